@@ -1,0 +1,1 @@
+"""Exact, step-by-step discriminant analysis."""

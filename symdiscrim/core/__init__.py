@@ -1,0 +1,1 @@
+"""Written mathematics, exact values, the problem, and the sheet that joins them."""

@@ -1,0 +1,237 @@
+"""An exact value as a teacher writes it: terms in their natural order, factors outside."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core import forms
+from symdiscrim.core.evaluation import CONSTANTS
+from symdiscrim.core.exact import coefficients, content, lowest_terms
+from symdiscrim.core.forms import Chain, Form, Head, Name, Op, Relation, Text, lift, op
+from symdiscrim.core.matrices import Matrix, is_rational, squeeze
+from symdiscrim.core.numerals import Style, is_readable, numeral, rounded, terminating
+from symdiscrim.core.symbols import Phi, Variable, name_of
+
+FUNCTIONS: dict[type, Head] = {
+    sp.log: "log",
+    sp.exp: "exp",
+    sp.Abs: "abs",
+    Phi: "Phi",
+    sp.atan: "atan",
+    sp.erf: "erf",
+    sp.factorial: "factorial",
+    sp.binomial: "binomial",
+    sp.Min: "min",
+    sp.Max: "max",
+}
+RELATIONS: dict[str, Relation] = {"==": "=", "!=": "≠", "<": "<", ">": ">", "<=": "≤", ">=": "≥"}
+NAMED = {value: form for form, value in CONSTANTS.items()} | {-sp.oo: -forms.INFINITY}
+MOST_NUMBERS_IN_A_CONSTANT = 24
+
+
+def show(value: Any, style: Style) -> Form:
+    value = squeeze(value)
+    if isinstance(value, sp.Basic):
+        return _matrix(value, style) if isinstance(value, Matrix) else _scalar(value, style)
+    if isinstance(value, str):
+        return Text(value)
+    if isinstance(value, tuple | list):
+        return op("list", *[show(item, style) for item in value])
+    return lift(value)
+
+
+def show_factored(value: sp.Expr, style: Style, factor: sp.Expr | None = None) -> Form:
+    """A sum with its common factor outside: (4/3)(x₁ + x₂)."""
+    if factor is None:
+        factor = content([value]) * (-1 if _all_negative(value) else 1)
+    rest = sp.Add(*[lowest_terms(term / factor) for term in sp.Add.make_args(value)])
+    if not (value.is_Add and _is_legible(factor) and _is_legible(rest)):
+        return show(value, style)
+    return scaled(factor, show(rest, style), style)
+
+
+def scaled(coefficient: sp.Expr, form: Form, style: Style) -> Form:
+    """coefficient × form, with no factor 1 and any minus sign in front."""
+    if _is_negative(coefficient):
+        return -scaled(-coefficient, form, style)
+    if coefficient == 1:
+        return form
+    written = forms.parts(show(coefficient, style), "product")
+    return forms.multiply([*written, *forms.parts(form, "product")])
+
+
+def combination(terms: Sequence[tuple[sp.Expr, Form]], style: Style) -> Form:
+    """Σ coefficient × form, without the zero terms."""
+    return forms.add(scaled(c, form, style) for c, form in terms if c != 0)
+
+
+def _is_negative(value: sp.Expr) -> bool:
+    return not value.is_Add and bool(value.as_coeff_Mul()[0].is_extended_negative)
+
+
+def _all_negative(value: sp.Expr) -> bool:
+    return all(map(_is_negative, sp.Add.make_args(value)))
+
+
+def _is_legible(value: sp.Expr) -> bool:
+    if value.is_Rational:
+        return is_readable(value)
+    nodes = list(sp.preorder_traversal(value))
+    if any(isinstance(node, sp.Float | sp.CRootOf) for node in nodes):
+        return False
+    numbers = [node for node in nodes if node.is_Rational]
+    too_many = len(numbers) > MOST_NUMBERS_IN_A_CONSTANT and value.is_number
+    return not too_many and all(map(is_readable, numbers))
+
+
+def _scalar(value: sp.Expr, style: Style) -> Form:
+    if value.is_Rational:
+        return numeral(value, style)
+    if value.is_Symbol:
+        return name_of(value.name)
+    if value in NAMED:
+        return NAMED[value]
+    if value.is_number and not _is_legible(value):
+        return rounded(value, style)
+    if value.is_Add:
+        return _sum(value, style)
+    if value.is_Mul or (value.is_Pow and _is_negative(value.exp)):
+        return _product(value, style)
+    return _power(value, style) if value.is_Pow else _call(value, style)
+
+
+def _sum(value: sp.Expr, style: Style) -> Form:
+    terms: list[Form] = []
+    collected = coefficients(value)
+    for monomial in sorted(collected, key=_monomial_order):
+        coefficient = collected[monomial]
+        if monomial == 1:
+            terms += _constant_terms(coefficient, style)
+        else:
+            terms.append(scaled(coefficient, _scalar(monomial, style), style))
+    starts_badly = len(terms) == 2 and forms.has_head(terms[0], "neg")
+    if starts_badly and not forms.has_head(terms[1], "neg") and not value.has(Variable):
+        terms.reverse()
+    return forms.add(terms)
+
+
+def _monomial_order(monomial: sp.Expr) -> tuple[Any, ...]:
+    """x₁², x₁x₂, x₂², x₁, x₂, 1."""
+    powers = sorted(
+        (len(base.name), base.name, -power)
+        for base, power in (factor.as_base_exp() for factor in sp.Mul.make_args(monomial))
+        if base.is_Symbol and power.is_Rational
+    )
+    return sum(power[2] for power in powers), powers
+
+
+def _constant_terms(value: sp.Expr, style: Style) -> list[Form]:
+    if not value.is_Add or (value.is_number and not _is_legible(value)):
+        return [_scalar(value, style)]
+    return [_scalar(term, style) for term in sorted(_join_logs(value), key=_term_order)]
+
+
+def _term_order(term: sp.Expr) -> tuple[Any, ...]:
+    """Symbols (whole multiples first), then the rational, then surds and functions."""
+    coefficient, rest = term.as_coeff_Mul()
+    rank = 2 if rest.has(sp.Function) else 1 if rest.is_number else 0
+    degree = _monomial_order(rest)
+    return rank, degree[0], not coefficient.is_Integer, rest != 1, degree[1], rest.sort_key()
+
+
+def _join_logs(value: sp.Expr) -> list[sp.Expr]:
+    """The terms, with log 2 − log 3 written as log(2/3)."""
+    split = {term: term.as_coeff_Mul() for term in value.args}
+    logs = {
+        term: (c, rest.args[0])
+        for term, (c, rest) in split.items()
+        if isinstance(rest, sp.log) and rest.args[0].is_Rational and c.is_Rational
+    }
+    outside = content(c for c, _ in logs.values())
+    if len(logs) < 2 or any(abs(c / outside) > 8 for c, _ in logs.values()):
+        return list(value.args)
+    inside = sp.Mul(*[number ** (c / outside) for c, number in logs.values()])
+    joined = outside * sp.log(inside) if inside > 1 else -outside * sp.log(1 / inside)
+    others = [term for term in value.args if term not in logs]
+    return [*others, joined] if is_readable(inside) else list(value.args)
+
+
+def _product(value: sp.Expr, style: Style) -> Form:
+    """Coefficients share one bar; variables and functions follow it."""
+    if _is_negative(value):
+        return -_scalar(-value, style)
+    coefficient, rest = value.as_coeff_Mul()
+    factors = sorted(sp.Mul.make_args(rest), key=_factor_order)
+    below = [1 / f for f in factors if f.is_Pow and _is_negative(f.exp)]
+    above = [f for f in factors if not (f.is_Pow and _is_negative(f.exp))]
+    after = [f for f in above if f.has(Variable, sp.Function)]
+    if any(f.has(Variable, sp.Function) for f in below):
+        after = []
+    above = [f for f in above if f not in after]
+    front = _fraction(coefficient, above, below, style)
+    return forms.multiply([*front, *[_scalar(f, style) for f in after]])
+
+
+def _factor_order(factor: sp.Expr) -> tuple[Any, ...]:
+    base = factor.base if factor.is_Pow else factor
+    is_function = isinstance(base, sp.Function)
+    return is_function, base.is_Add, base.has(Variable), not base.is_number, base.sort_key()
+
+
+def _fraction(
+    coefficient: sp.Expr, above: list[sp.Expr], below: list[sp.Expr], style: Style
+) -> tuple[Form, ...]:
+    short = coefficient.is_Rational and max(coefficient.p, coefficient.q) < 10**5
+    if (above or below) and short:
+        above, below = [sp.Integer(coefficient.p), *above], [sp.Integer(coefficient.q), *below]
+    else:
+        above = [coefficient, *above]
+    top, bottom = ([_scalar(f, style) for f in side if f != 1] for side in (above, below))
+    return (forms.multiply(top) / forms.multiply(bottom),) if bottom else tuple(top)
+
+
+def _power(value: sp.Expr, style: Style) -> Form:
+    base = _scalar(value.base, style)
+    if value.exp == sp.S.Half:
+        return forms.sqrt(base)
+    return base ** _scalar(value.exp, Style(digits=style.digits))
+
+
+def _call(value: sp.Basic, style: Style) -> Form:
+    if isinstance(value, sp.Piecewise):
+        rows = [op("row", _scalar(v, style), _scalar(when, style)) for v, when in value.args]
+        return op("cases", *rows)
+    arguments = tuple(_scalar(argument, style) for argument in value.args)
+    if value.is_Relational:
+        return Chain(arguments, (RELATIONS[value.rel_op],))
+    if isinstance(value, sp.And):
+        return Op("list", arguments)
+    if type(value) in FUNCTIONS:
+        return Op(FUNCTIONS[type(value)], arguments)
+    return Name(type(value).__name__).of(*arguments)
+
+
+def _matrix(value: Matrix, style: Style) -> Form:
+    factor = _outside(value, style)
+    rows = value.tolist()
+    if factor != 1:
+        rows = [[lowest_terms(entry / factor) for entry in row] for row in rows]
+    elif is_rational(value) and not all(map(is_readable, value.flat())):
+        return forms.matrix([rounded(entry, style) for entry in row] for row in rows)
+    return scaled(factor, forms.matrix([show(e, style) for e in row] for row in rows), style)
+
+
+def _outside(value: Matrix, style: Style) -> sp.Expr:
+    """The common denominator, where it makes the entries plainer."""
+    entries = value.flat()
+    if not is_rational(value):
+        below = {sp.denom(entry).as_coeff_Mul()[1] for entry in entries if entry != 0}
+        is_shared = all(not d.is_number and d.is_polynomial() for d in below) and len(below) < 4
+        return 1 / sp.factor(sp.lcm_list(list(below))) if is_shared else sp.S.One
+    fractions = [entry for entry in entries if entry.q > 1]
+    if len(fractions) < 2 or (style.decimals and all(map(terminating, fractions))):
+        return sp.S.One
+    denominator = sp.ilcm(*[entry.q for entry in fractions])
+    is_short = denominator * max(1, *map(abs, entries)) < 10**6
+    return sp.Rational(1, denominator) if is_short else sp.S.One

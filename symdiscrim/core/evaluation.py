@@ -1,0 +1,159 @@
+"""The exact value of a Form."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core import matrices
+from symdiscrim.core.errors import Undefined
+from symdiscrim.core.exact import square_root, tidy
+from symdiscrim.core.forms import EULER, INFINITY, PI, Form, Head, Num, Op, Value
+from symdiscrim.core.matrices import Matrix, as_matrix, squeeze
+from symdiscrim.core.symbols import Phi
+
+Lookup = Callable[[Form], Any]
+CONSTANTS: dict[Form, sp.Expr] = {PI: sp.pi, EULER: sp.E, INFINITY: sp.oo}
+MOST_DIGITS_IN_A_POWER = 20_000
+GREATEST_POWER_OF_A_SUM = 100
+GREATEST_FACTORIAL = 5000
+
+
+def evaluate(form: Form, lookup: Lookup) -> Any:
+    """A scalar or a matrix, never 1×1. `lookup` values names and whatever is not arithmetic."""
+    if isinstance(form, Num):
+        return sp.Rational(*form.value.as_integer_ratio())
+    if isinstance(form, Value):
+        return squeeze(form.value)
+    if isinstance(form, Op) and form.head == "shorthand":
+        return evaluate(form.args[1], lookup)
+    if isinstance(form, Op) and form.head in OPERATIONS:
+        return squeeze(OPERATIONS[form.head](*[evaluate(arg, lookup) for arg in form.args]))
+    return lookup(form)
+
+
+def _shape(value: Any) -> tuple[int, int]:
+    return value.shape if isinstance(value, Matrix) else (1, 1)
+
+
+def _sum(*terms: Any) -> Any:
+    if len(set(map(_shape, terms))) > 1:
+        raise Undefined(why="terms of different sizes cannot be added")
+    return reduce(Matrix.__add__, terms) if isinstance(terms[0], Matrix) else sp.Add(*terms)
+
+
+def _times(left: Any, right: Any) -> Any:
+    if not (isinstance(left, Matrix) and isinstance(right, Matrix)):
+        return left * right
+    if left.cols != right.rows:
+        raise Undefined(why="matrices of these sizes cannot be multiplied")
+    return squeeze(matrices.product(left, right))
+
+
+def _reciprocal(value: Any) -> Any:
+    if isinstance(value, Matrix):
+        return matrices.inverse(value)
+    if tidy(value) == 0:
+        raise Undefined(why="it divides by zero")
+    return 1 / value
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    _require_scalars(exponent)
+    if exponent.is_number and _is_too_large(base, exponent):
+        raise Undefined(why="the power is too large", fix="Write a smaller exponent.")
+    if exponent.is_Number and exponent.is_negative:
+        return _power(_reciprocal(base), -exponent)
+    if isinstance(base, Matrix) and not (base.is_square and exponent.is_Integer):
+        raise Undefined(why="only a square matrix has powers, and only whole ones")
+    return base if exponent == 1 else _real(base**exponent)
+
+
+def _is_too_large(base: Any, exponent: sp.Expr) -> bool:
+    size = abs(exponent if exponent.is_Rational else exponent.evalf(5))
+    if size <= 2 and not base.is_Rational:
+        return False
+    bits = max((max(abs(r.p), r.q).bit_length() for r in base.atoms(sp.Rational)), default=1)
+    limit = MOST_DIGITS_IN_A_POWER * 10 // (3 * bits)
+    is_sum = isinstance(base, Matrix) or base.has(sp.Add)
+    return bool(size > (min(limit, GREATEST_POWER_OF_A_SUM) if is_sum else limit))
+
+
+def _require_scalars(*values: Any) -> None:
+    if any(isinstance(value, Matrix) for value in values):
+        raise Undefined(why="a matrix stands where a number must")
+
+
+def _real(value: Any) -> Any:
+    if isinstance(value, Matrix) or value.is_Rational:
+        return value
+    if value.has(sp.zoo, sp.nan, sp.I) or (value.is_Pow and value.is_extended_real is False):
+        raise Undefined(why="it is not a real number")
+    return value
+
+
+def _on_scalars(function: Callable[..., sp.Expr]) -> Callable[..., sp.Expr]:
+    def apply(*arguments: Any) -> sp.Expr:
+        _require_scalars(*arguments)
+        return _real(function(*map(tidy, arguments)))
+
+    return apply
+
+
+def _counting(function: Callable[..., sp.Expr]) -> Callable[..., sp.Expr]:
+    def apply(*arguments: sp.Expr) -> sp.Expr:
+        if any(n.is_number and abs(n) > GREATEST_FACTORIAL for n in arguments):
+            raise Undefined(why=f"a factorial past the limit of {GREATEST_FACTORIAL}! is too large")
+        return function(*arguments)
+
+    return _on_scalars(apply)
+
+
+def _matrix(*rows: tuple[Any, ...]) -> Matrix:
+    if len(set(map(len, rows))) > 1:
+        raise Undefined(why="the rows of the matrix differ in length")
+    _require_scalars(*[entry for row in rows for entry in row])
+    return Matrix(rows)
+
+
+def _trace(value: Any) -> sp.Expr:
+    if not as_matrix(value).is_square:
+        raise Undefined(why="only a square matrix has a trace")
+    return as_matrix(value).trace()
+
+
+def _derivative(value: Any, variable: Any) -> Any:
+    if not getattr(variable, "is_Symbol", False):
+        raise Undefined(why="a derivative is taken with respect to a variable")
+    return value.diff(variable)
+
+
+OPERATIONS: dict[Head, Callable[..., Any]] = {
+    "sum": _sum,
+    "neg": lambda value: -value,
+    "product": lambda *factors: reduce(_times, factors),
+    "frac": lambda top, bottom: _times(top, _reciprocal(bottom)),
+    "power": _power,
+    "transpose": lambda value: value.T if isinstance(value, Matrix) else value,
+    "sqrt": _on_scalars(square_root),
+    "log": _on_scalars(sp.log),
+    "exp": _on_scalars(sp.exp),
+    "abs": lambda v: matrices.determinant(v) if isinstance(v, Matrix) else sp.Abs(v),
+    "det": lambda value: matrices.determinant(as_matrix(value)),
+    "trace": _trace,
+    "Phi": _on_scalars(Phi),
+    "atan": _on_scalars(sp.atan),
+    "erf": _on_scalars(sp.erf),
+    "factorial": _counting(sp.factorial),
+    "binomial": _counting(sp.binomial),
+    "min": _on_scalars(sp.Min),
+    "max": _on_scalars(sp.Max),
+    "matrix": _matrix,
+    "row": lambda *entries: entries,
+    "tuple": lambda *entries: _matrix(*[(entry,) for entry in entries]),
+    "derivative": _derivative,
+    "partial": _derivative,
+    "bracket": lambda value: value,
+    "box": lambda value: value,
+}

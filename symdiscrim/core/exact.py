@@ -1,0 +1,132 @@
+"""One tidy form for exact values, reached without SymPy's general `simplify`."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import reduce
+from math import gcd
+
+import sympy as sp
+from sympy.polys.fields import sfield
+
+from symdiscrim.core.symbols import Variable
+
+MOST_TERMS_FACTORED = 40
+
+
+def tidy(value: sp.Expr) -> sp.Expr:
+    """Multiply out, with one coefficient in lowest terms for each product of variables."""
+    if value.is_Atom:
+        return value
+    value = expand(value)
+    if any(_has_denominator(term) for term in sp.Add.make_args(value)):
+        value = _collect_fractions(value)
+    return reduce_logs(value)
+
+
+def expand(value: sp.Expr) -> sp.Expr:
+    """Distribute products and whole powers, leaving function arguments and denominators alone."""
+    if value.is_Add:
+        terms = tuple(map(expand, value.args))
+        return value if terms == value.args else sp.Add(*terms)
+    if value.is_Mul:
+        factors = tuple(map(expand, value.args))
+        if factors == value.args and not any(factor.is_Add for factor in factors):
+            return value
+        return reduce(_distribute, factors)
+    if value.is_Pow and value.base.is_Add and value.exp.is_Integer and value.exp > 1:
+        return reduce(_distribute, [expand(value.base)] * int(value.exp))
+    return value
+
+
+def _distribute(left: sp.Expr, right: sp.Expr) -> sp.Expr:
+    return sp.Add(*[a * b for a in sp.Add.make_args(left) for b in sp.Add.make_args(right)])
+
+
+def _has_denominator(term: sp.Expr) -> bool:
+    return any(
+        factor.is_Pow and factor.exp.is_Rational and factor.exp.p < 0
+        for factor in sp.Mul.make_args(term)
+    )
+
+
+def _collect_fractions(value: sp.Expr) -> sp.Expr:
+    terms = sp.Add.make_args(value)
+    if any(sp.denom(term).has(Variable) for term in terms):
+        return lowest_terms(value) if value.is_rational_function() else value
+    coefficients = defaultdict(list)
+    for term in terms:
+        coefficient, rest = term.as_independent(Variable, sp.Function, as_Add=False)
+        coefficients[rest].append(coefficient)
+    return sp.Add(*[lowest_terms(sp.Add(*found)) * rest for rest, found in coefficients.items()])
+
+
+def lowest_terms(value: sp.Expr) -> sp.Expr:
+    """One cancelled fraction, factored while it is small, with no surd below the bar."""
+    if value.is_Atom or value.has(sp.Float):
+        return value
+    if value.is_number:
+        return expand(sp.radsimp(value))
+    _, fraction = sfield(value)
+    if len(fraction.numer) + len(fraction.denom) > MOST_TERMS_FACTORED:
+        return fraction.as_expr()
+    return sp.factor(fraction.as_expr())
+
+
+def reduce_logs(value: sp.Expr) -> sp.Expr:
+    """Write logarithms of rationals over coprime integers, so that equal sums look equal."""
+    if not value.is_Add:
+        return value
+    logs = {
+        factor
+        for term in value.args
+        for factor in sp.Mul.make_args(term)
+        if isinstance(factor, sp.log) and factor.args[0].is_Rational
+    }
+    if len(logs) < 2:
+        return value
+    base = _coprime_base(part for log in logs for part in (log.args[0].p, log.args[0].q))
+    over_base = {
+        log: sp.Add(*[sp.multiplicity(b, log.args[0]) * sp.log(b) for b in base]) for log in logs
+    }
+    return expand(value.xreplace(over_base))
+
+
+def _coprime_base(numbers: Iterable[int]) -> list[int]:
+    """Pairwise coprime integers of which each number is a product. Gcds avoid factoring."""
+    base: list[int] = []
+    waiting = sorted(set(numbers) - {1})
+    while waiting:
+        number = waiting.pop()
+        other = next((b for b in base if gcd(b, number) > 1), None)
+        if other is None:
+            base.append(number)
+            continue
+        base.remove(other)
+        common = gcd(number, other)
+        waiting += {common, number // common, other // common} - {1}
+    return base
+
+
+def square_root(value: sp.Expr) -> sp.Expr:
+    """The root, with squares of symbols taken outside."""
+    return sp.sqrt(value if value.is_number else lowest_terms(value))
+
+
+def content(values: Iterable[sp.Expr]) -> sp.Rational:
+    """The greatest positive rational that leaves every coefficient a whole number."""
+    coefficients = [
+        term.as_coeff_Mul(rational=True)[0] for value in values for term in sp.Add.make_args(value)
+    ]
+    numerator = gcd(*[c.p for c in coefficients])
+    denominator = sp.ilcm(1, 1, *[c.q for c in coefficients])
+    return sp.Rational(numerator or 1, denominator)
+
+
+def coefficients(polynomial: sp.Expr) -> dict[sp.Expr, sp.Expr]:
+    """The coefficient of each product of variables in a tidy value; the constant is under 1."""
+    found = defaultdict(list)
+    for term in sp.Add.make_args(polynomial):
+        factors = sp.Mul.make_args(term)
+        unknown = [f for f in factors if isinstance(f.as_base_exp()[0], Variable)]
+        found[sp.Mul(*unknown)].append(sp.Mul(*[f for f in factors if f not in unknown]))
+    return {monomial: sp.Add(*terms) for monomial, terms in found.items()}

@@ -1,0 +1,25 @@
+"""Writing a file whole or not at all."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from symdiscrim.core.errors import InputError
+
+
+def write_whole(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -> None:
+    """Replace `path` in one step, unless it is one of the `inputs`. Text is written as UTF-8."""
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise InputError(str(path), "this is an input file", "Choose another name for the output.")
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        why = f"cannot be written ({error.strerror})"
+        raise InputError(str(path), why, "Choose another place for the output.") from None

@@ -1,0 +1,228 @@
+"""Forms: mathematics as it is written. A Form never simplifies or reorders itself."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal
+
+Head = Literal[
+    "sum",  # terms; a difference has a "neg" term, and a nested sum is bracketed
+    "neg",
+    "pm",  # ±a, alone or as a term
+    "product",  # factors side by side; writers add a dot where digits would run together
+    "frac",
+    "power",
+    "transpose",
+    "sqrt",
+    "log",  # natural
+    "exp",
+    "abs",  # |a|; of a matrix, the determinant
+    "det",
+    "trace",
+    "Phi",  # the standard normal distribution function
+    "atan",
+    "erf",
+    "factorial",
+    "binomial",
+    "min",
+    "max",
+    "matrix",  # of "row"s
+    "row",
+    "tuple",  # (a, b); its value is a column vector
+    "list",  # a, b
+    "apply",  # f(a, b): the function, then its arguments
+    "given",  # a | b
+    "prime",  # F′
+    "derivative",  # d a / d b
+    "partial",  # ∂a / ∂b
+    "series",  # Σ: the term, then optionally what stands below and above the sign
+    "integral",  # the integrand, the variable, the lower and the upper limit
+    "cases",  # of "row"s, each a value and its condition
+    "shorthand",  # written as the first argument, worked as the second
+    "bracket",  # brackets that precedence does not call for
+    "box",  # a framed answer
+]
+Relation = Literal["=", "≈", "<", ">", "≤", "≥", "≠", "~", "∝", "⇔", "⇒", "→"]
+
+
+class Form:
+    """Operators build larger Forms; integers and exact values are lifted into leaves."""
+
+    __slots__ = ()
+
+    def __add__(self, other: object) -> Form:
+        return Op("sum", (*parts(self, "sum"), lift(other)))
+
+    def __radd__(self, other: object) -> Form:
+        return lift(other) + self
+
+    def __sub__(self, other: object) -> Form:
+        return self + -lift(other)
+
+    def __rsub__(self, other: object) -> Form:
+        return lift(other) - self
+
+    def __mul__(self, other: object) -> Form:
+        return Op("product", (*parts(self, "product"), lift(other)))
+
+    def __rmul__(self, other: object) -> Form:
+        return lift(other) * self
+
+    def __truediv__(self, other: object) -> Form:
+        return op("frac", self, other)
+
+    def __rtruediv__(self, other: object) -> Form:
+        return op("frac", other, self)
+
+    def __pow__(self, other: object) -> Form:
+        return op("power", self, other)
+
+    def __neg__(self) -> Form:
+        return Op("neg", (self,))
+
+    @property
+    def T(self) -> Form:
+        return Op("transpose", (self,))
+
+    def of(self, *arguments: object) -> Form:
+        """f(a, b)"""
+        return op("apply", self, *arguments)
+
+
+@dataclass(frozen=True, slots=True)
+class Num(Form):
+    """A non-negative numeral with the digits as written; `rounded` if we cut it short."""
+
+    value: Decimal
+    rounded: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Name(Form):
+    """A letter (Greek ones in Unicode) or an upright word, with its subscript and accent."""
+
+    base: str
+    sub: str = ""
+    accent: Literal["", "bar", "hat", "tilde"] = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Text(Form):
+    """A user's own words, such as a class label. Every writer escapes them."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Value(Form):
+    """An exact scalar or matrix, for `display.show` to write."""
+
+    value: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Op(Form):
+    head: Head
+    args: tuple[Form, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Chain(Form):
+    """a = b ≈ c. The operands of ⇔ and ⇒ are themselves Chains."""
+
+    operands: tuple[Form, ...]
+    relations: tuple[Relation, ...]
+
+
+PI, EULER, INFINITY, DOTS = Name("π"), Name("e"), Name("∞"), Name("⋯")
+HALF = Op("frac", (Num(Decimal(1)), Num(Decimal(2))))
+
+
+def lift(item: object) -> Form:
+    if isinstance(item, Form):
+        return item
+    if isinstance(item, int):
+        return -Num(Decimal(-item)) if item < 0 else Num(Decimal(item))
+    return Value(item)
+
+
+def op(head: Head, *args: object) -> Op:
+    return Op(head, tuple(map(lift, args)))
+
+
+def parts(form: Form, head: Head) -> tuple[Form, ...]:
+    """The arguments of `form` if it has this head; otherwise the form alone."""
+    return form.args if isinstance(form, Op) and form.head == head else (form,)
+
+
+def has_head(form: Form, *heads: Head) -> bool:
+    return isinstance(form, Op) and form.head in heads
+
+
+def add(terms: Iterable[object]) -> Form:
+    return _joined("sum", terms, empty=0)
+
+
+def multiply(factors: Iterable[object]) -> Form:
+    return _joined("product", factors, empty=1)
+
+
+def _joined(head: Head, items: Iterable[object], empty: int) -> Form:
+    args = tuple(map(lift, items)) or (lift(empty),)
+    return args[0] if len(args) == 1 else Op(head, args)
+
+
+def log(argument: object) -> Form:
+    return op("log", argument)
+
+
+def exp(argument: object) -> Form:
+    return op("exp", argument)
+
+
+def sqrt(argument: object) -> Form:
+    return op("sqrt", argument)
+
+
+def matrix(rows: Iterable[Iterable[object]]) -> Form:
+    return Op("matrix", tuple(op("row", *row) for row in rows))
+
+
+def column(entries: Iterable[object]) -> Form:
+    return matrix([entry] for entry in entries)
+
+
+def relate(left: object, relation: Relation, right: object) -> Chain:
+    return Chain((lift(left), lift(right)), (relation,))
+
+
+def children(form: Form) -> tuple[Form, ...]:
+    if isinstance(form, Op):
+        return form.args
+    return form.operands if isinstance(form, Chain) else ()
+
+
+def walk(form: Form) -> Iterator[Form]:
+    """The form and everything in it, in reading order."""
+    stack = [form]
+    while stack:
+        node = stack.pop()
+        yield node
+        stack.extend(reversed(children(node)))
+
+
+def rewrite(form: Form, replace: Callable[[Form], Form | None]) -> Form:
+    """Replace the outermost subforms for which `replace` returns a Form."""
+    if (replacement := replace(form)) is not None:
+        return replacement
+    if isinstance(form, Op):
+        return Op(form.head, tuple([rewrite(arg, replace) for arg in form.args]))
+    if isinstance(form, Chain):
+        return Chain(tuple([rewrite(arg, replace) for arg in form.operands]), form.relations)
+    return form
+
+
+def is_rounded(form: Form) -> bool:
+    return any(isinstance(node, Num) and node.rounded for node in walk(form))

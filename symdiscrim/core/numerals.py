@@ -1,0 +1,79 @@
+"""How a number is written: exactly while a person can read it, else correctly rounded."""
+
+from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form, Num, lift
+
+LONGEST_FRACTION = 11  # digits above and below the bar together
+LONGEST_DECIMAL = 10  # significant digits
+GUARD_DIGITS = 25
+
+
+@dataclass(frozen=True)
+class Style:
+    """`decimals` writes 3/4 as 0.75; `digits` is the number of places in a rounded value."""
+
+    decimals: bool = False
+    digits: int = 4
+
+
+def numeral(value: sp.Rational, style: Style) -> Form:
+    """An integer, a decimal or a fraction; rounded if all would be too long."""
+    if not is_readable(value):
+        return rounded(value, style)
+    if value.q == 1:
+        return lift(int(value.p))
+    decimal = terminating(value)
+    if decimal is not None and (style.decimals or not _is_short_fraction(value)):
+        return signed(decimal)
+    fraction = lift(abs(int(value.p))) / int(value.q)
+    return -fraction if value.p < 0 else fraction
+
+
+def is_readable(value: sp.Rational) -> bool:
+    if value.q == 1:
+        return bool(abs(value.p) < 10**15)
+    return _is_short_fraction(value) or terminating(value) is not None
+
+
+def _is_short_fraction(value: sp.Rational) -> bool:
+    if max(abs(value.p), value.q) >= 10**LONGEST_FRACTION:
+        return False
+    return len(f"{abs(value.p)}{value.q}") <= LONGEST_FRACTION
+
+
+def terminating(value: sp.Rational) -> Decimal | None:
+    """The value as a short exact decimal, if it has one."""
+    if 10**30 % value.q:
+        return None
+    decimal = _context(LONGEST_DECIMAL).divide(Decimal(int(value.p)), Decimal(int(value.q)))
+    return decimal if decimal.as_integer_ratio() == (value.p, value.q) else None
+
+
+def rounded(value: sp.Expr, style: Style) -> Form:
+    """Half up to `digits` places, with more if fewer than `digits` − 1 would be significant."""
+    precise = _decimal(value, style.digits + GUARD_DIGITS)
+    size = precise.adjusted() + 1
+    significant = max(size + style.digits, style.digits - 1, 1) if size < 10 else style.digits + 2
+    context = _context(significant + 1)
+    decimal = context.quantize(precise, context.scaleb(Decimal(1), size - significant))
+    is_exact = value.is_Rational and decimal.as_integer_ratio() == (value.p, value.q)
+    return signed(precise if is_exact else decimal, is_rounded=not is_exact)
+
+
+def _decimal(value: sp.Expr, digits: int) -> Decimal:
+    if value.is_Rational:
+        return _context(digits).divide(Decimal(int(value.p)), Decimal(int(value.q)))
+    return Decimal(str(value.evalf(digits, maxn=1000)))
+
+
+def _context(digits: int) -> Context:
+    return Context(digits, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX)
+
+
+def signed(decimal: Decimal, is_rounded: bool = False) -> Form:
+    size = Num(decimal.copy_abs(), is_rounded)
+    return -size if decimal < 0 else size

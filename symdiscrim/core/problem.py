@@ -1,0 +1,141 @@
+"""The givens of a problem, read and checked. Nothing here is derived."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+import sympy as sp
+
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.signs import Assumptions
+
+if TYPE_CHECKING:
+    from symdiscrim.core.rows import Rows
+
+Rule = Literal["bayes", "distance", "fisher", "pairwise", "minimax", "neyman-pearson"]
+Family = Literal[
+    "Normal", "Uniform", "Exponential", "Laplace", "Cauchy", "Poisson", "Binomial", "Bernoulli"
+]
+Software = Literal["mass", "sklearn", "spss", "sas"]
+
+
+@dataclass(frozen=True)
+class Distribution:
+    family: Family
+    parameters: tuple[sp.Expr, ...]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A density's formula in x on [low, high]."""
+
+    formula: sp.Expr
+    low: sp.Expr
+    high: sp.Expr
+
+
+@dataclass(frozen=True)
+class Group:
+    """One class, described by rows, a mean, distributions, pieces of density or a likelihood.
+
+    Independent Normal distributions in every class are read as means and covariances.
+    """
+
+    label: str
+    rows: Rows | None = None
+    mean: Matrix | None = None
+    covariance: Matrix | None = None
+    n: int | None = None  # with rows, their number
+    distributions: tuple[Distribution, ...] = ()  # one for each independent variable
+    density: tuple[Piece, ...] = ()  # ascending and disjoint
+    likelihood: sp.Expr | None = None
+    prior: sp.Expr | None = None  # stated for every class or for none
+    costs: Mapping[str, sp.Expr] = field(default_factory=dict)  # by the label assigned
+    test_rows: Rows | None = None
+
+
+@dataclass(frozen=True)
+class Conventions:
+    divisor: Literal["n-1", "n"] = "n-1"
+    cutoff: Literal["midpoint", "weighted"] = "midpoint"
+    between: Literal["weighted", "unweighted"] = "weighted"
+
+
+@dataclass(frozen=True)
+class Stepwise:
+    """Levels `p_enter` and `p_remove`, where given, replace the F limits."""
+
+    direction: Literal["both", "forward", "backward"] = "both"
+    f_enter: sp.Expr = field(default_factory=lambda: sp.Rational(384, 100))
+    f_remove: sp.Expr = field(default_factory=lambda: sp.Rational(271, 100))
+    p_enter: sp.Expr | None = None
+    p_remove: sp.Expr | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A file that names no classes gets two bare ones, labelled 1 and 2."""
+
+    groups: tuple[Group, ...]
+    dimension: int  # 0 where only likelihoods or a separation are given
+    variables: tuple[str, ...] = ()  # names, if the problem has any
+    title: str = ""
+    story: str = ""  # the problem in the author's words
+    ask: tuple[str, ...] = ()
+    points: Rows | None = None
+    covariance: Matrix | None = None
+    precision: Matrix | None = None
+    within: Matrix | None = None
+    between: Matrix | None = None
+    total: Matrix | None = None
+    separation: sp.Expr | None = None
+    priors: Literal["equal", "proportional"] = "equal"
+    model: Literal["linear", "quadratic"] = "linear"
+    rule: Rule = "bayes"
+    max_error: sp.Expr | None = None
+    reject_cost: sp.Expr | None = None
+    symbols: tuple[sp.Symbol, ...] = ()
+    assumptions: Assumptions = field(default_factory=Assumptions)  # stated and implied
+    conventions: Conventions = field(default_factory=Conventions)
+    stepwise: Stepwise | None = None
+    share: sp.Expr = field(default_factory=lambda: sp.Rational(85, 100))  # for the axes kept
+    alpha: sp.Expr = field(default_factory=lambda: sp.Rational(5, 100))  # the level of tests
+    like: Software | None = None
+    stated: frozenset[str] = frozenset()  # keys the file sets, such as "divisor" or "priors"
+    decimals: bool = False  # some number was typed with a decimal point
+    remarks: tuple[Any, ...] = ()  # Says on how the input was read, such as a column left out
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(group.label for group in self.groups)
+
+    @property
+    def has_rows(self) -> bool:
+        return all(group.rows is not None for group in self.groups)
+
+    @property
+    def has_sizes(self) -> bool:
+        return all(group.n is not None for group in self.groups)
+
+    @property
+    def has_likelihoods(self) -> bool:
+        return all(group.likelihood is not None for group in self.groups)
+
+    @property
+    def has_costs(self) -> bool:
+        return any(group.costs for group in self.groups)
+
+    @property
+    def is_normal(self) -> bool:
+        """Whether the classes are normal, with parameters given or estimated."""
+        return not any(
+            group.distributions or group.density or group.likelihood is not None
+            for group in self.groups
+        )
+
+    @property
+    def point_count(self) -> int:
+        """Likelihoods belong to the one item observed."""
+        return 1 if self.has_likelihoods else 0 if self.points is None else len(self.points)

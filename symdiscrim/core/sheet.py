@@ -1,0 +1,248 @@
+"""A problem as a lazy spreadsheet: each quantity is defined once, over other quantities.
+
+Reading the sheet gives the answer. Writing a rule's Form gives the working. A fork with a
+pinned value follows a student's error through, and a fork with a swapped rule names a slip.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, product
+from typing import Any, Literal
+
+import sympy as sp
+
+from symdiscrim.core.errors import InputError, Undefined
+from symdiscrim.core.evaluation import CONSTANTS, evaluate
+from symdiscrim.core.exact import tidy
+from symdiscrim.core.forms import Form
+from symdiscrim.core.matrices import Matrix, as_matrix, is_rational, squeeze
+from symdiscrim.core.numerals import Style
+from symdiscrim.core.problem import Problem
+
+# (sheet, *index) -> a Form to evaluate, or the value itself where no formula gives it.
+Rule = Callable[..., Any]
+Kind = Literal[
+    "value",  # a scalar, a matrix, or a tuple of scalars
+    "vector",
+    "direction",  # a vector; any multiple will do
+    "signless",  # a vector; either sign will do
+    "equation",  # an expression that is set to zero; any multiple will do
+    "inequality",  # a SymPy relation; any positive multiple will do
+    "label",  # text, or a tuple of texts
+    "internal",  # a structure that other rules read, and nobody writes down
+]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """What a quantity ranges over. Answers are keyed by `label`, or listed if there is none."""
+
+    name: str
+    indices: Callable[[Sheet], Iterable[Any]]
+    label: Callable[[Sheet, Any], str] | None = None
+
+
+CLASS = Axis("class", lambda s: s.classes, lambda s, k: s.problem.groups[k].label)
+POINT = Axis("point", lambda s: range(s.problem.point_count))
+PAIR = Axis(
+    "pair",
+    lambda s: combinations(s.classes, 2),
+    lambda s, pair: "|".join(s.problem.groups[k].label for k in pair),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    name: str
+    rule: Rule
+    symbol: Form | Callable[..., Form] | None  # (sheet, *index) -> how it is written
+    over: tuple[Axis, ...]
+    kind: Kind
+    answer: str | None  # the name it is asked for by
+    show: Callable[..., Form] | None  # (sheet, value) -> Form, in place of `display.show`
+    slips: dict[str, Rule] = field(default_factory=dict, repr=False)
+
+    def __call__(self, *index: Any) -> Ref:
+        return Ref(self, index)
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def slip(self, name: str) -> Callable[[Rule], Rule]:
+        """Declare a known wrong rule. It returns None where the slip cannot be made."""
+
+        def declare(rule: Rule) -> Rule:
+            self.slips[name] = rule
+            return rule
+
+        return declare
+
+
+@dataclass(frozen=True, slots=True)
+class Ref(Form):
+    """One cell of the sheet, usable in formulas."""
+
+    quantity: Quantity
+    index: tuple[Any, ...]
+
+
+QUANTITIES: dict[str, Quantity] = {}
+
+
+def quantity(
+    symbol: Form | Callable[..., Form] | None = None,
+    *over: Axis,
+    kind: Kind = "value",
+    answer: str | None = None,
+    show: Callable[..., Form] | None = None,
+) -> Callable[[Rule], Quantity]:
+    """Declare the decorated rule as a quantity of the same name."""
+
+    def declare(rule: Rule) -> Quantity:
+        declared = Quantity(rule.__name__, rule, symbol, over, kind, answer, show)
+        if QUANTITIES.setdefault(declared.name, declared) is not declared:
+            raise TypeError(f"two quantities are called {declared.name}")
+        return declared
+
+    return declare
+
+
+@dataclass(frozen=True, slots=True)
+class _Cell:
+    value: Any
+    formula: Form | None
+    reads: tuple[Ref, ...]
+    error: InputError | None = None
+
+
+class Sheet:
+    """Memoised values for one problem."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        pins: Mapping[Ref, Any] | None = None,
+        swaps: Mapping[Quantity | Ref, Rule] | None = None,
+        digits: int = 4,
+    ) -> None:
+        self.problem: Problem = problem
+        self.pins = dict(pins or {})
+        self.swaps = dict(swaps or {})
+        self.style = Style(problem.decimals, digits)
+        self.classes: range = range(len(problem.groups))
+        self._cells: dict[Ref, _Cell] = {}
+        self._reading: list[dict[Ref, None]] = []
+
+    def __getitem__(self, ref: Ref) -> Any:
+        """The value, in which a 1×1 matrix is a scalar. Raises InputError if there is none."""
+        return self._cell(ref).value
+
+    def matrix(self, ref: Ref) -> Matrix:
+        return as_matrix(self[ref])
+
+    def formula(self, ref: Ref) -> Form | None:
+        """The Form that gave the value; None if it was given, pinned or found otherwise."""
+        return self._cell(ref).formula
+
+    def has(self, ref: Ref) -> bool:
+        try:
+            self[ref]
+        except InputError:
+            return False
+        return True
+
+    def refs(self, of: Quantity) -> list[Ref]:
+        return [of(*index) for index in product(*[axis.indices(self) for axis in of.over])]
+
+    def evaluate(self, form: Form) -> Any:
+        return self._tidy(evaluate(form, self._lookup))
+
+    def sign(self, value: sp.Expr) -> int | None:
+        return self.problem.assumptions.sign(value)
+
+    def ancestors(self, *refs: Ref) -> list[Ref]:
+        """These cells and all they depend on, each after those it reads."""
+        found: dict[Ref, None] = {}
+
+        def visit(ref: Ref) -> None:
+            if ref not in found:
+                for read in self._cells[ref].reads:
+                    visit(read)
+                found[ref] = None
+
+        for ref in refs:
+            self._cell(ref)
+            visit(ref)
+        return list(found)
+
+    def fork(
+        self,
+        pins: Mapping[Ref, Any] | None = None,
+        swaps: Mapping[Quantity | Ref, Rule] | None = None,
+    ) -> Sheet:
+        """A sheet with more values pinned or rules swapped. It keeps the cells not affected."""
+        pins, swaps = pins or {}, swaps or {}
+        fork = Sheet(self.problem, {**self.pins, **pins}, {**self.swaps, **swaps})
+        fork.style, kept = self.style, fork._cells
+        for ref, cell in self._cells.items():  # a cell is stored after those it reads
+            changed = ref in pins or ref in swaps or ref.quantity in swaps
+            if not changed and all(read in kept for read in cell.reads):
+                kept[ref] = cell
+        return fork
+
+    def _cell(self, ref: Ref) -> _Cell:
+        if self._reading:
+            self._reading[-1][ref] = None
+        cell = self._cells.get(ref)
+        if cell is None:
+            cell = self._cells[ref] = self._compute(ref)
+        if cell.error is not None:
+            raise cell.error.with_traceback(None)
+        return cell
+
+    def _compute(self, ref: Ref) -> _Cell:
+        if ref in self.pins:
+            return _Cell(squeeze(self.pins[ref]), None, ())
+        reads: dict[Ref, None] = {}
+        self._reading.append(reads)
+        try:
+            result = self._apply_rule(ref)
+            if isinstance(result, Form):
+                return _Cell(self.evaluate(result), result, tuple(reads))
+            return _Cell(squeeze(result), None, tuple(reads))
+        except InputError as error:
+            return _Cell(None, None, tuple(reads), error)
+        finally:
+            self._reading.pop()
+
+    def _apply_rule(self, ref: Ref) -> Any:
+        swapped = self.swaps.get(ref) or self.swaps.get(ref.quantity)
+        result = swapped(self, *ref.index) if swapped else None
+        return ref.quantity.rule(self, *ref.index) if result is None else result
+
+    def _lookup(self, form: Form) -> Any:
+        if isinstance(form, Ref):
+            return self[form]
+        if form in CONSTANTS:
+            return CONSTANTS[form]
+        raise Undefined(why=f"{form} has no value")
+
+    def _tidy(self, value: Any) -> Any:
+        if isinstance(value, Matrix):
+            return value if is_rational(value) else value.applyfunc(self._tidy)
+        if not isinstance(value, sp.Expr):
+            return value
+        return tidy(self.problem.assumptions.refine(value) if self.problem.symbols else value)
+
+
+def nested(s: Sheet, of: Quantity, index: Sequence[Any] = ()) -> Any:
+    """Every value of a quantity: a dict for each labelled axis, a list for each other one."""
+    if len(index) == len(of.over):
+        return s[of(*index)]
+    axis = of.over[len(index)]
+    values = {i: nested(s, of, (*index, i)) for i in axis.indices(s)}
+    if axis.label is None:
+        return list(values.values())
+    return {axis.label(s, i): value for i, value in values.items()}

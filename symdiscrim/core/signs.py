@@ -1,0 +1,202 @@
+"""The one sign function, and what a problem assumes of its symbols."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, permutations
+
+import sympy as sp
+from sympy.core.evalf import PrecisionExhausted
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.exact import tidy
+
+Point = dict[sp.Symbol, sp.Expr]
+MOST_DIGITS = 3000
+MOST_DRAWS = 4000
+
+
+def number_sign(value: sp.Expr) -> int | None:
+    """-1, 0 or 1 for a real constant; None if it is neither provably zero nor visibly not."""
+    value = tidy(value)
+    if value.is_Rational:
+        return int(value.p > 0) - int(value.p < 0)
+    try:
+        estimate = value.evalf(15, maxn=MOST_DIGITS, strict=True)
+    except PrecisionExhausted:
+        return 0 if value.equals(0) else None
+    return int(sp.sign(estimate)) if estimate.is_extended_real else None
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    """Expressions in the parameters, by what is known of their signs."""
+
+    positive: tuple[sp.Expr, ...] = ()
+    nonnegative: tuple[sp.Expr, ...] = ()
+    nonzero: tuple[sp.Expr, ...] = ()
+    zero: tuple[sp.Expr, ...] = ()
+
+    def sign(self, value: sp.Expr) -> int | None:
+        """The sign that `value` has wherever the assumptions hold, or None if none is proved."""
+        if value.is_number:
+            return number_sign(value)
+        value = tidy(value.xreplace(self._eliminated))
+        if value.is_number:
+            return number_sign(value)
+        direct = self._charted_sign(value)
+        return self._sign_by_parts(value) if direct is None else direct
+
+    def refine(self, value: sp.Expr) -> sp.Expr:
+        """Drop the bars of |u| wherever the sign of u is known."""
+        signs = {bars: self.sign(bars.args[0]) for bars in value.atoms(sp.Abs)}
+        known = {bars: sign * bars.args[0] for bars, sign in signs.items() if sign is not None}
+        return value.xreplace(known) if known else value
+
+    def hold_at(self, point: Point) -> bool:
+        allowed = [(self.positive, {1}), (self.nonnegative, {0, 1}), (self.nonzero, {-1, 1})]
+        return all(
+            number_sign(fact.xreplace(point)) in signs
+            for facts, signs in [*allowed, (self.zero, {0})]
+            for fact in facts
+        )
+
+    def samples(self, symbols: Iterable[sp.Symbol], count: int, seed: int = 0) -> list[Point]:
+        """Seeded rational values of the symbols at which every assumption holds."""
+        generator = random.Random(seed)
+        every = sorted({*symbols, *self._symbols}, key=str)
+        draws = (self._draw(every, generator) for _ in range(MOST_DRAWS))
+        points = list(islice(filter(self.hold_at, draws), count))
+        if len(points) < count:
+            raise InputError(
+                "assume",
+                "no values of the symbols were found that satisfy every assumption",
+                "Check that the assumptions do not contradict each other or the givens.",
+            )
+        return points
+
+    def _draw(self, symbols: Sequence[sp.Symbol], generator: random.Random) -> Point:
+        chart = generator.choice(self._charts)
+        general = {s: self._eliminated.get(s, s).xreplace(chart) for s in symbols}
+        free = sorted({s for value in general.values() for s in value.free_symbols}, key=str)
+        scale = generator.choice([1, 1, 1, 1, 10, 100, sp.Rational(1, 10)])
+        numbers = {
+            s: sp.Rational(generator.randrange(23, 250), 97)
+            * scale ** generator.randrange(2)
+            * (1 if s.is_nonnegative else generator.choice([-1, 1]))
+            for s in free
+        }
+        return {s: value.xreplace(numbers) for s, value in general.items()}
+
+    @cached_property
+    def _symbols(self) -> list[sp.Symbol]:
+        facts = self.positive + self.nonnegative + self.nonzero + self.zero
+        return sorted({s for fact in facts for s in fact.free_symbols}, key=str)
+
+    @cached_property
+    def _eliminated(self) -> Point:
+        """Each equation, such as π_A + π_B = 1, solved for one of its symbols."""
+        solved: Point = {}
+        for fact in self.zero:
+            rest = tidy(fact.xreplace(solved))
+            for symbol in sorted(rest.free_symbols, key=str, reverse=True):
+                if (root := _linear_root(rest, symbol)) is not None:
+                    solved = {s: v.xreplace({symbol: root}) for s, v in solved.items()}
+                    solved[symbol] = root
+                    break
+        return solved
+
+    @cached_property
+    def _inequalities(self) -> list[tuple[sp.Expr, bool]]:
+        """Each expression known to be ≥ 0, and whether strictly."""
+        stated = [(f, True) for f in self.positive] + [(f, False) for f in self.nonnegative]
+        facts = [(tidy(fact.xreplace(self._eliminated)), strict) for fact, strict in stated]
+        return facts + [(side, strict) for fact, strict in facts for side in _between_roots(fact)]
+
+    @cached_property
+    def _charts(self) -> list[Point]:
+        """Ways to write the bounded symbols through new ones that are merely positive."""
+        free = [s for s in self._symbols if s not in self._eliminated]
+        coupled = any(len(fact.free_symbols) > 1 for fact, _ in self._inequalities)
+        orders = permutations(free) if len(free) <= 3 else [free, free[::-1]]
+        return [self._chart(order) for order in (orders if coupled else [free])]
+
+    def _chart(self, order: Sequence[sp.Symbol]) -> Point:
+        chart: Point = {}
+        for i, symbol in enumerate(order):
+            facts = [f for f in self._inequalities if f[0].free_symbols <= set(order[: i + 1])]
+            chart[symbol] = _spanning(symbol, facts).xreplace(chart)
+        return chart
+
+    def _charted_sign(self, value: sp.Expr) -> int | None:
+        for chart in self._charts:
+            charted = sp.factor(value.xreplace(chart))
+            if charted.is_positive or charted.is_negative:
+                return 1 if charted.is_positive else -1
+        return None
+
+    def _sign_by_parts(self, value: sp.Expr) -> int | None:
+        """Through a fact that divides the value, or through its terms, factors or argument."""
+        for fact, strict in self._inequalities:
+            if strict and (sign := self._charted_sign(value / fact)) is not None:
+                return sign
+        if isinstance(value, sp.log):
+            return self.sign(value.args[0] - 1)
+        if value.is_Add and (signs := set(map(self.sign, value.args))) in ({1}, {-1}):
+            return signs.pop()
+        return self._sign_of_factors(value)
+
+    def _sign_of_factors(self, value: sp.Expr) -> int | None:
+        sign = 1
+        for factor in sp.Mul.make_args(sp.factor(value)):
+            base, power = factor.args if factor.is_Pow else (factor, sp.S.One)
+            if power.is_even and (power < 0 or self._is_nonzero(base)):
+                continue
+            if tidy(base) == value or not (found := self.sign(base)):
+                return None
+            sign *= 1 if power.is_even else found
+        return sign
+
+    def _is_nonzero(self, value: sp.Expr) -> bool:
+        facts = self.nonzero + self.positive
+        return any(_divides(value, fact) for fact in facts)
+
+
+def _divides(factor: sp.Expr, fact: sp.Expr) -> bool:
+    bases = [f.as_base_exp()[0] for f in sp.Mul.make_args(sp.factor(fact))]
+    return factor in bases or -factor in bases
+
+
+def _linear_root(fact: sp.Expr, symbol: sp.Symbol) -> sp.Expr | None:
+    slope = fact.diff(symbol)
+    return tidy(symbol - fact / slope) if slope.is_number and slope != 0 else None
+
+
+def _between_roots(fact: sp.Expr) -> Iterator[sp.Expr]:
+    """1 − ρ² > 0 gives ρ + 1 > 0 and 1 − ρ > 0."""
+    if len(fact.free_symbols) == 1 and (polynomial := fact.as_poly(*fact.free_symbols)):
+        rational = all(c.is_Rational for c in polynomial.coeffs())
+        if rational and polynomial.degree() == 2 and polynomial.LC() < 0:
+            for side, root in zip((1, -1), polynomial.real_roots(), strict=False):
+                yield side * (polynomial.gen - root)
+
+
+def _spanning(symbol: sp.Symbol, facts: Sequence[tuple[sp.Expr, bool]]) -> sp.Expr:
+    """An expression in t > 0 (or t ≥ 0) that takes every value the facts allow the symbol."""
+    bounds: dict[int, tuple[sp.Expr, bool]] = {}
+    for fact, strict in facts:
+        if (root := _linear_root(fact, symbol)) is not None:
+            side = 1 if fact.diff(symbol) > 0 else -1
+            if side not in bounds or not (side * (root - bounds[side][0])).is_nonpositive:
+                bounds[side] = root, strict
+    if not bounds:
+        return symbol
+    side = min(bounds, key=lambda side: (bounds[side][1], -side))
+    near, strict = bounds[side]
+    t = sp.Symbol(f"t({symbol})", **{"positive" if strict else "nonnegative": True})
+    if -side in bounds and bounds[-side][1]:
+        return (near + bounds[-side][0] * t) / (1 + t)
+    return near + side * t

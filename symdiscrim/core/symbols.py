@@ -1,0 +1,72 @@
+"""The SymPy symbols and functions of a problem, and the Names they are written with."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any
+
+import mpmath
+import sympy as sp
+
+from symdiscrim.core.forms import Name
+
+_GREEK_LETTERS = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "sigma tau upsilon phi chi psi omega"
+)
+GREEK = {
+    spelling: unicodedata.lookup(f"GREEK {case} LETTER {word.replace('lambda', 'lamda').upper()}")
+    for word in _GREEK_LETTERS.split()
+    for case, spelling in (("SMALL", word), ("CAPITAL", word.title()))
+}
+
+
+class Variable(sp.Symbol):  # type: ignore[misc]
+    """An unknown of the derivation (x₁, a₂, k), as opposed to a parameter of the problem."""
+
+    __slots__ = ()
+
+
+class Phi(sp.Function):  # type: ignore[misc]
+    """The standard normal distribution function."""
+
+    is_real = True
+
+    @classmethod
+    def eval(cls, z: sp.Expr) -> sp.Expr | None:
+        return {sp.S.Zero: sp.S.Half, sp.oo: sp.S.One, -sp.oo: sp.S.Zero}.get(z)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.exp(-(self.args[0] ** 2) / 2) / sp.sqrt(2 * sp.pi)
+
+    def _eval_mpmath(self) -> tuple[Any, tuple[sp.Expr, ...]]:
+        return mpmath.ncdf, self.args
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        power = f"^{{{exp}}}" if exp else ""
+        return rf"\Phi\left({printer._print(self.args[0])}\right){power}"
+
+
+def parameter(name: str) -> sp.Symbol:
+    """A symbol that the problem declares. What else is known of it is in its Assumptions."""
+    return sp.Symbol(name, real=True)
+
+
+@cache
+def variable(name: str) -> Variable:
+    return Variable(name, real=True)
+
+
+def variables(count: int, letter: str = "x") -> tuple[Variable, ...]:
+    """x₁ … x_p, or x alone."""
+    if count == 1:
+        return (variable(letter),)
+    return tuple(variable(f"{letter}{j + 1}") for j in range(count))
+
+
+@cache
+def name_of(spelling: str) -> Name:
+    """pi_A is written π_A, and x1 is written x₁."""
+    split = re.fullmatch(r"([^\W\d_]+)_?(\w*)", spelling)
+    base, sub = split.groups() if split else (spelling, "")
+    return Name(GREEK.get(base, base), GREEK.get(sub, sub))
