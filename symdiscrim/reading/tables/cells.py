@@ -1,0 +1,88 @@
+"""What one cell says: a number however it is spelt, nothing, or text."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"})
+PLAIN = r"[+-]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?+[0-9]++)?+"
+
+# Not NFKC, which would turn 10² into 102.
+_ASCII = str.maketrans(
+    {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys("−–‐‑‒﹣ー▲△", "-")
+    | dict.fromkeys("\t\u00a0\u2007\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", "")
+    | {"’": "'"}
+)
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+_CURRENCY = "[$€£¥￥₽₹₩円元]"
+_DRESSED = re.compile(
+    rf"(?P<sign>[+-]?) ?{_CURRENCY}? ?(?P<late_sign>-?)(?P<digits>[0-9.,][0-9.,' ]*?)"
+    rf"(?:[eE](?P<power>[+-]?[0-9]{{1,9}})|/(?P<divisor>[1-9][0-9]*))? ?(?P<unit>%|{_CURRENCY})?"
+)
+_DIGITS = {
+    mark: re.compile(
+        rf"(?=.*[0-9])([0-9]*|[1-9][0-9]{{0,2}}(?P<gap>[{group}' ])"
+        rf"(?:[0-9]{{3}}(?P=gap))*[0-9]{{3}})(?:[{mark}]([0-9]*))?"
+    )
+    for mark, group in (".,", ",.")
+}
+LONGEST_NUMBER = 100  # characters
+
+
+class Spelling(NamedTuple):
+    """A cell in plain notation if the decimal mark is a point, and if it is a comma."""
+
+    point: str | None
+    comma: str | None
+
+
+def in_ascii(text: str) -> str:
+    """Full-width characters, and other scripts' minus signs and spaces, as ASCII."""
+    return text if text.isascii() else text.translate(_ASCII)
+
+
+def trimmed(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+
+
+def folded(cell: str) -> str:
+    """What is left of a name when width, case and spacing are ignored."""
+    return "".join(unicodedata.normalize("NFKC", trimmed(cell)).casefold().split())
+
+
+def is_missing(cell: str) -> bool:
+    return folded(cell) in MISSING
+
+
+def is_number(cell: str) -> bool:
+    return cell.replace(".", "", 1).isdecimal() or any(spelling(cell))
+
+
+def spelling(cell: str) -> Spelling:
+    """Read 1 234,5 and −1.5 and (1.5) and 12% and $3 and 1/3."""
+    text = in_ascii(cell).strip().removeprefix("'")
+    if text.startswith("(") and text.endswith(")"):
+        text = f"-{text[1:-1]}"
+    found = _DRESSED.fullmatch(text) if len(text) <= LONGEST_NUMBER else None
+    if found is None or (found["sign"] and found["late_sign"]):
+        return Spelling(None, None)
+    return Spelling(_plain(found, "."), _plain(found, ","))
+
+
+def _plain(found: re.Match[str], mark: str) -> str | None:
+    if (digits := _DIGITS[mark].fullmatch(found["digits"])) is None:
+        return None
+    whole = digits[1].replace(digits["gap"] or " ", "") or "0"
+    number = found["sign"] + found["late_sign"] + whole + (f".{digits[3]}" if digits[3] else "")
+    power = int(found["power"] or 0) - 2 * (found["unit"] == "%")
+    if found["divisor"]:
+        return None if digits[3] or power else f"{number}/{found['divisor']}"
+    return f"{number}e{power}" if power else number
+
+
+def quoted(cell: str) -> str:
+    """A cell as a message cites it."""
+    text = trimmed(cell)
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'

@@ -1,0 +1,62 @@
+"""The class of each row."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from itertools import combinations
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.reading.tables.cells import folded, is_missing, quoted, trimmed
+from symdiscrim.reading.tables.layout import Column, Table
+
+MOST_CLASSES = 200
+_LATIN_LOOKS = str.maketrans("авекмнорстух", "abekmhopctyx")
+
+
+def labels_in(table: Table, column: Column) -> list[str]:
+    """Each row's label, as first spelt; empty where it has none."""
+    cells = column.cells
+    spelt: dict[str, str] = {}
+    label_of = {}
+    for cell in dict.fromkeys(cells):
+        label = re.sub(r"^(-?\d+)[.,]0+$", r"\1", trimmed(cell))
+        if label and is_missing(label):
+            table.remark("no_class", label=label)
+        label_of[cell] = "" if is_missing(label) else spelt.setdefault(narrow(label), label)
+    if len(spelt) > MOST_CLASSES:
+        why = f"it holds {len(spelt):,} labels, and at most {MOST_CLASSES} classes are allowed"
+        raise InputError(table.where(column), why, "Name the column that holds the classes.")
+    labels = [label_of[cell] for cell in cells]
+    _notice_lookalikes(table, column, labels)
+    _refuse_bare_labels(table, column, set(spelt.values()))
+    return labels
+
+
+def narrow(label: str) -> str:
+    """Full-width and half-width letters spell the same label."""
+    return unicodedata.normalize("NFKC", label)
+
+
+def _notice_lookalikes(table: Table, column: Column, labels: list[str]) -> None:
+    """Setosa beside setosa is a slip; AA beside Aa may be meant."""
+    counts = Counter(filter(None, labels))
+    shapes = {label: folded(label).translate(_LATIN_LOOKS) for label in counts}
+    for (common, _), (rare, count) in combinations(counts.most_common(), 2):
+        if shapes[common] != shapes[rare]:
+            continue
+        if len(rare) > 2 or count == 1 or rare.casefold() != common.casefold():
+            why = f"{quoted(rare)} differs from {quoted(common)} only in case, spacing or alphabet"
+            fix = "Spell the class in one way, or give two classes clearly different names."
+            raise InputError(table.where(column, labels.index(rare)), why, fix)
+        table.remark("similar_labels", first=common, second=rare)
+
+
+def _refuse_bare_labels(table: Table, column: Column, labels: set[str]) -> None:
+    """A row that names a class is an observation, however empty."""
+    for number, cells in table.notes:
+        label = trimmed("".join(cells[column.position - 1 : column.position]))
+        if label in labels:
+            why = f"this row of class {quoted(label)} has no measurements"
+            raise InputError(f"{table.grid.name}, row {number}", why, "Fill it in or delete it.")

@@ -1,0 +1,159 @@
+"""Finding the table in a grid: its header and rows, apart from titles, notes and totals."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from statistics import median_high
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.steps import Say, say
+from symdiscrim.reading.tables.cells import folded, is_number, quoted, trimmed
+from symdiscrim.reading.tables.grids import HEAD, Grid
+
+MOST_CELLS = 20_000_000
+MOST_COLUMNS = 2_000
+Row = tuple[int, Sequence[str]]  # its number, and its cells
+
+_SUMMARY = re.compile(
+    r"((grand|sub)?totals?|sum|mean|average|[合小総总]?[計计]|平均[値值]?|均值|итого?|всего|сумма|среднее):?"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`text` holds a cell on each line, which is compact and can be searched whole."""
+
+    name: str
+    position: int  # from 1
+    text: str
+
+    @property
+    def cells(self) -> list[str]:
+        return self.text.split("\n")
+
+    @property
+    def title(self) -> str:
+        return self.name or str(self.position)
+
+
+@dataclass
+class Table:
+    grid: Grid
+    has_header: bool
+    columns: list[Column] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)  # of the rows, as the user sees them
+    notes: list[Row] = field(default_factory=list)  # rows that are no observations
+    remarks: list[Say] = field(default_factory=list)
+
+    def where(self, column: Column, i: int | None = None) -> str:
+        row = "" if i is None else f", row {self.numbers[i]}"
+        return f"{self.grid.name}{row}, column {column.title}"
+
+    def remark(self, key: str, **args: str | int) -> None:
+        self.remarks.append(say(f"table.{key}", file=self.grid.name, **args))
+
+
+def table_in(grid: Grid, heading: str) -> Table:
+    """The table whose header names `heading`, or else the first rows that hold numbers."""
+    rows = ((i, row) for i, row in enumerate(grid.rows, grid.first) if any(map(str.strip, row)))
+    head = list(islice(rows, HEAD))
+    start = 1 if grid.first == 0 else _start(head, heading)
+    if len(head) <= start:
+        raise InputError(grid.name, "the table has no rows", "Put an observation on each row.")
+    table = Table(grid, has_header=start > 0, remarks=list(grid.remarks))
+    names = _names(head[start - 1][1], head[start:]) if start else [""] * len(head[0][1])
+    if len(names) > MOST_COLUMNS:
+        why = f"the table has more than {MOST_COLUMNS:,} columns"
+        raise InputError(grid.name, why, "Put each observation on a row, not in a column.")
+    table.notes += [row for row in head[: max(start - 1, 0)] if _count(row[1]) > 1]
+    _fill(table, names, _observations(table, names, chain(head[start:], rows)))
+    for number, cells in table.notes:
+        table.remark("row_left_out", row=number, text=_filled(cells)[0][:60])
+    return table
+
+
+def _start(head: list[Row], heading: str) -> int:
+    """How many rows stand above the first observation."""
+    rows = [cells for _, cells in head]
+    width = median_high([len(_filled(cells)) for cells in rows] or [0])
+    for i, cells in enumerate(rows if heading else ()):
+        if folded(heading) in map(folded, cells) and 2 * len(_filled(cells)) > width:
+            return i + 1
+    counts = list(map(_count, rows))
+    usual = median_high([count for count in counts if count] or [1])
+    return next((i for i, count in enumerate(counts) if 2 * count > usual), 1)
+
+
+def _names(header: Sequence[str], body: list[Row]) -> list[str]:
+    """R writes no heading over its row names, which leaves the header one short."""
+    names = list(map(trimmed, header))
+    is_short = all(len(row) == len(names) + 1 and row[-1].strip() for _, row in body)
+    has_row_names = len(names) > 1 and len({row[0] for _, row in body}) == len(body)
+    return ["", *names] if is_short and has_row_names else names
+
+
+def _observations(table: Table, names: list[str], rows: Iterable[Row]) -> Iterator[Row]:
+    """Set aside comments, a repeated header, units above the rows, and notes and totals below.
+
+    The same words between two observations are kept, to be refused as cells.
+    """
+    held: list[Row] = []
+    started = False
+    for row in rows:
+        cells = row[1]
+        if any(map(is_number, cells)):
+            is_aside = started and _is_summary(cells)
+        elif cells[0].startswith("# ") or _filled(cells) == _filled(names):
+            table.notes.append(row)
+            continue
+        else:
+            is_aside = len(names) > 1 and len(_filled(cells)) < (2 if started else len(names))
+        if is_aside:
+            (held if started else table.notes).append(row)
+        else:
+            yield from held
+            yield row
+            held, started = [], True
+    table.notes += held
+
+
+def _is_summary(cells: Sequence[str]) -> bool:
+    return _SUMMARY.fullmatch(cells[0].strip().casefold()) is not None
+
+
+def _fill(table: Table, names: list[str], rows: Iterator[Row]) -> None:
+    width = len(names)
+    pieces: list[list[str]] = [[] for _ in names]
+    while batch := list(islice(rows, 500)):
+        table.numbers += [number for number, _ in batch]
+        if len(table.numbers) * width > MOST_CELLS:
+            why = f"the table has more than {MOST_CELLS:,} cells"
+            raise InputError(table.grid.name, why, "Use fewer rows or columns.")
+        even = [row[1] if len(row[1]) == width else _evened(table, row, width) for row in batch]
+        for piece, cells in zip(pieces, zip(*even, strict=True), strict=True):
+            piece.append("\n".join(cells))
+    if not table.numbers:
+        raise InputError(
+            table.grid.name, "the table has no numbers", "Check that it is the right file."
+        )
+    table.columns = [Column(names[j], j + 1, "\n".join(pieces[j])) for j in range(width)]
+
+
+def _evened(table: Table, row: Row, width: int) -> Sequence[str]:
+    number, cells = row
+    if extra := _filled(cells[width:]):
+        why = f"{quoted(extra[0])} stands beyond the table's {width} columns"
+        fix = "Give every column a name, and put quotes round a cell that holds the separator."
+        raise InputError(f"{table.grid.name}, row {number}", why, fix)
+    return [*cells[:width], *[""] * (width - len(cells))]
+
+
+def _filled(cells: Sequence[str]) -> list[str]:
+    return [trimmed(cell) for cell in cells if cell.strip()]
+
+
+def _count(cells: Sequence[str]) -> int:
+    return sum(map(is_number, cells))
