@@ -1,0 +1,60 @@
+"""Choosing a writer by format, and saving what it writes."""
+
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from pathlib import Path
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.files import write_whole
+from symdiscrim.core.steps import Document, Inline
+from symdiscrim.documents.options import DEFAULTS, Options
+
+_WRITERS = {  # imported when first used
+    "text": ("terminal", "TextWriter"),
+    "tex": ("latex", "LatexWriter"),
+    "md": ("markdown", "MarkdownWriter"),
+    "html": ("html", "HtmlWriter"),
+    "pdf": ("pdf", "PdfWriter"),
+    "docx": ("word", "WordWriter"),
+}
+FORMATS = tuple(_WRITERS)
+SUFFIXES = {f".{'txt' if name == 'text' else name}": name for name in FORMATS}
+
+
+def render(
+    documents: Document | Sequence[Document], format: str, options: Options = DEFAULTS
+) -> str | bytes:
+    """One file; bytes for pdf and docx. Each of several documents starts on a new page."""
+    if format not in _WRITERS:
+        raise InputError("format", f"{format!r} is unknown", f"Use one of: {' '.join(FORMATS)}")
+    module, name = _WRITERS[format]
+    writer = getattr(import_module(f"{__package__}.{module}"), name)(options)
+    written: str | bytes = writer.write(
+        [documents] if isinstance(documents, Document) else documents
+    )
+    return written
+
+
+def format_of(path: str | Path) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in SUFFIXES:
+        why = f"the suffix {suffix} names no format" if suffix else "the name has no suffix"
+        raise InputError(str(path), why, f"End the name with one of: {' '.join(SUFFIXES)}")
+    return SUFFIXES[suffix]
+
+
+def save(
+    documents: Document | Sequence[Document],
+    path: str | Path,
+    options: Options = DEFAULTS,
+    inputs: Iterable[Path] = (),
+) -> None:
+    """Write in the format that the suffix names, unless `path` is one of the `inputs`."""
+    write_whole(Path(path), render(documents, format_of(path), options), inputs)
+
+
+def phrase(item: Inline, options: Options = DEFAULTS) -> str:
+    """A sentence or a formula as one line of plain text."""
+    from symdiscrim.documents.terminal import TextWriter
+
+    return TextWriter(options).phrase(item)

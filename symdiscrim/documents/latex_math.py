@@ -1,0 +1,123 @@
+"""A Form in LaTeX, as one would type it."""
+
+import re
+from collections.abc import Mapping
+from typing import ClassVar
+
+from symdiscrim.core.forms import Form, Name
+from symdiscrim.documents.latex_text import SYMBOLS, escape
+from symdiscrim.documents.math_writer import INDICES, MathWriter, printable
+from symdiscrim.documents.options import DEFAULTS, Options
+
+_IS_TALL = re.compile(r"\\(?:frac|begin|sum|int|binom)").search
+_ENDS_IN_A_COMMAND = re.compile(r"(?:\\[A-Za-z]+|[_^][A-Za-z])$").search
+_ENVIRONMENTS = {"matrix": "pmatrix", "cases": "cases", "stack": "aligned"}
+_LETTERS = SYMBOLS | {"*": "*", "?": "?", "…": r"\dots", "×": r"\times"}
+MOST_PMATRIX_COLUMNS = 10
+
+
+def latex(form: Form, options: Options = DEFAULTS) -> str:
+    return LatexMath(options).write(form)
+
+
+def _group(script: str) -> str:
+    return script if len(script) == 1 or script == r"\top" else f"{{{script}}}"
+
+
+class LatexMath(MathWriter):
+    SIGNS: ClassVar[Mapping[str, str]] = {
+        **{sign: f" {sign} " for sign in "+=<>"},
+        **{sign: f" {SYMBOLS[sign]} " for sign in "−≈≤≥≠∝→"},
+        "~": r" \sim ",
+        "⇔": r" \iff ",
+        "⇒": r" \implies ",
+        "±": r" \pm ",
+        "-": "-",
+        "+-": r"\pm",
+        "·": r" \cdot ",
+        "×": r" \times ",
+        "/": "/",
+        "|": r" \mid ",
+        " ": r"\,",
+        ",": ", ",
+        ";": "; ",
+        ",,": r", \quad ",
+        ";;": r"; \quad ",
+        "′": "'",
+        "!": "!",
+        "⊤": r"\top",
+        "T": r"\mathrm{T}",
+        "t": "t",
+        "tr": r"\operatorname{tr}",
+        "erf": r"\operatorname{erf}",
+        "indent": r"\quad",
+        "break": r"\allowbreak",
+        **{sign: rf"\Bigl{sign}" for sign in "(["},
+        **{sign: rf"\Bigr{sign}" for sign in ")]"},
+        "|(": r"\Bigl|",
+        ")|": r"\Bigr|",
+    }
+    TEMPLATES: ClassVar[Mapping[str, str]] = {
+        "function": "\\{}",
+        "frac": r"\frac{{{}}}{{{}}}",
+        "sqrt": r"\sqrt{{{}}}",
+        "binomial": r"\binom{{{}}}{{{}}}",
+        "box": r"\boxed{{{}}}",
+    }
+
+    def join(self, pieces: list[str]) -> str:
+        joined = before = ""
+        for piece in pieces:
+            if piece[:1].isalnum() and before[-1:].isalpha() and _ENDS_IN_A_COMMAND(before):
+                joined += " "
+            joined += piece
+            before = piece
+        return joined
+
+    def number(self, digits: str) -> str:
+        return digits.replace(",", "{,}")
+
+    def name(self, name: Name) -> str:
+        base = name.base
+        if base in _LETTERS or (len(base) == 1 and base.isascii() and base.isalnum()):
+            letter = _LETTERS.get(base, base)
+        elif base.isascii() and base.isalnum():
+            letter = rf"\mathrm{{{base}}}"
+        else:
+            letter = self.text(printable(base))
+        if name.accent:
+            letter = f"\\{name.accent}{{{letter}}}"
+        if INDICES.fullmatch(name.sub) or name.sub in _LETTERS:
+            return f"{letter}_{_group(self.join([_LETTERS.get(c, c) for c in name.sub]))}"
+        return f"{letter}_{{{self.text(printable(name.sub))}}}" if name.sub else letter
+
+    def text(self, text: str) -> str:
+        return rf"\text{{{escape(text)}}}"
+
+    def power(self, base: Form, exponent: str) -> str:
+        return f"{self.write(base)}^{_group(exponent)}"
+
+    def fence(self, head: str, inside: str) -> str:
+        is_outer = head == "bracket" and "(" in inside and "," not in inside
+        left, right = "||" if head == "abs" else "[]" if is_outer else "()"
+        if head == "abs" and inside.startswith(r"\begin{pmatrix}") and inside.count(r"\end") == 1:
+            return (
+                inside.replace("{pmatrix}", "{vmatrix}")
+                if inside.endswith("x}")
+                else (rf"\left|{inside}\right|")
+            )
+        if _IS_TALL(inside) or (head == "abs" and (inside[:1] == "-" or "|" in inside)):
+            return rf"\left{left}{inside}\right{right}"
+        return f"{left}{inside}{right}"
+
+    def grid(self, head: str, rows: list[list[str]]) -> str:
+        lines = ["&" * (head == "stack") + " & ".join(row) for row in rows]
+        is_tall = head != "stack" and any(map(_IS_TALL, lines))
+        body = (r" \\[4pt] " if is_tall else r" \\ ").join(lines)
+        if len(rows[0]) > MOST_PMATRIX_COLUMNS:
+            return rf"\left(\begin{{array}}{{{'c' * len(rows[0])}}} {body} \end{{array}}\right)"
+        return rf"\begin{{{_ENVIRONMENTS[head]}}} {body} \end{{{_ENVIRONMENTS[head]}}}"
+
+    def limits(self, sign: str, limits: list[str]) -> str:
+        scripts = (mark + _group(limit) for mark, limit in zip("_^", limits, strict=False))
+        return f"{SYMBOLS[sign]}{''.join(scripts)} "

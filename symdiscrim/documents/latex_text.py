@@ -1,0 +1,100 @@
+"""Text in LaTeX: escaping it, and the packages that its characters need."""
+
+import re
+from functools import lru_cache
+
+from symdiscrim.core.symbols import GREEK
+
+_LOOKALIKES = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
+_NAMED = (
+    "∞infty ∂partial ⋯cdots ⋮vdots ⋱ddots ≤le ≥ge ≠ne ≈approx ∝propto →to ←leftarrow ⇒Rightarrow "
+    "⇔Leftrightarrow ∈in ∉notin ∪cup ∩cap ∅emptyset ⊤top ∑sum ∏prod ∫int √surd ∇nabla ℓell ∼sim "
+    "✓checkmark ∗ast ⋅cdot ∧wedge ∨vee ϕphi ϵepsilon φvarphi εvarepsilon ςvarsigma ∓mp ≡equiv "
+    "△triangle ○bigcirc ∴therefore ∣mid"
+)
+# Characters that only mathematics has.
+SYMBOLS = (
+    {letter: _LOOKALIKES.get(letter, f"\\{word}") for word, letter in GREEK.items()}
+    | {entry[0]: f"\\{entry[1:]}" for entry in _NAMED.split()}
+    | {"−": "-", "′": "{}'", "✗": r"\times", "ᵀ": r"{}^\top", "⁻": "{}^-"}
+    | {mark: f"{{}}_{digit}" for digit, mark in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+    | {mark: f"{{}}^{digit}" for digit, mark in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
+)
+_ESCAPES = str.maketrans(
+    {character: rf"\ensuremath{{{command}}}" for character, command in SYMBOLS.items()}
+    | {character: f"\\{character}" for character in "#$%&_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        '"': r"\textquotedbl{}",
+        "`": r"\textasciigrave{}",
+        "[": "{[}",
+        "*": "{*}",
+        "\xa0": "~",
+    }
+)
+_LIGATURES = re.compile(r"([-,'])(?=\1)")
+LONGEST_WORD = 16
+_LONG_WORD = re.compile(rf"[^\s\u2e80-\uffef]{{{LONGEST_WORD + 8},}}")
+
+_CYRILLIC = re.compile("[Ѐ-џҐґ]")
+_WIDE = re.compile("[\u2460-\u26ff\u2e80-\uffef]")
+_LATIN = re.compile(
+    "[\x00-\x7f\xa1-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014c-\u0165\u0168-\u017e–—‘’“”„…№€‰•]"
+)
+_NOT_BESIDE_CYRILLIC = re.compile("[ÐðÞþĄąĐđĘęĮįŲų]")
+_CJK_FAMILIES = {"min": "shift_jis", "gbsn": "gb2312"}  # and the characters that each one has
+
+
+@lru_cache(maxsize=4096)
+def escape(text: str) -> str:
+    return _LIGATURES.sub(r"\1{}", text.translate(_ESCAPES))
+
+
+def escape_breakable(text: str) -> str:
+    """Escaped, with places to break inside very long words."""
+    if len(text) <= LONGEST_WORD:
+        return escape(text)
+    pieces = _LONG_WORD.sub(lambda word: "\0".join(re.findall(".{1,8}", word[0])), text)
+    return escape(pieces).replace("\0", r"\allowbreak{}")
+
+
+def fonts(body: str, lang: str) -> tuple[str, list[str], str]:
+    """The engine, the lines of the preamble, and the CJK family (if any) that set this text."""
+    if body.isascii():
+        needs_t1 = r"\_" in body or r"\textquotedbl" in body
+        return "pdflatex", [r"\usepackage[T1]{fontenc}", r"\usepackage{lmodern}"] * needs_t1, ""
+    others = _LATIN.sub("", "".join(set(body)))
+    wide = "".join(_WIDE.findall(others))
+    has_cyrillic = bool(_CYRILLIC.search(others))
+    family = _family(wide, lang) if wide else ""
+    is_foreign = _WIDE.sub("", _CYRILLIC.sub("", others)) or (wide and not family)
+    if is_foreign or (has_cyrillic and _NOT_BESIDE_CYRILLIC.search(body)):
+        return "xelatex", _unicode_fonts(bool(wide), lang), ""
+    if has_cyrillic:
+        lines = [r"\usepackage[T2A]{fontenc}"] + [r"\usepackage[russian]{babel}"] * (lang == "ru")
+    else:
+        lines = [r"\usepackage[T1]{fontenc}", r"\usepackage{lmodern}"]
+    return "pdflatex", lines + [r"\usepackage{CJKutf8}"] * bool(family), family
+
+
+def _family(characters: str, lang: str) -> str:
+    for family in {"ja": ["min"], "zh": ["gbsn"]}.get(lang, list(_CJK_FAMILIES)):
+        encoding = _CJK_FAMILIES[family]
+        if characters.encode(encoding, "ignore").decode(encoding) == characters:
+            return family
+    return ""
+
+
+def _unicode_fonts(is_wide: bool, lang: str) -> list[str]:
+    font = f"Noto Serif CJK {'SC' if lang == 'zh' else 'JP'}" if is_wide else "DejaVu Sans"
+    return [
+        r"\usepackage[no-math]{fontspec}",
+        rf"\setmainfont{{{font}}}[Scale=0.88]",
+        r'\XeTeXlinebreaklocale "ja"',
+        r"\tracinglostchars=3 % a character that the font lacks is an error",
+    ]

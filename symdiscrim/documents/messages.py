@@ -1,0 +1,19 @@
+"""The catalogue of sentences: `locales/<lang>/<file>.toml`, keyed `file.name`."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+LOCALES = Path(__file__).with_name("locales")
+
+
+@cache
+def catalogue(lang: str, file: str) -> dict[str, str]:
+    path = LOCALES / lang / f"{file}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+
+def message(lang: str, key: str) -> str:
+    """The sentence with its {placeholders}; in English, if it has no translation."""
+    file, _, name = key.partition(".")
+    return catalogue(lang, file).get(name) or catalogue("en", file)[name]

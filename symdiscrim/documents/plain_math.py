@@ -1,0 +1,212 @@
+"""A Form in Unicode text, or in ASCII for a console that has no more."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import ClassVar
+
+from symdiscrim.core.forms import Form, Name, children, has_head
+from symdiscrim.core.symbols import GREEK
+from symdiscrim.documents import spelling
+from symdiscrim.documents.math_writer import MathWriter, printable
+from symdiscrim.documents.options import Options
+
+_SUBSCRIPTS = dict(zip("0123456789ijknp+=", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₚ₊₌", strict=True))
+_SUPERSCRIPTS = dict(zip("0123456789−+nikxTt", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿⁱᵏˣᵀᵗ", strict=True))
+_ACCENTS = {"": "", "bar": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
+_SPELLED = (
+    "−- ·* ×* ±+/- ≈~= ≤<= ≥>= ≠!= ⇔<=> ⇒=> →-> ∝prop ′' ∞oo ⋯... ⋮: ⋱... ∂d ∑sum ∫int √sqrt ⎛[ ⎜[ "
+    '⎝[ ⎞] ⎟] ⎠] ⎧{ ⎨{ ⎩{ │| ─- ═= —-- –- ‘\' ’\' “" ”" «" »" …... ✓ok ✗x ²^2 ∪U ∈in'
+)
+_ASCII = {letter: word for word, letter in GREEK.items()} | {
+    entry[0]: entry[1:] for entry in _SPELLED.split()
+}
+_WORD = re.compile(r"[^\W_]+")
+_STARTS_WITH_A_FUNCTION = re.compile(f"ln|{'|'.join(spelling.FUNCTIONS)}").match
+_ENDS_IN_A_WORD = re.compile(rf"(?:[_^][^\W_]+|^(?:ln|{'|'.join(spelling.FUNCTIONS)}))$").search
+
+# Inside a line, a block of several rows is START, its rows joined by NEXT, and END.
+START, NEXT, END = "\x02", "\x1f", "\x03"
+
+
+@lru_cache(maxsize=4096)
+def columns(text: str) -> int:
+    """The width on a terminal."""
+    if text.isascii():
+        return len(text)
+    shown = (c for c in text if not unicodedata.combining(c))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in shown)
+
+
+def pad(text: str, width: int, right: bool = False) -> str:
+    space = " " * (width - columns(text))
+    return space + text if right else text + space
+
+
+def encodable(text: str, encoding: str) -> str:
+    """The text, with each character that the encoding lacks spelled out."""
+
+    def spelled(character: str) -> str:
+        if character.encode(encoding, "ignore"):
+            return character
+        return _ASCII.get(character) or character.encode("ascii", "backslashreplace").decode()
+
+    return text if text.isascii() else "".join(map(spelled, text))
+
+
+def rows_of(line: str) -> list[str]:
+    """The rows of a line that may hold blocks, each centred on the text."""
+    blocks = [block.split(NEXT) for block in re.split(f"[{START}{END}]", line)]
+    above = max((len(block) - 1) // 2 for block in blocks)
+    height = above + 1 + max(len(block) // 2 for block in blocks)
+    rows = [""] * height
+    for block in blocks:
+        width, top = max(map(columns, block)), above - (len(block) - 1) // 2
+        for i in range(height):
+            rows[i] += pad(block[i - top] if 0 <= i - top < len(block) else "", width)
+    return rows
+
+
+def _block(rows: Sequence[str]) -> str:
+    return START + NEXT.join(rows) + END
+
+
+def _side(shapes: str, height: int) -> list[str]:
+    """A tall bracket from its shapes: whole, top, middle and bottom."""
+    return [shapes[0]] if height == 1 else [shapes[1], *shapes[2] * (height - 2), shapes[3]]
+
+
+class PlainMath(MathWriter):
+    """On one line, as in a sentence or a cell."""
+
+    FLAT = True
+    SIGNS: ClassVar[Mapping[str, str]] = {
+        **{sign: f" {sign} " for sign in "+−±=≈<>≤≥≠~∝→|"},
+        **{sign: f"  {sign}  " for sign in "⇔⇒"},
+        **{sign: sign for sign in "·×/ ′!Tt()[]"},
+        "-": "−",
+        "+-": "±",
+        ",": ", ",
+        ";": "; ",
+        ",,": ",   ",
+        ";;": ";   ",
+        "⊤": "T",
+        "indent": "  ",
+        "break": "",
+        "|(": "|",
+        ")|": "|",
+    }
+    TEMPLATES: ClassVar[Mapping[str, str]] = {
+        "function": "{}",
+        "binomial": "C({}, {})",
+        "box": "{}",
+    }
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self.is_unicode = codecs.lookup(options.encoding).name.startswith("utf")
+        self.signs = {name: self.safe(sign) for name, sign in self.signs.items()}
+
+    def safe(self, text: str) -> str:
+        """Signs and Greek letters in ASCII, unless the console has all of Unicode."""
+        if self.is_unicode:
+            return text
+        return encodable("".join(_ASCII.get(c, c) for c in text), self.options.encoding)
+
+    def join(self, pieces: list[str]) -> str:
+        joined = before = ""
+        for piece in filter(None, pieces):
+            if before and (piece[0].isalnum() or piece[0] in ("√", START)):
+                joined += " " * self._would_merge(before, piece)
+            joined += piece
+            before = piece
+        return joined
+
+    def _would_merge(self, before: str, piece: str) -> bool:
+        if before[-1] == END or (piece[0] == START and before[-1] != " "):
+            return True
+        if _ENDS_IN_A_WORD(before):
+            return True
+        if not self.is_unicode and before[-1].isalnum() and not before.isdigit():
+            return True
+        return before[-1].isalnum() and bool(_STARTS_WITH_A_FUNCTION(piece))
+
+    def number(self, digits: str) -> str:
+        return digits
+
+    def name(self, name: Name) -> str:
+        accent = _ACCENTS[name.accent] if self.is_unicode else name.accent
+        return self.safe(printable(name.base)) + accent + self._sub(self.safe(printable(name.sub)))
+
+    def _sub(self, text: str) -> str:
+        return self._script("_", text, _SUBSCRIPTS if len(text) < 3 or not text.isalpha() else {})
+
+    def _script(self, mark: str, text: str, small: Mapping[str, str]) -> str:
+        if not text or (self.is_unicode and all(c in small for c in text)):
+            return "".join(small[c] for c in text)
+        return mark + (text if _WORD.fullmatch(text) and text[-1] not in "²³" else f"({text})")
+
+    def text(self, text: str) -> str:
+        return text if self.is_unicode else encodable(text, self.options.encoding)
+
+    def power(self, base: Form, exponent: str) -> str:
+        is_plain = len(exponent) == 1 or exponent.isdecimal()
+        script = self._script("^", exponent, _SUPERSCRIPTS)
+        return self.write(base) + (script if is_plain or script[0] != "^" else f"^({exponent})")
+
+    def fill(self, head: str, args: Sequence[Form]) -> str:
+        if head != "sqrt":
+            return super().fill(head, args)
+        is_bare = self.is_unicode and spelling.kind(args[0]) in ("number", "name", "abs")
+        inside = self.write(args[0])
+        return self.safe("√") + (inside if is_bare else f"({inside})")
+
+    def fence(self, head: str, inside: str) -> str:
+        return f"|{inside}|" if head == "abs" else f"({inside})"
+
+    def grid(self, head: str, rows: list[list[str]]) -> str:
+        if head == "stack":
+            return " ".join(row[0].strip() for row in rows)
+        lines = [self.signs[","].join(row) for row in rows]
+        if head == "cases":
+            return "{" + "; ".join(lines) + "}"
+        return "[" + self.signs[","].join(f"[{line}]" for line in lines) + "]"
+
+    def limits(self, sign: str, limits: list[str]) -> str:
+        below, above = [*(limit.replace(" ", "") for limit in limits), "", ""][:2]
+        return f"{self.safe(sign)}{self._sub(below)}{self._script('^', above, _SUPERSCRIPTS)} "
+
+
+class DisplayedMath(PlainMath):
+    """With matrices on several rows, and answers underlined. `rows_of` lays the result out."""
+
+    def fill(self, head: str, args: Sequence[Form]) -> str:
+        if head != "box":
+            return super().fill(head, args)
+        rows = rows_of(self.write(args[0]))
+        rule = self.safe("═") * max(map(columns, rows))
+        return _block([""] * (len(rows) % 2 == 0) + [*rows, rule])
+
+    def write(self, form: Form) -> str:
+        if has_head(form, "abs") and has_head(children(form)[0], "matrix"):
+            cells = [list(map(self.write, children(row))) for row in children(children(form)[0])]
+            return self.grid("abs", cells)
+        return super().write(form)
+
+    def grid(self, head: str, rows: list[list[str]]) -> str:
+        cells = [[rows_of(cell) for cell in row] for row in rows]
+        widths = [max(columns(cell[0]) for cell in column) for column in zip(*cells, strict=True)]
+        lines = []
+        for row in cells:
+            padded = (
+                _block([pad(line, width, head in ("matrix", "abs")) for line in cell])
+                for cell, width in zip(row, widths, strict=True)
+            )
+            lines += rows_of("  ".join(padded))
+        if head == "stack":
+            return _block(lines)
+        shapes = {"matrix": ("(⎛⎜⎝", ")⎞⎟⎠"), "abs": ("││││",) * 2, "cases": ("{⎧⎨⎩", "    ")}[head]
+        left, right = (_side(self.safe(side), len(lines)) for side in shapes)
+        return _block([f"{a} {line} {b}" for a, line, b in zip(left, lines, right, strict=True)])

@@ -1,0 +1,45 @@
+"""What solutions and reports share: writing themselves out, and showing in a notebook."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from symdiscrim.core.steps import Document
+from symdiscrim.documents.formats import render, save
+from symdiscrim.documents.options import DEFAULTS, Options
+
+
+class Published(ABC):
+    """Each method takes fields of `Options` as keywords, such as `lang="ja"`."""
+
+    options: Options = DEFAULTS
+    inputs: tuple[Path, ...] = ()  # files that `save` must not replace
+
+    @property
+    @abstractmethod
+    def document(self) -> Document: ...
+
+    def text(self, **changes: Any) -> str:
+        return self._render("text", changes)
+
+    def latex(self, fragment: bool | None = None, **changes: Any) -> str:
+        return self._render(
+            "tex", changes if fragment is None else changes | {"fragment": fragment}
+        )
+
+    def markdown(self, **changes: Any) -> str:
+        return self._render("md", changes)
+
+    def html(self, **changes: Any) -> str:
+        return self._render("html", changes)
+
+    def save(self, path: str | Path, **changes: Any) -> None:
+        """The suffix picks the format: .txt, .tex, .md, .html, .pdf or .docx."""
+        save(self.document, path, replace(self.options, **changes), self.inputs)
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def _render(self, format: str, changes: dict[str, Any]) -> str:
+        return str(render(self.document, format, replace(self.options, **changes)))

@@ -1,0 +1,222 @@
+"""A Form as a row of signs and smaller Forms, with the brackets and dots its meaning needs.
+
+Every format and the line breaker read a Form through `spell`, so precedence is decided here alone.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import islice
+from typing import TypeAlias
+
+from symdiscrim.core.forms import EULER, Chain, Form, Name, Num, Op, Text, walk
+
+# A str is a sign: a relation, a function's name, or one of those named here.
+Item: TypeAlias = Form | str
+PLUS, MINUS, PLUS_MINUS, NEGATIVE, EITHER_SIGN = "+", "−", "±", "-", "+-"
+DOT, TIMES, SLASH, BAR, THIN = "·", "×", "/", "|", " "
+COMMA, WIDE_COMMA, TRANSPOSE, PRIME = ",", ",,", "⊤", "′"
+INDENT, BREAK = "indent", "break"
+FUNCTIONS = ("log", "exp", "det", "tr", "arctan", "erf", "min", "max")
+
+
+@dataclass(frozen=True, slots=True)
+class Run(Form):
+    """Items side by side, already spelled."""
+
+    items: tuple[Item, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Limits(Form):
+    """∑ or ∫, with what stands below and above it."""
+
+    sign: str
+    limits: tuple[Form, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Stack(Form):
+    """The lines of a formula that is broken inside a frame or a cell."""
+
+    rows: tuple[Form, ...]
+
+
+SIGNED = {"neg": (NEGATIVE, MINUS), "pm": (EITHER_SIGN, PLUS_MINUS)}
+LOOSE = {"sum", "neg", "pm", "list", "given", "chain"}  # bracketed as a term or a factor
+OPEN_ENDED = {"log", "det", "series", "integral"}  # would take in a factor that follows
+FRACTIONS = {"frac", "derivative", "partial"}
+ATOMS = {"number", "name", "word", "bracket", "tuple", "abs", "matrix", "binomial", "apply"}
+CALLS = {"Phi": "Φ", "trace": "tr", "atan": "arctan", "erf": "erf", "min": "min", "max": "max"}
+DIVISORS = ATOMS | set(CALLS) | {"power", "transpose", "sqrt", "factorial", "prime"}
+MOST_NODES_IN_AN_EXPONENT = 8
+
+
+def is_scientific(value: Decimal) -> bool:
+    """Whether a numeral is written with a power of ten."""
+    size = value.adjusted()
+    if size < 6:
+        return size < -5 and value != 0
+    return value.as_tuple().exponent not in range(-1000, 1)
+
+
+def kind(form: Form) -> str:
+    """The head, seen through a frame; leaves have kinds of their own."""
+    if type(form) is Op:
+        return kind(form.args[0]) if form.head == "box" else form.head
+    if type(form) is Num:
+        return "scientific" if is_scientific(form.value) else "number"
+    if type(form) is Name:
+        return "name" if len(form.base) == 1 else "word"
+    return "word" if type(form) is Text else "chain" if type(form) is Chain else "run"
+
+
+def bracket(form: Form, needed: bool = True) -> Form:
+    return Op("bracket", (form,)) if needed else form
+
+
+def base(form: Form) -> Form:
+    """The form, fit to carry an exponent."""
+    return bracket(form, kind(form) not in ATOMS and type(form) is not Run)
+
+
+def exponent(form: Form) -> Form:
+    """The form with a slash for its fraction bar."""
+    if type(form) is Op and form.head == "frac":
+        return Run(tuple(slashed(*form.args)))
+    if type(form) is Op and form.head == "neg" and kind(form.args[0]) == "frac":
+        return Run((NEGATIVE, exponent(form.args[0])))
+    return form
+
+
+def slashed(top: Form, bottom: Form) -> list[Item]:
+    last = factors(top)[-1]
+    is_loose = kind(top) in LOOSE | FRACTIONS or kind(last) in OPEN_ENDED
+    is_divisor = kind(bottom) in DIVISORS or type(bottom) is Run
+    return [bracket(top, is_loose), SLASH, bracket(bottom, not is_divisor)]
+
+
+def factors(form: Form) -> list[Form]:
+    if type(form) is Op and form.head == "product":
+        return [factor for arg in form.args for factor in factors(arg)]
+    return [form]
+
+
+def spell(form: Form, flat: bool = False) -> Sequence[Item] | None:
+    """None if the form is not a row. `flat` is for formats that have no fraction bar."""
+    if type(form) is Op:
+        speller = SPELLERS.get(form.head)
+        return speller(form, flat) if speller else None
+    if type(form) is Chain:
+        items: list[Item] = [form.operands[0]]
+        for link in zip(form.relations, form.operands[1:], strict=True):
+            items += link
+        return items
+    return form.items if type(form) is Run else None
+
+
+def _sum(form: Op, flat: bool) -> list[Item]:
+    items: list[Item] = []
+    for term in form.args if form.head == "sum" else (form,):
+        if type(term) is Op and term.head in SIGNED:
+            items.append(SIGNED[term.head][bool(items)])
+            term = term.args[0]
+        elif items:
+            items.append(PLUS)
+        items.append(bracket(term) if kind(term) in LOOSE else term)
+    return items
+
+
+def _product(form: Op, flat: bool) -> list[Item]:
+    items: list[Item] = []
+    all_factors, before = factors(form), ""
+    for count, factor in enumerate(all_factors, 1):
+        this = kind(factor)
+        if before and _needs_dot(before, this, factor, flat):
+            items.append(DOT)
+        is_open = this in OPEN_ENDED and count < len(all_factors)
+        items.append(bracket(factor, is_open or this in LOOSE or (flat and this in FRACTIONS)))
+        before = this
+    return items
+
+
+def _needs_dot(before: str, this: str, factor: Form, flat: bool) -> bool:
+    if this in ("power", "factorial") and type(factor) is Op:
+        this = kind(factor.args[0]) if kind(factor.args[0]) in ("number", "word") else this
+    if this in ("number", "scientific", "word", "neg", "pm") or before in ("scientific", "word"):
+        return True
+    if this == "frac":
+        return before in ("number", "frac", "power", "sqrt") or flat
+    return (flat and before == "sqrt") or before == this == "abs"
+
+
+def _list(form: Op, flat: bool) -> list[Item]:
+    comma = WIDE_COMMA if any(kind(arg) == "chain" for arg in form.args) else COMMA
+    return [item for arg in form.args for item in (comma, arg)][1:]
+
+
+def _log(form: Op, flat: bool) -> list[Item]:
+    """log 2, log σ², log|Σ|, log(x + 1)"""
+    argument = form.args[0]
+    is_power = type(argument) is Op and argument.head == "power"
+    inner = kind(argument.args[0] if type(argument) is Op and is_power else argument)
+    is_bare = inner == "name" or (
+        not is_power and (inner in ATOMS or inner == "sqrt" or (inner == "frac" and not flat))
+    )
+    return [form.head, argument if is_bare else Op("tuple", form.args)]
+
+
+def _exp(form: Op, flat: bool) -> list[Item]:
+    nodes = list(islice(walk(form.args[0]), MOST_NODES_IN_AN_EXPONENT + 1))
+    bars = sum(kind(node) in FRACTIONS for node in nodes)
+    is_short = len(nodes) <= MOST_NODES_IN_AN_EXPONENT
+    if is_short and bars <= (type(exponent(form.args[0])) is Run):
+        return [Op("power", (EULER, form.args[0]))]
+    return ["exp", Op("tuple", form.args)]
+
+
+def _derivative(form: Op, flat: bool) -> list[Item]:
+    sign = Name("d" if form.head == "derivative" else "∂")
+    top, bottom = form.args[0], Run((sign, base(form.args[1])))
+    if kind(top) in ("name", "apply"):
+        return [Op("frac", (Run((sign, top)), bottom))]
+    return [bracket(Op("frac", (sign, bottom)), flat), bracket(top, kind(top) != "bracket")]
+
+
+def _series(form: Op, flat: bool) -> list[Item]:
+    term, *limits = form.args
+    return [Limits("∑", tuple(limits)), bracket(term, kind(term) in LOOSE)]
+
+
+def _integral(form: Op, flat: bool) -> list[Item]:
+    integrand, variable, *limits = form.args
+    integrand = bracket(integrand, kind(integrand) in LOOSE)
+    return [Limits("∫", tuple(limits)), integrand, THIN, Run((Name("d"), variable))]
+
+
+def _call(form: Op, flat: bool) -> list[Item]:
+    name = CALLS[form.head]
+    return [name if name in FUNCTIONS else Name(name), Op("tuple", form.args)]
+
+
+SPELLERS: dict[str, Callable[[Op, bool], Sequence[Item] | None]] = {
+    **dict.fromkeys(("sum", "neg", "pm"), _sum),
+    **dict.fromkeys(("log", "det"), _log),
+    **dict.fromkeys(("derivative", "partial"), _derivative),
+    **dict.fromkeys(CALLS, _call),
+    "product": _product,
+    "list": _list,
+    "row": _list,
+    "exp": _exp,
+    "series": _series,
+    "integral": _integral,
+    "frac": lambda form, flat: slashed(*form.args) if flat else None,
+    "apply": lambda form, flat: [form.args[0], Op("tuple", form.args[1:])],
+    "given": lambda form, flat: [form.args[0], BAR, form.args[1]],
+    "factorial": lambda form, flat: [base(form.args[0]), "!"],
+    "prime": lambda form, flat: [
+        form.args[0] if kind(form.args[0]) == "prime" else base(form.args[0]),
+        PRIME,
+    ],
+    "shorthand": lambda form, flat: form.args[:1],
+}

@@ -1,0 +1,76 @@
+"""Fitting a table to the page: long cells wrap, and what is still too wide is split."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from symdiscrim.core.forms import DOTS, Form, Num, Op, Text
+from symdiscrim.core.steps import Inline, Table
+
+_ARITHMETIC = {"neg", "frac", "box"}
+
+
+@dataclass(frozen=True)
+class Column:
+    header: Inline
+    cells: tuple[Inline, ...]
+    least: float
+    natural: float
+    width: float
+
+    @property
+    def wraps(self) -> bool:
+        return self.width < self.natural
+
+    @property
+    def alignment(self) -> str:
+        """Numbers stand right, words left, and formulas in the centre."""
+        cells = [cell for cell in self.cells if cell not in ("", DOTS)]
+        if all(map(_is_number, cells)):
+            return "right"
+        has_words = any(isinstance(c, Text) or not isinstance(c, Form | int) for c in cells)
+        return "left" if has_words or self.wraps else "center"
+
+
+def _is_number(cell: Inline) -> bool:
+    if isinstance(cell, Op):
+        return cell.head in _ARITHMETIC and all(map(_is_number, cell.args))
+    return isinstance(cell, Num | int)
+
+
+def fitted(
+    table: Table, sizes: Callable[[Inline], tuple[float, float]], room: float, gap: float
+) -> Iterator[list[Column]]:
+    """Groups of columns that fit the room. Each repeats the first column, which names the rows."""
+    header = table.header or ("",) * max(map(len, table.rows), default=0)
+    columns = []
+    for j, title in enumerate(header):
+        cells = tuple(row[j] if j < len(row) else "" for row in table.rows)
+        least, natural = map(max, zip(*map(sizes, (title, *cells)), strict=True))
+        columns.append(Column(title, cells, min(least, natural), natural, natural))
+    group = columns[:2]
+    for column in columns[2:]:
+        if sum(each.least + gap for each in (*group, column)) > room:
+            yield _shared(group, room - gap * len(group))
+            group = columns[:1]
+        group.append(column)
+    if group:
+        yield _shared(group, room - gap * len(group))
+
+
+def _shared(columns: list[Column], room: float) -> list[Column]:
+    """Narrow columns keep their width; the wide ones share what is left."""
+    if sum(column.natural for column in columns) <= room:
+        return columns
+    spare = max(room - sum(column.least for column in columns), 0.0)
+    widths = {}
+    by_need = sorted(enumerate(columns), key=lambda pair: pair[1].natural - pair[1].least)
+    for done, (j, column) in enumerate(by_need):
+        widths[j] = min(column.natural, column.least + spare / (len(columns) - done))
+        spare -= widths[j] - column.least
+    return [replace(column, width=widths[j]) for j, column in enumerate(columns)]
+
+
+def rows(columns: list[Column], write: Callable[[Inline, Column], str]) -> list[list[str]]:
+    """The header and then each row, written cell by cell."""
+    written = [[write(cell, c) for cell in (c.header, *c.cells)] for c in columns]
+    return list(map(list, zip(*written, strict=True)))

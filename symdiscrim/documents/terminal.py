@@ -1,0 +1,114 @@
+"""A document as plain text."""
+
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from symdiscrim.core.forms import Form
+from symdiscrim.core.steps import Document, Figure, Inline, Say
+from symdiscrim.documents import tables
+from symdiscrim.documents.breaking import Breaker, Equation
+from symdiscrim.documents.options import Options
+from symdiscrim.documents.plain_math import (
+    DisplayedMath,
+    PlainMath,
+    columns,
+    encodable,
+    pad,
+    rows_of,
+)
+from symdiscrim.documents.tables import Column
+from symdiscrim.documents.writer import Writer
+
+MARGIN = "    "
+NARROWEST = 40
+_GLUE = "\x01"  # a space inside a short formula, where no line may break
+_WIDE = "\u2e80-\uffef"
+_WORDS = re.compile(rf"[（「『“]*(?:[{_WIDE}]|[^ {_WIDE}]+)[。、，；：）」』”ー！？]* *| +")
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Lines break at spaces and between CJK characters, but never before their punctuation."""
+    lines = [""]
+    for word in _WORDS.findall(text):
+        pieces = [word] if columns(word.rstrip()) <= width else list(word)
+        for piece in pieces:
+            if lines[-1] and columns(lines[-1]) + columns(piece.rstrip()) > width:
+                lines.append("")
+            lines[-1] += piece
+    return [line.rstrip().replace(_GLUE, " ") for line in lines]
+
+
+class TextWriter(Writer):
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self.width = max(options.width, NARROWEST)
+        self.room = self.width - len(MARGIN)
+        self.plain, self.displayed = PlainMath(options), DisplayedMath(options)
+        self.breaker = Breaker(lambda form: columns(self._rows(form)[0]), em=2, flat=True)
+
+    def write(self, documents: Sequence[Document]) -> str:
+        blocks = [block for document in documents for block in self.body(document)]
+        return "\n\n".join(blocks) + "\n"
+
+    def phrase(self, item: Inline) -> str:
+        return self.inline(item).replace(_GLUE, " ")
+
+    def _rows(self, form: Form) -> list[str]:
+        return rows_of(self.displayed.write(form))
+
+    def escape(self, text: str) -> str:
+        return self.plain.text(text)
+
+    def _separator(self, items: tuple[Inline, ...]) -> str:
+        return self.escape(super()._separator(items))
+
+    def text_width(self, text: str) -> float:
+        return columns(self.escape(text))
+
+    def cell_widths(self, item: Inline) -> tuple[float, float]:
+        text = self.inline(item, 48)
+        words = (min(columns(word.rstrip()), 24) for word in _WORDS.findall(text))
+        return min(max([*words, 8]), columns(text)), columns(text)
+
+    def math(self, form: Form, room: float) -> str:
+        text = self.plain.write(form).replace("   ", " ")
+        return text.replace(" ", _GLUE) if columns(text) <= room / 2 else text
+
+    def _underlined(self, text: str, rule: str) -> str:
+        lines = wrapped(text, self.width)
+        return "\n".join(
+            [*lines, encodable(rule, self.options.encoding) * max(map(columns, lines))]
+        )
+
+    def title(self, title: Inline) -> str:
+        return self._underlined(self.inline(title), "═")
+
+    def heading(self, title: Inline, number: int) -> str:
+        return self._underlined(f"{number}. " * bool(number) + self.inline(title), "─")
+
+    def paragraph(self, says: Inline) -> str:
+        return "\n".join(wrapped(self.inline(says), self.width))
+
+    def equation(self, equation: Equation) -> str:
+        head = "" if equation.head is None else self.displayed.write(equation.head)
+        indent = " " * columns(rows_of(head)[0])
+        lines: list[str] = []
+        for i, row in enumerate(equation.rows):
+            rows = rows_of((indent if i else head) + self.displayed.write(row))
+            lines += [""] * (i > 0 and len(rows) > 2) + [line for line in rows if line.strip()]
+        return "\n".join((MARGIN + line).rstrip() for line in lines)
+
+    def table(self, table: list[Column]) -> str:
+        widths = [int(column.width) for column in table]
+        right = [column.alignment == "right" for column in table]
+        header, *body = tables.rows(table, lambda cell, _: self.inline(cell, 48))
+        rule = [self.plain.safe("─") * width for width in widths]
+        lines = []
+        for row in [header, rule, *body] if any(header) else body:
+            for parts in zip_longest(*map(wrapped, row, widths), fillvalue=""):
+                lines.append((MARGIN + "  ".join(map(pad, parts, widths, right))).rstrip())
+        return "\n".join(lines)
+
+    def figure(self, figure: Figure, caption: Say) -> str:
+        return ""

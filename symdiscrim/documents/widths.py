@@ -1,0 +1,84 @@
+"""How wide typeset mathematics and text are, in em. Estimates err on the wide side."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from symdiscrim.core.forms import Form, Name, Num, Op, Text, children
+from symdiscrim.documents import spelling
+from symdiscrim.documents.math_writer import INDICES
+from symdiscrim.documents.spelling import Item, Limits, Stack, is_scientific, spell
+
+SCRIPT = 0.8  # of a subscript or an exponent
+_SIGNS = {
+    **dict.fromkeys("=≈<>≤≥≠~∝", 1.34),
+    **dict.fromkeys("+−±×", 1.23),
+    **dict.fromkeys(spelling.FUNCTIONS, 2.0),
+    **dict.fromkeys(("-", "+-", "·", "|", "(", ")", "[", "]", "|(", ")|"), 0.8),
+    **dict.fromkeys(("/", ",", "!", "′"), 0.5),
+    **{"⇔": 3.0, "⇒": 2.8, "→": 1.6, ",,": 1.5, " ": 0.17, "arctan": 3.2, "log": 1.65},
+    **{spelling.INDENT: 1.0, spelling.BREAK: 0.0},
+}
+_EXTRA = {"sqrt": 1.05, "box": 0.7, "frac": 0.25, "binomial": 1.5}
+_TALL = {"frac", "matrix", "cases", "series", "integral", "binomial", "derivative", "partial"}
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str) -> float:
+    return sum(map(_character, text))
+
+
+def _character(character: str) -> float:
+    if character >= "\u2190" or character in "MWmw%@ЖШЩЮФМЫжшщю—":
+        return 1.05
+    if character in " .,:;!'iljft()":
+        return 0.39
+    return 0.8 if character.isupper() or character in "&#<>+=−" else 0.57
+
+
+@lru_cache(maxsize=4096)
+def _name(name: Name) -> float:
+    base = {"⋯": 1.5, "f": 0.6}.get(name.base) or text_width(name.base) + 0.04
+    extra = 0.1 * len(name.sub) if INDICES.fullmatch(name.sub) else 0.3 * bool(name.sub)
+    return base + SCRIPT * text_width(name.sub) + extra
+
+
+def row_width(items: Iterable[Item]) -> float:
+    return sum([_SIGNS[item] if isinstance(item, str) else width(item) for item in items])
+
+
+def width(form: Form) -> float:
+    if type(form) is Name:
+        return _name(form)
+    if type(form) is Num:
+        if is_scientific(form.value):
+            return 0.5 * len(format(form.value, "e")) + 1.7
+        digits = format(form.value, "f")
+        return 0.5 * len(digits) - 0.2 * ("." in digits)
+    if (items := spell(form)) is not None:
+        return row_width(items)
+    if type(form) is Op:
+        return _structure(form)
+    if type(form) is Limits:
+        return max([1.5, *(SCRIPT * width(limit) for limit in form.limits)]) + 0.7
+    if type(form) is Stack:
+        return max(map(width, form.rows))
+    return text_width(form.text) if type(form) is Text else 0.0
+
+
+def _structure(form: Op) -> float:
+    head, args = form.head, form.args
+    if head == "power":
+        return width(spelling.base(args[0])) + SCRIPT * width(spelling.exponent(args[1])) + 0.1
+    if head == "transpose":
+        return width(spelling.base(args[0])) + 0.7
+    if head in _EXTRA:
+        return max(map(width, args)) + _EXTRA[head]
+    if head in ("matrix", "cases"):
+        cells = [map(width, children(row)) for row in args]
+        return sum(max(column) + 1.0 for column in zip(*cells, strict=True)) + 1.2
+    fences = 1.9 if any(map(_is_tall, args)) else 0.8
+    return sum(map(width, args)) + 0.5 * (len(args) - 1) + fences
+
+
+def _is_tall(form: Form) -> bool:
+    return (type(form) is Op and form.head in _TALL) or any(map(_is_tall, children(form)))

@@ -1,0 +1,190 @@
+"""What the writers of documents share: the walk over the tree, and fitting it to the page."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import cache
+from string import Formatter
+from typing import ClassVar
+
+from symdiscrim.core.forms import Chain, Form, Name, Op, Text, children, has_head, rewrite
+from symdiscrim.core.steps import Display, Document, Figure, Inline, Say, Table, say
+from symdiscrim.documents import widths
+from symdiscrim.documents.breaking import Breaker, Equation
+from symdiscrim.documents.math_writer import printable
+from symdiscrim.documents.messages import message
+from symdiscrim.documents.options import Options
+from symdiscrim.documents.tables import Column, fitted
+
+MOST_MATRIX_ROWS = 36
+
+
+@cache
+def _sentence(lang: str, key: str) -> tuple[tuple[str, str | None], ...]:
+    """Stretches of words, each with the placeholder that follows it."""
+    return tuple((words, name) for words, name, _, _ in Formatter().parse(message(lang, key)))
+
+
+class Writer(ABC):
+    """Widths are in em, but for plain text, where they are in columns."""
+
+    SMALLEST: ClassVar[float] = 1.0  # the scale to which a wide matrix may be shrunk
+    room: float = 42.0
+    breaker = Breaker(widths.width)
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self._figures = self._matrices = 0
+
+    def body(self, document: Document) -> list[str]:
+        self._figures = self._matrices = number = 0
+        blocks = [self.title(document.title)] if document.title else []
+        for part in document.parts:
+            steps = [block for step in part.steps for block in self._step(step.says, step.displays)]
+            if steps:
+                number += part.numbered
+                blocks += [self.heading(part.title, number * part.numbered), *steps]
+        return blocks
+
+    def _step(self, says: Inline | None, displays: Sequence[Display]) -> Iterator[str]:
+        if isinstance(says, str):
+            paragraphs = says.replace("\r\n", "\n").split("\n\n")
+            yield from (self.paragraph(text.strip()) for text in paragraphs if text.strip())
+        elif says is not None:
+            yield self.paragraph(says)
+        for display in displays:
+            if isinstance(display, Form):
+                yield from self.display(display)
+            elif isinstance(display, Table):
+                yield from self.tables(display)
+            elif self.options.figures:
+                yield from self._figure(display)
+
+    def _figure(self, figure: Figure) -> Iterator[str]:
+        caption = say("document.figure", number=self._figures + 1, caption=figure.caption)
+        if block := self.figure(figure, caption):
+            self._figures += 1
+            yield block
+
+    def inline(self, item: Inline, room: float | None = None) -> str:
+        """A sentence, a text or a formula, for a line of width `room`."""
+        if isinstance(item, Say):
+            return "".join([
+                self.escape(words) + ("" if name is None else self.inline(item.args[name], room))
+                for words, name in _sentence(self.options.lang, item.key)
+            ])  # fmt: skip
+        if isinstance(item, Text):
+            item = item.text
+        if isinstance(item, Form):
+            return self.math(in_line(item), room or self.room)
+        if isinstance(item, tuple):
+            return self._separator(item).join([self.inline(each, room) for each in item])
+        return self.escape(printable(str(item)))
+
+    def _separator(self, items: tuple[Inline, ...]) -> str:
+        has_numbers = self.options.decimal_comma and any(isinstance(i, Form) for i in items)
+        return message(self.options.lang, f"document.{'semicolon' if has_numbers else 'comma'}")
+
+    def display(self, form: Form) -> Iterator[str]:
+        """The formula in lines. A matrix too large for the page follows it as a table."""
+        large: dict[Form, Name] = {}
+
+        def named(node: Form) -> Form | None:
+            if not (has_head(node, "matrix") and self._is_too_large(node)):
+                return None
+            self._matrices += node not in large
+            return large.setdefault(node, Name("M", str(self._matrices), "tilde"))
+
+        form = rewrite(form, named)
+        for equation in self.breaker.equations(form, self.room):
+            yield self.equation(equation)
+        for matrix, name in large.items():
+            rows = [children(row) for row in children(matrix)]
+            size = {"rows": len(rows), "columns": len(rows[0])}
+            yield self.paragraph(say("document.large_matrix", name=name, **size))
+            header = ("", *range(1, len(rows[0]) + 1))
+            yield from self.tables(Table(header, tuple((i, *r) for i, r in enumerate(rows, 1))))
+
+    def _is_too_large(self, matrix: Form) -> bool:
+        rows = children(matrix)
+        if len(rows) > MOST_MATRIX_ROWS:
+            return True
+        room = self.room / self.SMALLEST - 7 * self.breaker.em
+        return len(children(rows[0])) > 1 and self.breaker.measure(matrix) > room
+
+    def scale(self, equation: Equation) -> float:
+        """1, or less for an equation that could not be broken to fit."""
+        measure = self.breaker.measure
+        head = 0 if equation.head is None else measure(equation.head)
+        return min(1.0, self.room / (head + max(map(measure, equation.rows)) + 1e-9))
+
+    def tables(self, table: Table) -> Iterator[str]:
+        for columns in fitted(table, self.cell_widths, self.room, 1.2 * self.breaker.em):
+            yield self.table(columns)
+
+    def cell_widths(self, item: Inline) -> tuple[float, float]:
+        """The least width of a cell, and its width on one line."""
+        if isinstance(item, Form) and not isinstance(item, Text):
+            form, breaker = in_line(item), self.breaker
+            width, narrow = breaker.measure(form), 14 * breaker.em
+            lines = breaker.lines(form, narrow) if width > narrow else ()
+            return max(map(breaker.measure, lines), default=width), width
+        if isinstance(item, Say):
+            sentence = _sentence(self.options.lang, item.key)
+            item = tuple(
+                x for words, name in sentence for x in (words, item.args.get(name or "", ""))
+            )
+            gap = 0.0
+        else:
+            gap = self.breaker.em
+        if isinstance(item, tuple):
+            sizes = [self.cell_widths(each) for each in item] or [(0.0, 0.0)]
+            return max(least for least, _ in sizes), sum(whole + gap for _, whole in sizes) - gap
+        text = printable(item.text if isinstance(item, Text) else str(item))
+        words = (word[:24] if word < "\u2e80" else word[:4] for word in text.split())
+        return max(map(self.text_width, words), default=0.0), self.text_width(text)
+
+    def text_width(self, text: str) -> float:
+        return widths.text_width(text)
+
+    @abstractmethod
+    def escape(self, text: str) -> str: ...
+
+    @abstractmethod
+    def math(self, form: Form, room: float) -> str: ...
+
+    @abstractmethod
+    def title(self, title: Inline) -> str: ...
+
+    @abstractmethod
+    def heading(self, title: Inline, number: int) -> str:
+        """`number` is 0 for a part that has none."""
+
+    @abstractmethod
+    def paragraph(self, says: Inline) -> str: ...
+
+    @abstractmethod
+    def equation(self, equation: Equation) -> str: ...
+
+    @abstractmethod
+    def table(self, table: list[Column]) -> str: ...
+
+    @abstractmethod
+    def figure(self, figure: Figure, caption: Say) -> str:
+        """Empty, in a format that does not draw."""
+
+
+def in_line(form: Form) -> Form:
+    """A column vector in running text is written (a, b)ᵀ."""
+    if isinstance(form, Chain):
+        return Chain(tuple(map(in_line, form.operands)), form.relations)
+    if not isinstance(form, Op):
+        return form
+    if form.head == "matrix" and len(children(form.args[0])) == 1:
+        return Op("tuple", tuple(children(row)[0] for row in form.args)).T
+    if form.head in ("box", "list", "neg"):
+        return Op(form.head, tuple(map(in_line, form.args)))
+    if form.head == "product" and sum(has_head(arg, "matrix") for arg in form.args) == 1:
+        return Op(form.head, (*form.args[:-1], in_line(form.args[-1])))
+    return form
