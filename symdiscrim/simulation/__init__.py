@@ -1,0 +1,6 @@
+"""The independent witness: NumPy tests the finished answers against the givens alone."""
+
+from symdiscrim.simulation.report import Check, Report
+from symdiscrim.simulation.run import check
+
+__all__ = ["Check", "Report", "check"]

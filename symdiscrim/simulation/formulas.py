@@ -1,0 +1,155 @@
+"""Derived expressions as functions of points, which are columns measured from an origin."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Context, Decimal, localcontext
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symdiscrim.core.symbols import variables
+from symdiscrim.simulation.numeric import DIGITS, Array, Setting, Uncheckable
+
+Formula = Callable[[Array], Array]
+Terms = dict[tuple[int, ...], Decimal]  # by the indices of the variables multiplied
+
+_erfc = np.vectorize(math.erfc, otypes=[float])
+_log_gamma = np.vectorize(lambda x: math.lgamma(x) if x > 0 else np.inf, otypes=[float])
+
+
+def log_factorial(k: Any) -> Array:
+    values, places = np.unique(k, return_inverse=True)
+    return np.asarray(_log_gamma(values + 1)[places])
+
+
+def _folded(operation: Any) -> Callable[..., Any]:
+    return lambda *args: reduce(operation, args)
+
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "Add": _folded(np.add),
+    "Mul": _folded(np.multiply),
+    "Min": _folded(np.minimum),
+    "Max": _folded(np.maximum),
+    "And": _folded(np.logical_and),
+    "Or": _folded(np.logical_or),
+    "Not": np.logical_not,
+    "Pow": np.power,
+    "Abs": np.abs,
+    **{name: getattr(np, name) for name in ("exp", "log", "sign", "sin", "cos", "tan", "atan")},
+    **{name: getattr(np, name) for name in ("sinh", "cosh", "tanh", "asin", "acos")},
+    "erf": lambda x: 1 - _erfc(x),
+    "Phi": lambda z: _erfc(-z / math.sqrt(2)) / 2,
+    "factorial": lambda k: np.exp(log_factorial(k)),
+    "binomial": lambda n, k: np.exp(log_factorial(n) - log_factorial(k) - log_factorial(n - k)),
+    "StrictGreaterThan": np.greater,
+    "GreaterThan": np.greater_equal,
+    "StrictLessThan": np.less,
+    "LessThan": np.less_equal,
+    "Equality": np.equal,
+    "Unequality": np.not_equal,
+    "ExprCondPair": lambda *pair: pair,
+    "Piecewise": lambda *cases: np.select([c for _, c in cases], [v for v, _ in cases], np.nan),
+}
+
+
+class Coordinates:
+    """The names of the variables, and the exact point from which they are measured."""
+
+    def __init__(self, origin: Sequence[sp.Expr], names: Sequence[str] = ()) -> None:
+        self.origin = tuple(origin)
+        names = names or [x.name for x in variables(len(origin))]
+        self.index: Mapping[str, int] = {name: j for j, name in enumerate(names)}
+
+    def formula(self, expression: sp.Basic) -> Formula:
+        """Quadratics are moved to the origin in many digits, so that no offset cancels."""
+        try:
+            with localcontext(Context(DIGITS)):
+                return _quadratic(self._terms(expression), len(self.origin))
+        except Uncheckable:
+            walked = self._walked(expression)
+            return lambda points: np.broadcast_to(walked(points), points.shape[1:])
+
+    def condition(self, relation: sp.Basic) -> Formula:
+        """Where a relation holds."""
+        if isinstance(relation, sp.And | sp.Or | sp.Not):
+            parts = [self.condition(part) for part in relation.args]
+            return lambda points: _operation(relation)(*[part(points) for part in parts])
+        if not relation.is_Relational:
+            return lambda points: np.full(points.shape[1], bool(relation))
+        gap = self.formula(relation.lhs - relation.rhs)
+        return lambda points: _operation(relation)(gap(points), 0)
+
+    def _walked(self, node: sp.Basic) -> Callable[[Array], Any]:
+        if node.is_Symbol:
+            j = self._place(node)
+            zero = Setting().number(self.origin[j])
+            return lambda points: points[j] + zero
+        if node.is_number or node in (sp.true, sp.false):
+            constant = Setting().number(node) if node.is_number else bool(node)
+            return lambda points: constant
+        operation, parts = _operation(node), [self._walked(part) for part in node.args]
+        return lambda points: operation(*[part(points) for part in parts])
+
+    def _terms(self, node: sp.Basic) -> Terms:
+        if node.is_Symbol:
+            j = self._place(node)
+            return {(): _decimal(self.origin[j]), (j,): Decimal(1)}
+        if node.is_number:
+            return {(): _decimal(node)}
+        if node.is_Mul:
+            return reduce(_times, map(self._terms, node.args))
+        if node.is_Pow and node.exp == 2:
+            return _times(*[self._terms(node.base)] * 2)
+        if not node.is_Add:
+            raise Uncheckable
+        total: Terms = defaultdict(Decimal)
+        for part in node.args:
+            for monomial, coefficient in self._terms(part).items():
+                total[monomial] += coefficient
+        return total
+
+    def _place(self, symbol: sp.Symbol) -> int:
+        if symbol.name not in self.index:
+            raise Uncheckable
+        return self.index[symbol.name]
+
+
+def _operation(node: sp.Basic) -> Callable[..., Any]:
+    if type(node).__name__ not in OPERATIONS:
+        raise Uncheckable
+    return OPERATIONS[type(node).__name__]
+
+
+def _decimal(number: sp.Expr) -> Decimal:
+    if number.is_Rational:
+        return Decimal(int(number.p)) / Decimal(int(number.q))
+    estimate = number.evalf(DIGITS)
+    if not (estimate.is_Float or estimate.is_Rational):
+        raise Uncheckable
+    return Decimal(str(estimate))
+
+
+def _times(left: Terms, right: Terms) -> Terms:
+    if max(map(len, left)) + max(map(len, right)) > 2:
+        raise Uncheckable
+    product: Terms = defaultdict(Decimal)
+    for first, a in left.items():
+        for second, b in right.items():
+            product[first + second] += a * b
+    return product
+
+
+def _quadratic(terms: Terms, dimension: int) -> Formula:
+    """xᵀAx + bᵀx + c"""
+    c, b, a = (np.zeros((dimension,) * degree) for degree in range(3))
+    for monomial, coefficient in terms.items():
+        (c, b, a)[len(monomial)][monomial] = float(coefficient)
+    if not a.any():
+        return lambda points: np.dot(b, points) + c
+    return lambda points: np.einsum("ij,ij->j", np.dot(a, points), points) + b @ points + c

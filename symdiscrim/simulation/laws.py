@@ -1,0 +1,224 @@
+"""Distributions to draw from. Points are the columns of an array."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from symdiscrim.simulation import quadrature
+from symdiscrim.simulation.formulas import Formula, log_factorial
+from symdiscrim.simulation.numeric import Array, Uncheckable
+
+BELL = np.linspace(-38, 38, 153)  # in deviations, as far as doubles hold a normal density
+OUTWARD = 2.0 ** np.arange(-40, 50, 0.5)
+BOTH_WAYS = np.r_[-OUTWARD, 0, OUTWARD]
+MOST_COUNTS = 10**6
+TILT = 1e-7  # the most that drawing evenly within one cell of a typed density can misplace
+MISSING_MASS = 1e-7
+
+
+class Law(Protocol):
+    @property
+    def discrete(self) -> Sequence[bool]:
+        """Which variables take whole values only."""
+
+    def draw(self, generator: np.random.Generator, count: int) -> Array: ...
+
+    def log_density(self, points: Array) -> Array: ...
+
+    def landmarks(self) -> Array:
+        """With one variable: its values, or places between which its density is smooth."""
+
+
+class Gaussian:
+    def __init__(self, mean: Array, covariance: Array) -> None:
+        self.mean, self.discrete = mean[:, None], [False] * len(mean)
+        deviations = np.sqrt(np.diag(covariance))
+        try:
+            root = np.linalg.cholesky(covariance / np.outer(deviations, deviations))
+        except np.linalg.LinAlgError:
+            raise Uncheckable from None
+        self.root = deviations[:, None] * root
+        self.whitener = np.linalg.inv(root) / deviations
+        self.log_height = -np.log(np.diag(self.root) * math.sqrt(2 * math.pi)).sum()
+
+    def draw(self, generator: np.random.Generator, count: int) -> Array:
+        points: Array = np.dot(self.root, generator.standard_normal((len(self.mean), count)))
+        points += self.mean
+        return points
+
+    def distance(self, points: Array) -> Array:
+        """The squared length of each point, in units that make the class a standard normal."""
+        white = np.dot(self.whitener, points - self.mean)
+        return np.asarray(np.einsum("ij,ij->j", white, white))
+
+    def log_density(self, points: Array) -> Array:
+        return np.asarray(self.log_height - self.distance(points) / 2)
+
+    def landmarks(self) -> Array:
+        return np.asarray(self.mean[0] + self.root[0] * BELL)
+
+
+@dataclass(frozen=True)
+class Marginal:
+    """One variable of a named family."""
+
+    draw: Callable[[np.random.Generator, int], Array]
+    log_density: Formula
+    landmarks: Callable[[], Array]
+    discrete: bool = False
+
+
+def _normal(mean: float, variance: float) -> Marginal:
+    deviation = math.sqrt(variance)
+    return Marginal(
+        lambda generator, count: generator.normal(mean, deviation, count),
+        lambda x: -((x - mean) ** 2 / variance + math.log(2 * math.pi * variance)) / 2,
+        lambda: mean + deviation * BELL,
+    )
+
+
+def _uniform(low: float, high: float) -> Marginal:
+    return Marginal(
+        lambda generator, count: generator.uniform(low, high, count),
+        lambda x: np.where((low <= x) & (x <= high), -np.log(high - low), -np.inf),
+        lambda: np.linspace(low, high, 33),
+    )
+
+
+def _exponential(rate: float) -> Marginal:
+    return Marginal(
+        lambda generator, count: generator.exponential(1 / rate, count),
+        lambda x: np.where(x >= 0, math.log(rate) - rate * x, -np.inf),
+        lambda: np.r_[0, OUTWARD[OUTWARD < 1000]] / rate,
+    )
+
+
+def _laplace(centre: float, scale: float) -> Marginal:
+    return Marginal(
+        lambda generator, count: generator.laplace(centre, scale, count),
+        lambda x: -np.abs(x - centre) / scale - math.log(2 * scale),
+        lambda: centre + scale * BOTH_WAYS[np.abs(BOTH_WAYS) < 1000],
+    )
+
+
+def _cauchy(centre: float, scale: float) -> Marginal:
+    return Marginal(
+        lambda generator, count: centre + scale * generator.standard_cauchy(count),
+        lambda x: -np.log1p(((x - centre) / scale) ** 2) - math.log(math.pi * scale),
+        lambda: centre + scale * BOTH_WAYS,
+    )
+
+
+def _poisson(rate: float) -> Marginal:
+    return Marginal(
+        lambda generator, count: generator.poisson(rate, count),
+        lambda k: _on_whole(k, _log_power(rate, k) - rate - log_factorial(k)),
+        lambda: _counts(rate, math.sqrt(rate), np.inf),
+        discrete=True,
+    )
+
+
+def _binomial(trials: float, chance: float) -> Marginal:
+    def log_density(k: Array) -> Array:
+        ways = math.lgamma(trials + 1) - log_factorial(k) - log_factorial(trials - k)
+        powers = _log_power(chance, k) + _log_power(1 - chance, trials - k)
+        return _on_whole(k, np.where(k <= trials, ways + powers, -np.inf))
+
+    if trials != int(trials):
+        raise Uncheckable
+    return Marginal(
+        lambda generator, count: generator.binomial(int(trials), chance, count),
+        log_density,
+        lambda: _counts(trials * chance, math.sqrt(trials * chance * (1 - chance)), trials),
+        discrete=True,
+    )
+
+
+def _log_power(base: float, power: Array) -> Array:
+    return np.where(power == 0, 0, power * np.log(base))
+
+
+def _on_whole(k: Array, log_chance: Array) -> Array:
+    return np.where((k >= 0) & (k == np.floor(k)), log_chance, -np.inf)
+
+
+def _counts(mean: float, deviation: float, most: float) -> Array:
+    reach = 40 * deviation + 200
+    if reach > MOST_COUNTS:
+        raise Uncheckable
+    return np.arange(max(0, math.floor(mean - reach)), min(most, mean + reach) + 1, dtype=float)
+
+
+FAMILIES: dict[str, Callable[..., Marginal]] = {
+    "Normal": _normal,
+    "Uniform": _uniform,
+    "Exponential": _exponential,
+    "Laplace": _laplace,
+    "Cauchy": _cauchy,
+    "Poisson": _poisson,
+    "Binomial": _binomial,
+    "Bernoulli": lambda chance: _binomial(1, chance),
+}
+
+
+class Independent:
+    def __init__(self, marginals: Sequence[Marginal]) -> None:
+        self.marginals, self.discrete = marginals, [m.discrete for m in marginals]
+
+    def draw(self, generator: np.random.Generator, count: int) -> Array:
+        return np.array([m.draw(generator, count) for m in self.marginals], dtype=float)
+
+    def log_density(self, points: Array) -> Array:
+        each = [m.log_density(x) for m, x in zip(self.marginals, points, strict=True)]
+        return np.asarray(np.sum(each, axis=0))
+
+    def landmarks(self) -> Array:
+        return self.marginals[0].landmarks()
+
+
+@dataclass
+class Typed:
+    """A density given by a formula on each of some intervals."""
+
+    pieces: Sequence[tuple[Formula, float, float]]
+    discrete: Sequence[bool] = (False,)
+
+    def draw(self, generator: np.random.Generator, count: int) -> Array:
+        low, high, mass = self._cells
+        cell = np.repeat(np.arange(len(mass)), generator.multinomial(count, mass / mass.sum()))
+        return generator.permutation(generator.uniform(low[cell], high[cell]))[None]
+
+    def log_density(self, points: Array) -> Array:
+        return np.asarray(np.log(np.maximum(self._density(points[0]), 0)))
+
+    def landmarks(self) -> Array:
+        low, high, _ = self._cells
+        return np.union1d(low, high)
+
+    def _density(self, x: Array) -> Array:
+        heights = np.zeros(len(x))
+        for formula, low, high in self.pieces[::-1]:
+            inside = (low <= x) & (x <= high)
+            heights[inside] = formula(x[inside][None])
+        return heights
+
+    @cached_property
+    def _cells(self) -> tuple[Array, Array, Array]:
+        edges = np.unique(np.concatenate([_edges(low, high) for _, low, high in self.pieces]))
+        low, high, mass = quadrature.cells(self._density, edges, TILT)
+        if not abs(mass.sum() - 1) < MISSING_MASS:
+            raise Uncheckable
+        return low[mass > 0], high[mass > 0], mass[mass > 0]
+
+
+def _edges(low: float, high: float) -> Array:
+    """Close together near zero and each end, where a density of unknown scale may gather."""
+    ends = [end for end in (low, high) if math.isfinite(end)]
+    edges = np.concatenate([end + BOTH_WAYS for end in [0, *ends]])
+    return np.asarray(edges[(low <= edges) & (edges <= high)])

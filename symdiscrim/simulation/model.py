@@ -1,0 +1,251 @@
+"""The givens in floating point: the parameters of each class, stated or estimated.
+
+Normal classes are measured from the first one, so that a large offset costs no digits.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+import sympy as sp
+
+from symdiscrim.core.problem import Group, Problem
+from symdiscrim.core.rows import Rows
+from symdiscrim.simulation import laws
+from symdiscrim.simulation.formulas import Coordinates
+from symdiscrim.simulation.numeric import Array, Setting, Uncheckable
+
+T = TypeVar("T")
+LEAST_TOLERANCE, MOST_TOLERANCE = 1e-9, 1e-3
+ROUNDING = 1e-14  # of a double, with room for its growth through a factorisation
+
+
+def given(value: T | None) -> T:
+    if value is None:
+        raise Uncheckable
+    return value
+
+
+def inverse(matrix: Array) -> Array:
+    """Of a positive definite matrix, whatever the units of its variables."""
+    whitener = laws.Gaussian(np.zeros(len(matrix)), matrix).whitener
+    return np.asarray(whitener.T @ whitener)
+
+
+def spread(matrix: Array) -> Array:
+    """The natural size of each entry of a covariance or scatter matrix."""
+    deviations = np.sqrt(np.diag(matrix))
+    return np.outer(deviations, deviations)
+
+
+@dataclass
+class Model:
+    problem: Problem
+    setting: Setting
+
+    def _each(self, values: Iterable[object]) -> Array:
+        return self.setting.array([given(value) for value in values])
+
+    def _square(self, matrix: sp.MatrixBase | None) -> Array:
+        return np.atleast_2d(self.setting.array(given(matrix)))
+
+    @property
+    def _only_separation(self) -> bool:
+        """All that matters then is one standard variable, along the line through the means."""
+        return self.problem.separation is not None and self.problem.groups[0].mean is None
+
+    @cached_property
+    def coordinates(self) -> Coordinates:
+        first = self.problem.groups[0]
+        origin = first.mean if first.rows is None else first.rows.row(0)
+        if origin is None:
+            return Coordinates([sp.S.Zero] * max(self.problem.dimension, 1))
+        return Coordinates(self.setting.exact(origin).flat())
+
+    @cached_property
+    def origin(self) -> Array:
+        return self._each(self.coordinates.origin)
+
+    def local(self, rows: Rows | None) -> Array:
+        """Rows as columns, measured from the origin."""
+        return self.setting.rows(given(rows), self.coordinates.origin).T
+
+    @cached_property
+    def rows(self) -> list[Array]:
+        return [self.local(group.rows) for group in self.problem.groups]
+
+    @cached_property
+    def sizes(self) -> Array:
+        return self._each(group.n for group in self.problem.groups)
+
+    @cached_property
+    def priors(self) -> Array:
+        groups = self.problem.groups
+        if groups[0].prior is not None:
+            shares = self._each(group.prior for group in groups)
+        else:
+            shares = self.sizes if self.problem.priors == "proportional" else np.ones(len(groups))
+        return np.asarray(shares / shares.sum())
+
+    @cached_property
+    def costs(self) -> Array:
+        """By true class, then by outcome: each class, and last any rejection."""
+        problem = self.problem
+        declined = [] if problem.reject_cost is None else [problem.reject_cost]
+        return self._each(
+            [group.costs.get(label, int(label != group.label)) for label in problem.labels]
+            + declined
+            for group in problem.groups
+        )
+
+    @cached_property
+    def means(self) -> Array:
+        if self._only_separation:
+            return np.array([[0], [-np.sqrt(self.setting.number(self.problem.separation))]])
+        return np.array([self._mean(k, group) for k, group in enumerate(self.problem.groups)])
+
+    def _mean(self, k: int, group: Group) -> Array:
+        if group.rows is not None:
+            return np.asarray(self.rows[k].mean(axis=1))
+        pairs = zip(given(group.mean), self.coordinates.origin, strict=True)
+        return self._each(entry - zero for entry, zero in pairs)
+
+    @cached_property
+    def divisors(self) -> Array:
+        return self.sizes - int(self.problem.conventions.divisor == "n-1")
+
+    @cached_property
+    def scatters(self) -> Array:
+        """Each class's sums of squares and products about its own mean."""
+        return np.array([self._scatter(k, group) for k, group in enumerate(self.problem.groups)])
+
+    def _scatter(self, k: int, group: Group) -> Array:
+        if group.rows is None:
+            return np.asarray(self._square(group.covariance) * self.divisors[k])
+        centred = self.rows[k] - self.means[k][:, None]
+        return np.asarray(centred @ centred.T)
+
+    @property
+    def _has_own(self) -> bool:
+        return all(g.rows is not None or g.covariance is not None for g in self.problem.groups)
+
+    @cached_property
+    def covariances(self) -> Array:
+        """Each class's own, or else the common one."""
+        groups = self.problem.groups
+        if not self._has_own:
+            return np.array([self.pooled] * len(groups))
+        if self.problem.has_sizes and any(group.rows is not None for group in groups):
+            return np.asarray(self.scatters / self.divisors[:, None, None])
+        return np.array([self._square(group.covariance) for group in groups])
+
+    @cached_property
+    def pooled(self) -> Array:
+        problem = self.problem
+        if self._only_separation:
+            return np.ones((1, 1))
+        if problem.covariance is not None:
+            return self._square(problem.covariance)
+        if problem.precision is not None:
+            return inverse(self._square(problem.precision))
+        return np.asarray(self.within / (self.divisors.sum() if problem.has_sizes else 1))
+
+    @cached_property
+    def within(self) -> Array:
+        problem = self.problem
+        if problem.within is not None:
+            return self._square(problem.within)
+        if problem.covariance is not None or problem.precision is not None:
+            return self.pooled * (self.divisors.sum() if problem.has_sizes else 1)
+        if problem.total is not None:
+            return np.asarray(self.total - self.between)
+        if not self._has_own:
+            raise Uncheckable
+        if problem.has_sizes:
+            return np.asarray(self.scatters.sum(axis=0))
+        return np.tensordot(self.priors, self.covariances, 1)
+
+    @property
+    def masses(self) -> Array:
+        """What each class counts for in sums of squares."""
+        return self.sizes if self.problem.has_sizes else self.priors
+
+    @cached_property
+    def grand_mean(self) -> Array:
+        return np.asarray(self.masses @ self.means / self.masses.sum())
+
+    def scatter_of_means(self, masses: Array) -> Array:
+        centred = self.means - masses @ self.means / masses.sum()
+        return np.asarray(centred.T * masses @ centred)
+
+    @cached_property
+    def between(self) -> Array:
+        problem = self.problem
+        if problem.between is not None:
+            return self._square(problem.between)
+        if problem.total is not None and problem.within is not None:
+            return np.asarray(self.total - self.within)
+        weighted = problem.conventions.between == "weighted"
+        return self.scatter_of_means(self.masses if weighted else np.ones(len(problem.groups)))
+
+    @cached_property
+    def total(self) -> Array:
+        if self.problem.total is not None:
+            return self._square(self.problem.total)
+        if self.problem.between is not None:
+            return np.asarray(self.within + self.between)
+        return np.asarray(self.within + self.scatter_of_means(self.masses))
+
+    @cached_property
+    def gaussians(self) -> list[laws.Gaussian]:
+        """The classes as the model has them: with one covariance if it is linear."""
+        if self.problem.model == "linear":
+            return self.with_pooled
+        return list(map(laws.Gaussian, self.means, self.covariances))
+
+    @cached_property
+    def with_pooled(self) -> list[laws.Gaussian]:
+        return [laws.Gaussian(mean, self.pooled) for mean in self.means]
+
+    @cached_property
+    def populations(self) -> list[laws.Law]:
+        if self.problem.is_normal:
+            return list(self.gaussians)
+        return [self._population(group) for group in self.problem.groups]
+
+    def _population(self, group: Group) -> laws.Law:
+        if group.distributions:
+            named = [(d.family, self._each(d.parameters)) for d in group.distributions]
+            return laws.Independent([laws.FAMILIES[family](*args) for family, args in named])
+        if not group.density:
+            raise Uncheckable
+        formula, exact, number = self.coordinates.formula, self.setting.exact, self.setting.number
+        return laws.Typed(
+            [(formula(exact(p.formula)), number(p.low), number(p.high)) for p in group.density]
+        )
+
+    @cached_property
+    def tolerance(self) -> float:
+        """The relative error that rounding may cause, given how nearly singular the classes are."""
+        try:
+            own = self.problem.model == "quadratic"
+            matrices = self.covariances if own else [self.pooled]
+            growth = max(self._growth(matrix) for matrix in matrices)
+        except Uncheckable:
+            return LEAST_TOLERANCE
+        if not ROUNDING * growth < MOST_TOLERANCE:
+            raise Uncheckable
+        return LEAST_TOLERANCE + ROUNDING * growth
+
+    def _growth(self, covariance: Array) -> float:
+        correlation = np.nan_to_num(covariance / spread(covariance))
+        condition = float(np.linalg.cond(correlation))
+        try:
+            reach = np.max(np.abs(self.means) / np.sqrt(np.diag(covariance)))
+        except Uncheckable:
+            reach = 0
+        return float(condition + reach * condition**0.5)

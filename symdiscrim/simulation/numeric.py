@@ -1,0 +1,71 @@
+"""Exact values as floating-point numbers, at chosen values of the symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from numpy.typing import NDArray
+
+from symdiscrim.core.rows import Rows
+
+Array = NDArray[Any]
+DIGITS = 60
+
+
+class Uncheckable(Exception):
+    """The givens, or double precision, allow no independent value."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A value for each symbol, by name."""
+
+    values: Mapping[str, sp.Expr] = field(default_factory=dict)
+
+    def exact(self, value: Any) -> Any:
+        if not self.values:
+            return value
+        known = {s: self.values[s.name] for s in value.free_symbols if s.name in self.values}
+        return value.xreplace(known)
+
+    def number(self, value: Any) -> float:
+        """NaN for a value that is not real."""
+        if not isinstance(value, sp.Basic):
+            return float(value)
+        value = self.exact(value)
+        if value.free_symbols:
+            raise Uncheckable
+        try:
+            return int(value.p) / int(value.q) if value.is_Rational else float(value.evalf(17))
+        except OverflowError:
+            raise Uncheckable from None
+        except TypeError:
+            return np.nan
+
+    def array(self, value: Any) -> Array:
+        """Nested lists, matrices and mappings, in their own order. Vectors have one axis."""
+        if isinstance(value, sp.MatrixBase):
+            entries = np.array([self.number(entry) for entry in value.flat()])
+            return entries if value.cols == 1 else entries.reshape(value.shape)
+        if isinstance(value, Mapping):
+            value = list(value.values())
+        if isinstance(value, list | tuple | sp.Tuple):
+            return np.array([self.array(item) for item in value])
+        return np.array(self.number(value))
+
+    def rows(self, rows: Rows, origin: Sequence[sp.Expr]) -> Array:
+        """The rows less the origin. The bulk of it is subtracted before any rounding."""
+        if rows.numerators.dtype != object and all(entry.is_Rational for entry in origin):
+            scaled = [entry * d for entry, d in zip(origin, rows.denominators, strict=True)]
+            whole = [int(entry) for entry in scaled]
+            if all(abs(entry) < 2**62 for entry in whole):
+                local = (rows.numerators - np.array(whole)).astype(float)
+                local -= self.array([s - w for s, w in zip(scaled, whole, strict=True)])
+                local /= np.array(rows.denominators, dtype=float)
+                return np.asarray(local)
+        each = (zip(rows.row(i), origin, strict=True) for i in range(len(rows)))
+        return self.array([[entry - zero for entry, zero in row] for row in each])

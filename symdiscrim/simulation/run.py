@@ -1,0 +1,78 @@
+"""Choosing what to check, and at which values of the symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.problem import Problem
+from symdiscrim.simulation.model import Model
+from symdiscrim.simulation.numeric import Setting, Uncheckable
+from symdiscrim.simulation.report import Check, Report
+from symdiscrim.simulation.trial import Trial
+from symdiscrim.simulation.witnesses import WITNESSES
+
+USUAL_SAMPLES, FEWEST_USUAL_SAMPLES, MOST_SAMPLES = 100_000, 15_000, 10**10
+USUAL_ENTRIES = 300_000
+SETTINGS = 3
+
+
+def check(
+    problem: Problem, answers: Mapping[str, Any], samples: int | None = None, seed: int = 0
+) -> Report:
+    """Test the printed rule, and the answers that `answers.asked` names (or else all of them).
+
+    The samples are shared equally among the classes, and among the values given to symbols.
+    """
+    samples = _usual_samples(problem) if samples is None else samples
+    if not 1 <= samples <= MOST_SAMPLES:
+        raise InputError("samples", f"{samples} is out of range", "Write a number from 1 to 10^10.")
+    if seed < 0:
+        raise InputError("seed", f"{seed} is negative", "Write a whole number from 0 up.")
+    asked = tuple(getattr(answers, "asked", answers))
+    names = dict.fromkeys(["rule", *_unasked(problem), *asked])
+    settings = _settings(problem, seed)
+    trials = [
+        Trial(Model(problem, setting), answers, -(-samples // len(settings)), (seed, i))
+        for i, setting in enumerate(settings)
+    ]
+    with np.errstate(all="ignore"):
+        checks = [found for trial in trials for name in names for found in _checks(trial, name)]
+    witnessed = {found.name for found in checks}
+    unchecked = tuple(name for name in asked if name not in witnessed)
+    return Report(sum(trial.drawn for trial in trials), seed, tuple(checks), unchecked)
+
+
+def _usual_samples(problem: Problem) -> int:
+    """Fewer where each costs more, so that the check stays quick."""
+    affordable = USUAL_ENTRIES * 3 // (max(problem.dimension, 1) * (len(problem.groups) + 1))
+    return max(min(USUAL_SAMPLES, round(affordable, -4)), FEWEST_USUAL_SAMPLES)
+
+
+def _unasked(problem: Problem) -> tuple[str, ...]:
+    """Answers that are cheap to derive, and that test the rule from another side."""
+    is_simple = problem.is_normal and problem.model == "linear" and len(problem.groups) == 2
+    return ("class_errors", "error", "weights", "cutoff") if is_simple else ()
+
+
+def _settings(problem: Problem, seed: int) -> list[Setting]:
+    if not problem.symbols:
+        return [Setting()]
+    try:
+        points = problem.assumptions.samples(problem.symbols, SETTINGS, seed)
+    except InputError:
+        return []
+    return [Setting({symbol.name: value for symbol, value in point.items()}) for point in points]
+
+
+def _checks(trial: Trial, name: str) -> Iterator[Check]:
+    if name not in WITNESSES or (name != "rule" and trial.answers.get(name) is None):
+        return
+    for witness in WITNESSES[name]:
+        with suppress(Uncheckable):
+            yield from [replace(found, at=trial.model.setting.values) for found in witness(trial)]

@@ -1,0 +1,112 @@
+"""One problem at one setting of its symbols: what the witnesses share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symdiscrim.simulation import printed, rules, sampling
+from symdiscrim.simulation.formulas import Formula
+from symdiscrim.simulation.model import Model
+from symdiscrim.simulation.numeric import Array
+from symdiscrim.simulation.report import Check
+
+
+@dataclass
+class Trial:
+    model: Model
+    answers: Mapping[str, Any]
+    samples: int
+    seed: tuple[int, ...]
+    drawn: int = 0
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.model.problem.labels
+
+    def numbers(self, name: str) -> Array:
+        return self.model.setting.array(self.answers[name])
+
+    def formula(self, expression: sp.Expr) -> Formula:
+        return self.model.coordinates.formula(self.model.setting.exact(expression))
+
+    @cached_property
+    def merits(self) -> rules.Merits:
+        return rules.rule_of(self.model)
+
+    def contenders(self, points: Array) -> Array:
+        return rules.contenders(self.merits(points), self.model.tolerance)
+
+    @cached_property
+    def points(self) -> Array:
+        """Those to classify. Likelihoods belong to one item, of no variables."""
+        problem = self.model.problem
+        return np.zeros((0, 1)) if problem.has_likelihoods else self.model.local(problem.points)
+
+    @cached_property
+    def scattered(self) -> Array:
+        return sampling.scattered(self.model.populations, sampling.generator_of(self.seed))
+
+    @cached_property
+    def probes(self) -> Array:
+        """Points far and wide, and close to either side of the boundary."""
+        discrete, generator = self.model.populations[0].discrete, sampling.generator_of(self.seed)
+        close = sampling.approaches(self.scattered, self.merits, discrete, generator)
+        return np.hstack([self.scattered, close])
+
+    @cached_property
+    def printed_rule(self) -> tuple[str, sampling.Dissent] | None:
+        return printed.rule(self.model, self.answers)
+
+    @property
+    def is_two_class_linear(self) -> bool:
+        problem = self.model.problem
+        return problem.is_normal and problem.model == "linear" and len(self.labels) == 2
+
+    @cached_property
+    def tallies(self) -> list[sampling.Tally]:
+        model = self.model
+        experiment = sampling.Experiment(
+            model.populations,
+            self.merits,
+            model.tolerance,
+            self.printed_rule[1] if self.printed_rule else None,
+            model.means if self.is_two_class_linear else None,
+        )
+        tallies = experiment.run(-(-self.samples // len(self.labels)), self.seed)
+        self.drawn = sum(tally.count for tally in tallies)
+        return tallies
+
+    def compare(self, name: str, own: Any, scale: Any = 0, derived: Any = None) -> list[Check]:
+        """The entry that differs most, allowing rounding relative to its size and to `scale`."""
+        own = np.asarray(own, dtype=float)
+        derived = np.ravel(self.numbers(name) if derived is None else derived)
+        if derived.size != own.size:
+            return [exactly(name, derived.size, own.size, "count")]
+        if not own.size:
+            return [exactly(name, 0, 0, "count")]
+        slack = np.ravel(self.model.tolerance * (np.abs(own) + scale)) + rules.TINY
+        flat = own.ravel()
+        worst = int(np.argmax(np.where(derived == flat, 0, np.abs(derived - flat) / slack)))
+        entry = ",".join(str(i + 1) for i in np.unravel_index(worst, own.shape))
+        value, margin = float(flat[worst]), float(np.nan_to_num(slack[worst], posinf=0))
+        interval = (value - margin, value + margin)
+        shown = entry if own.size > 1 else ""
+        return [Check(name, "recomputed", float(derived[worst]), value, interval, shown)]
+
+
+Witness = Callable[[Trial], Iterable[Check]]
+
+
+def exactly(name: str, derived: float, own: float, entry: str = "") -> Check:
+    return Check(name, "recomputed", float(derived), float(own), (float(own), float(own)), entry)
+
+
+def none_of(name: str, wrong: Any) -> Check:
+    """That no point is assigned otherwise than the derivation says."""
+    return Check(name, "recomputed", 0, int(np.count_nonzero(wrong)), (0, 0), "mismatches")

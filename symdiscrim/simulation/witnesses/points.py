@@ -1,0 +1,53 @@
+"""What is derived for each given point."""
+
+import numpy as np
+
+from symdiscrim.simulation import rules
+from symdiscrim.simulation.numeric import Array
+from symdiscrim.simulation.report import Check
+from symdiscrim.simulation.trial import Trial, Witness, exactly, none_of
+
+
+def distances(trial: Trial) -> list[Check]:
+    own = [gaussian.distance(trial.points) for gaussian in trial.model.gaussians]
+    return trial.compare("distances", np.transpose(own), 1)
+
+
+def _shares(trial: Trial) -> tuple[Array, Array, Array]:
+    """For each point: the posteriors, the evidence, and the growth of rounding through exp."""
+    joint = rules.log_joint(trial.model, trial.points).T
+    evidence = np.logaddexp.reduce(joint, axis=1, keepdims=True)
+    return np.exp(joint - evidence), np.exp(evidence), np.nan_to_num(np.abs(joint), posinf=0)
+
+
+def posteriors(trial: Trial) -> list[Check]:
+    shares, _, growth = _shares(trial)
+    return trial.compare("posteriors", shares, shares * growth)
+
+
+def _risks(trial: Trial, name: str) -> list[Check]:
+    shares, evidence, growth = _shares(trial)
+    derived = trial.numbers(name)
+    shares = np.nan_to_num(shares) * evidence if name == "risks" else shares
+    costs = trial.model.costs[:, : max(derived.shape[-1], len(trial.labels))]
+    return trial.compare(name, shares @ costs, shares * (1 + growth) @ np.abs(costs), derived)
+
+
+def decisions(trial: Trial) -> list[Check]:
+    """Every label named must be best to within rounding, and so every label of a tie."""
+    best, derived = trial.contenders(trial.points).T, trial.answers["decisions"]
+    if len(derived) != len(best):
+        return [exactly("decisions", len(derived), len(best), "count")]
+    outcomes = np.array([*trial.labels, "reject"])[: best.shape[1]]
+    named = ({decision} if isinstance(decision, str) else set(decision) for decision in derived)
+    wrong = [not (said and said <= {*outcomes[row]}) for said, row in zip(named, best, strict=True)]
+    return [none_of("decisions", wrong)]
+
+
+WITNESSES: dict[str, Witness] = {
+    "distances": distances,
+    "posteriors": posteriors,
+    "risks": lambda trial: _risks(trial, "risks"),
+    "conditional_risks": lambda trial: _risks(trial, "conditional_risks"),
+    "decisions": decisions,
+}
