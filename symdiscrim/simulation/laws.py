@@ -195,7 +195,7 @@ class Typed:
         return generator.permutation(generator.uniform(low[cell], high[cell]))[None]
 
     def log_density(self, points: Array) -> Array:
-        return np.asarray(np.log(np.maximum(self._density(points[0]), 0)))
+        return np.asarray(np.log(self._density(points[0])))
 
     def landmarks(self) -> Array:
         low, high, _ = self._cells
@@ -206,7 +206,7 @@ class Typed:
         for formula, low, high in self.pieces[::-1]:
             inside = (low <= x) & (x <= high)
             heights[inside] = formula(x[inside][None])
-        return heights
+        return np.where(np.isfinite(heights) & (heights > 0), heights, 0)
 
     @cached_property
     def _cells(self) -> tuple[Array, Array, Array]:

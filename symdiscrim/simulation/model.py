@@ -228,6 +228,18 @@ class Model:
             [(formula(exact(p.formula)), number(p.low), number(p.high)) for p in group.density]
         )
 
+    def without(self, k: int, i: int) -> Model:
+        """The same priors, and all else estimated without row i of class k."""
+        sizes, means, scatters = self.sizes.copy(), self.means.copy(), self.scatters.copy()
+        away = self.rows[k][:, i] - means[k]
+        sizes[k] -= 1
+        means[k] -= away / sizes[k]
+        scatters[k] -= np.outer(away, away) * self.sizes[k] / sizes[k]
+        refit = Model(self.problem, self.setting)
+        refit.sizes, refit.means, refit.scatters = sizes, means, scatters
+        refit.priors, refit.costs = self.priors, self.costs
+        return refit
+
     @cached_property
     def tolerance(self) -> float:
         """The relative error that rounding may cause, given how nearly singular the classes are."""

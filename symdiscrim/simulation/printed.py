@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ def rule(model: Model, answers: Mapping[str, Any]) -> tuple[str, Dissent] | None
     by_scores = problem.rule == "bayes" and not problem.has_costs and problem.reject_cost is None
     readers = [
         ("inequality", inequality, len(problem.groups) == 2),
+        ("regions", regions, problem.dimension == 1),
         ("scores", scores, problem.is_normal and by_scores),
     ]
     for name, reader, applies in readers:
@@ -37,6 +38,31 @@ def inequality(model: Model, relation: Any) -> Dissent:
         first, second = contenders(merits[:2], model.tolerance)
         said = is_first(points)
         return np.asarray(~(said & first | ~said & second))
+
+    return dissent
+
+
+def positions(model: Model, values: Iterable[Any]) -> Array:
+    """Values of the one variable, measured from the origin."""
+    return model.setting.array([value - model.coordinates.origin[0] for value in values])
+
+
+def regions(model: Model, by_outcome: Mapping[str, Any]) -> Dissent:
+    """A point must lie in the region of a best outcome, and strictly inside no other."""
+    outcomes = (*model.problem.labels, "reject")
+    spans = [[positions(model, span) for span in by_outcome.get(name, ())] for name in outcomes]
+    has_rejection = "reject" in by_outcome
+
+    def dissent(points: Array, merits: Array) -> Array:
+        x, best = points[0], contenders(merits, model.tolerance)
+        placed, misplaced = best.sum(axis=0) > 1, np.zeros(len(x), dtype=bool)
+        if len(best) == len(outcomes) and not has_rejection:
+            placed |= best[-1]
+        for is_best, own in zip(best, spans, strict=False):
+            for low, high in own:
+                placed |= is_best & (low <= x) & (x <= high)
+                misplaced |= ~is_best & (low < x) & (x < high)
+        return np.asarray(misplaced | ~placed)
 
     return dissent
 

@@ -16,15 +16,20 @@ CELL_ERROR = 1e-13
 def _gauss_rule() -> tuple[Array, Array]:
     """Eight nodes and weights on [0, 1], from the Jacobi matrix of Legendre's polynomials."""
     k = np.arange(1, 8)
-    nodes, vectors = np.linalg.eigh(np.diag(k / np.sqrt(4 * k**2 - 1), -1))
-    return (nodes + 1) / 2, vectors[0] ** 2
+    places, vectors = np.linalg.eigh(np.diag(k / np.sqrt(4 * k**2 - 1), -1))
+    return (places + 1) / 2, vectors[0] ** 2
+
+
+def nodes(low: Array, high: Array) -> tuple[Array, Array]:
+    """Places and weights, a row for each cell."""
+    places, weights = _gauss_rule()
+    return low[:, None] + np.outer(high - low, places), np.outer(high - low, weights)
 
 
 def _masses(density: Callable[[Array], Array], low: Array, high: Array) -> Array:
-    nodes, weights = _gauss_rule()
-    places = low[:, None] + np.outer(high - low, nodes)
-    heights = np.nan_to_num(density(places.ravel()), posinf=0).reshape(places.shape)
-    return np.asarray(heights @ weights * (high - low))
+    places, weights = nodes(low, high)
+    heights = density(places.ravel()).reshape(places.shape)
+    return np.asarray(np.einsum("ij,ij->i", heights, weights))
 
 
 def cells(

@@ -19,6 +19,7 @@ Method = Literal[
     "compared",  # the number of points that a printed rule assigns otherwise than the densities
     "counted",  # a share of the draws
     "fitted",  # estimated from the draws
+    "integrated",  # a probability, by quadrature along a line
     "recomputed",  # worked out again in floating point
 ]
 MOST_ROWS = 10
@@ -115,7 +116,7 @@ def _finite(value: float) -> float | None:
 
 
 def _is_drawn(check: Check) -> bool:
-    return check.method != "recomputed"
+    return check.method in ("compared", "counted", "fitted")
 
 
 def _table(checks: list[Check]) -> Table:
@@ -132,7 +133,7 @@ def _row(check: Check) -> tuple[Inline, ...]:
 def _caption(check: Check) -> Inline:
     if check.method == "compared":
         return say("simulation.dissents")
-    if check.method == "counted" and check.name in WORDED:
+    if check.method in ("counted", "integrated") and check.name in WORDED:
         return say(f"simulation.{check.name}", label=check.entry)
     if check.method == "fitted" and check.name == "cutoff":
         return say("simulation.cutoff")

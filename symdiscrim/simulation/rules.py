@@ -34,13 +34,13 @@ def log_joint(model: Model, points: Array) -> Array:
     return np.asarray(log_densities(model, points) + np.log(model.priors)[:, None])
 
 
-def bayes(model: Model) -> Merits:
-    regrets = model.costs - model.costs.min(axis=1, keepdims=True)
+def bayes(model: Model, may_reject: bool = True) -> Merits:
+    """Least risk. Where each class has one price for all its mistakes, that is one product."""
+    count = len(model.priors)
+    costs = model.costs if may_reject else model.costs[:, :count]
+    regrets = costs - costs.min(axis=1, keepdims=True)
     stakes = regrets.max(axis=1, keepdims=True)
-    count = len(regrets)
-    if np.array_equal(regrets, stakes * (1 - np.eye(count, regrets.shape[1]))) and (
-        model.problem.reject_cost is None
-    ):
+    if np.array_equal(regrets, stakes * (1 - np.eye(count))):
         weights = np.log(model.priors[:, None] * stakes)
         return lambda points: log_densities(model, points) + weights
 
@@ -70,31 +70,28 @@ def fisher(model: Model) -> Merits:
     return lambda points: _nearest(gaussians, points) - handicaps
 
 
-def duels(model: Model) -> dict[tuple[int, int], Merits]:
-    """For each pair, the first one's lead under the covariance pooled from those two alone."""
+def duel(model: Model, pair: list[int]) -> Merits:
+    """Two classes by distance, under the covariance pooled from those two alone."""
     shares = model.divisors if model.problem.has_sizes else model.priors
-
-    def lead(pair: list[int]) -> Merits:
-        scatters = model.scatters if model.problem.has_rows else None
-        if scatters is None:
-            scatters = model.covariances * shares[:, None, None]
-        pooled = scatters[pair].sum(axis=0) / shares[pair].sum()
-        gaussians = [Gaussian(mean, pooled) for mean in model.means[pair]]
-        return lambda points: np.subtract(*_nearest(gaussians, points))
-
-    return {(i, j): lead([i, j]) for i, j in combinations(range(len(shares)), 2)}
+    if model.problem.has_rows:
+        scatter = model.scatters[pair].sum(axis=0)
+    else:
+        scatter = np.tensordot(shares[pair], model.covariances[pair], 1)
+    gaussians = [Gaussian(mean, scatter / shares[pair].sum()) for mean in model.means[pair]]
+    return lambda points: _nearest(gaussians, points)
 
 
 def pairwise(model: Model) -> Merits:
     """A class's merit is its narrowest lead, and rejection's is 0."""
-    leads = duels(model)
+    count = len(model.priors)
+    duels = {(i, j): duel(model, [i, j]) for i, j in combinations(range(count), 2)}
 
     def merits(points: Array) -> Array:
-        narrowest = np.full((len(model.priors) + 1, points.shape[1]), np.inf)
+        narrowest = np.full((count + 1, points.shape[1]), np.inf)
         narrowest[-1] = 0
-        for (i, j), lead in leads.items():
-            margin = lead(points)
-            narrowest[[i, j]] = np.minimum(narrowest[[i, j]], [margin, -margin])
+        for (i, j), contest in duels.items():
+            lead = np.subtract(*contest(points))
+            narrowest[[i, j]] = np.minimum(narrowest[[i, j]], [lead, -lead])
         return narrowest
 
     return merits

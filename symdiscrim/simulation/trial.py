@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import sympy as sp
 
 from symdiscrim.simulation import printed, rules, sampling
 from symdiscrim.simulation.formulas import Formula
+from symdiscrim.simulation.laws import Gaussian
+from symdiscrim.simulation.line import Line
 from symdiscrim.simulation.model import Model
-from symdiscrim.simulation.numeric import Array
+from symdiscrim.simulation.numeric import Array, Uncheckable
 from symdiscrim.simulation.report import Check
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -24,6 +28,13 @@ class Trial:
     samples: int
     seed: tuple[int, ...]
     drawn: int = 0
+    _kept: dict[object, Any] = field(default_factory=dict)
+
+    def once(self, work: Callable[[Trial], T]) -> T:
+        """For slow work that several witnesses need."""
+        if work not in self._kept:
+            self._kept[work] = work(self)
+        return cast(T, self._kept[work])
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -81,6 +92,22 @@ class Trial:
         tallies = experiment.run(-(-self.samples // len(self.labels)), self.seed)
         self.drawn = sum(tally.count for tally in tallies)
         return tallies
+
+    @cached_property
+    def line(self) -> Line:
+        """The one variable; or the line through two means, on which a linear rule turns."""
+        model = self.model
+        if model.problem.dimension == 1:
+            cuts = printed.positions(model, self.answers.get("thresholds") or [])
+            return Line(model.populations, self.contenders, cuts[np.isfinite(cuts)])
+        if not self.is_two_class_linear:
+            raise Uncheckable
+        first, second = model.gaussians
+        if not (length := float(np.sqrt(first.distance(second.mean))[0])):
+            raise Uncheckable
+        step = (second.mean - first.mean) / length
+        along = [Gaussian(np.array([mean]), np.eye(1)) for mean in (0, length)]
+        return Line(along, lambda t: self.contenders(first.mean + step * t), np.zeros(0))
 
     def compare(self, name: str, own: Any, scale: Any = 0, derived: Any = None) -> list[Check]:
         """The entry that differs most, allowing rounding relative to its size and to `scale`."""

@@ -1,9 +1,31 @@
 """For each answer, the independent ways to test it."""
 
 from symdiscrim.simulation.trial import Witness
-from symdiscrim.simulation.witnesses import counted, fitted, parameters, points
+from symdiscrim.simulation.witnesses import (
+    axes,
+    boundaries,
+    bounds,
+    confusion,
+    fitted,
+    parameters,
+    points,
+    rates,
+    regions,
+    significance,
+)
 
 WITNESSES: dict[str, list[Witness]] = {}
-for module in (counted, fitted, parameters, points):
+for module in (
+    boundaries,
+    rates,
+    fitted,
+    parameters,
+    points,
+    regions,
+    bounds,
+    axes,
+    confusion,
+    significance,
+):
     for name, witness in module.WITNESSES.items():
         WITNESSES.setdefault(name, []).append(witness)

@@ -1,0 +1,146 @@
+"""Best projections: the roots of |B − λT| and |B − λW|, and the axes that belong to them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import sympy as sp
+
+from symdiscrim.simulation.formulas import Coordinates
+from symdiscrim.simulation.laws import Gaussian
+from symdiscrim.simulation.model import Model
+from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.report import Check
+from symdiscrim.simulation.trial import Trial, Witness, exactly
+
+SURELY_APART = 1e-6
+
+
+class Pencil:
+    """B seen in the units that make the other matrix the identity; its roots descend."""
+
+    def __init__(self, between: Array, against: Array) -> None:
+        self.frame = Gaussian(np.zeros(len(against)), against)
+        self.between = self.frame.whitener @ between @ self.frame.whitener.T
+        roots, axes = np.linalg.eigh(self.between)
+        self.roots, self.axes = roots[::-1], axes[:, ::-1]
+        self.size = self.roots[0] + 1e-6
+
+    def holds(self, trial: Trial, name: str, vectors: Array) -> list[Check]:
+        """That the rows are axes of the leading roots, which holds of repeated roots too."""
+        units = self.frame.root.T @ vectors.T
+        units /= np.linalg.norm(units, axis=0)
+        own = units * self.roots[: len(vectors)]
+        return trial.compare(name, own, self.size, self.between @ units)
+
+
+def of_total(model: Model) -> Pencil:
+    return Pencil(model.between, model.total)
+
+
+def of_within(model: Model) -> Pencil:
+    return Pencil(model.between, model.within)
+
+
+def ratio(trial: Trial) -> list[Check]:
+    model = trial.model
+    unit = np.sqrt(model.total[1, 1] / model.total[0, 0])
+    a = np.array([unit * np.linspace(-3.1, 3.3, 9), np.ones(9)])
+    own = (a * (model.between @ a)).sum(axis=0) / (a * (model.total @ a)).sum(axis=0)
+    formula = Coordinates([sp.S.Zero], ["k"]).formula
+    return trial.compare(
+        "ratio", own, 1, formula(model.setting.exact(trial.answers["ratio"]))(a[:1])
+    )
+
+
+def stationary_points(trial: Trial) -> list[Check]:
+    """They are a₁/a₂ for the two axes, but for an axis with a₂ = 0."""
+    pencil, derived = of_total(trial.model), np.sort(trial.numbers("stationary_points"))
+    if np.ptp(pencil.roots) < SURELY_APART * pencil.size:
+        raise Uncheckable
+    units = np.sqrt(np.diag(trial.model.total))
+    first, second = units[:, None] * (pencil.frame.whitener.T @ pencil.axes)
+    slopes = first / second
+    nearest = np.argsort(np.abs(slopes))
+    if len(derived) < np.count_nonzero(np.abs(slopes) < 1 / SURELY_APART) or len(derived) > 2:
+        return [exactly("stationary_points", len(derived), 2, "count")]
+    own, unit = np.sort(slopes[nearest[: len(derived)]]), units[1] / units[0]
+    size = unit * (1 + own**2) * pencil.size / np.ptp(pencil.roots)
+    return trial.compare("stationary_points", unit * own, size, derived)
+
+
+def direction(trial: Trial) -> list[Check]:
+    pencil = of_total(trial.model)
+    return pencil.holds(trial, "direction", trial.numbers("direction").reshape(1, -1))
+
+
+def _roots(trial: Trial, name: str, own: Array, size: float) -> list[Check]:
+    """Roots that are left out must be zero."""
+    derived = trial.numbers(name)
+    return trial.compare(name, own, size, np.pad(derived, (0, max(len(own) - len(derived), 0))))
+
+
+def eigenvalues(trial: Trial) -> list[Check]:
+    pencil = of_within(trial.model)
+    return _roots(trial, "eigenvalues", pencil.roots, pencil.size)
+
+
+def proportions(trial: Trial) -> list[Check]:
+    roots = of_within(trial.model).roots
+    if not roots[0] > SURELY_APART**2:
+        raise Uncheckable
+    return _roots(trial, "proportions", roots / roots.sum(), 1)
+
+
+def canonical_correlations(trial: Trial) -> list[Check]:
+    """Compared as squares, since a square root would magnify the rounding of a small root."""
+    pencil, derived = of_within(trial.model), trial.numbers("canonical_correlations")
+    roots = pencil.roots[: len(derived)]
+    squares = derived * np.abs(derived)
+    return trial.compare("canonical_correlations", roots / (1 + roots), pencil.size, squares)
+
+
+def _coefficients(trial: Trial) -> Array:
+    """The derived axes as rows. The other per-axis answers must share their signs."""
+    if trial.answers.get("canonical_coefficients") is None:
+        raise Uncheckable
+    return trial.numbers("canonical_coefficients").reshape(-1, len(trial.model.pooled))
+
+
+def canonical_coefficients(trial: Trial) -> Iterator[Check]:
+    name, axes = "canonical_coefficients", _coefficients(trial)
+    yield from of_within(trial.model).holds(trial, name, axes)
+    yield from trial.compare(name, np.eye(len(axes)), 1, axes @ trial.model.pooled @ axes.T)
+
+
+def standardized_coefficients(trial: Trial) -> list[Check]:
+    own = _coefficients(trial) * np.sqrt(np.diag(trial.model.pooled))
+    return trial.compare("standardized_coefficients", own, 1)
+
+
+def structure(trial: Trial) -> list[Check]:
+    pooled = trial.model.pooled
+    return trial.compare("structure", _coefficients(trial) @ pooled / np.sqrt(np.diag(pooled)), 1)
+
+
+def centroids(trial: Trial) -> list[Check]:
+    own = _coefficients(trial) @ (trial.model.means - trial.model.grand_mean).T
+    return trial.compare("centroids", own, 1 + np.abs(own).max(initial=0))
+
+
+WITNESSES: dict[str, Witness] = {
+    "ratio": ratio,
+    "stationary_points": stationary_points,
+    "direction": direction,
+    "multipliers": lambda trial: trial.compare("multipliers", of_total(trial.model).roots, 1),
+    "correlation_ratio": lambda trial: trial.compare(
+        "correlation_ratio", of_total(trial.model).roots[0], 1
+    ),
+    "eigenvalues": eigenvalues,
+    "proportions": proportions,
+    "criterion": lambda trial: trial.compare("criterion", of_within(trial.model).roots.sum(), 1e-6),
+    "canonical_correlations": canonical_correlations,
+    "canonical_coefficients": canonical_coefficients,
+    "standardized_coefficients": standardized_coefficients,
+    "structure": structure,
+    "centroids": centroids,
+}

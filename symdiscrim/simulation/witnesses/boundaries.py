@@ -1,0 +1,155 @@
+"""Discriminant functions, scores and boundaries, against densities at points far and near."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+import sympy as sp
+
+from symdiscrim.simulation import rules, sampling
+from symdiscrim.simulation.model import given, inverse
+from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.report import Check
+from symdiscrim.simulation.trial import Trial, Witness, none_of
+
+LEAST_LOG_DENSITY = -300  # below this, a formula that multiplies densities may underflow
+SURELY_ZERO, SURELY_NOT = 1e-12, 1e-7
+
+
+def _contest(trial: Trial, i: int, j: int) -> rules.Merits:
+    """The merits of two classes alone."""
+    if trial.model.problem.rule == "pairwise":
+        return rules.duel(trial.model, [i, j])
+    if len(trial.labels) == 2 and trial.model.problem.rule == "bayes":
+        return rules.bayes(trial.model, may_reject=False)
+    return lambda points: trial.merits(points)[[i, j]]
+
+
+def _within_supports(trial: Trial, points: Array, classes: list[int]) -> Array:
+    if trial.model.problem.is_normal:
+        return points
+    heights = rules.log_densities(trial.model, points)[classes]
+    inside = (np.abs(heights) < -LEAST_LOG_DENSITY).all(axis=0)
+    if not inside.any():
+        raise Uncheckable
+    return points[:, inside]
+
+
+def _leads(trial: Trial, i: int, j: int, points: Array) -> tuple[Array, Array]:
+    """The lead of class i over class j, and the size against which it is rounded."""
+    first, second = _contest(trial, i, j)(points)
+    return first - second, 1 + np.abs(first) + np.abs(second)
+
+
+def printed_rule(trial: Trial) -> Iterator[Check]:
+    """Sample by sample, and at points chosen close to the boundary."""
+    name, dissent = given(trial.printed_rule)
+    close = np.count_nonzero(dissent(trial.probes, trial.merits(trial.probes)))
+    count = int(close) + sum(tally.dissents for tally in trial.tallies)
+    yield Check(name, "compared", 0, count, (0, 0))
+
+
+def discriminant(trial: Trial) -> list[Check]:
+    points = _within_supports(trial, trial.probes, [0, 1])
+    derived = trial.formula(trial.answers["discriminant"])(points)
+    return trial.compare("discriminant", *_leads(trial, 0, 1, points), derived)
+
+
+def _boundary(trial: Trial, name: str, expression: sp.Expr, i: int, j: int) -> Check:
+    """A multiple of the lead, or else some function that changes sign just where it does."""
+    formula, model = trial.formula(expression), trial.model
+    points = _within_supports(trial, trial.scattered, [i, j])
+    (lead, size), derived = _leads(trial, i, j, points), formula(points)
+    clearest = np.argmax(np.abs(lead) / size)
+    scaled = derived * (lead[clearest] / derived[clearest])
+    if (np.abs(scaled - lead) <= 10 * model.tolerance * size).all():
+        return none_of(name, [])
+    generator, discrete = sampling.generator_of(trial.seed), model.populations[0].discrete
+    close = sampling.approaches(points, _contest(trial, i, j), discrete, generator)
+    points = _within_supports(trial, np.hstack([points, close]), [i, j])
+    lead, size = _leads(trial, i, j, points)
+    sides = (np.sign(formula(points)) * np.sign(lead))[np.abs(lead) > model.tolerance * size]
+    return none_of(name, min(sides != 1, sides != -1, key=np.count_nonzero))
+
+
+def boundary(trial: Trial) -> Iterator[Check]:
+    yield _boundary(trial, "boundary", trial.answers["boundary"], 0, 1)
+
+
+def boundaries(trial: Trial) -> Iterator[Check]:
+    derived = trial.answers["boundaries"]
+    for (i, first), (j, second) in combinations(enumerate(trial.labels), 2):
+        if (expression := derived.get(f"{first}|{second}")) is not None:
+            yield _boundary(trial, "boundaries", expression, i, j)
+
+
+def scores(trial: Trial) -> list[Check]:
+    """Each is log(prior × density) plus a term that all share."""
+    model, points = trial.model, trial.scattered
+    if not model.problem.is_normal:
+        raise Uncheckable
+    first, *others = [trial.answers["scores"][label] for label in trial.labels]
+    joint = rules.log_joint(model, points)
+    if model.problem.model == "linear":
+        centre = model.origin + model.means[0]
+        slope, place = inverse(model.pooled) @ centre, model.origin[:, None] + points
+        own = slope @ place - slope @ centre / 2 + np.log(model.priors[0])
+        size = 1 + np.abs(inverse(model.pooled)) @ np.abs(centre) @ np.abs(place)
+    else:
+        own, size = joint[0] + len(points) * np.log(2 * np.pi) / 2, 1 + len(points)
+    leads = [trial.formula(other - first)(points) for other in others]
+    sizes = 1 + np.abs(joint[1:]) + np.abs(joint[0])
+    return [
+        *trial.compare("scores", own, size, trial.formula(first)(points)),
+        *trial.compare("scores", joint[1:] - joint[0], sizes, leads),
+    ]
+
+
+def conic(trial: Trial) -> list[Check]:
+    """The lead is zᵀAz + bᵀz + c in the first class's standard units; six values fix it."""
+    home = trial.model.gaussians[0]
+    stencil = np.array([[0, 1, -1, 0, 0, 1], [0, 0, 0, 1, -1, 1]])
+    lead, sizes = _leads(trial, 0, 1, home.mean + home.root @ stencil)
+    terms = np.array([[u * u, 2 * u * v, v * v, u, v, 1] for u, v in stencil.T])
+    uu, uv, vv, *b, c = np.linalg.solve(terms, lead / sizes.max())
+    a = np.array([[uu, uv], [uv, vv]])
+    names = _conic_names(a, np.array(b), c)
+    if names == {"ellipse"}:
+        (xx, xy), (_, yy) = home.whitener.T @ a @ home.whitener
+        names = {"ellipse" if _sign(np.hypot(xx - yy, xy) / xx) else "circle"}
+    return [none_of("conic", str(trial.answers["conic"]) not in names)]
+
+
+def _conic_names(a: Array, b: Array, c: float) -> set[str]:
+    """Complete the square along each curved axis, and look at what is left."""
+    curvatures, axes = np.linalg.eigh(a)
+    slopes, curved = b @ axes, np.array([_sign(value) != 0 for value in curvatures])
+    if any(_sign(slope) for slope in slopes[~curved]):
+        return {"parabola" if curved.any() else "line"}
+    if not curved.any():
+        return {"empty"}
+    shifts = slopes[curved] ** 2 / (4 * curvatures[curved])
+    level = _sign((c - shifts.sum()) / (1 + np.abs(shifts / curvatures[curved]).sum()))
+    if curved.all() and curvatures.prod() < 0:
+        return {"hyperbola" if level else "line pair"}
+    if level * curvatures[curved][0] > 0:
+        return {"empty"}
+    if curved.all():
+        return {"ellipse" if level else "point"}
+    return {"line pair"} if level else {"line", "line pair"}
+
+
+def _sign(value: float) -> int:
+    if SURELY_ZERO <= abs(value) < SURELY_NOT:
+        raise Uncheckable
+    return 0 if abs(value) < SURELY_ZERO else int(np.sign(value))
+
+
+WITNESSES: dict[str, Witness] = {
+    "rule": printed_rule,
+    "discriminant": discriminant,
+    "boundary": boundary,
+    "boundaries": boundaries,
+    "scores": scores,
+    "conic": conic,
+}

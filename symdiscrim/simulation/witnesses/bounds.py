@@ -1,0 +1,80 @@
+"""The Bhattacharyya and Chernoff bounds: ∫ (π₁f₁)ˢ(π₂f₂)¹⁻ˢ at s = ½, and at its least."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from symdiscrim.simulation import laws, quadrature
+from symdiscrim.simulation.model import Model
+from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.report import Check
+from symdiscrim.simulation.trial import Trial, Witness
+
+LogOverlap = Callable[[float], float]
+ACCURACY = 1e-5
+GOLDEN = (5**0.5 - 1) / 2
+
+
+def _normal_overlap(first: laws.Gaussian, second: laws.Gaussian) -> LogOverlap:
+    """On axes where the first is standard and the second has independent variables."""
+    axes, deviations, _ = np.linalg.svd(first.whitener @ second.root)
+    gaps = (axes.T @ first.whitener @ (second.mean - first.mean))[:, 0]
+
+    def overlap(s: float) -> float:
+        mixed = s * deviations**2 + 1 - s
+        terms = s * np.log(deviations) - np.log(mixed) / 2 - s * (1 - s) * gaps**2 / (2 * mixed)
+        return float(terms.sum())
+
+    return overlap
+
+
+def _line_overlap(first: laws.Law, second: laws.Law) -> LogOverlap:
+    places = np.union1d(first.landmarks(), second.landmarks())
+    weights: Array = np.ones(len(places))
+    if not first.discrete[0]:
+        places, weights = map(np.ravel, quadrature.nodes(places[:-1], places[1:]))
+    logs = np.array([law.log_density(places[None]) for law in (first, second)])
+    common = np.isfinite(logs).all(axis=0)
+    logs, weights = logs[:, common], weights[common]
+    return lambda s: float(np.log(np.exp(s * logs[0] + (1 - s) * logs[1]) @ weights))
+
+
+def _factors(law: laws.Law) -> list[laws.Law]:
+    if isinstance(law, laws.Independent):
+        return [laws.Independent([marginal]) for marginal in law.marginals]
+    return [law]
+
+
+def _log_bound(model: Model) -> LogOverlap:
+    if len(model.priors) != 2:
+        raise Uncheckable
+    if model.problem.is_normal:
+        overlaps = [_normal_overlap(*model.gaussians)]
+    else:
+        overlaps = list(map(_line_overlap, *map(_factors, model.populations)))
+    first, second = np.log(model.priors)
+    return lambda s: s * first + (1 - s) * second + sum(overlap(s) for overlap in overlaps)
+
+
+def _least(convex: LogOverlap) -> float:
+    low, high = 0.0, 1.0
+    for _ in range(45):
+        left, right = high - GOLDEN * (high - low), low + GOLDEN * (high - low)
+        low, high = (low, right) if convex(left) < convex(right) else (left, high)
+    return convex(low)
+
+
+def _compare(trial: Trial, name: str, log_bound: float) -> list[Check]:
+    own = np.exp(log_bound)
+    return trial.compare(name, own, own * ACCURACY / trial.model.tolerance)
+
+
+def bhattacharyya(trial: Trial) -> list[Check]:
+    return _compare(trial, "bhattacharyya_bound", _log_bound(trial.model)(0.5))
+
+
+def chernoff(trial: Trial) -> list[Check]:
+    return _compare(trial, "chernoff_bound", _least(_log_bound(trial.model)))
+
+
+WITNESSES: dict[str, Witness] = {"bhattacharyya_bound": bhattacharyya, "chernoff_bound": chernoff}

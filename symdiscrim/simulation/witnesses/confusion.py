@@ -1,0 +1,95 @@
+"""Confusion tables and their error rates: the rows classified again, and left out in turn."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from symdiscrim.simulation import rules
+from symdiscrim.simulation.model import Model
+from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.report import Check
+from symdiscrim.simulation.trial import Trial, Witness
+
+# For each true class, the outcomes that are best for each of its rows.
+Assignment = Callable[[Trial], list[Array]]
+MOST_REFITS = 900
+
+
+def resubstituted(trial: Trial) -> list[Array]:
+    return [trial.contenders(rows) for rows in trial.model.rows]
+
+
+def left_out(trial: Trial) -> list[Array]:
+    """Refit without each row whose decision could change. Past a limit, allow any outcome."""
+    model, assigned = trial.model, resubstituted(trial)
+    doubts = [_doubts(trial, k) for k in range(len(assigned))]
+    rows = [(doubt[i], k, i) for k, doubt in enumerate(doubts) for i in np.flatnonzero(doubt >= 1)]
+    for rank, (_, k, i) in enumerate(sorted(rows, reverse=True)):
+        assigned[k][:, i] = True
+        if rank < MOST_REFITS:
+            with suppress(Uncheckable):
+                merits = rules.rule_of(model.without(k, int(i)))(model.rows[k][:, [i]])
+                assigned[k][:, i] = rules.contenders(merits, 1000 * model.tolerance)[:, 0]
+    return assigned
+
+
+def _doubts(trial: Trial, k: int) -> Array:
+    """For each row of class k, the most that leaving it out can move its margin, over that margin.
+
+    Without a row of leverage h, no squared distance grows by more than (n/(n − 1))²/(1 − h).
+    """
+    model, rows = trial.model, trial.model.rows[k]
+    merits = np.sort(trial.merits(rows), axis=0)
+    margins = np.maximum(merits[-1] - merits[-2], rules.TINY)
+    if not _compares_densities(model):
+        return np.asarray(1 + 1 / margins)
+    freedom = model.divisors.sum() if model.problem.model == "linear" else model.divisors[k]
+    distances = np.array([gaussian.distance(rows) for gaussian in model.gaussians])
+    growth = model.sizes[k] / (model.sizes[k] - 1)
+    rest = np.maximum(1 - growth * distances[k] / freedom, 0)
+    stretch = growth**2 / rest - 1 + 1 / freedom
+    moves = distances.max(axis=0) * stretch - np.log(rest) + len(rows) / (freedom - 1)
+    return np.asarray(np.nan_to_num(moves / margins, nan=np.inf))
+
+
+def _compares_densities(model: Model) -> bool:
+    return model.problem.rule in ("bayes", "distance")
+
+
+def _limits(best: Array) -> tuple[Array, Array]:
+    """The fewest and the most rows that each outcome can get, as ties fall."""
+    return (best & (best.sum(axis=0) == 1)).sum(axis=1), best.sum(axis=1)
+
+
+def _between(name: str, derived: float, low: float, high: float, entry: str = "") -> Check:
+    own = min(max(derived, low), high)
+    return Check(name, "recomputed", derived, float(own), (float(low), float(high)), entry)
+
+
+def _table(trial: Trial, name: str, assigned: list[Array]) -> Check:
+    cells = []
+    for true, best in zip(trial.labels, assigned, strict=True):
+        derived = trial.answers[name][true]
+        for outcome, low, high in zip([*trial.labels, "reject"], *_limits(best), strict=False):
+            count = float(derived.get(outcome, 0))
+            cells.append(_between(name, count, low, high, f"{true},{outcome}"))
+    return min(cells, key=lambda cell: cell.agrees)
+
+
+def _rate(trial: Trial, name: str, assigned: list[Array]) -> Check:
+    fewest = sum(int((~best[k]).sum()) for k, best in enumerate(assigned))
+    right = sum(int(_limits(best)[0][k]) for k, best in enumerate(assigned))
+    count = sum(best.shape[1] for best in assigned)
+    return _between(name, float(trial.numbers(name)), fewest / count, (count - right) / count)
+
+
+def _witnesses(table: str, rate: str, assign: Assignment) -> Iterator[tuple[str, Witness]]:
+    yield table, lambda trial: [_table(trial, table, trial.once(assign))]
+    yield rate, lambda trial: [_rate(trial, rate, trial.once(assign))]
+
+
+WITNESSES: dict[str, Witness] = {
+    **dict(_witnesses("confusion", "apparent_error", resubstituted)),
+    **dict(_witnesses("loo_confusion", "loo_error", left_out)),
+}

@@ -1,0 +1,111 @@
+"""Derived error rates and costs, against counted ones and, along a line, integrated ones."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import mpmath
+import numpy as np
+import sympy as sp
+
+from symdiscrim.simulation import rules, sampling
+from symdiscrim.simulation.intervals import rate_interval
+from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.report import Check, Method
+from symdiscrim.simulation.trial import Trial, Witness
+
+QUADRATURE_ERROR = 1e-7  # relative
+LEAST_NORMAL_MASS, LEAST_OTHER_MASS = 1e-90, 1e-9
+FLOAT_ERROR = 1e-9  # allowed to a derived rate that has no closed form
+
+
+def mistakes(count: int) -> Array:
+    """By true class and outcome, 1 for each wrong assignment. A rejection is none."""
+    return np.pad(1 - np.eye(count), [(0, 0), (0, 1)])
+
+
+def _counted(trial: Trial, losses: Array) -> Array:
+    """For each class, the mean loss of its draws and the ends of its interval."""
+    found = []
+    for tally, loss in zip(trial.tallies, losses, strict=True):
+        least, span = loss.min(), np.ptp(loss) or 1
+        share = tally.outcomes @ (loss - least)[: len(tally.outcomes)] / span / tally.count
+        share, tied = min(float(share), 1), tally.ties / tally.count  # a tie may go either way
+        low = rate_interval(share, tally.count)[0]
+        high = rate_interval(min(share + tied, 1), tally.count)[1]
+        found.append(least + span * np.array([share + tied / 2, low, high]))
+    return np.array(found)
+
+
+def _integrated(trial: Trial, losses: Array) -> Array:
+    shares, tied = trial.line.shares[:, :-1], trial.line.shares[:, -1]
+    losses = losses[:, : shares.shape[1]]
+    sure, size = (shares * losses).sum(axis=1), (shares * np.abs(losses)).sum(axis=1)
+    missing = np.abs(1 - shares.sum(axis=1) - tied) + LEAST_OTHER_MASS
+    floor = LEAST_NORMAL_MASS if trial.model.problem.is_normal else missing
+    slack = (QUADRATURE_ERROR + trial.model.tolerance) * size + floor * np.abs(losses).max(axis=1)
+    low, high = sure + tied * losses.min(axis=1) - slack, sure + tied * losses.max(axis=1) + slack
+    return np.column_stack([(low + high) / 2, low, high])
+
+
+def mean_losses(trial: Trial, losses: Array) -> Iterator[tuple[Method, Array]]:
+    yield "counted", _counted(trial, losses)
+    with suppress(Uncheckable):
+        yield "integrated", _integrated(trial, losses)
+
+
+def _check(trial: Trial, name: str, method: Method, exact: Any, found: Array, entry: str) -> Check:
+    value, low, high = map(float, found)
+    derived = trial.model.setting.number(exact)
+    slack = 1e-14 * abs(value) + _inexactness(exact) * max(1, abs(value))
+    low = max(low - slack, 0) if min(value, derived) >= 0 else low - slack - LEAST_NORMAL_MASS
+    return Check(name, method, derived, value, (low, high + slack), entry)
+
+
+def _inexactness(exact: Any) -> float:
+    """A Float is trusted only as far as the digits it carries."""
+    digits = [mpmath.libmp.prec_to_dps(value._prec) for value in sp.S(exact).atoms(sp.Float)]
+    return max(10.0 ** -min(digits), FLOAT_ERROR) if digits else 0
+
+
+def class_errors(trial: Trial) -> Iterator[Check]:
+    derived = trial.answers["class_errors"]
+    for method, rates in mean_losses(trial, mistakes(len(trial.labels))):
+        for label, found in zip(trial.labels, rates, strict=True):
+            yield _check(trial, "class_errors", method, derived[label], found, label)
+
+
+def _total(trial: Trial, name: str, losses: Array) -> Iterator[Check]:
+    for method, rates in mean_losses(trial, losses):
+        yield _check(trial, name, method, trial.answers[name], trial.model.priors @ rates, "")
+
+
+def expected_cost(trial: Trial) -> Iterator[Check]:
+    costs = trial.model.costs
+    unpriced = len(costs) + 1 - costs.shape[1]
+    return _total(trial, "expected_cost", np.pad(costs, [(0, 0), (0, unpriced)]))
+
+
+def posteriors(trial: Trial) -> Iterator[Check]:
+    """From likelihoods: draw classes by the priors, and keep those that produce the item."""
+    if not trial.model.problem.has_likelihoods:
+        raise Uncheckable
+    generator = sampling.generator_of(trial.seed)
+    chances = np.exp(rules.log_densities(trial.model, trial.points)[:, 0])
+    members = generator.multinomial(trial.samples, trial.model.priors)
+    kept = generator.binomial(members, np.nan_to_num(chances / chances.max()))
+    if not (count := int(kept.sum())):
+        raise Uncheckable
+    trial.drawn = trial.samples
+    for label, k in zip(trial.labels, kept.tolist(), strict=True):
+        found = np.array([k / count, *rate_interval(k / count, count)])
+        derived = trial.answers["posteriors"][0][label]
+        yield _check(trial, "posteriors", "counted", derived, found, label)
+
+
+WITNESSES: dict[str, Witness] = {
+    "class_errors": class_errors,
+    "error": lambda trial: _total(trial, "error", mistakes(len(trial.labels))),
+    "expected_cost": expected_cost,
+    "posteriors": posteriors,
+}
