@@ -15,6 +15,7 @@ _ASCII = str.maketrans(
     | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", "")
     | {"’": "'"}
 )
+_PLAIN = re.compile(PLAIN)
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 _CURRENCY = "[$€£¥￥₽₹₩円元]"
 _DRESSED = re.compile(
@@ -57,7 +58,7 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return cell.replace(".", "", 1).isdecimal() or any(spelling(cell))
+    return _PLAIN.fullmatch(cell) is not None or any(spelling(cell))
 
 
 def spelling(cell: str) -> Spelling:

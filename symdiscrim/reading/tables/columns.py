@@ -17,11 +17,12 @@ _IDENTIFIER = re.compile(
     r"|.*(番号|编号|編號|序号|序號|学号)"
 )
 _PERHAPS_IDENTIFIER = re.compile(
-    r"(.*[ _.-])?(no|nr|num|number|code|#)\.?|n|i|idx|index|row|rownames|obs|observation|case"
+    r"(.*[ _.-])?(no|nr|num|number|code|#)\.?|idx|index|row|rownames|obs|observation|case"
     r"|subject|patient|student|sample|specimen|person|participant|individual|item|serial|record"
     r"|(номер|код|№).*|объект|пациент|.*[^ -~]no\.?|個体|被験者|サンプル|样本|样品",
     re.IGNORECASE,
 )
+_VARIABLE = re.compile(r"[xyz]_?[0-9]*|[XYZ]_?[0-9]+")
 _MEASUREMENT = re.compile(r"[<>≤≥~≈]? ?[+-]?[0-9][0-9.,]*( ?[^0-9]{1,8})?")
 
 
@@ -93,40 +94,37 @@ def _is_measurement(cell: str) -> bool:
 
 
 def _is_identifier(table: Table, column: Column, labels: Sequence[str]) -> bool:
+    verdict = _identifies(table, column, labels)
+    if verdict is not False:
+        table.remark("identifier" if verdict else "perhaps_identifier", column=column.title)
+    return bool(verdict)
+
+
+def _identifies(table: Table, column: Column, labels: Sequence[str]) -> bool | None:
+    """Judged by the name and by the numbers; None where they leave a doubt."""
     name, text = in_ascii(column.name), in_ascii(column.text).replace(" ", "")
-    is_first = not any(other.text.strip() for other in table.columns[: column.position - 1])
-    if not re.fullmatch(r"[0-9\n]+", text):
-        found = bool(_IDENTIFIER.fullmatch(name)) and not re.search(r"[.,][0-9]*[1-9]", text)
-    elif _IDENTIFIER.fullmatch(name) or (is_first and not name):
-        found = True
-    elif _PERHAPS_IDENTIFIER.fullmatch(name):
-        found = _is_distinct(text.split("\n"), labels)
-        if not found:
-            table.remark("perhaps_identifier", column=column.title)
-    else:
-        counts = _counts_rows(text.split("\n"), labels)
-        found = counts and len(labels) >= LONG_COUNT
-        if counts and not found:
-            table.remark("perhaps_identifier", column=column.title)
-    if found:
-        table.remark("identifier", column=column.title)
-    return found
-
-
-def _is_distinct(cells: list[str], labels: Sequence[str]) -> bool:
-    return len(set(cells)) == len(cells) or _counts_rows(cells, labels)
-
-
-def _counts_rows(cells: list[str], labels: Sequence[str]) -> bool:
-    """Whether the cells go up by one, down the table or within each class."""
-    if not all(0 < len(cell) < 19 for cell in cells):
+    if _IDENTIFIER.fullmatch(name):
+        return not re.search(r"[.,][0-9]*[1-9]", text)
+    if not re.fullmatch(r"(?:[0-9]{1,18}\n)*+", f"{text}\n"):
         return False
+    if not name:
+        return not any(other.text.strip() for other in table.columns[: column.position - 1])
+    numbers = list(map(int, text.split()))
+    steps = min(_steps(numbers, [""] * len(numbers)), _steps(numbers, labels), key=len)
+    if _PERHAPS_IDENTIFIER.fullmatch(name):
+        is_distinct = len(set(numbers)) == len(numbers) >= LONG_COUNT
+        return is_distinct or min(steps, default=0) > 0 or None
+    if steps == {1} and not _VARIABLE.fullmatch(name):
+        return len(numbers) >= LONG_COUNT or None
+    return False
+
+
+def _steps(numbers: list[int], labels: Sequence[str]) -> set[int]:
+    """The differences from each number to the next that has the same label."""
     last: dict[str, int] = {}
-    numbers = list(map(int, cells))
-    if sorted(numbers) == list(range(min(numbers), min(numbers) + len(numbers))):
-        return True
+    steps = set()
     for number, label in zip(numbers, labels, strict=True):
-        if label and last.get(label, number - 1) != number - 1:
-            return False
+        if label in last:
+            steps.add(number - last[label])
         last[label] = number
-    return any(labels)
+    return steps

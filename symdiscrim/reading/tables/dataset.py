@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -95,13 +96,15 @@ def _given_labels(table: Table, labels: list[str]) -> Column:
 
 
 def _check_classes(table: Table, source: Column, labels: list[str]) -> None:
-    classes = set(labels) - {""}
-    if len(classes) < 2:
-        why = f"the only class is {quoted(classes.pop())}" if classes else "no row has a class"
+    sizes = Counter(filter(None, labels))
+    if len(sizes) < 2:
+        why = f"the only class is {quoted(*sizes)}" if sizes else "no row has a class"
         raise InputError(table.where(source), why, "Give rows of at least two classes.")
-    if len(classes) == len(labels) - labels.count(""):
+    if max(sizes.values()) == 1:
         fix = "Name the column that holds the classes, and write the class on each of its rows."
         raise InputError(table.where(source), "no class has more than one row", fix)
+    for label in [label for label, size in sizes.items() if size == 1]:
+        table.remark("lone_row", label=label, row=table.numbers[labels.index(label)])
 
 
 def _listed(table: Table, variables: Sequence[str], allowed: Sequence[Column]) -> list[Column]:

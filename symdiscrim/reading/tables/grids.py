@@ -6,7 +6,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from os import PathLike
@@ -17,13 +16,14 @@ import numpy as np
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.steps import Say, say
-from symdiscrim.reading.tables.cells import folded, is_number
+from symdiscrim.reading.tables.cells import folded, is_missing, is_number
 
 LARGEST_FILE = 200 * 2**20  # bytes
+MOST_CELLS = 20_000_000
 HEAD = 100  # rows in which the header is sought
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 DELIMITERS = "\t;|, "  # of two that serve equally, the earlier is meant
-ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 cp932 euc_jp gb18030 cp950 cp1251 cp1252"
+ENCODINGS = "utf_8 utf_16 utf_16_le utf_32 cp932 euc_jp gb18030 cp950 cp1251 cp866 koi8_r cp1252"
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,11 @@ class Reading:
 
 @dataclass(frozen=True)
 class Grid:
-    """`first` numbers the first row. A frame's names are its row 0."""
+    """Titles and notes are sought only where `has_header` is not known, as in a file."""
 
     name: str
     rows: Iterator[Sequence[str]]
-    first: int = 1
+    has_header: bool | None = None
     delimiter: str = ""
     guessed_encoding: str = ""
     remarks: tuple[Say, ...] = ()
@@ -59,7 +59,13 @@ def grid_of(data: Any, key: str, reading: Reading, heading: str) -> Grid:
     content = _content(path)
     if path.suffix.lower() in WORKBOOKS:
         return _from_workbook(content, path.name, reading.sheet, heading)
-    return _from_text(content, path.name, reading.encoding)
+    return _from_text(content, path.name, reading.encoding, heading)
+
+
+def check_size(name: str, cells: int) -> None:
+    if cells > MOST_CELLS:
+        why = f"the table has more than {MOST_CELLS:,} cells"
+        raise InputError(name, why, "Use fewer rows or columns.")
 
 
 def _content(path: Path) -> bytes:
@@ -75,19 +81,19 @@ def _content(path: Path) -> bytes:
     return content
 
 
-def _from_text(content: bytes, name: str, encoding: str | None) -> Grid:
-    text, used = _decoded(content, name, encoding)
-    lines = io.TextIOWrapper(io.BytesIO(text.lstrip("\ufeff\x1a").encode()), "utf-8").readlines()
+def _from_text(content: bytes, name: str, encoding: str | None, heading: str) -> Grid:
+    text, used = _decoded(content, name, encoding, heading)
+    lines = io.TextIOWrapper(io.BytesIO(text.strip("\ufeff\x1a").encode()), "utf-8").readlines()
     if lines and (stated := re.fullmatch(r'"?sep=(.)"?[,;\s]*', lines[0], re.IGNORECASE)):
         delimiter, lines[0] = stated[1], ""
     else:
-        delimiter = max(DELIMITERS, key=lambda mark: _numbers_found(lines[:HEAD], mark))
+        delimiter = _delimiter([line[:2000] for line in lines[:HEAD] if line.strip()])
     guessed = "" if encoding or used.startswith("utf") else used
     remarks = (say("table.encoding", file=name, encoding=guessed),) if guessed else ()
-    return Grid(name, _records(lines, delimiter, name), 1, delimiter, guessed, remarks)
+    return Grid(name, _records(lines, delimiter, name), None, delimiter, guessed, remarks)
 
 
-def _decoded(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+def _decoded(content: bytes, name: str, encoding: str | None, heading: str) -> tuple[str, str]:
     fix = 'Save the table as "CSV UTF-8", or name its encoding, such as encoding = "cp932".'
     if encoding:
         try:
@@ -98,16 +104,30 @@ def _decoded(content: bytes, name: str, encoding: str | None) -> tuple[str, str]
             raise InputError(name, f"the file is not in the encoding {encoding}", fix) from None
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=ENCODINGS.split()).best()
-    if match is None:
+    # A table is mostly digits, so the heading that we expect is the best evidence there is.
+    match = max(
+        from_bytes(content, cp_isolation=ENCODINGS.split(), threshold=1),
+        key=lambda m: (
+            m.encoding == "utf_8",
+            heading in content[:9000].decode(m.encoding, "ignore"),
+        ),
+        default=None,
+    )
+    if match is None or "\0" in str(match):
         raise InputError(name, "the file is not text in a known encoding", fix)
     return str(match), match.encoding
 
 
-def _numbers_found(lines: list[str], delimiter: str) -> int:
-    with suppress(InputError):
-        return sum(is_number(c) for row in _records(lines, delimiter, "") for c in row[:HEAD])
-    return 0
+def _delimiter(lines: list[str]) -> str:
+    """The one that sets most numbers apart. A single column keeps its decimal commas."""
+
+    def numbers_found(mark: str) -> int:
+        rows = (next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for line in lines)
+        return sum(is_number(cell) for row in rows for cell in row)
+
+    if lines and "," not in lines[0] and all(map(is_number, lines[1:])) and len(lines) > 1:
+        return DELIMITERS[0]
+    return max(DELIMITERS, key=numbers_found)
 
 
 def _records(lines: list[str], delimiter: str, name: str) -> Iterator[Sequence[str]]:
@@ -120,7 +140,7 @@ def _records(lines: list[str], delimiter: str, name: str) -> Iterator[Sequence[s
             if reader.line_num > line:
                 if delimiter == " " or _swallows_rows(row, delimiter):
                     raise InputError(f"{name}, line {line}", *unclosed)
-                row = [cell.replace("\n", " ") for cell in row]
+                row = list(map(_text, row))
             yield row
             line = reader.line_num + 1
     except csv.Error:
@@ -136,29 +156,31 @@ def _swallows_rows(row: list[str], delimiter: str) -> bool:
 def _from_workbook(content: bytes, name: str, wanted: str | None, heading: str) -> Grid:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    merges = not name.lower().endswith(".ods")
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         titles = [t for t in book.sheet_names if wanted is None or folded(t) == folded(wanted)]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, titles) if sheet.height]
+        found = [book.get_sheet_by_name(t, load_merged_cells=merges) for t in titles]
     except CalamineError as error:
         why = f"the workbook cannot be opened ({error})"
         raise InputError(name, why, "Save it again as .xlsx or .csv, with no password.") from None
-    if not sheets:
+    if not (sheets := [sheet for sheet in found if sheet.height]):
         why = f"there is no sheet {wanted} with a table" if wanted else "the workbook is empty"
         raise InputError(name, why, f"Its sheets are {', '.join(book.sheet_names)}.")
     sheet = next((sheet for sheet in sheets if _mentions(sheet.iter_rows(), heading)), sheets[0])
+    check_size(name, (sheet.total_height + 1) * (sheet.total_width + 1))
     remarks = (say("table.sheet", file=name, sheet=sheet.name),) if len(sheets) > 1 else ()
-    return Grid(name, _sheet_rows(sheet), remarks=remarks)
+    return Grid(name, _sheet_rows(sheet, merges), remarks=remarks)
 
 
 def _mentions(rows: Iterable[Sequence[Any]], heading: str) -> bool:
     return folded(heading) in {folded(str(cell)) for row in islice(rows, HEAD) for cell in row}
 
 
-def _sheet_rows(sheet: Any) -> Iterator[Sequence[str]]:
+def _sheet_rows(sheet: Any, merges: bool) -> Iterator[Sequence[str]]:
     """A cell merged downwards serves each of its rows. A spreadsheet shows 15 digits."""
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges else ():
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
     for row in rows:
@@ -171,12 +193,16 @@ def _from_python(data: Any, key: str) -> Grid:
         columns = [texts(data[name], f"{key}, column {name}") for name in names]
         if len(set(map(len, columns))) > 1:
             raise InputError(key, "the columns differ in length", "Give each an entry per row.")
-        return Grid(key, iter([list(map(_text, names)), *zip(*columns, strict=True)]), first=0)
+        return Grid(
+            key, iter([list(map(_text, names)), *zip(*columns, strict=True)]), has_header=True
+        )
     if not isinstance(data, Iterable) or getattr(data, "ndim", 1) not in (1, 2):
         fix = "Give the name of a file, a data frame, or an array with a row per observation."
         raise InputError(key, "this is not a table", fix)
     rows = np.asarray(data) if hasattr(data, "ndim") else data
-    return Grid(key, (texts(row if np.ndim(row) else [row], key) for row in rows))
+    cells = [texts(row if np.ndim(row) else [row], key) for row in rows]
+    has_header = bool(cells) and not any(is_number(c) or is_missing(c) for c in cells[0])
+    return Grid(key, iter(cells), has_header)
 
 
 def texts(values: Any, where: str) -> list[str]:

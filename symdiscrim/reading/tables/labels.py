@@ -42,12 +42,12 @@ def narrow(label: str) -> str:
 def _notice_lookalikes(table: Table, column: Column, labels: list[str]) -> None:
     """Setosa beside setosa is a slip; AA beside Aa may be meant."""
     counts = Counter(filter(None, labels))
-    shapes = {label: folded(label).translate(_LATIN_LOOKS) for label in counts}
+    shapes = {label: folded(label).rstrip(".,;。").translate(_LATIN_LOOKS) for label in counts}
     for (common, _), (rare, count) in combinations(counts.most_common(), 2):
         if shapes[common] != shapes[rare]:
             continue
         if len(rare) > 2 or count == 1 or rare.casefold() != common.casefold():
-            why = f"{quoted(rare)} differs from {quoted(common)} only in case, spacing or alphabet"
+            why = f"{quoted(rare)} differs from {quoted(common)} only in how it is typed"
             fix = "Spell the class in one way, or give two classes clearly different names."
             raise InputError(table.where(column, labels.index(rare)), why, fix)
         table.remark("similar_labels", first=common, second=rare)

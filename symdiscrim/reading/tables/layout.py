@@ -11,9 +11,8 @@ from statistics import median_high
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.steps import Say, say
 from symdiscrim.reading.tables.cells import folded, is_number, quoted, trimmed
-from symdiscrim.reading.tables.grids import HEAD, Grid
+from symdiscrim.reading.tables.grids import HEAD, Grid, check_size
 
-MOST_CELLS = 20_000_000
 MOST_COLUMNS = 2_000
 Row = tuple[int, Sequence[str]]  # its number, and its cells
 
@@ -58,9 +57,11 @@ class Table:
 
 def table_in(grid: Grid, heading: str) -> Table:
     """The table whose header names `heading`, or else the first rows that hold numbers."""
-    rows = ((i, row) for i, row in enumerate(grid.rows, grid.first) if any(map(str.strip, row)))
+    rows: Iterator[Row] = enumerate(grid.rows, 0 if grid.has_header else 1)
+    if is_file := grid.has_header is None:
+        rows = (row for row in rows if any(map(str.strip, row[1])))
     head = list(islice(rows, HEAD))
-    start = 1 if grid.first == 0 else _start(head, heading)
+    start = _start(head, heading) if is_file else int(bool(grid.has_header))
     if len(head) <= start:
         raise InputError(grid.name, "the table has no rows", "Put an observation on each row.")
     table = Table(grid, has_header=start > 0, remarks=list(grid.remarks))
@@ -69,7 +70,8 @@ def table_in(grid: Grid, heading: str) -> Table:
         why = f"the table has more than {MOST_COLUMNS:,} columns"
         raise InputError(grid.name, why, "Put each observation on a row, not in a column.")
     table.notes += [row for row in head[: max(start - 1, 0)] if _count(row[1]) > 1]
-    _fill(table, names, _observations(table, names, chain(head[start:], rows)))
+    rows = chain(head[start:], rows)
+    _fill(table, names, _observations(table, names, rows) if is_file else rows)
     for number, cells in table.notes:
         table.remark("row_left_out", row=number, text=_filled(cells)[0][:60])
     return table
@@ -129,9 +131,7 @@ def _fill(table: Table, names: list[str], rows: Iterator[Row]) -> None:
     pieces: list[list[str]] = [[] for _ in names]
     while batch := list(islice(rows, 500)):
         table.numbers += [number for number, _ in batch]
-        if len(table.numbers) * width > MOST_CELLS:
-            why = f"the table has more than {MOST_CELLS:,} cells"
-            raise InputError(table.grid.name, why, "Use fewer rows or columns.")
+        check_size(table.grid.name, len(table.numbers) * width)
         even = [row[1] if len(row[1]) == width else _evened(table, row, width) for row in batch]
         for piece, cells in zip(pieces, zip(*even, strict=True), strict=True):
             piece.append("\n".join(cells))

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import lcm
 from typing import Any
 
@@ -12,89 +11,23 @@ from numpy.typing import NDArray
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.rows import Rows
-from symdiscrim.reading.tables.cells import (
-    LONGEST_NUMBER,
-    PLAIN,
-    in_ascii,
-    is_missing,
-    quoted,
-    spelling,
-)
+from symdiscrim.reading.tables.cells import LONGEST_NUMBER, quoted
 from symdiscrim.reading.tables.layout import Column, Table
+from symdiscrim.reading.tables.notation import Notation
 
 LARGEST_POWER = 100  # of ten, up or down
-_PLAIN_LINES = re.compile(rf"(?:{PLAIN}\n)*+{PLAIN}")
-_TWO_WAYS = {mark: re.compile(rf"(?m)^[+-]?[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}$") for mark in ".,"}
 Scaled = tuple[NDArray[Any], int]  # numerators, and their denominator
 
 
 def exact_rows(table: Table, columns: Sequence[Column], mark: str | None) -> tuple[Rows, bool]:
     """The columns' values, and whether any was typed as a decimal."""
-    scaled, decimals = [], False
+    notation, scaled, decimals = Notation(table, columns, mark), [], False
     for column in columns:
-        text = _simply_plain(column, mark) or _respelt(table, column, columns, mark)
+        text = notation.plain(column)
         scaled.append((_fractions if "/" in text else _decimals)(text, table, column))
         decimals |= "." in text or (scaled[-1][1] > 1 and "/" not in text)
     numerators, denominators = zip(*scaled, strict=True)
     return Rows(np.column_stack(numerators), denominators), decimals
-
-
-def _simply_plain(column: Column, stated: str | None) -> str | None:
-    """The column in plain notation, if no cell of it needs a closer look."""
-    text = in_ascii(column.text)
-    if " " in text:
-        text = "\n".join(map(str.strip, text.split("\n")))
-    mark = "," if "," in text else "."
-    if mark in text and mark != stated:
-        unmarked = _TWO_WAYS[mark].sub("", text[:2000]).rpartition("\n")[0]
-        if stated or mark not in unmarked or (mark == "," and "." in text):
-            return None
-    text = text.replace(",", ".")
-    return text if _PLAIN_LINES.fullmatch(text) else None
-
-
-def _respelt(table: Table, column: Column, columns: Sequence[Column], stated: str | None) -> str:
-    cells, plain, mark = column.cells, {}, stated
-    for cell in dict.fromkeys(cells):
-        point, comma = spelling(cell)
-        if point and comma and point != comma:
-            mark = mark or _decimal_mark(table, column, columns, cell)
-            plain[cell] = point if mark == "." else comma
-        elif number := point or comma:
-            plain[cell] = number
-        else:
-            raise _not_a_number(table.where(column, cells.index(cell)), cell)
-    return "\n".join([plain[cell] for cell in cells])
-
-
-def _not_a_number(where: str, cell: str) -> InputError:
-    fix = "or delete the row, or leave the column out by listing the others in variables."
-    if is_missing(cell):
-        return InputError(where, "the value is missing", f"Fill it in, {fix}")
-    return InputError(where, f"{quoted(cell)} is not a number", f"Write the number alone, {fix}")
-
-
-def _decimal_mark(table: Table, column: Column, columns: Sequence[Column], cell: str) -> str:
-    """For a cell such as 1,234: the mark that its column, or else the table, plainly uses."""
-    marks = set(_plain_marks([column])) or set(_plain_marks(columns))
-    if len(marks) == 1:
-        return marks.pop()
-    point, comma = spelling(cell)
-    if not marks and "." in str(point) and table.grid.delimiter != ";":
-        return "."
-    raise InputError(
-        table.where(column, column.cells.index(cell)),
-        f"{quoted(cell)} may mean {point} or {comma}",
-        f'State the decimal mark: decimal = "." for {point}, decimal = "," for {comma}.',
-    )
-
-
-def _plain_marks(columns: Sequence[Column]) -> Iterator[str]:
-    """The decimal mark of each of the first cells that can be read in one way only."""
-    for column in columns:
-        for point, comma in map(spelling, set(column.text.split("\n", 1000)[:1000])):
-            if bool(point) != bool(comma):
-                yield "." if point else ","
 
 
 def _decimals(text: str, table: Table, column: Column) -> Scaled:

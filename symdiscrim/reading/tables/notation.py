@@ -1,0 +1,86 @@
+"""Columns of numbers in plain notation, whatever decimal mark and grouping they use."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.reading.tables.cells import PLAIN, in_ascii, is_missing, quoted, spelling
+from symdiscrim.reading.tables.layout import Column, Table
+
+SAMPLE = 300  # cells of a column that are searched for its decimal mark
+_PLAIN_LINES = re.compile(rf"(?:{PLAIN}\n)*+{PLAIN}")
+_TWO_WAYS = re.compile(r"\n([+-]?[1-9][0-9]{0,2}[.,][0-9]{3})\n")
+
+
+@dataclass(frozen=True)
+class Notation:
+    table: Table
+    columns: Sequence[Column]
+    stated: str | None  # the decimal mark
+
+    def plain(self, column: Column) -> str:
+        """A number on each line: 12, -1.5, 2e-3 or 1/3."""
+        text = in_ascii(column.text)
+        if " " in text:
+            text = "\n".join(map(str.strip, text.split("\n")))
+        marks, plain = [mark for mark in ".," if mark in text], text.replace(",", ".")
+        if len(marks) < 2 and _PLAIN_LINES.fullmatch(plain):
+            doubt = _TWO_WAYS.search(f"\n{text}\n")
+            if not doubt or self._mark(column, text.count("\n", 0, doubt.start())) in marks:
+                return plain
+        return self._cell_by_cell(column)
+
+    def _cell_by_cell(self, column: Column) -> str:
+        cells, plain, mark = column.cells, {}, ""
+        for cell in dict.fromkeys(cells):
+            point, comma = spelling(cell)
+            if point and comma and point != comma:
+                if not mark:
+                    mark = self._mark(column, cells.index(cell))
+                    self._tell_of_grouping(column, cell, point if mark == "." else comma)
+                plain[cell] = point if mark == "." else comma
+            elif number := point or comma:
+                plain[cell] = number
+            else:
+                raise _not_a_number(self.table.where(column, cells.index(cell)), cell)
+        return "\n".join([plain[cell] for cell in cells])
+
+    def _mark(self, column: Column, i: int) -> str:
+        """For a cell such as 1,234: the mark that its column, or else the table, plainly uses."""
+        marks = {self.stated} if self.stated else _evident_marks(column) or self._table_marks
+        if len(marks) == 1:
+            return next(iter(marks))
+        cell = column.cells[i]
+        point, comma = spelling(cell)
+        if "." in str(point) and not marks and self.table.grid.delimiter != ";":
+            return "."
+        raise InputError(
+            self.table.where(column, i),
+            f"{quoted(cell)} may mean {point} or {comma}",
+            f'State the decimal mark: decimal = "." for {point}, decimal = "," for {comma}.',
+        )
+
+    @cached_property
+    def _table_marks(self) -> set[str]:
+        return {mark for column in self.columns for mark in _evident_marks(column)}
+
+    def _tell_of_grouping(self, column: Column, cell: str, number: str) -> None:
+        if "." not in number and not self.stated:
+            self.table.remark("thousands", column=column.title, cell=cell.strip(), number=number)
+
+
+def _evident_marks(column: Column) -> set[str]:
+    """The decimal marks of the cells that can be read in one way only."""
+    spellings = map(spelling, set(column.text.split("\n", SAMPLE)[:SAMPLE]))
+    return {"." if point else "," for point, comma in spellings if bool(point) != bool(comma)}
+
+
+def _not_a_number(where: str, cell: str) -> InputError:
+    fix = "or delete the row, or leave the column out by listing the others in variables."
+    if is_missing(cell):
+        return InputError(where, "the value is missing", f"Fill it in, {fix}")
+    return InputError(where, f"{quoted(cell)} is not a number", f"Write the number alone, {fix}")

@@ -1,0 +1,182 @@
+"""One table, as people save it."""
+
+import datetime
+
+import pytest
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.reading.tables import Reading, grids, read_data
+from tests.tables.views import classes, entries, remarks
+
+CLEAN = "x,y,k\n1.5,-2,b\n0.1,30,a\n2,4.25,b\n7,8,a\n"
+EXPECTED = {"b": [["3/2", "-2"], ["2", "17/4"]], "a": [["1/10", "30"], ["7", "8"]]}
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+SAVED = {
+    "clean": CLEAN,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "bom": "\ufeff" + CLEAN,
+    "no last newline": CLEAN.strip(),
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": EUROPEAN,
+    "tabs and decimal commas": EUROPEAN.replace(";", "\t"),
+    "quoted decimal commas": 'x,y,k\n"1,5",-2,b\n"0,1",30,a\n2,"4,25",b\n7,8,a\n',
+    "aligned with spaces": "  x   y  k\n1.5  -2  b\n0.1  30  a \n  2 4.25 b\n  7   8  a\n",
+    "bars": CLEAN.replace(",", " | "),
+    "sep line": "sep=;\n" + EUROPEAN,
+    "title": "Survey of 2024,,\nk\n,,\n" + CLEAN,
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n,,\n"),
+    "stray spaces": CLEAN.replace(",", " ,\u3000").replace("\n", "\u00a0\n"),
+    "empty margins": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "trailing commas": CLEAN.replace("a\n", "a,\n").replace("b\n", "b,\n"),
+    "full width": CLEAN.replace("1.5", "１．５").replace("-2", "−２").replace("8,a", "8,ａ"),
+    "exponents": CLEAN.replace("0.1", "1E-01").replace("30", "+3e1"),
+    "R row names": '"","x","y","k"\n"1",1.5,-2,"b"\n"5",0.1,30,"a"\n"6",2,4.25,"b"\n"9",7,8,"a"\n',
+    "R short header": '"x" "y" "k"\n"1" 1.5 -2 "b"\n"5" 0.1 30 "a"\n"6" 2 4.25 "b"\n"9" 7 8 "a"\n',
+    "heading in capitals": CLEAN.replace("k", "K"),
+}
+
+
+@pytest.mark.parametrize("text", SAVED.values(), ids=SAVED)
+def test_the_same_table(read, text):
+    dataset = read(text)
+    assert list(classes(dataset).items()) == list(EXPECTED.items())
+    assert (dataset.variables, dataset.decimals, dataset.points) == (("x", "y"), True, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        (CLEAN + "\nSource: a survey\n", (7, "Source: a survey")),
+        (CLEAN.replace("k\n", "k\ncm,kg,\n"), (2, "cm")),
+        (CLEAN.replace("7,8", "x,y,k\n7,8"), (5, "x")),
+        (CLEAN.replace("7,8", "# remeasured\n7,8"), (5, "# remeasured")),
+    ],
+)
+def test_a_row_that_is_no_observation_is_reported(read, text, left_out):
+    dataset = read(text)
+    assert classes(dataset) == EXPECTED
+    assert remarks(dataset) == [("row_left_out", *left_out)]
+
+
+def test_a_row_of_totals_is_not_a_class(read):
+    dataset = read("k,x\na,1\na,3\nb,2\nb,7\n合計,13\n")
+    assert list(dataset.classes) == ["a", "b"]
+    assert remarks(dataset) == [("row_left_out", 6, "合計")]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp932", "身長 体重 群 男 女"),
+        ("euc_jp", "がく片長 花弁幅 品種 セトサ バージニカ"),
+        ("gb18030", "资产 利润率 类型 破产企业 正常企业"),
+        ("cp950", "資產 利潤率 類型 破產企業 正常企業"),
+        ("cp1251", "рост вес группа муж жен"),
+        ("koi8_r", "рост вес группа муж жен"),
+        ("cp1252", "Größe Gewicht Gruppe männlich weiblich"),
+        ("utf-16", "身長 体重 群 男 女"),
+        ("utf-8", "größe µm k Fuë 👨‍🎨"),
+    ],
+)
+def test_encodings(read, encoding, words):
+    x, y, k, a, b = words.split()
+    dataset = read(f"{x},{y},{k}\n1,2,{a}\n3,5,{a}\n4,4,{b}\n9,1,{b}\n", k, saved_as=encoding)
+    assert (dataset.variables, list(dataset.classes)) == ((x, y), [a, b])
+    assert bool(dataset.remarks) != encoding.startswith("utf")
+
+
+def test_a_stated_encoding_is_obeyed(read):
+    text = "x,k\n1,ą\n3,ą\n4,ő\n9,ő\n"
+    assert list(read(text, saved_as="cp1250", encoding="cp1250").classes) == ["ą", "ő"]
+    with pytest.raises(InputError, match="not in the encoding utf-8"):
+        read(text, saved_as="cp1250", encoding="utf-8")
+    with pytest.raises(InputError, match="not a known encoding"):
+        read(text, encoding="japanese")
+
+
+def test_no_header(read):
+    dataset = read(CLEAN.partition("\n")[2], "3")
+    assert (classes(dataset), dataset.variables) == (EXPECTED, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no rows"),
+        ("x,y,k\n", "no rows"),
+        (CLEAN.replace("k", "kk"), 'no column "k".*Did you mean "kk"'),
+        (CLEAN.replace("y", "x"), 'two columns are called "x"'),
+        (CLEAN.replace("y", ""), "column 2: the column has no name"),
+        (CLEAN.replace("30", ""), "row 3, column y: the value is missing"),
+        (CLEAN.replace("30", "NA"), "row 3, column y: the value is missing"),
+        (CLEAN.replace("30", "3O"), 'row 3, column y: "3O" is not a number'),
+        (CLEAN.replace("0.1,30", ","), "row 3, column x: the value is missing"),
+        (CLEAN + ",,a\n", 'row 6: this row of class "a" has no measurements'),
+        (CLEAN.replace("0.1,30,a", "0.1;30;a"), "row 3, column x"),
+        (CLEAN.replace("0.1", "0,1"), 'row 3: "a" stands beyond'),
+        (CLEAN.replace("30,a", '30,"a'), "line 3: a quotation mark is not closed"),
+        (CLEAN.replace("b", "a"), 'the only class is "a"'),
+        ("k,x\na,1\n,2\nb,3\n,5\n", "write the class on each of its rows"),
+        ("PK\3\4\0\0\0\10\0\1\377", "not text|no rows"),
+    ],
+)
+def test_refusals(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_limits(read, monkeypatch):
+    monkeypatch.setattr(grids, "MOST_CELLS", 11)
+    with pytest.raises(InputError, match="more than 11 cells"):
+        read(CLEAN)
+    monkeypatch.setattr(grids, "LARGEST_FILE", 10)
+    with pytest.raises(InputError, match="larger than"):
+        read(CLEAN)
+
+
+def test_an_absent_file(tmp_path):
+    with pytest.raises(InputError, match="cannot be read"):
+        read_data(tmp_path / "none.csv", "k")
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    book = pytest.importorskip("openpyxl").Workbook()
+    book.active.title = "About"
+    book.active.append(["Collected in spring"])
+    sheet = book.create_sheet("Data")
+    day = datetime.date(2024, 1, 2)
+    for row in [
+        ["Survey"],
+        [],
+        [None, "k", "x", "height\n(m)", "day"],
+        [None, 1, 0.1 + 0.2, "１.５", day],
+        [None, None, 1e-7, 2, day],
+        [None, 2, 3, 1.1 * 1.1, day],
+        [None, "2", 4, 5, day],
+        [None, None, 6, 7, day],
+    ]:
+        sheet.append(row)
+    sheet.merge_cells("B4:B5")
+    book.save(tmp_path / "t.xlsx")
+    return tmp_path / "t.xlsx"
+
+
+def test_a_workbook_reads_as_it_is_shown(workbook):
+    dataset = read_data(workbook, "k")
+    assert classes(dataset) == {
+        "1": [["3/10", "3/2"], ["1/10000000", "2"]],
+        "2": [["3", "121/100"], ["4", "5"]],
+    }
+    assert (entries(dataset.points), dataset.variables) == ([["6", "7"]], ("x", "height (m)"))
+    assert remarks(dataset) == [("sheet", "Data"), ("text_column", "day")]
+
+
+def test_workbook_refusals(workbook, saved):
+    with pytest.raises(InputError, match="row 4, column day"):
+        read_data(workbook, "k", ["day"])
+    with pytest.raises(InputError, match="Its sheets are About, Data"):
+        read_data(workbook, "k", reading=Reading(sheet="Results"))
+    with pytest.raises(InputError, match="cannot be opened"):
+        read_data(saved(CLEAN, name="text.xlsx"), "k")

@@ -1,0 +1,79 @@
+import random
+from fractions import Fraction
+
+import pytest
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.reading.tables import Reading, read_data, read_points
+from tests.tables.views import classes, entries, remarks
+
+
+def values(cells, decimal=None):
+    rows = read_points({"x": cells}, ["x"], 1, Reading(decimal=decimal)).points
+    return [entry for (entry,) in entries(rows)]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (".5|5.|-0|007|-.25e2", "1/2 5 0 7 -25"),
+        ("1,234.5|2,000|12", "2469/2 2000 12"),
+        ("1.234,5|2.000|12", "2469/2 2000 12"),
+        ("1,234,567|2,000", "1234567 2000"),
+        ("1 234,5|1\u202f000|1'000", "2469/2 1000 1000"),
+        ("1,234|0,5", "617/500 1/2"),
+        ("1.234|2.500", "617/500 5/2"),
+        ("1.5|2,5", "3/2 5/2"),
+        ("12%|12.5 %|$3|-$1.5|300円", "3/25 1/8 3 -3/2 300"),
+        ("(1.5)|▲2|–3|'4", "-3/2 -2 -3 4"),
+        ("1/3|0.5|-2/7", "1/3 1/2 -2/7"),
+        ("9223372036854775808|-9223372036854775809", "9223372036854775808 -9223372036854775809"),
+        ("1e20|1e-20", f"{10**20} 1/{10**20}"),
+    ],
+)
+def test_spellings(cells, expected):
+    assert values(cells.split("|")) == expected.split()
+
+
+@pytest.mark.parametrize(
+    "cell", ["10²", "1½", "1.2.3", "1 2", "1,23,4", "--1", "1e", "inf", "1_000", "1/0", "-", "."]
+)
+def test_what_is_not_a_number(cell):
+    with pytest.raises(InputError, match=r"row 2, column x: .* is not a number"):
+        values(["1", cell, "2"])
+
+
+@pytest.mark.parametrize("cell", ["1e999999999", "1e-101", "9" * 5000, "1e" + "9" * 30])
+def test_extreme_numbers_are_refused(cell):
+    with pytest.raises(InputError, match=r"row 2, column x: .* more than 100 digits"):
+        values(["1", cell])
+
+
+@pytest.mark.parametrize("cell", ["1,234", "1.234"])
+def test_an_ambiguous_number_needs_the_decimal_mark(read, cell):
+    text = f"x;k\n850;a\n{cell};a\n3;b\n4;b\n"
+    with pytest.raises(InputError, match=r"row 3, column x: .* may mean .*decimal"):
+        read(text)
+    for mark in ".,":
+        assert classes(read(text, decimal=mark))["a"][1] == ["617/500" if mark in cell else "1234"]
+
+
+def test_another_column_settles_the_decimal_mark(read):
+    text = "x;y;k\n850;0,5;a\n1.234;2;a\n3;3;b\n4;7;b\n"
+    assert classes(read(text))["a"][1] == ["1234", "2"]
+    assert remarks(read(text)) == [("thousands", "x", "1.234", "1234")]
+    assert classes(read(text.replace("0,5", "0.5")))["a"][1] == ["617/500", "2"]
+
+
+@pytest.mark.parametrize("style", ["{!r}", "{:.18e}", "{:.3f}", "{:.0f}", "{:.6G}"])
+def test_random_numbers_and_their_sums_are_exact(style):
+    draw = random.Random(style)
+    cells = [
+        [style.format(draw.gauss() * 10 ** draw.randint(-6, 8)) for _ in range(40)] for _ in "xy"
+    ]
+    dataset = read_data({"x": cells[0], "y": cells[1], "k": ["a"] * 38 + ["b"] * 2}, "k")
+    rows, exact = dataset.classes["a"], [list(map(Fraction, column[:38])) for column in cells]
+    assert entries(rows) == [[str(x), str(y)] for x, y in zip(*exact, strict=True)]
+    assert rows.sums().flat() == list(map(sum, exact))
+    assert rows.gram().flat() == [sum(map(Fraction.__mul__, u, v)) for u in exact for v in exact]
+    assert rows.floats()[:, 0].tolist() == pytest.approx(list(map(float, exact[0])), rel=1e-15)
