@@ -196,7 +196,7 @@ class Model:
     def total(self) -> Array:
         if self.problem.total is not None:
             return self._square(self.problem.total)
-        if self.problem.between is not None:
+        if not self.problem.has_rows:
             return np.asarray(self.within + self.between)
         return np.asarray(self.within + self.scatter_of_means(self.masses))
 
@@ -212,7 +212,20 @@ class Model:
         return [laws.Gaussian(mean, self.pooled) for mean in self.means]
 
     @cached_property
+    def normals(self) -> list[laws.Gaussian]:
+        """As they truly are: a covariance stated as a parameter holds even if the rule pools it."""
+        if self._has_own and not self.problem.has_sizes:
+            return list(map(laws.Gaussian, self.means, self.covariances))
+        return self.gaussians
+
+    @property
     def populations(self) -> list[laws.Law]:
+        """The classes to draw from."""
+        return list(self.normals) if self.problem.is_normal else self.densities
+
+    @cached_property
+    def densities(self) -> list[laws.Law]:
+        """The classes as the rule takes them to be."""
         if self.problem.is_normal:
             return list(self.gaussians)
         return [self._population(group) for group in self.problem.groups]

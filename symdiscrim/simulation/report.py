@@ -23,7 +23,7 @@ Method = Literal[
     "recomputed",  # worked out again in floating point
 ]
 MOST_ROWS = 10
-WORDED = {"class_errors", "error", "expected_cost", "posteriors"}
+WORDED = {"class_errors", "error", "expected_cost", "posteriors", "max_error", "risk_gap"}
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from itertools import combinations
 import numpy as np
 
 from symdiscrim.simulation.laws import Gaussian
-from symdiscrim.simulation.model import Model
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.model import Model, given
+from symdiscrim.simulation.numeric import Array
 
 Merits = Callable[[Array], Array]
 TINY = 1e-300
@@ -27,7 +27,7 @@ def contenders(merits: Array, tolerance: float) -> Array:
 def log_densities(model: Model, points: Array) -> Array:
     if model.problem.has_likelihoods:
         return np.log(model.setting.array([[group.likelihood] for group in model.problem.groups]))
-    return np.array([law.log_density(points) for law in model.populations])
+    return np.array([law.log_density(points) for law in model.densities])
 
 
 def log_joint(model: Model, points: Array) -> Array:
@@ -97,8 +97,14 @@ def pairwise(model: Model) -> Merits:
     return merits
 
 
+def likelihood_ratio(model: Model, log_level: float) -> Merits:
+    handicaps = np.array([[log_level], [0]])
+    return lambda points: log_densities(model, points) - handicaps
+
+
+RULES = {"bayes": bayes, "distance": distance, "fisher": fisher, "pairwise": pairwise}
+
+
 def rule_of(model: Model) -> Merits:
-    rules = {"bayes": bayes, "distance": distance, "fisher": fisher, "pairwise": pairwise}
-    if model.problem.rule not in rules:
-        raise Uncheckable
-    return rules[model.problem.rule](model)
+    """Those that the givens fix without a search."""
+    return given(RULES.get(model.problem.rule))(model)

@@ -14,7 +14,7 @@ from symdiscrim.core.problem import Problem
 from symdiscrim.simulation.model import Model
 from symdiscrim.simulation.numeric import Setting, Uncheckable
 from symdiscrim.simulation.report import Check, Report
-from symdiscrim.simulation.trial import Trial
+from symdiscrim.simulation.trial import Trial, is_linear_pair
 from symdiscrim.simulation.witnesses import WITNESSES
 
 USUAL_SAMPLES, FEWEST_USUAL_SAMPLES, MOST_SAMPLES = 100_000, 15_000, 10**10
@@ -56,8 +56,7 @@ def _usual_samples(problem: Problem) -> int:
 
 def _unasked(problem: Problem) -> tuple[str, ...]:
     """Answers that are cheap to derive, and that test the rule from another side."""
-    is_simple = problem.is_normal and problem.model == "linear" and len(problem.groups) == 2
-    return ("class_errors", "error", "weights", "cutoff") if is_simple else ()
+    return ("class_errors", "error", "weights", "cutoff") if is_linear_pair(problem) else ()
 
 
 def _settings(problem: Problem, seed: int) -> list[Setting]:

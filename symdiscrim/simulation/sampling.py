@@ -15,7 +15,8 @@ from symdiscrim.simulation.rules import Merits, contenders
 # From points and their merits, where a printed rule decides otherwise than the merits do.
 Dissent = Callable[[Array, Array], Array]
 
-CHUNK_ENTRIES = 60_000  # small enough to stay in the processor's cache
+CHUNK_ENTRIES = 30_000  # few enough to stay in the processor's cache
+CHUNK_PRODUCTS = 250_000  # past this, BLAS starts threads of its own, which fight ours
 STREAM_ENTRIES = 2_000_000  # drawn by one generator, on one thread
 THREADS = 2
 PROBES = 96
@@ -69,7 +70,8 @@ class Experiment:
 
     def _stream(self, k: int, count: int, seed: Sequence[int]) -> Tally:
         law, generator = self.populations[k], generator_of(seed)
-        chunks = _split(count, CHUNK_ENTRIES // (len(law.discrete) + len(self.populations)))
+        p, classes = len(law.discrete), len(self.populations)
+        chunks = _split(count, min(CHUNK_ENTRIES // (p + classes), CHUNK_PRODUCTS // p**2))
         with np.errstate(all="ignore"):
             tallies = (self._tally(k, law.draw(generator, size)) for size in chunks)
             first = next(tallies)

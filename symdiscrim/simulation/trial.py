@@ -10,11 +10,12 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import sympy as sp
 
+from symdiscrim.core.problem import Problem
 from symdiscrim.simulation import printed, rules, sampling
 from symdiscrim.simulation.formulas import Formula
 from symdiscrim.simulation.laws import Gaussian
 from symdiscrim.simulation.line import Line
-from symdiscrim.simulation.model import Model
+from symdiscrim.simulation.model import Model, given, inverse
 from symdiscrim.simulation.numeric import Array, Uncheckable
 from symdiscrim.simulation.report import Check
 
@@ -48,7 +49,18 @@ class Trial:
 
     @cached_property
     def merits(self) -> rules.Merits:
-        return rules.rule_of(self.model)
+        if self.model.problem.rule in rules.RULES:
+            return rules.rule_of(self.model)
+        return rules.likelihood_ratio(self.model, self._log_level())
+
+    def _log_level(self) -> float:
+        """A minimax or Neyman–Pearson level is read off the answer, and tested by what it does."""
+        discriminant = self.formula(given(self.answers.get("discriminant")))
+        heights = rules.log_densities(self.model, self.scattered)
+        levels = heights[0] - heights[1] - discriminant(self.scattered)
+        if not np.isfinite(levels).any():
+            raise Uncheckable
+        return float(levels[np.argmax(np.where(np.isfinite(levels), heights.min(axis=0), -np.inf))])
 
     def contenders(self, points: Array) -> Array:
         return rules.contenders(self.merits(points), self.model.tolerance)
@@ -75,9 +87,12 @@ class Trial:
         return printed.rule(self.model, self.answers)
 
     @property
-    def is_two_class_linear(self) -> bool:
-        problem = self.model.problem
-        return problem.is_normal and problem.model == "linear" and len(self.labels) == 2
+    def can_fit(self) -> bool:
+        """Whether the draws estimate w: two classes that truly share their covariance."""
+        model = self.model
+        if not (is_linear_pair(model.problem) and model.problem.dimension):
+            return False
+        return all(np.array_equal(law.root, model.with_pooled[0].root) for law in model.normals)
 
     @cached_property
     def tallies(self) -> list[sampling.Tally]:
@@ -87,7 +102,7 @@ class Trial:
             self.merits,
             model.tolerance,
             self.printed_rule[1] if self.printed_rule else None,
-            model.means if self.is_two_class_linear else None,
+            model.means if self.can_fit else None,
         )
         tallies = experiment.run(-(-self.samples // len(self.labels)), self.seed)
         self.drawn = sum(tally.count for tally in tallies)
@@ -100,14 +115,15 @@ class Trial:
         if model.problem.dimension == 1:
             cuts = printed.positions(model, self.answers.get("thresholds") or [])
             return Line(model.populations, self.contenders, cuts[np.isfinite(cuts)])
-        if not self.is_two_class_linear:
+        if not is_linear_pair(model.problem) or not (gap := np.subtract(*model.means)).any():
             raise Uncheckable
-        first, second = model.gaussians
-        if not (length := float(np.sqrt(first.distance(second.mean))[0])):
-            raise Uncheckable
-        step = (second.mean - first.mean) / length
-        along = [Gaussian(np.array([mean]), np.eye(1)) for mean in (0, length)]
-        return Line(along, lambda t: self.contenders(first.mean + step * t), np.zeros(0))
+        weights = inverse(model.pooled) @ gap
+        step = gap[:, None] / (weights @ gap)
+        projected = [
+            Gaussian(weights @ law.mean, np.array([[np.sum((weights @ law.root) ** 2)]]))
+            for law in model.normals
+        ]
+        return Line(projected, lambda score: self.contenders(step * score), np.zeros(0))
 
     def compare(self, name: str, own: Any, scale: Any = 0, derived: Any = None) -> list[Check]:
         """The entry that differs most, allowing rounding relative to its size and to `scale`."""
@@ -128,6 +144,11 @@ class Trial:
 
 
 Witness = Callable[[Trial], Iterable[Check]]
+
+
+def is_linear_pair(problem: Problem) -> bool:
+    is_linear = problem.model == "linear" or problem.rule in ("fisher", "pairwise")
+    return problem.is_normal and is_linear and len(problem.groups) == 2
 
 
 def exactly(name: str, derived: float, own: float, entry: str = "") -> Check:

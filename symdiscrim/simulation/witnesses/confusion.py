@@ -10,6 +10,7 @@ from symdiscrim.simulation.model import Model
 from symdiscrim.simulation.numeric import Array, Uncheckable
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness
+from symdiscrim.simulation.witnesses.rates import mistakes
 
 # For each true class, the outcomes that are best for each of its rows.
 Assignment = Callable[[Trial], list[Array]]
@@ -78,10 +79,11 @@ def _table(trial: Trial, name: str, assigned: list[Array]) -> Check:
 
 
 def _rate(trial: Trial, name: str, assigned: list[Array]) -> Check:
-    fewest = sum(int((~best[k]).sum()) for k, best in enumerate(assigned))
-    right = sum(int(_limits(best)[0][k]) for k, best in enumerate(assigned))
+    wrong = [mistakes(len(assigned))[k, : len(best)] > 0 for k, best in enumerate(assigned)]
+    fewest = sum((~best[~w].any(axis=0)).sum() for best, w in zip(assigned, wrong, strict=True))
+    most = sum(best[w].any(axis=0).sum() for best, w in zip(assigned, wrong, strict=True))
     count = sum(best.shape[1] for best in assigned)
-    return _between(name, float(trial.numbers(name)), fewest / count, (count - right) / count)
+    return _between(name, float(trial.numbers(name)), fewest / count, most / count)
 
 
 def _witnesses(table: str, rate: str, assign: Assignment) -> Iterator[tuple[str, Witness]]:

@@ -38,7 +38,7 @@ class Fit:
 
 def _fit(trial: Trial) -> Fit:
     least = max(LEAST_DRAWS, 50 * trial.model.problem.dimension)
-    if not trial.is_two_class_linear or not trial.model.problem.dimension or trial.samples < least:
+    if not trial.can_fit or trial.samples < least:
         raise Uncheckable
     tallies = trial.tallies
     count = sum(tally.count for tally in tallies)

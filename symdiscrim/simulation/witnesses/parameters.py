@@ -5,7 +5,7 @@ import numpy as np
 from symdiscrim.simulation.model import Model, inverse, spread
 from symdiscrim.simulation.numeric import Array, Uncheckable
 from symdiscrim.simulation.report import Check
-from symdiscrim.simulation.trial import Trial, Witness
+from symdiscrim.simulation.trial import Trial, Witness, is_linear_pair
 
 
 def _location(trial: Trial, name: str, local: Array) -> list[Check]:
@@ -44,7 +44,7 @@ def separation(trial: Trial) -> list[Check]:
 def cutoff(trial: Trial) -> list[Check]:
     """The first class leads by wᵀx − c, so c is wᵀx less that lead, at any x."""
     model = trial.model
-    if model.problem.model != "linear" and model.problem.rule != "fisher":
+    if not is_linear_pair(model.problem):
         raise Uncheckable
     own, size = _weights(model)
     merits = trial.merits(np.zeros((len(own), 1)))[:, 0]

@@ -58,7 +58,7 @@ def _check(trial: Trial, name: str, method: Method, exact: Any, found: Array, en
     value, low, high = map(float, found)
     derived = trial.model.setting.number(exact)
     slack = 1e-14 * abs(value) + _inexactness(exact) * max(1, abs(value))
-    low = max(low - slack, 0) if min(value, derived) >= 0 else low - slack - LEAST_NORMAL_MASS
+    low = 0 if 0 <= low < slack and derived >= 0 else low - slack - LEAST_NORMAL_MASS
     return Check(name, method, derived, value, (low, high + slack), entry)
 
 
@@ -86,6 +86,19 @@ def expected_cost(trial: Trial) -> Iterator[Check]:
     return _total(trial, "expected_cost", np.pad(costs, [(0, 0), (0, unpriced)]))
 
 
+def level(trial: Trial) -> Iterator[Check]:
+    """What defines a Neyman–Pearson or minimax rule. Whole counts may not reach it exactly."""
+    model, count = trial.model, len(trial.labels)
+    if model.problem.rule == "neyman-pearson":
+        is_discrete = any(model.populations[0].discrete)
+        for method, (found, _) in mean_losses(trial, mistakes(count)):
+            found[2] = 1 if is_discrete else found[2]
+            yield _check(trial, "max_error", method, model.problem.max_error, found, "")
+    if model.problem.rule == "minimax" and not any(model.populations[0].discrete):
+        for method, (first, second) in mean_losses(trial, model.costs):
+            yield _check(trial, "risk_gap", method, 0, first - second[[0, 2, 1]], "")
+
+
 def posteriors(trial: Trial) -> Iterator[Check]:
     """From likelihoods: draw classes by the priors, and keep those that produce the item."""
     if not trial.model.problem.has_likelihoods:
@@ -104,6 +117,7 @@ def posteriors(trial: Trial) -> Iterator[Check]:
 
 
 WITNESSES: dict[str, Witness] = {
+    "rule": level,
     "class_errors": class_errors,
     "error": lambda trial: _total(trial, "error", mistakes(len(trial.labels))),
     "expected_cost": expected_cost,
