@@ -1,0 +1,1 @@
+"""Reading what people write: notation, problem files and tables."""

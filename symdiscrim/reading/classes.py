@@ -1,0 +1,216 @@
+"""The classes of a problem, each read and then compared with the others."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import sympy as sp
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.matrices import Matrix, vector
+from symdiscrim.core.problem import Distribution, Group
+from symdiscrim.reading import limits
+from symdiscrim.reading.definiteness import brief, check_matrix
+from symdiscrim.reading.densities import DISCRETE, read_density, read_distributions
+from symdiscrim.reading.entries import Entries
+from symdiscrim.reading.facts import Facts
+from symdiscrim.reading.observations import Observations
+from symdiscrim.reading.sections import CLASS_KEYS, Section, as_table, nearest, quoted
+
+DESCRIPTIONS = ("rows", "mean", "distribution", "density", "likelihood")
+# Keys that mean something only beside certain descriptions; None stands for no description.
+COMPANIONS = {
+    "covariance": ("mean", None),
+    "variance": ("mean", None),
+    "support": ("density",),
+    "test_rows": ("rows", "mean", "distribution", "density"),
+}
+SHARED: dict[str, Callable[[Group], object]] = {
+    "rows": lambda group: group.rows is not None,
+    "likelihood": lambda group: group.likelihood is not None,
+    "distribution or density": lambda group: bool(group.distributions or group.density),
+    "mean": lambda group: group.mean is not None,
+    "covariance": lambda group: group.covariance is not None,
+    "n": lambda group: group.n is not None,
+}
+
+
+def read_classes(top: Section, observed: Observations, facts: Facts) -> tuple[Group, ...]:
+    sections = _sections(top, observed)
+    groups = [_group(label, sections, observed, facts) for label in sections]
+    groups = _in_one_kind(_with_priors(groups, facts))
+    _check_alike(groups)
+    test = observed.test(list(sections))
+    if test and any(group.test_rows is not None for group in groups):
+        raise InputError("test", "test and test_rows are both given", "Keep one of them.")
+    return tuple(replace(g, test_rows=test[g.label]) if g.label in test else g for g in groups)
+
+
+def _sections(top: Section, observed: Observations) -> dict[str, Section]:
+    tables = as_table(top.values.get("classes", {}), "classes")
+    labels = list(observed.classes or tables or ("1", "2"))
+    if len(labels) < 2:
+        raise InputError("classes", "there is only one class", "Add another, such as [classes.B].")
+    if len(labels) > limits.MOST_CLASSES:
+        why = f"there are {len(labels)} classes, past the limit of {limits.MOST_CLASSES}"
+        raise InputError("class_column" if observed.classes else "classes", why)
+    for label in tables:
+        _check_label(label, labels, "classes")
+    for label in labels:
+        if not label or label == "reject":
+            why = f"{quoted(label)} cannot be a label: decisions would be unclear"
+            raise InputError("classes", why, "Choose another label.")
+    return {
+        label: Section(tables.get(label, {}), f"classes.{label[:60]}", CLASS_KEYS)
+        for label in labels
+    }
+
+
+def _check_label(label: str, labels: Sequence[str], where: str) -> None:
+    if label not in labels:
+        close = nearest(label, labels)
+        fix = f"Did you mean {close}?" if close else f"The classes are {', '.join(labels[:20])}."
+        raise InputError(where, f"there is no class {quoted(label)}", fix)
+
+
+def _group(label: str, sections: dict[str, Section], observed: Observations, facts: Facts) -> Group:
+    section, entries = sections[label], observed.entries
+    _check_keys(section, label in observed.classes)
+    rows = observed.classes.get(label)
+    if "rows" in section:
+        rows = observed.rows(section["rows"], section.at("rows"))
+    mean = entries.vector(section["mean"], section.at("mean")) if "mean" in section else None
+    distributions: tuple[Distribution, ...] = ()
+    if "distribution" in section:
+        typed, where = section["distribution"], section.at("distribution")
+        distributions = read_distributions(typed, where, entries, facts)
+    return Group(
+        label,
+        rows=rows,
+        mean=mean,
+        covariance=_covariance(section, entries, facts),
+        n=_size(section, None if rows is None else len(rows), entries),
+        distributions=distributions,
+        density=read_density(section, entries, facts) if "density" in section else (),
+        likelihood=_likelihood(section, entries, facts),
+        prior=entries.number(section["prior"], section.at("prior")) if "prior" in section else None,
+        costs=_costs(section, list(sections), entries, facts),
+        test_rows=observed.rows(section["test_rows"], section.at("test_rows"))
+        if "test_rows" in section
+        else None,
+    )
+
+
+def _check_keys(section: Section, has_data: bool) -> None:
+    description = section.one_of(*DESCRIPTIONS)
+    if has_data and description:
+        why = "the class already has its rows from data"
+        raise InputError(section.at(description), why, "Remove this key, or data.")
+    for key in section.among(*COMPANIONS):
+        if ("rows" if has_data else description) not in COMPANIONS[key]:
+            needed = " or ".join(filter(None, COMPANIONS[key]))
+            why = f"it applies only to a class that is given by {needed}"
+            raise InputError(section.at(key), why, "Remove it.")
+
+
+def _covariance(section: Section, entries: Entries, facts: Facts) -> Matrix | None:
+    if not (key := section.one_of("covariance", "variance")):
+        return None
+    matrix = entries.matrix(section[key], section.at(key))
+    check_matrix(matrix, section.at(key), facts, may_be_singular="n" in section)
+    return matrix
+
+
+def _size(section: Section, counted: int | None, entries: Entries) -> int | None:
+    if "n" not in section:
+        return counted
+    n = entries.number(section["n"], section.at("n"))
+    if not (n.is_Integer and n > 0):
+        raise InputError(section.at("n"), f"{brief(n)} is not a count", "Write a whole number.")
+    if counted not in (None, n):
+        why = f"n is {brief(n)}, but the class has {counted} rows"
+        raise InputError(section.at("n"), why, "Remove n: the rows are counted.")
+    return int(n)
+
+
+def _likelihood(section: Section, entries: Entries, facts: Facts) -> sp.Expr | None:
+    if "likelihood" not in section:
+        return None
+    value = entries.number(section["likelihood"], section.at("likelihood"))
+    kind = "nonnegative" if value.is_number else "positive"
+    facts.require(value, kind, section.at("likelihood"), "a likelihood cannot be negative")
+    return value
+
+
+def _costs(
+    section: Section, labels: Sequence[str], entries: Entries, facts: Facts
+) -> dict[str, sp.Expr]:
+    if "cost_if_assigned" not in section:
+        return {}
+    where, costs = section.at("cost_if_assigned"), {}
+    if not hasattr(section["cost_if_assigned"], "items"):
+        why = "a cost belongs to the class that is assigned"
+        raise InputError(where, why, f"Write such as cost_if_assigned = {{ {labels[-1]} = 20 }}.")
+    for label, typed in as_table(section["cost_if_assigned"], where).items():
+        _check_label(label, labels, where)
+        cost = costs[label] = entries.number(typed, f"{where}.{label}")
+        why, fix = "a cost cannot be negative", "Add the same amount to every cost of this class."
+        facts.require(cost, "nonnegative" if cost.is_number else "positive", where, why, fix)
+    return costs
+
+
+def _with_priors(groups: list[Group], facts: Facts) -> list[Group]:
+    """One prior left out is what the others leave."""
+    stated = [group.prior for group in groups if group.prior is not None]
+    if not stated:
+        return groups
+    missing = [group.label for group in groups if group.prior is None]
+    if len(missing) > 1:
+        why = f"{missing[0]} and {missing[1]} have no prior, though another class has one"
+        raise InputError("classes", why, "Give a prior to every class, to all but one, or to none.")
+    total = sp.Add(*stated)
+    for group in groups:
+        if group.prior is not None:
+            why, fix = "a prior must be positive", "Leave out a class that never occurs."
+            facts.require(group.prior, "positive", f"classes.{group.label}.prior", why, fix)
+    if missing or total != 1:
+        leaving = f", which leaves nothing for {missing[0]}" if missing else ", not to 1"
+        why = f"the priors sum to {brief(total)}{leaving}"
+        fix = 'Write exact fractions such as "1/3", or leave out one prior to get the remainder.'
+        facts.require(1 - total, "positive" if missing else "zero", "prior", why, fix)
+    return [replace(group, prior=1 - total) if group.prior is None else group for group in groups]
+
+
+def _in_one_kind(groups: list[Group]) -> list[Group]:
+    """Normal classes go by mean and covariance, unless some class is not normal."""
+    if any(g.density or any(d.family != "Normal" for d in g.distributions) for g in groups):
+        return list(map(_as_distributions, groups))
+    return [_as_moments(group) if group.distributions else group for group in groups]
+
+
+def _as_moments(group: Group) -> Group:
+    means, variances = zip(*[normal.parameters for normal in group.distributions], strict=True)
+    return replace(group, distributions=(), mean=vector(means), covariance=Matrix.diag(*variances))
+
+
+def _as_distributions(group: Group) -> Group:
+    if group.mean is None or group.covariance is None or not group.covariance.is_diagonal():
+        return group
+    pairs = zip(group.mean, group.covariance.diagonal(), strict=True)
+    normals = tuple(Distribution("Normal", pair) for pair in pairs)
+    return replace(group, distributions=normals, mean=None, covariance=None)
+
+
+def _check_alike(groups: list[Group]) -> None:
+    for key, has in SHARED.items():
+        having = [group.label for group in groups if has(group)]
+        if 0 < len(having) < len(groups):
+            lacking = next(group.label for group in groups if not has(group))
+            why = f"it has no {key}, though {having[0]} has"
+            raise InputError(f"classes.{lacking}", why, "Describe every class in the same way.")
+    kinds = {tuple(d.family in DISCRETE for d in g.distributions) or (False,) for g in groups}
+    if len(kinds) > 1:
+        why = "a variable is discrete in one class and continuous in another"
+        raise InputError("classes", why, "A probability and a density cannot be compared.")
+    if all(group.likelihood == 0 for group in groups):
+        why = "every likelihood is 0, so no class could have given the item"
+        raise InputError("classes", why, "Check the likelihoods.")

@@ -1,0 +1,103 @@
+"""Givens that are each sound, but do not belong together."""
+
+from collections.abc import Iterator
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.exact import tidy
+from symdiscrim.core.problem import Problem
+from symdiscrim.reading.definiteness import check_matrix
+from symdiscrim.reading.facts import Facts
+from symdiscrim.reading.sections import Section
+
+COMMON = ("covariance", "variance", "precision", "within")
+SUMMARIES = ("between", "total", "separation")
+Clash = tuple[str, str, str]
+
+
+def check_coherence(problem: Problem, top: Section, facts: Facts) -> None:
+    for clashes in (_of_givens, _of_rule, _of_sizes, _of_tables):
+        for where, why, fix in clashes(problem, top):
+            raise InputError(where, why, fix)
+    _check_scatter(problem, facts)
+
+
+def _of_givens(problem: Problem, top: Section) -> Iterator[Clash]:
+    first = problem.groups[0]
+    common, summaries = top.among(*COMMON), top.among(*SUMMARIES)
+    has_spread = bool(common) or "total" in top or first.covariance is not None
+    if not problem.is_normal:
+        for key in [*common, *summaries, *top.among("model", "stepwise", "like")]:
+            yield key, "it applies only to normal classes", "Remove it."
+    elif problem.has_rows:
+        for key in top.among("within", *SUMMARIES):
+            yield key, "it is worked out from the rows", "Remove it, or the rows."
+    elif "separation" in top and first.mean is not None and has_spread:
+        yield "separation", "it is worked out from the means and covariance", "Remove it."
+    elif first.mean is None and not (summaries or (has_spread and problem.ask)):
+        yield "classes", "nothing describes the classes", "Give each its rows, mean or density."
+    elif not (has_spread or summaries or problem.ask):
+        yield (
+            "covariance",
+            "it is missing",
+            "Give one at the top of the file, or one in each class.",
+        )
+    if common and first.covariance is not None:
+        yield common[0], "the classes have covariances of their own", "Keep one or the other."
+    if problem.model == "quadratic" and (
+        common or (first.covariance is None and first.rows is None)
+    ):
+        yield "model", "a quadratic model needs each class's own covariance", "Remove this key."
+    if "separation" in top and len(problem.groups) > 2:
+        yield "separation", "it is the distance between two classes only", "Give the means instead."
+
+
+def _of_rule(problem: Problem, top: Section) -> Iterator[Clash]:
+    rule = problem.rule
+    if rule == "neyman-pearson" and "max_error" not in top:
+        yield "rule", "Neyman-Pearson needs the error allowed", "Add such as max_error = 0.05."
+    if rule == "neyman-pearson" and len(problem.groups) > 2:
+        yield "rule", "Neyman-Pearson decides between two classes only", "Choose another rule."
+    for key, its_rule in (("max_error", "neyman-pearson"), ("reject_cost", "bayes")):
+        if key in top and rule != its_rule:
+            yield key, f'it does not apply to rule "{rule}"', f'Write rule = "{its_rule}".'
+    if problem.has_likelihoods and rule != "bayes":
+        yield "rule", f'"{rule}" needs more than likelihoods at one item', 'Write rule = "bayes".'
+    if rule in ("distance", "fisher", "pairwise") and not problem.is_normal:
+        yield "rule", f'"{rule}" needs means and covariances, or rows', 'Write rule = "bayes".'
+    if rule in ("fisher", "pairwise") and problem.model == "quadratic":
+        yield "model", f'rule "{rule}" is linear', "Remove this key, or choose another rule."
+    if problem.conventions.cutoff == "weighted" and rule != "fisher":
+        why = f'a weighted cut does not apply to rule "{rule}"'
+        yield "conventions.cutoff", why, 'Write rule = "fisher" at the top of the file.'
+
+
+def _of_sizes(problem: Problem, top: Section) -> Iterator[Clash]:
+    if "priors" in top and problem.groups[0].prior is not None:
+        yield "priors", "the classes state their own priors", "Keep one or the other."
+    if not problem.has_sizes:
+        fix = "Give each class its n, or its rows."
+        if problem.priors == "proportional":
+            yield "priors", "proportional priors need the sizes of the classes", fix
+        if problem.conventions.cutoff == "weighted":
+            yield "conventions.cutoff", "a weighted cut needs the sizes of the classes", fix
+
+
+def _of_tables(problem: Problem, top: Section) -> Iterator[Clash]:
+    if "class_column" in top and not top.among("data", "test"):
+        yield "class_column", "there is no table", 'Add data = "table.csv".'
+    if problem.has_likelihoods and problem.points is not None:
+        yield "points", "likelihoods belong to the one item observed", "Remove the points."
+
+
+def _check_scatter(problem: Problem, facts: Facts) -> None:
+    """T = W + B, so any two of them must leave a possible third."""
+    within, between, total = problem.within, problem.between, problem.total
+    if total is None:
+        return
+    if within is not None and between is not None:
+        for entry in total - within - between:
+            why, fix = "total is not within + between", "Correct an entry, or give only two."
+            facts.require(entry, "zero", "total", why, fix)
+    elif within is not None or between is not None:
+        name, part = ("within", within) if between is None else ("between", between)
+        check_matrix((total - part).applyfunc(tidy), f"total − {name}", facts, may_be_singular=True)

@@ -1,0 +1,95 @@
+"""Whether a matrix can be a covariance or a sum of squares."""
+
+from math import comb, lcm, log10
+
+import sympy as sp
+
+from symdiscrim.core import matrices
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.exact import tidy
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.reading import limits
+from symdiscrim.reading.facts import Facts
+
+LARGEST_EXPLAINED = 10  # rows; past this a message does not look for the minor at fault
+_FIX = "Check the entries: variances are positive, and a correlation lies between -1 and 1."
+
+
+def check_matrix(matrix: Matrix, where: str, facts: Facts, may_be_singular: bool = False) -> None:
+    """Refuse a matrix that is not symmetric and positive definite, or semi-definite."""
+    rows = matrix.tolist()
+    _check_symmetry(rows, where)
+    if matrices.is_rational(matrix):
+        _check_digits(rows, where)
+        if not _is_definite(matrix, may_be_singular):
+            raise InputError(where, _fault(matrix, may_be_singular), _FIX)
+        return
+    _check_terms(rows, where)
+    kind = "semi-definite" if may_be_singular else "definite"
+    why = f"the matrix is not positive {kind}" if len(rows) > 1 else "it is not positive"
+    for minor in _minors(matrix, may_be_singular):
+        facts.require(minor, "nonnegative" if may_be_singular else "positive", where, why, _FIX)
+
+
+def _check_symmetry(rows: list[list[sp.Expr]], where: str) -> None:
+    for i, row in enumerate(rows):
+        for j in range(i):
+            if row[j] != rows[j][i] and tidy(row[j] - rows[j][i]) != 0:
+                above = f"row {j + 1}, column {i + 1} is {brief(rows[j][i])}"
+                below = f"row {i + 1}, column {j + 1} is {brief(row[j])}"
+                why = f"the matrix is not symmetric: {above}, but {below}"
+                raise InputError(where, why, "Make the two entries equal.")
+
+
+def _check_digits(rows: list[list[sp.Expr]], where: str) -> None:
+    common, largest = 1, max(abs(entry.p) // entry.q + 1 for row in rows for entry in row)
+    for denominator in {entry.q for row in rows for entry in row}:
+        common = lcm(common, denominator)
+        if log10(common * largest) * len(rows) > limits.MOST_MATRIX_DIGITS:
+            most = limits.MOST_MATRIX_DIGITS // len(rows)
+            why = f"over one denominator its entries are past the limit of {most} digits"
+            raise InputError(where, why, "Round the entries.")
+
+
+def _check_terms(rows: list[list[sp.Expr]], where: str) -> None:
+    """A determinant has at most one term for each choice of n of the entries' monomials."""
+    terms = (term for row in rows for entry in row for term in sp.Add.make_args(tidy(entry)))
+    size, count = len(rows), len({term.as_coeff_Mul()[1] for term in terms if term != 0})
+    is_tangled = comb(size + count - 1, size) > limits.MOST_DETERMINANT_TERMS
+    if size > limits.MOST_SYMBOLIC_VARIABLES or is_tangled:
+        why = "the matrix is past the limit of size for one that holds symbols or surds"
+        raise InputError(where, why, "Use fewer symbols, or decimals.")
+
+
+def _is_definite(matrix: Matrix, may_be_singular: bool) -> bool:
+    """A symmetric matrix has no negative eigenvalue iff its characteristic signs alternate."""
+    polynomial = matrices.in_domain(matrix).charpoly()
+    sums_of_minors = [-c if k % 2 else c for k, c in enumerate(polynomial)]
+    return all(total >= 0 if may_be_singular else total > 0 for total in sums_of_minors)
+
+
+def _minors(matrix: Matrix, may_be_singular: bool) -> list[sp.Expr]:
+    """Sylvester's leading minors. If these may vanish, the diagonal says something more."""
+    leading = [matrices.determinant(matrix[:k, :k]) for k in range(1, matrix.rows + 1)]
+    return leading + (list(matrix.diagonal())[1:] if may_be_singular else [])
+
+
+def _fault(matrix: Matrix, may_be_singular: bool) -> str:
+    if matrix.rows == 1:
+        return f"it is {brief(matrix[0])}, but must be positive (positive definite)"
+    why = f"the matrix is not positive {'semi-' * may_be_singular}definite"
+    if matrix.rows <= LARGEST_EXPLAINED:
+        for k, minor in enumerate(_minors(matrix, may_be_singular=False), 1):
+            if minor < 0 or (minor == 0 and not may_be_singular):
+                block = "its" if k == matrix.rows else f"its top left {k}×{k}"
+                return f"{why}: {block} determinant is {brief(minor)}"
+    return why
+
+
+def brief(value: sp.Expr) -> str:
+    """A value for a message."""
+    if value.is_Rational and max(abs(value.p), value.q) > 10**17:
+        return f"about {value.evalf(17)}"
+    if value.is_Rational and value.q > 1 and 10**17 % value.q == 0:
+        return str(value.evalf(17)).rstrip("0") if abs(value) > 1e-4 else str(value)
+    return str(value)[:80]

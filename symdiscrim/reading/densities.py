@@ -1,0 +1,174 @@
+"""Named distributions, and densities typed as formulas."""
+
+import re
+from itertools import pairwise
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.forms import Chain, Form, Op, Text, children, has_head, parts
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.problem import Distribution, Family, Piece
+from symdiscrim.reading import limits
+from symdiscrim.reading.entries import Entries, X
+from symdiscrim.reading.facts import Facts
+from symdiscrim.reading.notation.tokens import fold
+from symdiscrim.reading.sections import Section, as_list, as_text, is_list, nearest, quoted
+
+PARAMETERS: dict[Family, tuple[str, ...]] = {
+    "Normal": ("mean", "variance"),
+    "Uniform": ("a", "b"),
+    "Exponential": ("rate",),
+    "Laplace": ("centre", "scale"),
+    "Cauchy": ("centre", "scale"),
+    "Poisson": ("rate",),
+    "Binomial": ("n", "p"),
+    "Bernoulli": ("p",),
+}
+DISCRETE = frozenset({"Poisson", "Binomial", "Bernoulli"})
+FAMILIES: dict[str, Family] = {family.lower(): family for family in PARAMETERS} | {
+    "n": "Normal",
+    "gaussian": "Normal",
+    "u": "Uniform",
+    "exp": "Exponential",
+    "po": "Poisson",
+    "bin": "Binomial",
+}
+_CALL = re.compile(r"[$\s]*+(?:\\[a-z]+\{)?([A-Za-z]+)\}?\s*+((?:\\left)?[(\[].*)", re.DOTALL)
+
+
+def read_distributions(
+    value: Any, where: str, entries: Entries, facts: Facts
+) -> tuple[Distribution, ...]:
+    texts = as_list(value)
+    if not 0 < len(texts) <= limits.MOST_VARIABLES:
+        why = f"list one for each variable, up to the limit of {limits.MOST_VARIABLES}"
+        raise InputError(where, why)
+    entries.fit(len(texts), where)
+    return tuple(_distribution(as_text(text, where), where, entries, facts) for text in texts)
+
+
+def _distribution(text: str, where: str, entries: Entries, facts: Facts) -> Distribution:
+    call = _CALL.fullmatch(fold(text))
+    if not call or call[1].lower() not in FAMILIES:
+        close = nearest(call[1] if call else text, PARAMETERS)
+        known = ", ".join(_pattern(f) for f in PARAMETERS if close in (f, None))
+        why = f"{quoted(text)} is not a known distribution"
+        raise InputError(where, why, f"Write {known}, or give a density.")
+    family = FAMILIES[call[1].lower()]
+    forms = parts(entries.form(call[2], where), "tuple")
+    values = tuple(entries.number(entries.evaluated(form, where), where) for form in forms)
+    if len(values) != len(PARAMETERS[family]):
+        why = f"{quoted(text)} has the wrong number of parameters"
+        raise InputError(where, why, f"Write {_pattern(family)}.")
+    for name, parameter in zip(PARAMETERS[family], values, strict=True):
+        _check_parameter(name, parameter, f"{name} in {_pattern(family)}", where, facts)
+    if family == "Uniform":
+        facts.require(values[1] - values[0], "positive", where, "Uniform(a, b) needs a < b")
+    return Distribution(family, values)
+
+
+def _pattern(family: Family) -> str:
+    return f"{family}({', '.join(PARAMETERS[family])})"
+
+
+def _check_parameter(name: str, value: sp.Expr, what: str, where: str, facts: Facts) -> None:
+    if name == "p":
+        facts.require_between(value, where, what)
+    elif name in ("variance", "rate", "scale", "n"):
+        facts.require(value, "positive", where, f"{what} must be positive")
+    if name == "n" and value.is_number and not (value.is_Integer and value <= limits.MOST_TRIALS):
+        why = f"{what} must be a whole number, up to the limit of {limits.MOST_TRIALS}"
+        raise InputError(where, why)
+
+
+def read_density(section: Section, entries: Entries, facts: Facts) -> tuple[Piece, ...]:
+    """One formula, a list of formulas with a list of supports, or \\begin{cases}."""
+    where, typed = section.at("density"), section["density"]
+    entries.fit(1, where)
+    form = entries.form(typed, where) if isinstance(typed, str) else None
+    if form is not None and has_head(form, "cases"):
+        section.one_of("density", "support")
+        pieces = [_case(row, where, entries) for row in children(form)]
+    else:
+        formulas = as_list(typed if form is None else entries.evaluated(form, where, has_x=True))
+        supports = _supports(section, len(formulas), entries)
+        pieces = [
+            Piece(entries.scalar(formula, where, has_x=True), *support)
+            for formula, support in zip(formulas, supports, strict=True)
+        ]
+    ends = section.at("support") if "support" in section else where
+    return _in_order([piece for piece in pieces if piece.formula != 0], ends, facts)
+
+
+def _supports(section: Section, count: int, entries: Entries) -> list[tuple[sp.Expr, sp.Expr]]:
+    where = section.at("support")
+    typed = section.values.get("support", [-sp.oo, sp.oo])
+    listed = as_list(typed) if is_list(section["density"]) and is_list(typed) else [typed]
+    if count == 1 and len(listed) == 2:
+        listed = [typed]
+    if len(listed) != count or count > limits.MOST_TERMS:
+        why = f"each of the {count} formulas of the density needs its own interval"
+        raise InputError(where, why, "Write such as support = [[0, 1], [1, 2]].")
+    return [_interval(interval, where, entries) for interval in listed]
+
+
+def _interval(typed: Any, where: str, entries: Entries) -> tuple[sp.Expr, sp.Expr]:
+    if isinstance(typed, str):
+        form = entries.form(typed, where)
+        if isinstance(form, Chain):
+            return _bounds(form, where, entries)
+        typed = entries.evaluated(form, where)
+    ends = typed.flat() if isinstance(typed, Matrix) else as_list(typed)
+    if len(ends) != 2:
+        raise InputError(where, "an interval has two ends", 'Write such as [0, 1] or [0, "oo"].')
+    return entries.scalar(ends[0], where), entries.scalar(ends[1], where)
+
+
+def _case(row: Form, where: str, entries: Entries) -> Piece:
+    value, condition = children(row)
+    formula = entries.scalar(entries.evaluated(value, where, has_x=True), where, has_x=True)
+    if formula == 0:
+        return Piece(formula, -sp.oo, sp.oo)
+    if isinstance(condition, Text | Op):
+        why = "a case that is not zero needs one interval as its condition"
+        raise InputError(where, why, r"Write such as 0 \le x \le 1.")
+    return Piece(formula, *_bounds(condition, where, entries))
+
+
+def _bounds(condition: Form, where: str, entries: Entries) -> tuple[sp.Expr, sp.Expr]:
+    """The ends of a < x ≤ b, or of x > a."""
+    sides = list(children(condition))
+    relations = set(condition.relations) if isinstance(condition, Chain) else {"="}
+    if relations <= {">", "≥"}:
+        sides.reverse()
+    is_monotone = relations <= {">", "≥"} or relations <= {"<", "≤"}
+    if not is_monotone or X not in sides or not len(sides) - 2 <= sides.index(X) <= 1:
+        raise InputError(where, "this is not an interval of x", "Write such as 0 < x < 1.")
+    i = sides.index(X)
+    ends = [entries.scalar(entries.evaluated(s, where), where) for s in sides if s is not sides[i]]
+    return ends[0] if i else -sp.oo, ends[-1] if i + 1 < len(sides) else sp.oo
+
+
+def _in_order(pieces: list[Piece], where: str, facts: Facts) -> tuple[Piece, ...]:
+    if not pieces or any(piece.formula.has(sp.oo, -sp.oo) for piece in pieces):
+        raise InputError(where, "the density is zero everywhere, or infinite", "Correct it.")
+    if all(piece.low.is_number for piece in pieces):
+        pieces = sorted(pieces, key=lambda piece: piece.low.evalf(30))
+    for piece in pieces:
+        if piece.low != -sp.oo or piece.high == -sp.oo:
+            why = "an interval must run from its lower end to its higher"
+            _require_below(piece.low, piece.high, True, where, why, facts)
+    for before, after in pairwise(pieces):
+        _require_below(before.high, after.low, False, where, "the intervals overlap", facts)
+    return tuple(pieces)
+
+
+def _require_below(
+    low: sp.Expr, high: sp.Expr, is_strict: bool, where: str, why: str, facts: Facts
+) -> None:
+    if low.has(sp.oo, -sp.oo) or high.has(-sp.oo):
+        raise InputError(where, why)
+    if high != sp.oo:
+        facts.require(high - low, "positive" if is_strict else "nonnegative", where, why)

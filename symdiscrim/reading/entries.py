@@ -1,0 +1,198 @@
+"""Numbers, vectors, matrices and rows, exactly as they are typed or passed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from numbers import Integral, Rational, Real
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.exact import tidy
+from symdiscrim.core.forms import Form, Name, Num, walk
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.symbols import name_of, variable
+from symdiscrim.reading import formulas, limits
+from symdiscrim.reading.notation import FUNCTION_NAMES, Notation, Unreadable, read_form
+from symdiscrim.reading.notation.tokens import fold
+from symdiscrim.reading.sections import as_list, as_text, is_list, quoted
+
+X, IDENTITY = Name("x"), Name("I")
+_FRACTION = re.compile(r"(-?[0-9]{1,50})(?:/([1-9][0-9]{0,50}))?")
+# Alone in its quotes a comma parts no list, so only 1,234 is in doubt.
+_DECIMAL_COMMA = re.compile(r"\s*[-−+]?(?![1-9]\d{0,2},\d{3}\b)\d+,\d+\s*%?\s*")
+
+
+class Entries:
+    """Reads the values of one problem, and holds what they must share: symbols and a size."""
+
+    def __init__(self, symbols: Sequence[str], decimal_comma: bool) -> None:
+        self.symbols = formulas.declare(symbols)
+        names = frozenset(name.base for name in [X, *self.symbols] if isinstance(name, Name))
+        self.notation = Notation(FUNCTION_NAMES - names, names, decimal_comma)
+        self.decimals = False
+        self.dimension, self._sized_by = 0, ""
+        self._count = self._characters = 0
+
+    def fit(self, size: int, where: str) -> None:
+        """The first vector or matrix sets the number of variables, and the rest must agree."""
+        if not self.dimension:
+            self.dimension, self._sized_by = size, where
+        if size != self.dimension:
+            why = f"its size is {size}, but {self._sized_by} has size {self.dimension}"
+            raise InputError(where, why, "Give every vector and matrix one entry per variable.")
+
+    def number(self, value: Any, where: str) -> sp.Expr:
+        """A finite real scalar."""
+        return self._finite(self.scalar(value, where), where)
+
+    def scalar(self, value: Any, where: str, has_x: bool = False) -> sp.Expr:
+        """It may be infinite."""
+        exact = self._exact(value, where, has_x)
+        if isinstance(exact, Matrix):
+            raise InputError(where, "one number is needed, not a list", "Remove the brackets.")
+        return exact
+
+    def vector(self, value: Any, where: str) -> Matrix:
+        table = self.table(value, where)
+        if len(table) > 1 and len(table[0]) > 1:
+            raise InputError(where, "a vector is needed, not a matrix", "Write such as [1, 2].")
+        entries = [entry for row in table for entry in row]
+        self._fit_typed(len(entries), where)
+        return Matrix(len(entries), 1, entries)
+
+    def matrix(self, value: Any, where: str) -> Matrix:
+        table = self.table(value, where)
+        if len(table) != len(table[0]):
+            why = f"a square matrix is needed, but this is {len(table)}×{len(table[0])}"
+            raise InputError(where, why, "Write a list of rows, such as [[1, 0.5], [0.5, 1]].")
+        self._fit_typed(len(table), where)
+        return Matrix(len(table), len(table), [entry for row in table for entry in row])
+
+    def _fit_typed(self, size: int, where: str) -> None:
+        if size > limits.MOST_VARIABLES:
+            why = f"there are more variables than the limit of {limits.MOST_VARIABLES}"
+            raise InputError(where, why, "Give the observations in a table, with data.")
+        self.fit(size, where)
+
+    def table(self, value: Any, where: str) -> list[list[sp.Expr]]:
+        """Rows of equal length. A flat list is one column, and a number is one cell."""
+        if not is_list(value):
+            exact = self._exact(value, where)
+            cells = exact.tolist() if isinstance(exact, Matrix) else [[exact]]
+            return [[self._finite(cell, where) for cell in row] for row in cells]
+        self._spend(value, where)
+        rows = as_list(value)
+        table = [self._row(row, where, i) for i, row in enumerate(rows, 1)]
+        if not table or not table[0]:
+            raise InputError(where, "the list is empty", "Fill it in, or remove the key.")
+        for i, row in enumerate(table, 1):
+            if len(row) != len(table[0]):
+                why = f"row {i} has {len(row)} entries, but row 1 has {len(table[0])}"
+                raise InputError(where, why, "Give every row one entry per variable.")
+        return table
+
+    def _row(self, row: Any, where: str, i: int) -> list[sp.Expr]:
+        if not is_list(row):
+            place = f"{where}, entry {i}"
+            exact = self._exact(row, place)
+            cells = exact.flat() if isinstance(exact, Matrix) else [exact]
+            return [self._finite(cell, place) for cell in cells]
+        self._spend(row, where, already=1)
+        cells = enumerate(as_list(row), 1)
+        return [self.number(cell, f"{where}, row {i}, entry {j}") for j, cell in cells]
+
+    def _spend(self, items: Any, where: str, already: int = 0) -> None:
+        self._count += len(items) - already
+        if self._count > limits.MOST_NUMBERS:
+            why = f"the problem holds more numbers than the limit of {limits.MOST_NUMBERS}"
+            raise InputError(where, why, "Give the observations in a table, with data.")
+
+    def _finite(self, value: sp.Expr, where: str) -> sp.Expr:
+        if not value.is_Rational and value.has(sp.oo, -sp.oo):
+            raise InputError(where, "it is infinite", "Only the ends of a support may be.")
+        return value
+
+    def form(self, text: str, where: str) -> Form:
+        self._characters += len(text)
+        if self._characters > limits.MOST_FORMULA_TEXT:
+            why = f"the formulas are past the limit of {limits.MOST_FORMULA_TEXT} characters"
+            raise InputError(where, why, "Write plain numbers without quotes.")
+        if _DECIMAL_COMMA.fullmatch(fold(as_text(text, where))):
+            text = fold(text).replace(",", ".")
+        try:
+            form = read_form(text, self.notation)
+        except Unreadable as error:
+            raise InputError(where, f"in {quoted(text)}, {error.why}", error.fix) from None
+        numerals = (node.value for node in walk(form) if isinstance(node, Num))
+        self.decimals = self.decimals or any(int(n.as_tuple().exponent) < 0 for n in numerals)
+        return form
+
+    def evaluated(self, form: Form, where: str, has_x: bool = False) -> Any:
+        """A scalar or a matrix. Once the size is known, I is the identity."""
+        scope: dict[Form, Any] = {X: variable("x")} if has_x else {}
+        if self.dimension and IDENTITY in walk(form):
+            scope[IDENTITY] = Matrix.eye(self.dimension) if self.dimension > 1 else sp.S.One
+        try:
+            return _checked(formulas.value_of(form, scope | self.symbols))
+        except InputError as error:
+            raise InputError(where, error.why, error.fix) from None
+
+    def _exact(self, value: Any, where: str, has_x: bool = False) -> Any:
+        if isinstance(value, str):
+            if plain := _FRACTION.fullmatch(value):
+                return sp.Rational(int(plain[1]), int(plain[2] or 1))
+            return self.evaluated(self.form(value, where), where, has_x)
+        try:
+            exact = (
+                self._adopted(value, has_x) if isinstance(value, sp.Expr) else self._plain(value)
+            )
+            formulas.check_size(exact)
+            return exact
+        except InputError as error:
+            raise InputError(where, error.why, error.fix) from None
+
+    def _plain(self, value: Any) -> sp.Expr:
+        if isinstance(value, bool) or not isinstance(value, int | Decimal | Real):
+            fix = 'Write a number, or a formula in quotes such as "2/3".'
+            raise InputError("", f"a number is needed, not {quoted(value)}", fix)
+        if isinstance(value, int | Integral):
+            return sp.Integer(int(value))
+        if isinstance(value, Rational):
+            return sp.Rational(value.numerator, value.denominator)
+        digits = value if isinstance(value, Decimal) else Decimal(str(value).removesuffix(".0"))
+        if digits.is_nan():
+            raise InputError("", "a number is missing (NaN)", "Fill it in.")
+        if digits.is_infinite():
+            return sp.oo if digits > 0 else -sp.oo
+        _, figures, exponent = digits.as_tuple()
+        if max(len(figures), abs(int(exponent))) > limits.MOST_DIGITS:
+            raise formulas.too_many_digits()
+        self.decimals = self.decimals or int(exponent) < 0
+        return sp.Rational(*digits.as_integer_ratio())
+
+    def _adopted(self, value: sp.Expr, has_x: bool) -> sp.Expr:
+        """A caller's SymPy value, in the problem's own symbols and with its floats made exact."""
+        scope = self.symbols | ({X: variable("x")} if has_x else {})
+        if isinstance(value, sp.MatrixExpr) or value.atoms(sp.core.function.AppliedUndef):
+            raise InputError("", "this SymPy value is not a number or a formula")
+        ours = {number: self._plain(float(number)) for number in value.atoms(sp.Float)}
+        for symbol in value.free_symbols:
+            if name_of(symbol.name) not in scope:
+                raise formulas.unknown_symbol(symbol.name, scope)
+            ours[symbol] = scope[name_of(symbol.name)]
+        formulas.check_size(value)
+        return _checked(value.xreplace(ours))
+
+
+def _checked(value: Any) -> Any:
+    if value.has(sp.nan, sp.zoo, sp.I, sp.AccumBounds):
+        raise InputError("", "it is not a real number")
+    if isinstance(value, Matrix):
+        return value.applyfunc(_checked)
+    if value.is_number and value.is_extended_real is False:
+        raise InputError("", "it is not a real number")
+    return tidy(value) if value.is_number else value

@@ -1,0 +1,118 @@
+"""What is assumed of the symbols: stated in `assume`, or implied by the givens."""
+
+from itertools import pairwise, product
+from typing import Any, Literal
+
+import sympy as sp
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.exact import tidy
+from symdiscrim.core.forms import Chain, Form, parts
+from symdiscrim.core.signs import Assumptions, number_sign
+from symdiscrim.reading import limits
+from symdiscrim.reading.entries import Entries
+from symdiscrim.reading.sections import as_text, quoted
+
+Kind = Literal["positive", "nonnegative", "nonzero", "zero"]
+SIGNS: dict[Kind, set[int]] = {
+    "positive": {1},
+    "nonnegative": {0, 1},
+    "nonzero": {-1, 1},
+    "zero": {0},
+}
+# What a relation says of (left − right) × the factor.
+RELATIONS: dict[str, tuple[Kind, int]] = {
+    ">": ("positive", 1),
+    "<": ("positive", -1),
+    "≥": ("nonnegative", 1),
+    "≤": ("nonnegative", -1),
+    "≠": ("nonzero", 1),
+    "=": ("zero", 1),
+}
+SYMPY_RELATIONS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "="}
+MOST_SYMBOLS_DECIDED = 3  # a condition on more is assumed without a search for its sign
+
+
+class Facts:
+    def __init__(self, statements: list[Any], entries: Entries) -> None:
+        if len(statements) > limits.MOST_ASSUMPTIONS:
+            why = f"there are more than the limit of {limits.MOST_ASSUMPTIONS}"
+            raise InputError("assume", why)
+        self._known: dict[Kind, list[sp.Expr]] = {kind: [] for kind in SIGNS}
+        for statement in statements:
+            for left, relation, right in _comparisons(statement, entries):
+                self._state(left, relation, right)
+        self._stated = self._gathered()
+
+    def _state(self, left: sp.Expr, relation: str, right: sp.Expr) -> None:
+        kind, factor = RELATIONS[relation]
+        value = tidy(factor * (left - right))
+        if value.has(sp.oo) and not value.has(-sp.oo, sp.nan) and 1 in SIGNS[kind]:
+            return
+        if value.has(sp.oo, -sp.oo, sp.nan) or (value.is_number and _fails(value, kind)):
+            raise InputError("assume", f"{left} {relation} {right} is never true", "Correct it.")
+        if not value.is_number:
+            self._known[kind].append(value)
+
+    def require(self, value: sp.Expr, kind: Kind, where: str, why: str, fix: str = "") -> None:
+        """Refuse a value that cannot be of this kind; assume that it is, if nothing settles it."""
+        if not value.is_Atom:
+            value = tidy(value)
+        if value.is_number:
+            if _fails(value, kind):
+                raise InputError(where, why, fix)
+            return
+        sign = self._stated.sign(value) if _is_small(value) else None
+        if sign is None and value not in self._known[kind]:
+            self._known[kind].append(value)
+        elif sign is not None and sign not in SIGNS[kind]:
+            raise InputError(where, f"whatever values the symbols may take, {why}", fix)
+
+    def require_between(self, value: sp.Expr, where: str, what: str) -> None:
+        for side in (value, 1 - value):
+            self.require(side, "positive", where, f"{what} must lie strictly between 0 and 1")
+
+    def settled(self) -> Assumptions:
+        """Everything known, once some values of the symbols have been seen to satisfy it."""
+        if any(self._known.values()):
+            small = {kind: tuple(filter(_is_small, self._known[kind])) for kind in SIGNS}
+            Assumptions(*small.values()).samples((), 1)
+        return self._gathered()
+
+    def _gathered(self) -> Assumptions:
+        return Assumptions(*[tuple(self._known[kind]) for kind in SIGNS])
+
+
+def _fails(number: sp.Expr, kind: Kind) -> bool:
+    return number_sign(number) not in SIGNS[kind]
+
+
+def _is_small(value: sp.Expr) -> bool:
+    return len(value.free_symbols) <= MOST_SYMBOLS_DECIDED and len(value.args) <= 20
+
+
+def _comparisons(statement: Any, entries: Entries) -> list[tuple[sp.Expr, str, sp.Expr]]:
+    """0 < p < 1 is two comparisons, and so is a, b > 0."""
+    if isinstance(statement, sp.Rel):
+        left, right = (entries.scalar(side, "assume") for side in statement.args)
+        return [(left, SYMPY_RELATIONS.get(statement.rel_op, statement.rel_op), right)]
+    text = as_text(statement, "assume")
+    found = []
+    for chain in parts(entries.form(text, "assume"), "list"):
+        if not isinstance(chain, Chain) or set(chain.relations) - set(RELATIONS) or _has_or(text):
+            why = f"{quoted(text)} is not an equation or an inequality"
+            raise InputError("assume", why, 'Write such as "sigma > 0" or "0 < p < 1".')
+        sides = [[_side(f, entries) for f in parts(side, "list")] for side in chain.operands]
+        for (lefts, rights), relation in zip(pairwise(sides), chain.relations, strict=True):
+            found += [(left, str(relation), right) for left, right in product(lefts, rights)]
+    if len(found) > limits.MOST_ASSUMPTIONS:
+        raise InputError("assume", f"there are more than the limit of {limits.MOST_ASSUMPTIONS}")
+    return found
+
+
+def _has_or(text: str) -> bool:
+    return any(word in text for word in (" or ", "{or}", "или", "或", "または", "∨", "lor", "vee"))
+
+
+def _side(form: Form, entries: Entries) -> sp.Expr:
+    return entries.scalar(entries.evaluated(form, "assume"), "assume")

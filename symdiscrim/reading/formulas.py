@@ -1,0 +1,158 @@
+"""The exact value of a formula in a problem, and the symbols that it may use."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import comb, prod
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.evaluation import CONSTANTS, OPERATIONS, evaluate
+from symdiscrim.core.forms import Form, Name, Num, Op, Text, Value, has_head
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.symbols import GREEK, name_of, parameter
+from symdiscrim.reading import limits
+from symdiscrim.reading.notation import Notation, Unreadable, read_form
+from symdiscrim.reading.notation.vocabulary import VOCABULARY
+from symdiscrim.reading.sections import nearest, quoted
+
+Scope = Mapping[Form, Any]
+_SPELT = {letter: word for word, letter in GREEK.items()}
+_TOO_MANY_DIGITS = 10**limits.MOST_DIGITS
+_GREATEST_ROOT = 1000
+
+
+def declare(spellings: Sequence[str]) -> dict[Form, sp.Symbol]:
+    """Each declared symbol, under the Name that all its spellings share."""
+    if len(spellings) > limits.MOST_SYMBOLS:
+        raise InputError("symbols", f"there are more than the limit of {limits.MOST_SYMBOLS}")
+    declared: dict[Form, sp.Symbol] = {}
+    for spelling in spellings:
+        name = _declared_name(spelling)
+        if name in declared:
+            why = f"{quoted(spelling)} and “{declared[name]}” are the same symbol"
+            raise InputError("symbols", why, "List it once.")
+        plain = "_".join(_SPELT.get(part, part) for part in (name.base, name.sub) if part)
+        is_kept = spelling.isidentifier() and name_of(spelling) == name
+        declared[name] = parameter(spelling if is_kept else plain)
+    return declared
+
+
+def _declared_name(spelling: str) -> Name:
+    base = name_of(spelling).base
+    is_free = base.isalpha() and base not in VOCABULARY
+    try:
+        name = read_form(spelling, Notation(names=frozenset([base] * is_free)))
+    except Unreadable:
+        name = Text(spelling)
+    if not isinstance(name, Name) or name.accent or not (name.base + name.sub).isalnum():
+        why = f"{quoted(spelling)} cannot be the name of a symbol"
+        raise InputError("symbols", why, 'List names one by one, such as ["sigma", "pi_A", "m1"].')
+    if name.base == "x" and re.fullmatch(r"\d*", name.sub):
+        why = f"{quoted(spelling)} is taken: x, x1, x2, ... are the variables"
+        raise InputError("symbols", why, "Choose another name.")
+    if name in CONSTANTS:
+        why = f"{quoted(spelling)} is taken: it is the constant {name.base}"
+        raise InputError("symbols", why, f'Choose another name, such as "{spelling}_1".')
+    return name
+
+
+def value_of(form: Form, scope: Scope) -> Any:
+    """Evaluated from the leaves up, so that nothing too large is ever worked on."""
+    if isinstance(form, Num):
+        return evaluate(form, scope.get)
+    if not (isinstance(form, Op) and form.head in OPERATIONS):
+        return _looked_up(form, scope)
+    arguments = [value_of(argument, scope) for argument in form.args]
+    if form.head == "row":
+        return tuple(arguments)
+    if form.head in ("exp", "power") and not isinstance(arguments[-1], Matrix):
+        _check_exponent(arguments[-1])
+    if form.head in ("det", "abs", "power", "frac", "product", "trace"):
+        _check_matrices(arguments, is_scaling=form.head == "product")
+    value = evaluate(Op(form.head, tuple(map(Value, arguments))), scope.get)
+    for entry in value.flat() if isinstance(value, Matrix) else [value]:
+        check_size(entry)
+    return value
+
+
+def _looked_up(form: Form, scope: Scope) -> Any:
+    if form in scope or form in CONSTANTS:
+        return scope[form] if form in scope else CONSTANTS[form]
+    if has_head(form, "apply") and isinstance(form, Op):
+        why = f"{_spelt(form.args[0])} is not a known function"
+        raise InputError("", why, "Use sqrt, exp, log, abs, Phi, atan, erf, min or max.")
+    if not isinstance(form, Name | Text):
+        raise InputError("", "this is not a single number or formula", 'Write such as "2/3".')
+    raise unknown_symbol(_spelt(form), scope)
+
+
+def unknown_symbol(name: str, scope: Scope) -> InputError:
+    if re.fullmatch(r"x_?\d*", name):
+        return InputError("", f"{name} cannot stand here", "Only a density may use x.")
+    close = nearest(name, [str(value) for value in scope.values() if value.is_Symbol])
+    fix = f"Did you mean {close}?" if close else f'Declare it: symbols = ["{name[:40]}"].'
+    return InputError("", f"{quoted(name)} is not a declared symbol", fix)
+
+
+def _spelt(form: Form) -> str:
+    if not isinstance(form, Name):
+        return form.text if isinstance(form, Text) else "this"
+    return _SPELT.get(form.base, form.base) + form.accent + f"_{form.sub}" * bool(form.sub)
+
+
+def _check_exponent(exponent: sp.Expr) -> None:
+    """SymPy works out exp(n log 2) and 12^(p/q) at once, however large."""
+    for term in sp.Add.make_args(exponent):
+        coefficient, rest = term.as_coeff_Mul(rational=True)
+        is_power = rest.has(sp.log) and abs(coefficient) > limits.GREATEST_DEGREE
+        if is_power or (term is exponent and rest == 1 and coefficient.q > _GREATEST_ROOT**2):
+            raise InputError("", "the power is too large", "Write a simpler exponent.")
+
+
+def _check_matrices(arguments: Sequence[Any], is_scaling: bool) -> None:
+    matrices = [argument for argument in arguments if isinstance(argument, Matrix)]
+    if len(matrices) > is_scaling and any(m.free_symbols or max(m.shape) > 10 for m in matrices):
+        why = "matrices this large, or with symbols, are not multiplied or inverted in a formula"
+        raise InputError("", why, "Write the entries out. An inverse has its own key, precision.")
+
+
+def check_size(value: sp.Expr) -> None:
+    if value.is_Rational:
+        if abs(value.p) >= _TOO_MANY_DIGITS or value.q >= _TOO_MANY_DIGITS:
+            raise too_many_digits()
+    elif value.is_number and value.is_finite:
+        size = abs(value.evalf(5))
+        if size.is_Float and not 1 / sp.Float(_TOO_MANY_DIGITS) < size < _TOO_MANY_DIGITS:
+            raise too_many_digits()
+    if not value.is_Atom:
+        _multiplied_out(value)
+
+
+def too_many_digits() -> InputError:
+    why = f"a number is too large or too small for the limit of {limits.MOST_DIGITS} digits"
+    return InputError("", why, "Use fewer digits, or other units.")
+
+
+def _multiplied_out(value: sp.Basic) -> tuple[int, int, int]:
+    """Upper bounds, over one bar: the terms above, the terms below, and the degree."""
+    if value.is_Atom:
+        if value.is_Rational:
+            check_size(value)
+        return 1, 1, int(value.is_Symbol)
+    above, below, degrees = zip(*map(_multiplied_out, value.args), strict=True)
+    size = 1, 1, max(degrees)
+    if value.is_Add:
+        common = prod(below)
+        size = sum(a * common // b for a, b in zip(above, below, strict=True)), common, max(degrees)
+    elif value.is_Mul:
+        size = prod(above), prod(below), sum(degrees)
+    elif value.is_Pow and value.exp.is_Rational:
+        n = min(-(-abs(value.exp.p) // value.exp.q), limits.MOST_TERMS + 1)
+        top, bottom = comb(above[0] + n - 1, n), comb(below[0] + n - 1, n)
+        size = (top, bottom, degrees[0] * n) if value.exp > 0 else (bottom, top, degrees[0] * n)
+    if max(size[:2]) > limits.MOST_TERMS or size[2] > limits.GREATEST_DEGREE:
+        most = f"{limits.MOST_TERMS} terms and degree {limits.GREATEST_DEGREE}"
+        raise InputError("", f"multiplied out, the formula is past the limit of {most}")
+    return size

@@ -1,0 +1,54 @@
+"""One reader for mathematics in LaTeX or plain text. Nothing that it reads is ever run.
+
+tokens → groups (brackets) → reader (statements) → terms → operands, with the operators of each
+term handed to latex2sympy2 as a skeleton.
+"""
+
+from collections.abc import Mapping
+
+from symdiscrim.core.forms import Form
+from symdiscrim.reading.notation.dialect import (
+    FUNCTION_NAMES,
+    Ambiguous,
+    Doubt,
+    Notation,
+    Unreadable,
+)
+from symdiscrim.reading.notation.reader import Reader
+from symdiscrim.reading.notation.tokens import Token, tokenize
+
+__all__ = [
+    "FUNCTION_NAMES",
+    "Ambiguous",
+    "Notation",
+    "Token",
+    "Unreadable",
+    "read_form",
+    "readings",
+    "tokenize",
+]
+
+
+def read_form(text: str, notation: Notation = Notation()) -> Form:
+    """The mathematics as written. Raises Unreadable, or Ambiguous for such as 1/2x."""
+    return Reader(text, notation, {}).read()
+
+
+def readings(text: str, notation: Notation = Notation()) -> list[Form]:
+    """Every way to read the text, taking each kind of ambiguity the same way throughout."""
+    return list(dict.fromkeys(_readings(text, notation, {})))
+
+
+def _readings(text: str, notation: Notation, choices: Mapping[Doubt, bool]) -> list[Form]:
+    try:
+        return [Reader(text, notation, choices).read()]
+    except Ambiguous as error:
+        sides = [{**choices, error.doubt: side} for side in (True, False)]
+        found = [form for side in sides for form in _readings(text, notation, side)]
+        if not (found or choices):
+            raise
+        return found
+    except Unreadable:
+        if not choices:
+            raise
+        return []

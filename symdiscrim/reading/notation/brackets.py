@@ -1,0 +1,135 @@
+"""What brackets hold: a factor, arguments, a tuple, a matrix or cases."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from symdiscrim.core.forms import Form, Op, Text, has_head, matrix, op, parts, sqrt
+from symdiscrim.reading.notation.dialect import Unreadable
+from symdiscrim.reading.notation.groups import (
+    Group,
+    Item,
+    Items,
+    ends_operand,
+    is_token,
+    split_at,
+    starts_operand,
+)
+from symdiscrim.reading.notation.numerals import join_commas
+from symdiscrim.reading.notation.tokens import TIGHT
+from symdiscrim.reading.notation.vocabulary import CASES, MATRICES
+
+if TYPE_CHECKING:
+    from symdiscrim.reading.notation.reader import Reader
+
+CONDITION_WORDS = frozenset({"if", "for", "when", "при", "если", "当", "若", "のとき"})
+
+
+def read_group(group: Group, reader: Reader) -> Form:
+    if group.value in ("(", "["):
+        return _bracketed(group, reader)
+    if group.value in MATRICES:
+        entries = _matrix(_cells(group), group, reader)
+        return op("abs", entries) if group.value == "vmatrix" else entries
+    if group.value in CASES:
+        return op("cases", *[_case(row, group, reader) for row in _cells(group)])
+    if group.value == "set":
+        entries_of_set = read_arguments(group, reader)
+        return entries_of_set[0] if len(entries_of_set) == 1 else Op("list", entries_of_set)
+    inside = reader.statement(group.items, group.start)
+    if group.value == "‖":
+        return sqrt(Op("product", (inside.T, inside)))
+    return op("abs", inside) if group.value == "|" else inside
+
+
+def read_arguments(group: Group, reader: Reader) -> tuple[Form, ...]:
+    items = join_commas(group.items, reader, group)
+    if any(item.kind == "given" for item in items):
+        return (reader.statement(items, group.start),)
+    return tuple(reader.statement(part, group.start) for part in split_at(items, "comma"))
+
+
+def _bracketed(group: Group, reader: Reader) -> Form:
+    items = join_commas(group.items, reader, group)
+    lines = split_at(items, "comma", ";")
+    rows = [_entries(line, group.value == "[" and len(lines) > 1, group) for line in lines]
+    if len(lines) > 1 and (group.value == "[" or any(len(row) > 1 for row in rows)):
+        if not all(len(row) == 1 and _is_bracket(row[0]) for row in rows):
+            return _matrix(rows, group, reader)
+    is_listed = any(item.kind == "comma" for item in items)
+    if not is_listed and len(rows[0]) > 1:
+        return _matrix(rows, group, reader)
+    cells = [cell for row in rows for cell in row]
+    entries = [reader.statement(cell, group.start) for cell in cells]
+    is_nested = all(map(_is_bracket, cells)) and (is_listed or group.value == items[0].value == "[")
+    if is_nested and (group.value == "[" or all(has_head(e, "tuple", "matrix") for e in entries)):
+        if is_listed or has_head(entries[0], "tuple"):
+            return _rectangular([_row_of(entry) for entry in entries], group)
+    return Op("tuple", tuple(entries)) if is_listed else entries[0]
+
+
+def _is_bracket(items: Items) -> bool:
+    return len(items) == 1 and is_token(items[0], "group", "(", "[")
+
+
+def _row_of(entry: Form) -> tuple[Form, ...]:
+    if isinstance(entry, Op) and entry.head == "matrix" and len(entry.args) == 1:
+        return parts(entry.args[0], "row")
+    return parts(entry, "tuple")
+
+
+def _entries(line: Items, is_matrix: bool, group: Group) -> list[Items]:
+    """One row, parted by commas, or else by spaces as in [1 -2; 3 4]."""
+    cells = split_at(line, "comma")
+    if len(cells) > 1:
+        return cells[:-1] if not cells[-1] and group.value == "[" else cells
+    cuts = [i for i in range(1, len(line)) if _starts_entry(line, i)]
+    spaced = [line[a:b] for a, b in zip([0, *cuts], [*cuts, len(line)], strict=True)]
+    is_unmistakable = group.value == "[" or any(line[i].kind == "number" for i in cuts)
+    return spaced if is_matrix or (is_unmistakable and all(map(_is_number, spaced))) else cells
+
+
+def _starts_entry(line: Items, i: int) -> bool:
+    item = line[i]
+    is_signed = item.kind == "sign" and i + 1 < len(line) and line[i + 1].gap == TIGHT
+    return item.gap != TIGHT and ends_operand(line[i - 1]) and (is_signed or starts_operand(item))
+
+
+def _is_number(items: Items) -> bool:
+    kinds = [item.value if item.kind == "operator" else item.kind for item in items]
+    return kinds[kinds[:1] == ["sign"] :] in (["number"], ["number", "/", "number"])
+
+
+def _cells(group: Group) -> list[list[Items]]:
+    rows = [row for row in split_at(group.items, "break", "row") if row]
+    return [split_at(row, "break", "&") for row in rows]
+
+
+def _matrix(rows: list[list[Items]], group: Group, reader: Reader) -> Form:
+    entries = [tuple(reader.statement(cell, group.start) for cell in row) for row in rows]
+    return _rectangular(entries, group)
+
+
+def _rectangular(rows: list[tuple[Form, ...]], group: Group) -> Form:
+    if len(set(map(len, rows))) != 1:
+        why = "the rows of the matrix differ in length" if rows else "the matrix is empty"
+        raise Unreadable(group.start, why)
+    return matrix(rows)
+
+
+def _case(row: list[Items], group: Group, reader: Reader) -> Form:
+    cells = [_without_punctuation(cell) for cell in row if cell]
+    if len(cells) != 2:
+        why = "each case needs a value and a condition"
+        raise Unreadable(group.start, why, r"Write value & condition \\ for each.")
+    condition = [item for item in cells[1] if item.value not in CONDITION_WORDS]
+    if condition and all(item.kind in ("word", "text") for item in condition):
+        when: Form = Text(" ".join(item.value for item in condition))
+    else:
+        when = reader.statement(condition, group.start)
+    return op("row", reader.statement(cells[0], group.start), when)
+
+
+def _without_punctuation(cell: Items) -> Items:
+    last: Item = cell[-1]
+    return cell[:-1] if last.kind == "comma" or is_token(last, "unknown", ".", "。") else cell

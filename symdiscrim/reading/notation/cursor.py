@@ -1,0 +1,70 @@
+"""A place in a row of tokens and groups."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from symdiscrim.core.forms import Form
+from symdiscrim.reading.notation.dialect import Unreadable
+from symdiscrim.reading.notation.groups import Item, Items, check_depth, is_token
+
+if TYPE_CHECKING:
+    from symdiscrim.reading.notation.reader import Reader
+
+
+class Cursor:
+    """`term` reads on to the next + or −, for signs such as Σ that reach that far."""
+
+    def __init__(
+        self, items: Items, position: int, reader: Reader, term: Callable[[Cursor], Form]
+    ) -> None:
+        self.items, self.position, self.reader, self.term = list(items), position, reader, term
+        self.index = 0
+        self.next: Item | None = self.peek(0)
+
+    def peek(self, ahead: int) -> Item | None:
+        index = self.index + ahead
+        return self.items[index] if 0 <= index < len(self.items) else None
+
+    def take(self) -> Item:
+        if (item := self.next) is None:
+            raise self.unexpected()
+        self.move(self.index + 1)
+        return item
+
+    def move(self, index: int) -> None:
+        self.index = index
+        self.next = self.peek(0)
+
+    def accept(self, kind: str, *values: str) -> Item | None:
+        return self.take() if is_token(self.next, kind, *values) else None
+
+    def signs(self, *values: str) -> list[str]:
+        found: list[str] = []
+        while sign := self.accept("sign", *values):
+            check_depth(len(found), sign.start)
+            found.append(sign.value)
+        return found
+
+    def split_digit(self) -> None:
+        """TeX takes one digit as an argument: \\frac12."""
+        item = self.next
+        if item and item.kind == "number" and len(item.value) > 1 and item.value[:2].isdigit():
+            first = item._replace(value=item.value[0], end=item.start + 1)
+            rest = item._replace(value=item.value[1:], start=item.start + 1, gap=0)
+            self.items[self.index : self.index + 1] = [first, rest]
+            self.next = first
+
+    def unexpected(self) -> Unreadable:
+        if (item := self.next) is None:
+            if not self.items:
+                return Unreadable(self.position, "a number or a formula is missing")
+            last = self.items[-1]
+            return Unreadable(last.end, f"nothing follows {self.reader.source(last)}")
+        typed = self.reader.source(item)
+        if item.kind != "unknown":
+            return Unreadable(item.start, f"{typed} is out of place")
+        if not item.value.isprintable():
+            typed = f"the character U+{ord(item.value[-1]):04X}"
+        return Unreadable(item.start, f"{typed} is not notation that can be read")

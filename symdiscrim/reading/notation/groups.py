@@ -1,0 +1,126 @@
+"""Tokens, nested by their brackets, bars and environments."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from symdiscrim.reading import limits
+from symdiscrim.reading.notation.dialect import Unreadable
+from symdiscrim.reading.notation.tokens import Token
+from symdiscrim.reading.notation.vocabulary import CASES, LAYOUTS, MATRICES
+
+_ENDS_OF_OPERANDS = ("number", "name", "word", "text", "group", "subscript", "mark")
+_STARTS_OF_OPERANDS = ("number", "name", "word", "text", "group", "function", "command", "accent")
+_BRACKETS = {"(", "[", "{", "set", "|", "‖"} | MATRICES | CASES | LAYOUTS
+
+
+class Group(NamedTuple):
+    """`value` and `closer` name the brackets as their tokens do; they differ in (0, 1]."""
+
+    kind: Literal["group"]
+    value: str
+    start: int
+    end: int
+    gap: int
+    items: Items
+    closer: str
+
+
+Item: TypeAlias = Token | Group
+Items: TypeAlias = Sequence[Item]
+
+
+def nest(tokens: Sequence[Token], text: str) -> Items:
+    openers: list[Token] = []
+    levels: list[list[Item]] = [[]]
+    for token in tokens:
+        if token.kind == "open":
+            _check_opener(token, len(openers))
+            openers.append(token)
+            levels.append([])
+        elif token.kind == "close":
+            if not openers or not _closes(openers[-1], token, levels[-1]):
+                why = f"“{text[token.start : token.end]}” closes no bracket of its kind"
+                raise Unreadable(token.start, why, "Check that the brackets pair up.")
+            inside = _pair_bars(levels.pop())
+            levels[-1].append(_group(openers.pop(), inside, token))
+        else:
+            levels[-1].append(token)
+    if len(openers) == 1 and openers[0].value == "set" and _is_one_array(levels[1]):
+        return _pair_bars([*levels[0], levels[1][0]._replace(value="cases"), *levels[1][1:]])
+    if openers:
+        why = f"“{text[openers[-1].start : openers[-1].end]}” is never closed"
+        raise Unreadable(openers[-1].start, why, "Check that the brackets pair up.")
+    return _pair_bars(levels[0])
+
+
+def _check_opener(token: Token, depth: int) -> None:
+    if token.value not in _BRACKETS:
+        why = f"the environment “{token.value}” is not known"
+        raise Unreadable(token.start, why, "Use pmatrix, array, cases or aligned.")
+    check_depth(depth, token.start)
+
+
+def check_depth(depth: int, position: int) -> None:
+    if depth >= limits.DEEPEST_NESTING:
+        why = f"it is nested past the limit of {limits.DEEPEST_NESTING} levels"
+        raise Unreadable(position, why, "Write it in smaller parts.")
+
+
+def _closes(opener: Token, closer: Token, inside: Items) -> bool:
+    if opener.value == closer.value:
+        return True
+    is_interval = sum(item.kind == "comma" for item in inside) == 1
+    return is_interval and {opener.value, closer.value} == {"(", "["}
+
+
+def _is_one_array(items: Items) -> bool:
+    """What follows the lone brace of \\left\\{ \\begin{array} .. \\right."""
+    return bool(items) and items[0].kind == "group" and items[0].value in ("array", "matrix")
+
+
+def _group(opener: Item, items: Items, closer: Item) -> Group:
+    return Group("group", opener.value, opener.start, closer.end, opener.gap, items, closer.value)
+
+
+def _pair_bars(items: list[Item]) -> Items:
+    """A bar after an operand closes the last open one. A bar left over means "given"."""
+    paired: list[Item] = []
+    waiting: list[int] = []
+    for item in items:
+        if item.kind != "bar":
+            paired.append(item)
+        elif waiting and ends_operand(paired[-1]) and paired[waiting[-1]].value == item.value:
+            opener, *inside = paired[waiting[-1] :]
+            paired[waiting.pop() :] = [_group(opener, inside, item)]
+        else:
+            check_depth(len(waiting), item.start)
+            waiting.append(len(paired))
+            paired.append(item)
+    for i in waiting:
+        paired[i] = Token("given", paired[i].value, paired[i].start, paired[i].end)
+    return paired
+
+
+def ends_operand(item: Item) -> bool:
+    return item.kind in _ENDS_OF_OPERANDS or (item.kind == "postfix" and item.value != "^")
+
+
+def starts_operand(item: Item) -> bool:
+    return item.kind in _STARTS_OF_OPERANDS
+
+
+def is_token(item: Item | None, kind: str, *values: str) -> bool:
+    return item is not None and item.kind == kind and (not values or item.value in values)
+
+
+def split(items: Items, is_cut: Callable[[Item], bool]) -> tuple[list[Items], list[Item]]:
+    """The stretches between the cuts, and the cuts."""
+    places = [i for i, item in enumerate(items) if is_cut(item)]
+    bounds = zip([-1, *places], [*places, len(items)], strict=True)
+    return [items[after + 1 : before] for after, before in bounds], [items[i] for i in places]
+
+
+def split_at(items: Items, kind: str, *values: str) -> list[Items]:
+    return split(items, lambda item: is_token(item, kind, *values))[0]

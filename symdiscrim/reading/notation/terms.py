@@ -1,0 +1,144 @@
+"""Sums and their terms."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from symdiscrim.core.forms import Form, Num, Op, add, has_head, multiply
+from symdiscrim.reading import limits
+from symdiscrim.reading.notation import calculus, skeleton
+from symdiscrim.reading.notation.dialect import Unreadable
+from symdiscrim.reading.notation.groups import Item, Items, is_token, starts_operand
+from symdiscrim.reading.notation.cursor import Cursor
+from symdiscrim.reading.notation.operands import read_operand
+from symdiscrim.reading.notation.tokens import TIGHT
+
+if TYPE_CHECKING:
+    from symdiscrim.reading.notation.reader import Reader
+
+
+class Factor(NamedTuple):
+    """An operand, with the operators before it as a skeleton writes them."""
+
+    joint: str
+    form: Form
+    first: Item
+    last: Item
+
+
+def read_sum(items: Items, position: int, reader: Reader) -> Form:
+    cursor = Cursor(items, position, reader, read_term)
+    terms = [_signed_term(cursor)]
+    while cursor.next is not None:
+        if cursor.next.kind != "sign":
+            raise cursor.unexpected()
+        terms.append(_signed_term(cursor))
+    return add(terms)
+
+
+def _signed_term(cursor: Cursor) -> Form:
+    signs = cursor.signs()
+    term = read_term(cursor)
+    for sign in reversed(signs):
+        term = Op("pm", (term,)) if sign in "±∓" else term
+        term = -term if sign in "-∓" else term
+    return term
+
+
+def read_term(cursor: Cursor) -> Form:
+    factors = [_factor("", cursor)]
+    while (item := cursor.next) and (item.kind == "operator" or starts_operand(item)):
+        joint = ""
+        if item.kind == "operator":
+            joint = "*" if cursor.take().value == "*" else "/"
+            joint += "".join(cursor.signs("+", "-")).replace("+", "")
+        factors.append(_factor(joint, cursor))
+        if len(factors) > limits.MOST_FACTORS:
+            why = f"a term is past the limit of {limits.MOST_FACTORS} factors"
+            raise Unreadable(item.start, why, "Group them in brackets.")
+    return factors[0].form if len(factors) == 1 else _joined(factors, cursor.reader)
+
+
+def _factor(joint: str, cursor: Cursor) -> Factor:
+    start = cursor.index
+    form = read_operand(cursor)
+    return Factor(joint, form, cursor.items[start], cursor.items[cursor.index - 1])
+
+
+def _joined(factors: list[Factor], reader: Reader) -> Form:
+    factors = _with_derivative(factors, reader)
+    settled = factors[:1]
+    for factor in factors[1:]:
+        if factor.joint:
+            settled.append(factor)
+        else:
+            _place_beside(settled, factor, reader)
+    pattern = "".join(factor.joint + "a" for factor in settled)
+    reader.skeletons.add(pattern)
+    if len(reader.skeletons) > limits.MOST_TERM_SHAPES or len(pattern) > 3 * limits.MOST_FACTORS:
+        why = f"the formula is past the limit of {limits.MOST_TERM_SHAPES} kinds of term"
+        raise Unreadable(factors[0].first.start, why, "Write it in smaller parts.")
+    return skeleton.fill(pattern, [factor.form for factor in settled])
+
+
+def _with_derivative(factors: list[Factor], reader: Reader) -> list[Factor]:
+    """Make one factor of dF/dk, or of d/dk and what follows."""
+    slash = next((i for i, factor in enumerate(factors) if factor.joint), 0)
+    if not slash or factors[slash].joint != "/" or len(factors) < slash + 2:
+        return factors
+    top, bottom, rest = factors[:slash], factors[slash : slash + 2], factors[slash + 2 :]
+    if bottom[1].joint or (slash == 1 and (not rest or any(f.joint for f in rest))):
+        return factors
+    if slash == 1:
+        top, rest = top + rest, []
+    above, below = (multiply(factor.form for factor in side) for side in (top, bottom))
+    found = calculus.derivative(above, below, reader)
+    return [factors[0]._replace(form=found, last=bottom[1].last), *rest] if found else factors
+
+
+def _place_beside(settled: list[Factor], factor: Factor, reader: Reader) -> None:
+    """Add a factor that follows with no operator, where that can only mean one thing."""
+    before = settled[-1]
+    _refuse_prose(before, factor, reader)
+    if _is_mixed_number(before, factor, reader):
+        settled[-1] = before._replace(form=Op("sum", (before.form, factor.form)), last=factor.last)
+    elif before.joint.startswith("/") and _ends_denominator(settled[-2], before, factor, reader):
+        settled.append(factor._replace(joint="*"))
+    else:
+        settled.append(factor)
+
+
+def _refuse_prose(before: Factor, after: Factor, reader: Reader) -> None:
+    for factor in (before, after):
+        is_scaled = factor is after and factor.first.kind == "word" and isinstance(before.form, Num)
+        is_call = has_head(factor.form, "apply")
+        if factor.first.kind in ("word", "text") and not (is_scaled or is_call):
+            why = f"{reader.source(factor.first)} is not a known name"
+            raise Unreadable(factor.first.start, why, "Leave words out, and write * to multiply.")
+    if isinstance(before.form, Num) and before.last.kind == after.first.kind == "number":
+        why = f"two numbers stand side by side in {reader.source(before.first, after.last)}"
+        raise Unreadable(after.first.start, why, "Put an operator or a comma between them.")
+
+
+def _is_mixed_number(whole: Factor, part: Factor, reader: Reader) -> bool:
+    if not (whole.first.kind == "number" and is_token(part.first, "command", "frac")):
+        return False
+    if not (isinstance(part.form, Op) and part.form.head == "frac"):
+        return False
+    numbers = [n.value for n in (whole.form, *part.form.args) if isinstance(n, Num)]
+    if sum(n.as_tuple().exponent == 0 for n in numbers) < 3 or numbers[1] >= numbers[2]:
+        return False
+    if part.first.start == part.last.start:  # one character, as in 2½
+        return True
+    why = f"{reader.source(whole.first, part.last)} may be a mixed number or a product"
+    return reader.choose("mixed number", whole.first, why, r"Write + or \cdot after the number.")
+
+
+def _ends_denominator(top: Factor, bottom: Factor, after: Factor, reader: Reader) -> bool:
+    """1/2 x and 1/√(2π) exp(..) are plain enough, but 1/2x and x/2 σ² are not."""
+    is_fraction = isinstance(top.form, Num) and isinstance(bottom.form, Num)
+    is_closed = is_fraction or (bottom.last.kind == "group" and after.first.kind != "group")
+    if has_head(after.form, "matrix") or (is_closed and after.first.gap != TIGHT):
+        return True
+    why = f"in {reader.source(top.first, after.last)} it is unclear where the denominator ends"
+    return reader.choose("slash", bottom.first, why, "Add brackets: (1/2)x or 1/(2x).")

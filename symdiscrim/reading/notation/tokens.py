@@ -1,0 +1,214 @@
+"""LaTeX and plain text, cut into the same tokens."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from symdiscrim.core.symbols import GREEK
+from symdiscrim.reading.notation.dialect import Notation
+from symdiscrim.reading.notation.vocabulary import SHORT_WORDS, VOCABULARY, Kind
+
+TIGHT, SPACED, SET_APART = range(3)  # before a token: nothing, blanks, or a space such as \,
+
+
+class Token(NamedTuple):
+    """`value` is the meaning, however spelt. `start` and `end` index the text as it was given."""
+
+    kind: Kind
+    value: str
+    start: int
+    end: int
+    gap: int = TIGHT
+
+
+Meaning = tuple[Kind, str]
+
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀᵗᵏˣ"
+_LOWERED = "₀-₎ₐ-ₜᵢ-ᵥⱼ"
+_FRACTIONS = "¼-¾⅐-⅞"
+_SCRIPT = re.compile(f"[{_RAISED}{_LOWERED}]")
+_LETTER = "A-Za-zΑ-Ωα-ω"
+_FOREIGN = rf"[^\W\d_{_LETTER}{_RAISED}{_LOWERED}{_FRACTIONS}]"
+_INSIDE = r"(?:[^{}\\]|\\.|\{(?:[^{}\\]|\\.|\{(?:[^{}\\]|\\.|\{[^{}]*+\})*+\})*+\})*+"
+_SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])"
+_TEXT = r"\\(?:text(?:rm|bf|it|sf|tt|normal|up)?|mbox)"
+_SIGNS = sorted((s for s in VOCABULARY if len(s) > 1 and not re.search(r"\w", s)), key=len)
+_PATTERNS = {
+    "blank": r"\s+",
+    "number": r"(?:[0-9]+(?:(?:\\,|\u2009|\u202f)[0-9]{3}(?![0-9]))*"
+    r"(?:(?:\.(?!\.)|\{,\})[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?",
+    "letters": rf"[A-Za-z]+|{_FOREIGN}+",
+    "subscript": rf"_\s*(?:\{{{_INSIDE}\}}|\\[A-Za-z]+(?:\{{{_INSIDE}\}})?|\([^()]*\)|[0-9]+"
+    rf"|[A-Za-z](?=[A-Za-z]_)|[A-Z](?=[a-z](?![a-z]))|(?:[A-Za-z]+|{_FOREIGN}+)[0-9]*|[{_LETTER}])",
+    "lowered": f"[{_LOWERED}]+",
+    "raised": f"[{_RAISED}]+",
+    "fraction": f"[{_FRACTIONS}]",
+    "text": rf"{_TEXT}\s*\{{{_INSIDE}\}}",
+    "upright": r"\\(?:mathrm|mathit|operatorname\*?)\s*\{\s*[^\W\d_]{2,}\s*\}",
+    "begin": r"\\begin\s*\{(?:array|alignat|alignedat)\*?\}\s*(?:\[[tbc]\])?\s*"
+    rf"\{{{_INSIDE}\}}|\\begin\s*\{{[A-Za-z]+(?:\*\}}(?:\[[lcr]\])?|\}}(?:\[[tb]\])?)",
+    "end": r"\\end\s*\{[A-Za-z]+\*?\}",
+    "row": r"\\\\\*?(?:\[\s*-?[0-9.]+\s*[a-z]{2}\s*\]|\[\\[a-z]+\])?",
+    "sized": rf"{_SIZE}\s*(?:\.|\||\\\||\\[vV]ert(?![A-Za-z]))?",
+    "space": rf"\\\s|\\(?:[hv]?phantom|[hv]space\*?|tag\*?|label)\s*\{{{_INSIDE}\}}"
+    r"|(?<!\s)~(?!=(?!~)|\s*\\?[A-Za-z]+[({^_])|~(?=[-0-9=]~)",
+    "nothing": r"\\operatorname\*?|\\(?:text)?color\s*\{[^{}]*\}",
+    "listed": r"\\[A-Za-z]+|" + "|".join(map(re.escape, reversed(_SIGNS))) + r"|\\?.",
+}
+_TOKEN = re.compile("|".join(f"(?P<{k}>{v})" for k, v in _PATTERNS.items()), re.DOTALL)
+_ACCENTED = re.compile(r"(.+?)(bar|hat|tilde)")
+_ESCAPES = {"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^"}
+_ESCAPES |= {"textless": "<", "textgreater": ">", "textbar": "|", "textquotedbl": '"'}
+
+
+def tokenize(text: str, notation: Notation = Notation()) -> list[Token]:
+    """Any text has tokens: prose gives "word"s, and what is not notation is "unknown"."""
+    tokens = []
+    gap = TIGHT
+    for match in _TOKEN.finditer(fold(text)):
+        if match.lastgroup == "blank":
+            gap = max(gap, SPACED)
+            continue
+        for kind, value in _meanings(match.lastgroup, match[0], notation):
+            if kind == "space":
+                gap = SET_APART
+            elif kind != "nothing":
+                tokens.append(Token(kind, value, *match.span(), gap))
+                gap = TIGHT
+    return tokens
+
+
+def fold(text: str) -> str:
+    """Full-width and styled characters as plain ones, one for one, so that positions hold."""
+    return text if text.isascii() else "".join(map(_plain, text))
+
+
+@cache
+def _plain(character: str) -> str:
+    if character in VOCABULARY or character in "\u2009\u202f" or _SCRIPT.match(character):
+        return character
+    plain = unicodedata.normalize("NFKC", character)
+    return plain if len(plain) == 1 else character
+
+
+def _meanings(pattern: str | None, text: str, notation: Notation) -> list[Meaning]:
+    match pattern:
+        case "listed":
+            is_letter = len(text) == 1 and text.isalpha()
+            return [VOCABULARY.get(text, ("name" if is_letter else "unknown", text))]
+        case "number":
+            return [("number", re.sub(r"\\,|\s|[{}]", "", text).replace("−", "-"))]
+        case "letters":
+            return list(_letters(text, notation))
+        case "subscript" | "lowered":
+            return [("subscript", unicodedata.normalize("NFKC", text).removeprefix("_").strip())]
+        case "raised":
+            return [("postfix", "^"), *_braced(text, notation)]
+        case "fraction":
+            top, bottom = unicodedata.normalize("NFKC", text).split("⁄")
+            return [("command", "frac"), *_braced(top, notation), *_braced(bottom, notation)]
+    return [_markup(pattern, text)]
+
+
+def _braced(text: str, notation: Notation) -> list[Meaning]:
+    inside = tokenize(unicodedata.normalize("NFKC", text), notation)
+    return [("open", "{"), *[(token.kind, token.value) for token in inside], ("close", "{")]
+
+
+def _markup(pattern: str | None, text: str) -> Meaning:
+    braced = text.partition("{")[2]
+    match pattern:
+        case "text":
+            return _words(unescape(braced[:-1]).strip())
+        case "upright":
+            word = braced[:-1].strip()
+            return VOCABULARY.get(word, ("name", word))
+        case "begin" | "end":
+            return "open" if pattern == "begin" else "close", braced.partition("}")[0].rstrip("*")
+        case "row":
+            return "break", "row"
+        case "sized":
+            return _delimiter(text)
+    return "space" if pattern == "space" else "nothing", ""
+
+
+def _words(text: str) -> Meaning:
+    kind, value = VOCABULARY.get(text, ("text", text))
+    if kind in ("function", "comma", "implication") or text == "%":
+        return kind, value
+    return ("text", text) if text else ("space", "")
+
+
+def _delimiter(text: str) -> Meaning:
+    """\\left| opens and \\right| closes. Before other brackets a size says nothing."""
+    size, bar = re.split(r"(?<=[a-z])(?![A-Za-z])\s*", text, maxsplit=1)
+    if bar in ("", "."):
+        return "nothing", ""
+    value = VOCABULARY[bar][1]
+    if size.endswith(("left", "l")):
+        return "open", value
+    if size.endswith(("right", "r")):
+        return "close", value
+    return "given" if size.endswith(("middle", "m")) else "bar", value
+
+
+def _letters(run: str, notation: Notation) -> Iterator[Meaning]:
+    """A known word, a letter with its accent, letters multiplied, or else an unknown word."""
+    if whole := _known(run, notation):
+        yield whole
+    elif not run.isascii():
+        letter, *marks = unicodedata.normalize("NFD", run)
+        if len(marks) == 1 and marks[0] in VOCABULARY and re.match(f"[{_LETTER}]", letter):
+            yield from (("name", letter), VOCABULARY[marks[0]])
+        else:
+            yield "word", run
+    elif (split := _ACCENTED.fullmatch(run)) and (name := _accentable(split[1], notation)):
+        yield from (name, ("mark", split[2]))
+    elif pieces := _pieces(run, notation):
+        yield from pieces
+    elif run in SHORT_WORDS or (len(run) > 2 and (run.isupper() or run[1:].islower())):
+        yield "word", run
+    else:
+        yield from (("name", letter) for letter in run)
+
+
+def _known(run: str, notation: Notation) -> Meaning | None:
+    if run in notation.names or run in notation.functions or (len(run) == 1 and run.isascii()):
+        return "name", run
+    return VOCABULARY.get(run)
+
+
+def _accentable(run: str, notation: Notation) -> Meaning | None:
+    """The x of xbar, but not the t of "that"."""
+    known = _known(run, notation)
+    return known if known and known[0] == "name" and run not in "tTcCW" else None
+
+
+def _pieces(run: str, notation: Notation) -> list[Meaning]:
+    """lnx, or abx where a, b and x are all known names."""
+    if all(letter in notation.names for letter in run):
+        return [("name", letter) for letter in run]
+    split = re.fullmatch(r"(ln|log|exp|sqrt|det)([A-Zxkp]|pi)", run)
+    return [VOCABULARY[split[1]], *_letters(split[2], notation)] if split else []
+
+
+def unescape(text: str) -> str:
+    """The characters that TeX's text mode would print."""
+
+    def character(match: re.Match[str]) -> str:
+        return _ESCAPES.get(match[1], GREEK.get(match[1], "")) if match[1] else match[2] or ""
+
+    return re.sub(r"\\([A-Za-z]+)\s*|\\(.)|[{}$]", character, text)
+
+
+def label(subscript: str) -> str:
+    """A subscript as plain characters: {G_1}, {\\mathrm{G}1} and G1 are one label."""
+    if not subscript.isalnum():
+        subscript = re.sub(r"\\(max|min)\b", r"\1", subscript)
+        subscript = unescape(re.sub(r"(?<!\\)_|\\[,;! ]", "", subscript)).strip()
+        subscript = re.sub(r"\s*([^\w\s])\s*", r"\1", subscript)
+        if re.fullmatch(r"\(\w+\)|\w( \w)+", subscript):
+            subscript = re.sub(r"[() ]", "", subscript)
+    return GREEK.get(subscript, subscript)

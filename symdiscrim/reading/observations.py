@@ -1,0 +1,140 @@
+"""Rows and points: typed in the problem, passed as arrays, or in tables beside the file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from math import lcm, log10
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.reading import limits
+from symdiscrim.reading.entries import Entries
+from symdiscrim.reading.sections import Section, as_list, is_list
+
+if TYPE_CHECKING:
+    from symdiscrim.core.rows import Rows
+    from symdiscrim.reading.tables import Dataset, Reading
+
+_FILE_NAME = re.compile(r"\.[A-Za-z]{2,4}\s*$")
+
+
+class Observations:
+    """NumPy and the table reader are imported only by a problem that has observations."""
+
+    def __init__(self, top: Section, folder: Path, entries: Entries) -> None:
+        self.top, self.folder, self.entries = top, folder, entries
+        self.remarks: list[Any] = []
+        self.variables = top.texts("variables")
+        self.classes: dict[str, Rows] = {}
+        self._unclassified: Rows | None = None
+        if "data" in top:
+            self._read_data()
+        elif self.variables:
+            entries.fit(len(self.variables), "variables")
+
+    def _read_data(self) -> None:
+        from symdiscrim.reading.tables import read_data
+
+        source, column = self._source(self.top["data"]), self.top.values.get("class_column")
+        table = self._noted(read_data(source, column, self.variables, self._reading()))
+        self.classes, self._unclassified = dict(table.classes), table.points
+        self.variables = table.variables
+        self.entries.fit(len(next(iter(self.classes.values())).denominators), "data")
+
+    def rows(self, value: Any, where: str) -> Rows:
+        """A flat list holds observations of one variable."""
+        if _is_table(value):
+            return self._table(value, where)
+        return self._typed(self.entries.table(value, where), where)
+
+    def points(self) -> Rows | None:
+        """Those of the table's rows that have no class, then those under `points`."""
+        value = self.top.values.get("points")
+        if value is None or (isinstance(value, list | tuple) and not value):
+            return self._unclassified
+        if not self.entries.dimension:
+            why = "points need means, rows or densities to be classified by"
+            raise InputError("points", why, "Remove them, or describe the classes.")
+        if _is_table(value):
+            points = self._table(value, "points")
+        else:
+            table = self.entries.table(value, "points")
+            is_flat = len(table[0]) == 1 and not is_list(as_list(value)[0])
+            if is_flat and self.entries.dimension > 1:
+                table = [[row[0] for row in table]]
+            points = self._typed(table, "points")
+        if self._unclassified is None:
+            return points
+        both = (
+            rows.row(i).flat() for rows in (self._unclassified, points) for i in range(len(rows))
+        )
+        return self._typed(list(both), "points")
+
+    def test(self, labels: Sequence[str]) -> dict[str, Rows]:
+        if "test" not in self.top:
+            return {}
+        from symdiscrim.reading.tables import read_test
+
+        source, column = self._source(self.top["test"]), self.top.values.get("class_column")
+        size = self.entries.dimension
+        table = read_test(source, column, labels, self.variables, size, self._reading())
+        return dict(self._noted(table).classes)
+
+    def _typed(self, table: list[list[sp.Expr]], where: str) -> Rows:
+        from symdiscrim.core.rows import Rows
+
+        self.entries.fit(len(table[0]), where)
+        _check_denominators(table, where)
+        return Rows.of(table)
+
+    def _table(self, value: Any, where: str) -> Rows:
+        from symdiscrim.reading.tables import read_points
+
+        size = self.entries.dimension or getattr(value, "shape", (0, 0))[1]
+        if not size:
+            fix = 'Write data = "table.csv" at the top, with a column for the class.'
+            raise InputError(where, "a class cannot have a table of its own", fix)
+        table = self._noted(read_points(self._source(value), self.variables, size, self._reading()))
+        if table.points is None:
+            raise InputError(where, "the table has no rows", "Fill it in, or remove the key.")
+        self.entries.fit(len(table.points.denominators), where)
+        if where != "points":
+            self.variables = self.variables or table.variables
+        return table.points
+
+    def _source(self, value: Any) -> Any:
+        return self.folder / value if isinstance(value, str | PathLike) else value
+
+    def _reading(self) -> Reading:
+        from symdiscrim.reading.tables import Reading
+
+        return Reading(*[self.top.values.get(key) for key in ("encoding", "decimal", "sheet")])
+
+    def _noted(self, table: Dataset) -> Dataset:
+        self.remarks += table.remarks
+        self.entries.decimals = self.entries.decimals or table.decimals
+        return table
+
+
+def _is_table(value: Any) -> bool:
+    """A file's name, a data frame, or a two-way array of plain numbers."""
+    if isinstance(value, str):
+        return bool(_FILE_NAME.search(value))
+    is_array = getattr(value, "ndim", 0) == 2 and getattr(value, "dtype", None) != "O"
+    return is_array or isinstance(value, PathLike)
+
+
+def _check_denominators(table: list[list[sp.Expr]], where: str) -> None:
+    """Rows are held over a common denominator for each variable, which must stay in bounds."""
+    for column in zip(*table, strict=True):
+        common = 1
+        for denominator in {entry.q for entry in column if entry.is_Rational}:
+            common = lcm(common, denominator)
+            if log10(common) > limits.MOST_DIGITS:
+                why = f"over one denominator the numbers are past {limits.MOST_DIGITS} digits"
+                raise InputError(where, why, "That is the limit: round them to decimals.")

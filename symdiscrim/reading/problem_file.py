@@ -1,0 +1,115 @@
+"""A problem, from its TOML file or from a mapping with the same keys."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.problem import Group, Problem
+from symdiscrim.reading.classes import read_classes
+from symdiscrim.reading.coherence import COMMON, check_coherence
+from symdiscrim.reading.definiteness import check_matrix
+from symdiscrim.reading.entries import Entries
+from symdiscrim.reading.facts import Facts
+from symdiscrim.reading.observations import Observations
+from symdiscrim.reading.sections import TOP_KEYS, Section, as_list, as_text, quoted
+from symdiscrim.reading.settings import read_settings
+from symdiscrim.reading.source import read_source
+
+__all__ = ["read_problem", "read_source"]
+
+SCATTERS = ("within", "between", "total")
+
+
+def read_problem(
+    source: str | PathLike[str] | Mapping[str, Any], folder: Path | None = None
+) -> Problem:
+    """Tables are looked for in `folder`: by default the file's own, or the current one."""
+    if isinstance(source, str | PathLike):
+        return read_problem(read_source(source), folder or Path(source).parent)
+    if not isinstance(source, Mapping):
+        why = f"a problem is the name of a file or a mapping, not {quoted(source)}"
+        raise InputError("", why, 'For a table, pass {"data": table, "class_column": name}.')
+    top = Section(source, "", TOP_KEYS)
+    settings = read_settings(top)
+    entries, facts = _symbols(top)
+    observed = Observations(top, folder or Path(), entries)
+    groups = read_classes(top, observed, facts)
+    givens = _matrices(top, entries, facts) | _scalars(top, entries, facts)
+    if (common := _common_to_normals(top, groups)) is not None:
+        groups = tuple(replace(group, covariance=None) for group in groups)
+        givens["covariance"] = common
+    if groups[0].prior is not None:
+        settings["stated"] |= {"priors"}
+    problem = Problem(
+        groups,
+        points=observed.points(),
+        dimension=entries.dimension,
+        variables=observed.variables,
+        title=top.text("title"),
+        story=top.text("story"),
+        ask=top.texts("ask"),
+        model=_model(top, groups[0], settings["rule"]),
+        symbols=tuple(entries.symbols.values()),
+        decimals=entries.decimals,
+        remarks=tuple(observed.remarks),
+        **givens,
+        **settings,
+    )
+    check_coherence(problem, top, facts)
+    return replace(problem, assumptions=facts.settled()) if problem.symbols else problem
+
+
+def _symbols(top: Section) -> tuple[Entries, Facts]:
+    """A SymPy symbol may stand for its name, and brings what it knows of its sign."""
+    declared = as_list(top.values.get("symbols", ()))
+    names = [s.name if isinstance(s, sp.Symbol) else as_text(s, "symbols") for s in declared]
+    entries = Entries(names, decimal_comma=top.values.get("decimal") == ",")
+    assumed = list(as_list(top.values.get("assume", ())))
+    for symbol in declared:
+        if isinstance(symbol, sp.Symbol) and symbol.is_nonnegative:
+            assumed.append(sp.Rel(symbol, 0, ">" if symbol.is_positive else ">=", evaluate=False))
+    facts = Facts(assumed, entries)
+    entries.decimals = False  # "p < 0.5" is not a given
+    return entries, facts
+
+
+def _matrices(top: Section, entries: Entries, facts: Facts) -> dict[str, Any]:
+    top.one_of(*COMMON)
+    found = {}
+    for key in top.among("covariance", "variance", "precision", *SCATTERS):
+        matrix = entries.matrix(top[key], key)
+        check_matrix(matrix, key, facts, may_be_singular=key in SCATTERS)
+        found["covariance" if key == "variance" else key] = matrix
+    return found
+
+
+def _scalars(top: Section, entries: Entries, facts: Facts) -> dict[str, Any]:
+    keys = top.among("separation", "reject_cost", "max_error")
+    found = {key: entries.number(top[key], key) for key in keys}
+    for key, value in found.items():
+        if key == "max_error":
+            facts.require_between(value, key, "the error allowed")
+        else:
+            facts.require(value, "positive", key, "it must be positive")
+    return found
+
+
+def _common_to_normals(top: Section, groups: tuple[Group, ...]) -> Matrix | None:
+    """The one covariance of classes that were all typed as Normal(mean, same variance)."""
+    typed = top.values.get("classes", {}).values()
+    if top.among("model", *COMMON) or not all("distribution" in table for table in typed):
+        return None
+    covariances = {group.covariance for group in groups}
+    return covariances.pop() if len(covariances) == 1 else None
+
+
+def _model(top: Section, group: Group, rule: str) -> Any:
+    has_own = group.covariance is not None and group.n is None
+    is_quadratic = has_own and rule not in ("fisher", "pairwise")
+    return top.choice("model", ("linear", "quadratic"), "quadratic" if is_quadratic else "linear")

@@ -1,0 +1,73 @@
+"""The keys that say how a problem is to be solved."""
+
+from typing import Any, get_args
+
+import sympy as sp
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.problem import Conventions, Rule, Software, Stepwise
+from symdiscrim.reading.entries import Entries
+from symdiscrim.reading.sections import CONVENTION_KEYS, STEPWISE_KEYS, Section
+
+SETTINGS = ("priors", "model", "rule", "share", "alpha", "like")
+
+
+def read_settings(top: Section) -> dict[str, Any]:
+    """Fields of a Problem. `stated` holds the keys that were set, and so are binding."""
+    conventions = Section(top.values.get("conventions", {}), "conventions", CONVENTION_KEYS)
+    steps = Section(top.values.get("stepwise", {}), "stepwise", STEPWISE_KEYS)
+    return {
+        "priors": _priors(top),
+        "rule": top.choice("rule", get_args(Rule), "bayes"),
+        "like": top.choice("like", get_args(Software), "") or None,
+        "conventions": Conventions(
+            conventions.choice("divisor", ("n-1", "n"), "n-1"),
+            conventions.choice("cutoff", ("midpoint", "weighted"), "midpoint"),
+            conventions.choice("between", ("weighted", "unweighted"), "weighted"),
+        ),
+        "stepwise": _stepwise(steps) if "stepwise" in top else None,
+        "stated": frozenset([*top.among(*SETTINGS), *conventions.values, *steps.values]),
+        **{key: _level(top, key) for key in top.among("share", "alpha")},
+    }
+
+
+def _priors(top: Section) -> str:
+    if "priors" in top and not isinstance(top["priors"], str):
+        why = 'this key takes "equal" or "proportional"'
+        raise InputError("priors", why, "Give numbers under each class, such as prior = 0.3.")
+    return top.choice("priors", ("equal", "proportional"), "equal")
+
+
+def _constant(section: Section, key: str) -> sp.Expr:
+    """Read apart from the givens: alpha = 0.05 is no reason to show the answers as decimals."""
+    return Entries((), decimal_comma=False).number(section[key], section.at(key))
+
+
+def _level(section: Section, key: str) -> sp.Expr:
+    value = _constant(section, key)
+    if not (0 < value < 1 or (key == "share" and value == 1)):
+        raise InputError(
+            section.at(key), "it must lie between 0 and 1", 'Write 5% as 0.05 or "5%".'
+        )
+    return value
+
+
+def _stepwise(steps: Section) -> Stepwise:
+    """A limit that is left out moves with its partner, so that no variable goes round and round."""
+    direction = steps.choice("direction", ("both", "forward", "backward"), "both")
+    f = {key: _constant(steps, key) for key in steps.among("f_enter", "f_remove")}
+    p = {key: _level(steps, key) for key in steps.among("p_enter", "p_remove")}
+    if f and p:
+        why = "limits are given both for F and for p"
+        raise InputError("stepwise", why, "Keep f_enter and f_remove, or p_enter and p_remove.")
+    if any(limit < 0 for limit in f.values()):
+        raise InputError("stepwise", "a limit for F cannot be negative")
+    usual = Stepwise()
+    f_enter = f.get("f_enter", max(usual.f_enter, f.get("f_remove", 0)))
+    f_remove = f.get("f_remove", min(usual.f_remove, f_enter))
+    p_enter = p.get("p_enter", p.get("p_remove"))
+    p_remove = p.get("p_remove", p_enter)
+    if direction == "both" and (f_remove > f_enter or (p and sp.Gt(p_enter, p_remove))):
+        why = "a variable could be entered and removed for ever"
+        raise InputError("stepwise", why, "Keep f_remove ≤ f_enter, or p_enter ≤ p_remove.")
+    return Stepwise(direction, f_enter, f_remove, p_enter, p_remove)  # type: ignore[arg-type]

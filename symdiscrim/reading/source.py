@@ -1,0 +1,133 @@
+"""The text of a problem file, as TOML with exact decimals."""
+
+import json
+import re
+import tomllib
+from decimal import Decimal, InvalidOperation
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.reading import limits
+from symdiscrim.reading.notation.tokens import fold
+
+_STRING_OR_COMMENT = (
+    r'"""(?:[^\\]|\\.)*?(?:"{3,5}|\Z)'
+    r"|'''.*?(?:'{3,5}|\Z)"
+    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'[^'\n]*+'?|#[^\n]*"
+)
+_MISTYPED = re.compile(
+    rf"(?P<kept>{_STRING_OR_COMMENT})"
+    r"|[“”„«「＂](?P<quoted>[^“”„«»「」＂\"\n]*+)[“”»」＂\"]|[‘’＇](?P<single>[^‘’＇'\n]*+)[‘’＇']"
+    r"|(?P<comment>＃[^\n]*)|(?P<word>\w++)(?P<key>(?=\s*+[]］=＝.]))?|[^\x00-\x7f]",
+    re.DOTALL,
+)
+_PUNCTUATION = str.maketrans("−–‐‑、【】", "----,[]", "\u200b\ufeff")
+_DECIMAL_COMMAS = re.compile(r"\[\s*+(?:-?\d++(?:,\d++)?+(?:,\s++|\s*+(?=])))++]")
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]*+[ \t]*+){{{limits.DEEPEST_NESTING}}}")
+
+# What a line that is not TOML most likely holds, and what to write.
+_CAUSES = [
+    (r'"[^"]*\\[^"\\]', "a backslash stands in double quotes", r"Use single quotes: '\sqrt{2}'."),
+    (r"=\s*-?\d+,\d", "a number has a comma in it", "Write 0.5 for a half, and 1000 in full."),
+    (r"=.*(?<![\w.])\.\d|=.*\d\.(?!\d)", "a decimal point needs a digit each side", "Write 0.5."),
+    (r"[\[,]\s*-?0\d", "a number starts with 0, as after a decimal comma", "Write 1.05."),
+    (r"=\s*\(|\[.*;", "a list has the wrong punctuation", "Write [1, 2], or [[1, 0], [0, 1]]."),
+    (r"=.*\d\s+-?\d", "a comma is missing between two numbers", "Write [1, 2]."),
+    (r"^\s*\[.*\w\s+\w.*]\s*$", "a label has a space in it", 'Write [classes."Group 1"].'),
+    (r"^\s*\w+\s*:", "a key is followed by a colon", "Write key = value."),
+    (
+        r"""=[^"']*(/|\^|%|\*|\\|√|[^\W\d_])[^"']*$""",
+        "text or a formula is not in quotes",
+        'Quote it: prior = "2/3".',
+    ),
+]
+
+
+def read_source(path: str | PathLike[str]) -> dict[str, Any]:
+    """The keys of the file, unchecked. A decimal is a Decimal, with the digits typed."""
+    name = str(path)
+    text = _text(Path(path))
+    try:
+        return _parsed(text, name)
+    except tomllib.TOMLDecodeError:
+        text = _MISTYPED.sub(_retyped, text)
+    try:
+        return _parsed(text, name)
+    except tomllib.TOMLDecodeError as error:
+        raise _diagnosis(str(error), text, name) from None
+
+
+def _text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limits.LARGEST_FILE + 1)
+    except (OSError, ValueError) as error:
+        why = f"cannot be read ({getattr(error, 'strerror', error)})"
+        raise InputError(str(path), why, "Check the name and the folder.") from None
+    if len(content) > limits.LARGEST_FILE:
+        why = f"the file is larger than the limit of {limits.LARGEST_FILE} bytes"
+        raise InputError(str(path), why, 'Put the rows in a table, and write data = "table.csv".')
+    try:
+        return re.sub(r"\r\n?", "\n", content.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        why, fix = "the text is not in UTF-8", "Save the file with the encoding UTF-8."
+        raise InputError(f"{path}, line {line}", why, fix) from None
+
+
+def _parsed(text: str, name: str) -> dict[str, Any]:
+    bare = re.sub(_STRING_OR_COMMENT, lambda m: "\n" * m[0].count("\n"), text, flags=re.DOTALL)
+    _refuse_decimal_commas(bare, name)
+    too_deep = f"lists or keys are nested past the limit of {limits.DEEPEST_NESTING} levels"
+    if _LONG_KEY.search(bare):
+        raise InputError(name, too_deep)
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
+    except RecursionError:
+        raise InputError(name, too_deep) from None
+    except tomllib.TOMLDecodeError:
+        raise
+    except (ValueError, InvalidOperation):
+        why = f"a number is past the limit of {limits.MOST_DIGITS} digits"
+        raise InputError(name, why, "Use fewer digits, or other units.") from None
+
+
+def _refuse_decimal_commas(bare: str, name: str) -> None:
+    """[1,5, 2,5] is sound TOML, but hardly means four numbers."""
+    for found in _DECIMAL_COMMAS.finditer(bare):
+        if re.search(r",\s", found[0]) and (pair := re.search(r"\d+,\d+", found[0])):
+            line = bare.count("\n", 0, found.start()) + 1
+            why = f"“{pair[0][:40]}” may be one number with a decimal comma, or two numbers"
+            fix = "Write decimals with a point, and a space after each comma of this list."
+            raise InputError(f"{name}, line {line}", why, fix)
+
+
+def _retyped(match: re.Match[str]) -> str:
+    """What an input method or a word processor made of TOML's punctuation, put back."""
+    if match["kept"]:
+        return match[0]
+    if match["comment"]:
+        return "#"
+    if (quoted := match["quoted"] or match["single"]) is not None:
+        return json.dumps(quoted, ensure_ascii=False)
+    plain = fold(match[0]).translate(_PUNCTUATION)
+    is_label = match["key"] is not None and not plain.isascii() and not plain[0].isdigit()
+    return f'"{match[0]}"' if is_label else plain
+
+
+def _diagnosis(message: str, text: str, name: str) -> InputError:
+    lines = text.split("\n")
+    place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", message)
+    number = int(place[1]) if place and place[1] else len(text.rstrip().split("\n"))
+    where, line = f"{name}, line {number}", lines[number - 1][:300].partition(" #")[0]
+    if message.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        return InputError(where, "this key or table is given twice", "Keep one of them.")
+    for pattern, why, fix in _CAUSES:
+        if re.search(pattern, line):
+            return InputError(where, why, fix)
+    reason = message[: place.start() if place else None]
+    fix = "Check the brackets, commas and quotes on this line and the one before."
+    return InputError(where, f"this is not TOML ({reason[0].lower()}{reason[1:200]})", fix)
