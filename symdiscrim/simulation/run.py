@@ -28,14 +28,16 @@ def check(
     """Test the printed rule, and the answers that `answers.asked` names (or else all of them).
 
     The samples are shared equally among the classes, and among the values given to symbols.
+    If their number is given, the error rates are tested even where they were not asked for.
     """
+    unasked = _unasked(problem, in_full=samples is not None)
     samples = _usual_samples(problem) if samples is None else samples
     if not 1 <= samples <= MOST_SAMPLES:
         raise InputError("samples", f"{samples} is out of range", "Write a number from 1 to 10^10.")
     if seed < 0:
         raise InputError("seed", f"{seed} is negative", "Write a whole number from 0 up.")
     asked = tuple(getattr(answers, "asked", answers))
-    names = dict.fromkeys(["rule", *_unasked(problem), *asked])
+    names = dict.fromkeys(["rule", *unasked, *asked])
     settings = _settings(problem, seed)
     trials = [
         Trial(Model(problem, setting), answers, -(-samples // len(settings)), (seed, i))
@@ -54,9 +56,11 @@ def _usual_samples(problem: Problem) -> int:
     return max(min(USUAL_SAMPLES, round(affordable, -4)), FEWEST_USUAL_SAMPLES)
 
 
-def _unasked(problem: Problem) -> tuple[str, ...]:
-    """Answers that are cheap to derive, and that test the rule from another side."""
-    return ("class_errors", "error", "weights", "cutoff") if is_linear_pair(problem) else ()
+def _unasked(problem: Problem, in_full: bool) -> tuple[str, ...]:
+    """Answers that test the rule from another side. Only a linear pair's are always cheap."""
+    if is_linear_pair(problem):
+        return "class_errors", "error", "weights", "cutoff"
+    return ("class_errors", "error") if in_full else ()
 
 
 def _settings(problem: Problem, seed: int) -> list[Setting]:
