@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.files import write_whole
@@ -28,11 +29,20 @@ def render(
     if format not in _WRITERS:
         raise InputError("format", f"{format!r} is unknown", f"Use one of: {' '.join(FORMATS)}")
     module, name = _WRITERS[format]
-    writer = getattr(import_module(f"{__package__}.{module}"), name)(options)
+    writer = getattr(import_module(f"{__package__}.writers.{module}"), name)(options)
     written: str | bytes = writer.write(
         [documents] if isinstance(documents, Document) else documents
     )
     return written
+
+
+def extra(name: str) -> ModuleType:
+    """A module of the `documents` extra."""
+    try:
+        return import_module(name)
+    except ImportError:
+        why = "PDF and Word files need the `documents` extra"
+        raise InputError("", why, 'Run: pip install "symdiscrim[documents]"') from None
 
 
 def format_of(path: str | Path) -> str:
@@ -55,6 +65,6 @@ def save(
 
 def phrase(item: Inline, options: Options = DEFAULTS) -> str:
     """A sentence or a formula as one line of plain text."""
-    from symdiscrim.documents.terminal import TextWriter
+    from symdiscrim.documents.writers.terminal import TextWriter
 
     return TextWriter(options).phrase(item)

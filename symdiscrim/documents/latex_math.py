@@ -6,13 +6,24 @@ from typing import ClassVar
 
 from symdiscrim.core.forms import Form, Name
 from symdiscrim.documents.latex_text import SYMBOLS, escape
+from symdiscrim.documents.layout.breaking import Equation
 from symdiscrim.documents.math_writer import INDICES, MathWriter, printable
 from symdiscrim.documents.options import DEFAULTS, Options
 
 _IS_TALL = re.compile(r"\\(?:frac|begin|sum|int|binom)").search
 _ENDS_IN_A_COMMAND = re.compile(r"(?:\\[A-Za-z]+|[_^][A-Za-z])$").search
-_ENVIRONMENTS = {"matrix": "pmatrix", "cases": "cases", "stack": "aligned"}
+_ENVIRONMENTS = {"matrix": "pmatrix", "abs": "vmatrix", "cases": "cases", "stack": "aligned"}
 _LETTERS = SYMBOLS | {"*": "*", "?": "?", "…": r"\dots", "×": r"\times"}
+_OUTSIDE_TEXT = {character: f"\\{character}" for character in "#$%&_{}"} | {
+    "\\": r"\backslash ",
+    "<": r"{\lt}",
+    ">": r"{\gt}",
+    "|": r"\vert ",
+    "*": r"{\ast}",
+    "~": r"{\sim}",
+    "^": r"\hat{}",
+    "`": r"\grave{}",
+}
 MOST_PMATRIX_COLUMNS = 10
 
 
@@ -25,6 +36,7 @@ def _group(script: str) -> str:
 
 
 class LatexMath(MathWriter):
+    BARS: ClassVar[tuple[str, str]] = ("|", "|")
     SIGNS: ClassVar[Mapping[str, str]] = {
         **{sign: f" {sign} " for sign in "+=<>"},
         **{sign: f" {SYMBOLS[sign]} " for sign in "−≈≤≥≠∝→"},
@@ -51,7 +63,7 @@ class LatexMath(MathWriter):
         "tr": r"\operatorname{tr}",
         "erf": r"\operatorname{erf}",
         "indent": r"\quad",
-        "break": r"\allowbreak",
+        "continued": r"\allowbreak",
         **{sign: rf"\Bigl{sign}" for sign in "(["},
         **{sign: rf"\Bigr{sign}" for sign in ")]"},
         "|(": r"\Bigl|",
@@ -99,13 +111,7 @@ class LatexMath(MathWriter):
 
     def fence(self, head: str, inside: str) -> str:
         is_outer = head == "bracket" and "(" in inside and "," not in inside
-        left, right = "||" if head == "abs" else "[]" if is_outer else "()"
-        if head == "abs" and inside.startswith(r"\begin{pmatrix}") and inside.count(r"\end") == 1:
-            return (
-                inside.replace("{pmatrix}", "{vmatrix}")
-                if inside.endswith("x}")
-                else (rf"\left|{inside}\right|")
-            )
+        left, right = self.BARS if head == "abs" else "[]" if is_outer else "()"
         if _IS_TALL(inside) or (head == "abs" and (inside[:1] == "-" or "|" in inside)):
             return rf"\left{left}{inside}\right{right}"
         return f"{left}{inside}{right}"
@@ -115,9 +121,38 @@ class LatexMath(MathWriter):
         is_tall = head != "stack" and any(map(_IS_TALL, lines))
         body = (r" \\[4pt] " if is_tall else r" \\ ").join(lines)
         if len(rows[0]) > MOST_PMATRIX_COLUMNS:
-            return rf"\left(\begin{{array}}{{{'c' * len(rows[0])}}} {body} \end{{array}}\right)"
+            array = rf"\begin{{array}}{{{'c' * len(rows[0])}}} {body} \end{{array}}"
+            return self.fence("abs" if head == "abs" else "tuple", array)
         return rf"\begin{{{_ENVIRONMENTS[head]}}} {body} \end{{{_ENVIRONMENTS[head]}}}"
 
     def limits(self, sign: str, limits: list[str]) -> str:
         scripts = (mark + _group(limit) for mark, limit in zip("_^", limits, strict=False))
         return f"{SYMBOLS[sign]}{''.join(scripts)} "
+
+    def lines(self, equation: Equation) -> str:
+        """The inside of an environment that aligns."""
+        head = "" if equation.head is None else self.write(equation.head) + " "
+        rows = " \\\\\n  &".join(self.write(row).strip() for row in equation.rows)
+        return f"  {head}&{rows}"
+
+    def aligned(self, equation: Equation) -> str:
+        if len(equation.rows) == 1:
+            return self.row([form for form in (equation.head, *equation.rows) if form])
+        return f"\\begin{{aligned}}\n{self.lines(equation)}\n\\end{{aligned}}"
+
+
+class WebMath(LatexMath):
+    """For MathJax and KaTeX, which know no commands inside \\text, and for Markdown's tables."""
+
+    SIGNS: ClassVar[Mapping[str, str]] = {
+        **LatexMath.SIGNS,
+        "continued": "{}",
+        "|(": r"\Bigl\vert",
+        ")|": r"\Bigr\vert",
+    }
+    BARS = (r"\lvert ", r"\rvert ")
+
+    def text(self, text: str) -> str:
+        pieces = filter(None, re.split(f"([{re.escape(''.join(_OUTSIDE_TEXT))}])", text))
+        written = "".join(_OUTSIDE_TEXT.get(piece) or rf"\text{{{piece}}}" for piece in pieces)
+        return written if written.count("\\") < 2 else f"{{{written}}}"

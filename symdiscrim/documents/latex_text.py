@@ -38,8 +38,6 @@ _ESCAPES = str.maketrans(
     }
 )
 _LIGATURES = re.compile(r"([-,'])(?=\1)")
-LONGEST_WORD = 16
-_LONG_WORD = re.compile(rf"[^\s\u2e80-\uffef]{{{LONGEST_WORD + 8},}}")
 
 _CYRILLIC = re.compile("[Ѐ-џҐґ]")
 _WIDE = re.compile("[\u2460-\u26ff\u2e80-\uffef]")
@@ -53,14 +51,6 @@ _CJK_FAMILIES = {"min": "shift_jis", "gbsn": "gb2312"}  # and the characters tha
 @lru_cache(maxsize=4096)
 def escape(text: str) -> str:
     return _LIGATURES.sub(r"\1{}", text.translate(_ESCAPES))
-
-
-def escape_breakable(text: str) -> str:
-    """Escaped, with places to break inside very long words."""
-    if len(text) <= LONGEST_WORD:
-        return escape(text)
-    pieces = _LONG_WORD.sub(lambda word: "\0".join(re.findall(".{1,8}", word[0])), text)
-    return escape(pieces).replace("\0", r"\allowbreak{}")
 
 
 def fonts(body: str, lang: str) -> tuple[str, list[str], str]:

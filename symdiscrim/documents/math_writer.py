@@ -5,18 +5,25 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from symdiscrim.core.forms import Form, Name, Num, Op, Text, children, lift
-from symdiscrim.documents import spelling
+from symdiscrim.core.forms import Form, Name, Num, Op, Text, children, has_head, lift
+from symdiscrim.documents.layout import spelling
+from symdiscrim.documents.layout.spelling import Item, Limits, Run, Stack, is_scientific, spell
 from symdiscrim.documents.options import Options
-from symdiscrim.documents.spelling import Item, Limits, Run, Stack, is_scientific, spell
 
 # 1, A, ij, G2, k+1 and A,B are mathematics; any other subscript is a word.
 _INDEX = r"(?:[0-9]+|[A-Za-zΑ-ΡΣ-Ωα-ω]{1,2}[0-9]*)"
-INDICES = re.compile(rf"{_INDEX}(?:[,|+]{_INDEX})*")
+INDICES = re.compile(rf"{_INDEX}(?:[,+]{_INDEX})*")
 _CONTROLS = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+_LONG_WORD = re.compile(r"[^\s\u2e80-\uffef]{24,}")
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufe00-\ufe0f\ufeff]")
+
+
+def stretches(text: str) -> list[str]:
+    """The text, cut inside words so long that a line must be able to break there."""
+    cut = _LONG_WORD.sub(lambda word: "\0".join(re.findall(".{1,8}", word[0])), text)
+    return cut.split("\0")
 
 
 def printable(text: str) -> str:
@@ -75,6 +82,8 @@ class MathWriter(ABC):
         head, args = form.head, form.args
         if head == "power":
             return self.power(spelling.base(args[0]), self.write(spelling.exponent(args[1])))
+        if head == "abs" and has_head(args[0], "matrix"):
+            return self.grid(head, self._cells(children(args[0])))
         if head in ("bracket", "abs"):
             return self.fence(head, self.write(args[0]))
         if head == "tuple":
@@ -82,8 +91,11 @@ class MathWriter(ABC):
         if head == "transpose":
             return self.transposed(spelling.base(args[0]))
         if head in ("matrix", "cases"):
-            return self.grid(head, [list(map(self.write, children(row))) for row in args])
+            return self.grid(head, self._cells(args))
         return self.fill(head, args)
+
+    def _cells(self, rows: Sequence[Form]) -> list[list[str]]:
+        return [list(map(self.write, children(row))) for row in rows]
 
     def fill(self, head: str, args: Sequence[Form]) -> str:
         return self.TEMPLATES[head].format(*map(self.write, args))
@@ -114,7 +126,7 @@ class MathWriter(ABC):
 
     @abstractmethod
     def grid(self, head: str, rows: list[list[str]]) -> str:
-        """A `matrix`, `cases` or a `stack`."""
+        """A `matrix`, its determinant (`abs`), `cases` or a `stack`."""
 
     @abstractmethod
     def limits(self, sign: str, limits: list[str]) -> str: ...

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import ClassVar
 
-from symdiscrim.core.forms import Form, Name, children, has_head
+from symdiscrim.core.forms import Form, Name
 from symdiscrim.core.symbols import GREEK
-from symdiscrim.documents import spelling
+from symdiscrim.documents.layout import spelling
 from symdiscrim.documents.math_writer import MathWriter, printable
 from symdiscrim.documents.options import Options
 
@@ -94,7 +94,6 @@ class PlainMath(MathWriter):
         ";;": ";   ",
         "⊤": "T",
         "indent": "  ",
-        "break": "",
         "|(": "|",
         ")|": "|",
     }
@@ -172,7 +171,8 @@ class PlainMath(MathWriter):
         lines = [self.signs[","].join(row) for row in rows]
         if head == "cases":
             return "{" + "; ".join(lines) + "}"
-        return "[" + self.signs[","].join(f"[{line}]" for line in lines) + "]"
+        matrix = "[" + self.signs[","].join(f"[{line}]" for line in lines) + "]"
+        return f"|{matrix}|" if head == "abs" else matrix
 
     def limits(self, sign: str, limits: list[str]) -> str:
         below, above = [*(limit.replace(" ", "") for limit in limits), "", ""][:2]
@@ -188,12 +188,6 @@ class DisplayedMath(PlainMath):
         rows = rows_of(self.write(args[0]))
         rule = self.safe("═") * max(map(columns, rows))
         return _block([""] * (len(rows) % 2 == 0) + [*rows, rule])
-
-    def write(self, form: Form) -> str:
-        if has_head(form, "abs") and has_head(children(form)[0], "matrix"):
-            cells = [list(map(self.write, children(row))) for row in children(children(form)[0])]
-            return self.grid("abs", cells)
-        return super().write(form)
 
     def grid(self, head: str, rows: list[list[str]]) -> str:
         cells = [[rows_of(cell) for cell in row] for row in rows]

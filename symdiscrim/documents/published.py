@@ -41,5 +41,14 @@ class Published(ABC):
     def __str__(self) -> str:
         return self.text()
 
+    def _repr_html_(self) -> str:
+        from symdiscrim.documents.writers.html import HtmlWriter
+
+        return HtmlWriter(replace(self.options, fragment=False)).articles([self.document])
+
+    def _repr_markdown_(self) -> str:
+        """What a notebook keeps when it is exported to LaTeX or shown without its HTML."""
+        return self.markdown(figures=False)
+
     def _render(self, format: str, changes: dict[str, Any]) -> str:
         return str(render(self.document, format, replace(self.options, **changes)))

@@ -10,12 +10,14 @@ from typing import ClassVar
 
 from symdiscrim.core.forms import Chain, Form, Name, Op, Text, children, has_head, rewrite
 from symdiscrim.core.steps import Display, Document, Figure, Inline, Say, Table, say
-from symdiscrim.documents import widths
-from symdiscrim.documents.breaking import Breaker, Equation
+from symdiscrim.documents.layout import widths
+from symdiscrim.documents.layout.breaking import NARROWEST_PIECE, Breaker, Equation
+from symdiscrim.documents.layout.tables import Column, fitted
 from symdiscrim.documents.math_writer import printable
 from symdiscrim.documents.messages import message
 from symdiscrim.documents.options import Options
-from symdiscrim.documents.tables import Column, fitted
+from symdiscrim.documents.pictures import canvas
+from symdiscrim.documents.pictures.shapes import Picture
 
 MOST_MATRIX_ROWS = 36
 
@@ -67,6 +69,9 @@ class Writer(ABC):
             self._figures += 1
             yield block
 
+    def picture(self, figure: Figure) -> Picture:
+        return canvas.picture(figure.plot(), lambda text: self.cell_widths(text)[1])
+
     def inline(self, item: Inline, room: float | None = None) -> str:
         """A sentence, a text or a formula, for a line of width `room`."""
         if isinstance(item, Say):
@@ -84,7 +89,7 @@ class Writer(ABC):
 
     def _separator(self, items: tuple[Inline, ...]) -> str:
         has_numbers = self.options.decimal_comma and any(isinstance(i, Form) for i in items)
-        return message(self.options.lang, f"document.{'semicolon' if has_numbers else 'comma'}")
+        return self.inline(say("document.semicolon" if has_numbers else "document.comma"))
 
     def display(self, form: Form) -> Iterator[str]:
         """The formula in lines. A matrix too large for the page follows it as a table."""
@@ -96,15 +101,16 @@ class Writer(ABC):
             self._matrices += node not in large
             return large.setdefault(node, Name("M", str(self._matrices), "tilde"))
 
-        form = rewrite(form, named)
-        for equation in self.breaker.equations(form, self.room):
-            yield self.equation(equation)
+        yield from self.equations(rewrite(form, named))
         for matrix, name in large.items():
             rows = [children(row) for row in children(matrix)]
             size = {"rows": len(rows), "columns": len(rows[0])}
             yield self.paragraph(say("document.large_matrix", name=name, **size))
             header = ("", *range(1, len(rows[0]) + 1))
             yield from self.tables(Table(header, tuple((i, *r) for i, r in enumerate(rows, 1))))
+
+    def equations(self, form: Form) -> Iterator[str]:
+        return map(self.equation, self.breaker.equations(form, self.room))
 
     def _is_too_large(self, matrix: Form) -> bool:
         rows = children(matrix)
@@ -127,8 +133,8 @@ class Writer(ABC):
         """The least width of a cell, and its width on one line."""
         if isinstance(item, Form) and not isinstance(item, Text):
             form, breaker = in_line(item), self.breaker
-            width, narrow = breaker.measure(form), 14 * breaker.em
-            lines = breaker.lines(form, narrow) if width > narrow else ()
+            width, narrow = breaker.measure(form), NARROWEST_PIECE * breaker.em
+            lines = breaker.pieces(form, narrow) if width > narrow else ()
             return max(map(breaker.measure, lines), default=width), width
         if isinstance(item, Say):
             sentence = _sentence(self.options.lang, item.key)

@@ -1,21 +1,25 @@
 """A document in LaTeX, standalone or as a fragment for \\input."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from symdiscrim.core.forms import Form, Name, Num
+from symdiscrim.core.forms import Form
 from symdiscrim.core.steps import Document, Figure, Inline, Say
-from symdiscrim.documents import tables
-from symdiscrim.documents.breaking import Equation
 from symdiscrim.documents.latex_math import LatexMath
-from symdiscrim.documents.latex_text import escape_breakable, fonts
+from symdiscrim.documents.latex_text import escape, fonts
+from symdiscrim.documents.layout import tables
+from symdiscrim.documents.layout.breaking import Equation
+from symdiscrim.documents.layout.tables import Column
+from symdiscrim.documents.math_writer import stretches
 from symdiscrim.documents.options import Options
-from symdiscrim.documents.tables import Column
-from symdiscrim.documents.writer import Writer
+from symdiscrim.documents.pictures.tikz import tikz
+from symdiscrim.documents.writers.base import Writer
 
 FRAGMENT_ROOM = 33.0  # the line of the standard classes
 _SIZES = ((1.0, ""), (0.92, r"\small"), (0.85, r"\footnotesize"), (0.78, r"\scriptsize"))
 _PACKAGES = {  # and the command that calls for each
-    "array,booktabs,longtable": r"\begin{longtable}",
+    "array,booktabs": r"\toprule",
+    "longtable": r"\begin{longtable}",
     "graphicx": r"\resizebox",
     "tikz": r"\begin{tikzpicture}",
 }
@@ -63,14 +67,12 @@ class LatexWriter(Writer):
         ])  # fmt: skip
 
     def escape(self, text: str) -> str:
-        return escape_breakable(text)
+        return _escaped(text)
 
     def math(self, form: Form, room: float) -> str:
         written = self.formulas.write(form)
-        if type(form) not in (Name, Num) and len(written) > room:
-            written = self.formulas.write(
-                self.breaker.breakable(form, max(room / 2, min(room, 12)))
-            )
+        if len(written) > room:
+            written = self.formulas.row(self.breaker.pieces(form, room))
         return f"${written}$"
 
     def title(self, title: Inline) -> str:
@@ -89,21 +91,15 @@ class LatexWriter(Writer):
         return super().display(form)
 
     def equation(self, equation: Equation) -> str:
-        rows = list(map(self.formulas.write, equation.rows))
-        head = "" if equation.head is None else self.formulas.write(equation.head)
-        lines = " \\\\\n".join(
-            f"  {head} &{r.strip()}" if head and not i else f"  &{r.strip()}"
-            for i, r in enumerate(rows)
-        )
         scale = self.scale(equation)
         size = next((size for least, size in _SIZES if scale >= least), None)
         if size is None:
-            aligned = f"$\\begin{{aligned}}\n{lines}\n\\end{{aligned}}$"
-            return f"\\[ \\resizebox{{0.98\\linewidth}}{{!}}{{{aligned}}} \\]\n"
-        if len(rows) == 1:
-            written = f"\\[ {head}{rows[0]} \\]\n"
+            formula = rf"$\displaystyle {self.formulas.aligned(equation)}$"
+            return f"\\[ \\resizebox{{{scale:.2f}\\width}}{{!}}{{{formula}}} \\]\n"
+        if len(equation.rows) == 1:
+            written = f"\\[ {self.formulas.aligned(equation)} \\]\n"
         else:
-            written = f"\\begin{{align*}}\n{lines}\n\\end{{align*}}\n"
+            written = f"\\begin{{align*}}\n{self.formulas.lines(equation)}\n\\end{{align*}}\n"
         return f"\\par\\begingroup{size}\n{written}\\endgroup\n" if size else written
 
     def table(self, table: list[Column]) -> str:
@@ -111,14 +107,31 @@ class LatexWriter(Writer):
         header, *body = (" & ".join(row) + r" \\" for row in written)
         body = [row + "[3pt]" * (r"\frac" in row) for row in body]
         top = [r"\toprule", header, r"\midrule"] if any(written[0]) else [r"\toprule"]
-        begin = rf"\begin{{longtable}}{{{''.join(map(_column, table))}}}"
-        return "\n".join([begin, *top, r"\endhead", *body, r"\bottomrule", r"\end{longtable}", ""])
+        is_long = tables.is_long(table)
+        columns = "".join(_column(column, is_long) for column in table)
+        if is_long:
+            start, end = (
+                [rf"\begin{{longtable}}{{{columns}}}", *top, r"\endhead"],
+                r"\end{longtable}",
+            )
+        else:
+            start = [rf"\begin{{center}}\begin{{tabular}}{{{columns}}}", *top]
+            end = r"\end{tabular}\end{center}"
+        return "\n".join([*start, *body, r"\bottomrule", end, ""])
 
     def figure(self, figure: Figure, caption: Say) -> str:
-        return ""
+        drawn = tikz(self.picture(figure), self.inline)
+        return f"\\begin{{center}}\n{drawn}\\\\*\n\\small {self.inline(caption)}\n\\end{{center}}\n"
 
 
-def _column(column: Column) -> str:
-    if not column.wraps:
-        return column.alignment[0]
-    return rf">{{{_RAGGED[column.alignment]}\arraybackslash}}p{{{column.width:.1f}em}}"
+@lru_cache(maxsize=4096)
+def _escaped(text: str) -> str:
+    return r"\allowbreak{}".join(map(escape, stretches(text)))
+
+
+def _column(column: Column, is_long: bool) -> str:
+    """A long table states its widths, so that one run of LaTeX lines it up."""
+    if column.wraps:
+        return rf">{{{_RAGGED[column.alignment]}\arraybackslash}}p{{{column.width:.1f}em}}"
+    side = column.alignment[0]
+    return f"w{{{side}}}{{{column.width:.1f}em}}" if is_long else side

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from symdiscrim.core.forms import Form, Name, Num, Op, Text, children
-from symdiscrim.documents import spelling
+from symdiscrim.documents.layout import spelling
+from symdiscrim.documents.layout.spelling import Item, Limits, Stack, is_scientific, spell
 from symdiscrim.documents.math_writer import INDICES
-from symdiscrim.documents.spelling import Item, Limits, Stack, is_scientific, spell
 
 SCRIPT = 0.8  # of a subscript or an exponent
 _SIGNS = {
@@ -16,7 +16,8 @@ _SIGNS = {
     **dict.fromkeys(("-", "+-", "·", "|", "(", ")", "[", "]", "|(", ")|"), 0.8),
     **dict.fromkeys(("/", ",", "!", "′"), 0.5),
     **{"⇔": 3.0, "⇒": 2.8, "→": 1.6, ",,": 1.5, " ": 0.17, "arctan": 3.2, "log": 1.65},
-    **{spelling.INDENT: 1.0, spelling.BREAK: 0.0},
+    spelling.INDENT: 1.0,
+    spelling.CONTINUED: 0.0,
 }
 _EXTRA = {"sqrt": 1.05, "box": 0.7, "frac": 0.25, "binomial": 1.5}
 _TALL = {"frac", "matrix", "cases", "series", "integral", "binomial", "derivative", "partial"}

@@ -16,7 +16,7 @@ Item: TypeAlias = Form | str
 PLUS, MINUS, PLUS_MINUS, NEGATIVE, EITHER_SIGN = "+", "−", "±", "-", "+-"
 DOT, TIMES, SLASH, BAR, THIN = "·", "×", "/", "|", " "
 COMMA, WIDE_COMMA, TRANSPOSE, PRIME = ",", ",,", "⊤", "′"
-INDENT, BREAK = "indent", "break"
+INDENT, CONTINUED = "indent", "continued"  # each begins a later piece of a broken formula
 FUNCTIONS = ("log", "exp", "det", "tr", "arctan", "erf", "min", "max")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from symdiscrim.core.forms import DOTS, Form, Num, Op, Text
 from symdiscrim.core.steps import Inline, Table
 
+MOST_ROWS_KEPT_TOGETHER = 13
 _ARITHMETIC = {"neg", "frac", "box"}
 
 
@@ -68,6 +69,13 @@ def _shared(columns: list[Column], room: float) -> list[Column]:
         widths[j] = min(column.natural, column.least + spare / (len(columns) - done))
         spare -= widths[j] - column.least
     return [replace(column, width=widths[j]) for j, column in enumerate(columns)]
+
+
+def is_long(columns: list[Column]) -> bool:
+    """Whether a page may end inside the table."""
+    return len(columns[0].cells) > MOST_ROWS_KEPT_TOGETHER or any(
+        c.natural > 3 * c.width for c in columns
+    )
 
 
 def rows(columns: list[Column], write: Callable[[Inline, Column], str]) -> list[list[str]]:

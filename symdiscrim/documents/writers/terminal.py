@@ -6,8 +6,9 @@ from itertools import zip_longest
 
 from symdiscrim.core.forms import Form
 from symdiscrim.core.steps import Document, Figure, Inline, Say
-from symdiscrim.documents import tables
-from symdiscrim.documents.breaking import Breaker, Equation
+from symdiscrim.documents.layout import tables
+from symdiscrim.documents.layout.breaking import Breaker, Equation
+from symdiscrim.documents.layout.tables import Column
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.plain_math import (
     DisplayedMath,
@@ -17,8 +18,7 @@ from symdiscrim.documents.plain_math import (
     pad,
     rows_of,
 )
-from symdiscrim.documents.tables import Column
-from symdiscrim.documents.writer import Writer
+from symdiscrim.documents.writers.base import Writer
 
 MARGIN = "    "
 NARROWEST = 40
@@ -59,9 +59,6 @@ class TextWriter(Writer):
 
     def escape(self, text: str) -> str:
         return self.plain.text(text)
-
-    def _separator(self, items: tuple[Inline, ...]) -> str:
-        return self.escape(super()._separator(items))
 
     def text_width(self, text: str) -> float:
         return columns(self.escape(text))

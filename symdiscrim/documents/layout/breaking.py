@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from symdiscrim.core.forms import HALF, Chain, Form, Op, children, has_head
-from symdiscrim.documents import spelling
-from symdiscrim.documents.spelling import DOT, INDENT, Item, Run, Stack, bracket, kind, spell
+from symdiscrim.documents.layout import spelling
+from symdiscrim.documents.layout.spelling import DOT, INDENT, Item, Run, Stack, bracket, kind, spell
 
 Chunk = list[Item]  # stays on one line
 _BEFORE = {*"+−±=≈<>≤≥≠~∝⇔⇒→·/|"}  # a line may begin with these signs
 _AFTER = {spelling.COMMA, spelling.WIDE_COMMA}  # and end with these
+NARROWEST_PIECE = 14  # em
 _FENCES = {"bracket": ("[", "]"), "tuple": ("(", ")"), "abs": ("|(", ")|")}
 
 
@@ -42,12 +43,12 @@ class Breaker:
     def lines(self, form: Form, room: float) -> tuple[Form, ...]:
         return tuple(map(_run, self._filled(self.chunks(form, room - self.em), room)))
 
-    def breakable(self, form: Form, room: float) -> Form:
-        """The form for running text, with a place to break after every stretch of `room`."""
-        chunks = self.chunks(form, room)
-        if len(chunks) == 1:
-            return _run(chunks[0])
-        return Run(tuple(item for chunk in chunks for item in (spelling.BREAK, *chunk))[1:])
+    def pieces(self, form: Form, room: float) -> list[Form]:
+        """The form in pieces, between which running text of this width may break."""
+        if self.measure(form) <= room / 2:
+            return [form]
+        room = max(room / 2, min(room, NARROWEST_PIECE * self.em))
+        return list(map(_run, self._filled(self.chunks(form, room), room, spelling.CONTINUED)))
 
     def chunks(self, form: Form, room: float) -> list[Chunk]:
         """The form, opened up as far as is needed for each piece to fit."""
@@ -86,7 +87,7 @@ class Breaker:
             rows, is_broken = rows + lines, len(lines) > 1
         return Equation(first if is_head else None, tuple(map(_run, rows)))
 
-    def _filled(self, chunks: list[Chunk], room: float) -> list[Chunk]:
+    def _filled(self, chunks: list[Chunk], room: float, start: str = INDENT) -> list[Chunk]:
         lines: list[Chunk] = []
         used = 0.0
         for chunk in chunks:
@@ -95,7 +96,7 @@ class Breaker:
                 lines[-1] += chunk
                 used += width
             else:
-                lines.append([INDENT, *chunk] if lines else list(chunk))
+                lines.append([start, *chunk] if lines else list(chunk))
                 used = width + self.em * (len(lines) > 1)
         return lines
 

@@ -1,0 +1,1 @@
+"""Where things go on the page, in any format: brackets, line breaks, columns."""

@@ -1,0 +1,86 @@
+"""A Form in Typst's mathematics."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from symdiscrim.core.forms import Name
+from symdiscrim.documents.math_writer import INDICES, MathWriter, printable
+
+_ACCENTS = {"bar": "macron", "hat": "hat", "tilde": "tilde"}
+
+
+class TypstMath(MathWriter):
+    SIGNS: ClassVar[Mapping[str, str]] = {
+        **{sign: sign for sign in "+−±=≈<>≤≥≠∝→×⊤t"},
+        **{sign: f"\\{sign}" for sign in "/,;!"},
+        "~": "∼",
+        "⇔": "thick ⟺ thick",
+        "⇒": "thick ⟹ thick",
+        "-": 'class("unary", -)',
+        "+-": 'class("unary", ±)',
+        "·": "dot",
+        "|": "∣",
+        " ": "thin",
+        ",,": r"\, quad",
+        ";;": r"\; quad",
+        "′": "'",
+        "T": "upright(T)",
+        "indent": 'quad ""',
+        "continued": '""',
+        **{
+            sign: f'class("opening", stretch(\\{sign[0]}, size: #1.7em))'
+            for sign in ("(", "[", "|(")
+        },
+        **{
+            sign: f'class("closing", stretch(\\{sign[-1]}, size: #1.7em))'
+            for sign in (")", "]", ")|")
+        },
+    }
+    TEMPLATES: ClassVar[Mapping[str, str]] = {
+        "function": 'op("{}")',
+        "frac": "frac({}, {})",
+        "power": "{}^({})",
+        "sqrt": "sqrt({})",
+        "binomial": "binom({}, {})",
+        "box": "boxed({})",
+    }
+
+    def join(self, pieces: list[str]) -> str:
+        return " ".join(pieces).replace(" '", "'")
+
+    def number(self, digits: str) -> str:
+        return f'#text("{digits}")' if "," in digits else digits
+
+    def _letter(self, letter: str) -> str:
+        is_plain = len(letter) == 1 and (letter.isalnum() or letter in "∞∂⋯⋮⋱+")
+        return letter if is_plain else r"\," if letter == "," else self.text(printable(letter))
+
+    def name(self, name: Name) -> str:
+        letter = self._letter(name.base)
+        if name.accent:
+            letter = f"{_ACCENTS[name.accent]}({letter})"
+        if not name.sub:
+            return letter
+        pieces = name.sub if INDICES.fullmatch(name.sub) else [name.sub]
+        return f"{letter}_({' '.join(map(self._letter, pieces))})"
+
+    def text(self, text: str) -> str:
+        quoted = text.replace("\\", "\\\\").replace('"', '\\"')
+        return f'upright("{quoted}")'
+
+    def fence(self, head: str, inside: str) -> str:
+        if head == "abs":
+            return f"abs({inside})"
+        is_outer = head == "bracket" and "lr((" in inside
+        return f"lr([{inside}])" if is_outer else f"lr(({inside}))"
+
+    def grid(self, head: str, rows: list[list[str]]) -> str:
+        if head == "cases":
+            return f"cases({', '.join(' quad & '.join(row) for row in rows)})"
+        if head == "stack":
+            rows = [[f"display({row[0]})"] for row in rows]
+        style = {"matrix": "", "abs": 'delim: "|", ', "stack": "delim: #none, align: #left, "}[head]
+        return f"mat({style}{' ; '.join(' , '.join(row) for row in rows)})"
+
+    def limits(self, sign: str, limits: list[str]) -> str:
+        return sign + "".join(f"{mark}({limit})" for mark, limit in zip("_^", limits, strict=False))

@@ -1,0 +1,1 @@
+"""One writer of whole documents for each format."""

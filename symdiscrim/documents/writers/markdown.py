@@ -1,0 +1,66 @@
+"""A document in Markdown with $ mathematics, as GitHub, Jupyter and pandoc read it."""
+
+from __future__ import annotations
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+
+from symdiscrim.core.forms import Form
+from symdiscrim.core.steps import Document, Figure, Inline, Say
+from symdiscrim.documents.formats import phrase
+from symdiscrim.documents.latex_math import WebMath
+from symdiscrim.documents.layout import tables
+from symdiscrim.documents.layout.breaking import Equation
+from symdiscrim.documents.layout.tables import Column
+from symdiscrim.documents.options import Options
+from symdiscrim.documents.pictures.svg import svg
+from symdiscrim.documents.writers.base import Writer
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|$~&{}]|:(?=\S)")
+_STARTS_A_BLOCK = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
+_RULES = {"left": ":--", "center": ":-:", "right": "--:"}
+_PAGE_BREAK = '\n\n<div style="break-before: page"></div>\n\n'
+
+
+class MarkdownWriter(Writer):
+    SMALLEST = 0.8
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self.formulas = WebMath(options)
+        self._images: list[str] = []
+
+    def write(self, documents: Sequence[Document]) -> str:
+        """Images are held in the file, at its end, where they do not break up the text."""
+        body = _PAGE_BREAK.join("\n\n".join(self.body(d)) for d in documents)
+        images = (f"[figure-{i}]: {address}" for i, address in enumerate(self._images, 1))
+        return "\n\n".join([body, *images]) + "\n"
+
+    def escape(self, text: str) -> str:
+        return _MARKUP.sub(r"\\\g<0>", text)
+
+    def math(self, form: Form, room: float) -> str:
+        return f"${self.formulas.write(form).strip()}$"
+
+    def title(self, title: Inline) -> str:
+        return f"# {self.inline(title)}"
+
+    def heading(self, title: Inline, number: int) -> str:
+        return f"## {f'{number}. ' if number else ''}{self.inline(title)}"
+
+    def paragraph(self, says: Inline) -> str:
+        return _STARTS_A_BLOCK.sub(r"\1\\\2", self.inline(says).lstrip())
+
+    def equation(self, equation: Equation) -> str:
+        return f"$$\n{self.formulas.aligned(equation)}\n$$"
+
+    def table(self, table: list[Column]) -> str:
+        header, *body = tables.rows(table, lambda cell, _: self.inline(cell))
+        rule = [_RULES[column.alignment] for column in table]
+        return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *body))
+
+    def figure(self, figure: Figure, caption: Say) -> str:
+        drawn = svg(self.picture(figure), lambda text: phrase(text, self.options))
+        self._images.append(f"data:image/svg+xml;base64,{b64encode(drawn.encode()).decode()}")
+        return f"![][figure-{len(self._images)}]\n\n{self.paragraph(caption)}"

@@ -1,0 +1,120 @@
+"""A document as PDF, set by Typst, so that no TeX is needed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.forms import Form
+from symdiscrim.core.steps import Document, Figure, Inline, Say
+from symdiscrim.documents.formats import extra
+from symdiscrim.documents.layout import tables
+from symdiscrim.documents.layout.breaking import Equation
+from symdiscrim.documents.layout.tables import Column
+from symdiscrim.documents.math_writer import stretches
+from symdiscrim.documents.options import Options
+from symdiscrim.documents.pictures.typst import typst
+from symdiscrim.documents.typst_math import TypstMath
+from symdiscrim.documents.writers.base import Writer
+
+FIXED_DATE = 946_684_800  # so that the same document gives the same bytes
+PIXELS_PER_INCH = 220
+_MARKUP = re.compile(r"""[!-&*+\-/:<=>@\[-`{-~]|(?<=[\d.])\.""")
+_JAPANESE = ("Noto Serif CJK JP", "Hiragino Mincho ProN", "Yu Mincho", "IPAexMincho")
+_CHINESE = ("Noto Serif CJK SC", "Songti SC", "SimSun")
+_INSTALL_FONTS = (
+    "Install one that has it. For Chinese, Japanese and Korean: "
+    "`sudo apt install fonts-noto-cjk` or `brew install --cask font-noto-serif-cjk`; "
+    "for other scripts: `sudo apt install fonts-noto-core`."
+)
+
+
+@cache
+def _fonts() -> Any:
+    return extra("typst").Fonts()
+
+
+class PdfWriter(Writer):
+    SMALLEST = 0.75
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self.formulas = TypstMath(options)
+
+    def write(self, documents: Sequence[Document]) -> bytes:
+        bodies = ("\n\n".join(self.body(document)) for document in documents)
+        return self._pdf("\n\n#pagebreak()\n#counter(page).update(1)\n\n".join(bodies))
+
+    def png(self, figure: Figure) -> bytes:
+        """The figure alone, for formats that take no drawing."""
+        page = "#set page(width: auto, height: auto, margin: 2pt, numbering: none)"
+        body = f"{page}\n#{typst(self.picture(figure), self.inline)}"
+        self._pdf(body)  # which finds missing glyphs
+        return self._compiled(body, format="png", ppi=PIXELS_PER_INCH)
+
+    def _pdf(self, body: str) -> bytes:
+        """In PDF/A a character that no font has is an error, and not a box."""
+        try:
+            return self._compiled(
+                body, pdf_standards=["a-2b"], timestamp=FIXED_DATE, pdf_tags=False
+            )
+        except extra("typst").TypstError as error:
+            if text := re.search(r'the text `?"(.*?)"`? could not be displayed', str(error)):
+                raise InputError("", f"no font can show {text[1]}", _INSTALL_FONTS) from None
+            raise
+
+    def _compiled(self, body: str, **settings: Any) -> bytes:
+        template = Path(__file__).with_name("template.typ").read_text(encoding="utf-8")
+        lang = self.options.lang
+        families = _CHINESE + _JAPANESE if lang == "zh" else _JAPANESE + _CHINESE
+        cjk = ", ".join(f'"{family}"' for family in families)
+        source = f'{template}\n#show: setup.with("{lang}", ({cjk}))\n\n{body}\n'
+        compiler = extra("typst").Compiler(source.encode(), font_paths=_fonts())
+        return bytes(compiler.compile(**settings))
+
+    def escape(self, text: str) -> str:
+        return "\u200b".join(_MARKUP.sub(r"\\\g<0>", stretch) for stretch in stretches(text))
+
+    def math(self, form: Form, room: float) -> str:
+        pieces = self.breaker.pieces(form, room)
+        return "\u200b".join(f"${self.formulas.write(piece)}$" for piece in pieces)
+
+    def title(self, title: Inline) -> str:
+        return f"= {self.inline(title)}"
+
+    def heading(self, title: Inline, number: int) -> str:
+        numbered = f"{number}\\. " if number else ""
+        return f"== {numbered}{self.inline(title)}"
+
+    def paragraph(self, says: Inline) -> str:
+        return self.inline(says)
+
+    def equation(self, equation: Equation) -> str:
+        head = "" if equation.head is None else self.formulas.write(equation.head)
+        rows = " \\\n  & ".join(map(self.formulas.write, equation.rows))
+        written = f"$ {head} & {rows} $"
+        scale = self.scale(equation)
+        return written if scale == 1 else f"#text(size: {scale:.2f}em)[{written}]"
+
+    def table(self, table: list[Column]) -> str:
+        written = tables.rows(table, lambda cell, column: f"[{self.inline(cell, column.width)}],")
+        header, *body = map("".join, written)
+        widths = "".join(f"{c.width + 1:.1f}em," if c.wraps else "auto," for c in table)
+        alignments = "".join(f"{column.alignment}," for column in table)
+        has_header = any(column.header for column in table)
+        rule = "table.hline(stroke: 0.8pt),"
+        top = f"table.header({rule} {header} table.hline(stroke: 0.4pt))," if has_header else rule
+        cells = "\n".join([top, *body, rule])
+        breakable = str(tables.is_long(table)).lower()
+        return (
+            f"#align(center, block(breakable: {breakable}, "
+            f"table(columns: ({widths}), align: ({alignments}),\n{cells})))"
+        )
+
+    def figure(self, figure: Figure, caption: Say) -> str:
+        drawn = typst(self.picture(figure), self.inline)
+        return f"#figure({drawn}, numbering: none, caption: [{self.inline(caption)}])"

@@ -1,0 +1,141 @@
+"""A document for Word, with native equations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from html import escape
+from io import BytesIO
+from typing import Any
+
+from symdiscrim.core.forms import Form, walk
+from symdiscrim.core.steps import Document, Figure, Inline, Say
+from symdiscrim.documents.formats import extra, phrase
+from symdiscrim.documents.layout import tables
+from symdiscrim.documents.layout.breaking import Equation
+from symdiscrim.documents.layout.spelling import CONTINUED, Item, kind
+from symdiscrim.documents.layout.tables import Column
+from symdiscrim.documents.omml import OfficeMath
+from symdiscrim.documents.options import Options
+from symdiscrim.documents.pictures.canvas import WIDTH
+from symdiscrim.documents.writers.base import Writer
+from symdiscrim.documents.writers.pdf import PdfWriter
+
+TWIPS_PER_EM = 220  # at 11 points
+_LANGUAGES = {"en": "en-GB", "ja": "ja-JP", "zh": "zh-CN", "ru": "ru-RU"}
+_EAST_ASIAN_FONTS = {"ja-JP": "MS Mincho", "zh-CN": "SimSun"}
+_PAGE_BREAK = '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'
+_CENTRED = '<w:jc w:val="center"/>'
+_RULE = '<w:{} w:val="single" w:sz="6"/>'
+
+
+def _paragraph(runs: str, properties: str = "") -> str:
+    return f"<w:p><w:pPr>{properties}</w:pPr>{runs}</w:p>"
+
+
+class WordWriter(Writer):
+    room = 38.0
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self.formulas = OfficeMath(options)
+        self.docx = extra("docx")
+        self.file = self.docx.Document()
+
+    def write(self, documents: Sequence[Document]) -> bytes:
+        self._set_up()
+        body = _PAGE_BREAK.join("".join(self.body(document)) for document in documents)
+        spaces = self.docx.oxml.ns.nsdecls("w", "m")
+        for block in list(self.docx.oxml.parse_xml(f"<w:body {spaces}>{body}</w:body>")):
+            self.file.element.body.sectPr.addprevious(block)
+        saved = BytesIO()
+        self.file.save(saved)
+        return saved.getvalue()
+
+    def _set_up(self) -> None:
+        """A4, black headings, and the fonts and spelling of the language."""
+        units, page = self.docx.shared, self.file.sections[0]
+        page.page_width, page.page_height = units.Mm(210), units.Mm(297)
+        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = units.Mm(20)
+        self.file.core_properties.author = self.file.core_properties.comments = ""
+        self.file.styles["Normal"].paragraph_format.space_after = units.Pt(6)
+        for name in ("Normal", "Heading 1", "Heading 2"):
+            self._set_font(self.file.styles[name].element.get_or_add_rPr())
+            self.file.styles[name].font.color.rgb = units.RGBColor(0, 0, 0)
+
+    def _set_font(self, properties: Any) -> None:
+        lang, qualified = _LANGUAGES[self.options.lang], self.docx.oxml.ns.qn
+        eastern = lang if lang in _EAST_ASIAN_FONTS else "ja-JP"
+        fonts = properties.get_or_add_rFonts()
+        fonts.attrib.clear()
+        fonts.ascii = fonts.hAnsi = "Cambria"
+        fonts.set(qualified("w:eastAsia"), _EAST_ASIAN_FONTS[eastern])
+        names = {qualified("w:val"): lang, qualified("w:eastAsia"): eastern}
+        properties.append(self.docx.oxml.OxmlElement("w:lang", names))
+
+    def escape(self, text: str) -> str:
+        run = f'<w:r><w:t xml:space="preserve">{escape(text, quote=False)}</w:t></w:r>'
+        return run if text else ""
+
+    def math(self, form: Form, room: float) -> str:
+        if all(kind(node) in ("number", "neg") for node in walk(form)):
+            return self.escape(phrase(form, self.options))
+        pieces = self.breaker.pieces(form, room)
+        return "".join(f"<m:oMath>{self.formulas.write(piece)}</m:oMath>" for piece in pieces)
+
+    def title(self, title: Inline) -> str:
+        return _paragraph(self.inline(title), '<w:pStyle w:val="Heading1"/>')
+
+    def heading(self, title: Inline, number: int) -> str:
+        runs = self.escape(f"{number}. " * bool(number)) + self.inline(title)
+        return _paragraph(runs, '<w:pStyle w:val="Heading2"/>')
+
+    def paragraph(self, says: Inline) -> str:
+        return _paragraph(self.inline(says))
+
+    def equation(self, equation: Equation) -> str:
+        """A paragraph for each line, so that a page may end between them."""
+        first, *rows = equation.rows
+        head = equation.head
+        lines: list[list[Item]] = [[head, first] if head else [first]]
+        lines += [[CONTINUED, row] for row in rows]
+        side = "left" if rows else "center"
+        indent = round(TWIPS_PER_EM * self.breaker.measure(head)) if head else 0
+        return "".join(
+            _paragraph(
+                f'<m:oMathPara><m:oMathParaPr><m:jc m:val="{side}"/></m:oMathParaPr>'
+                f"<m:oMath>{self.formulas.row(line)}</m:oMath></m:oMathPara>",
+                f'<w:ind w:left="{TWIPS_PER_EM + indent * (i > 0)}"/>',
+            )
+            for i, line in enumerate(lines)
+        )
+
+    def table(self, table: list[Column]) -> str:
+        widths = [round(TWIPS_PER_EM * (column.width + 1.4)) for column in table]
+        keep = "<w:keepNext/>" * (not tables.is_long(table))
+
+        def row(cells: list[str], is_header: bool = False) -> str:
+            rule = f"<w:tcBorders>{_RULE.format('bottom')}</w:tcBorders>" * is_header
+            written = "".join(
+                f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{rule}</w:tcPr>'
+                + _paragraph(cell, f'{keep}<w:spacing w:after="0"/><w:jc w:val="{c.alignment}"/>')
+                + "</w:tc>"
+                for cell, c, width in zip(cells, table, widths, strict=True)
+            )
+            repeat = "<w:tblHeader/>" * is_header
+            return f"<w:tr><w:trPr><w:cantSplit/>{repeat}</w:trPr>{written}</w:tr>"
+
+        header, *body = tables.rows(table, lambda cell, column: self.inline(cell, column.width))
+        borders = f"<w:tblBorders>{_RULE.format('top')}{_RULE.format('bottom')}</w:tblBorders>"
+        grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
+        return (
+            f"<w:tbl><w:tblPr>{_CENTRED}{borders}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>"
+            f"{row(header, True) * any(header)}{''.join(map(row, body))}</w:tbl>{_paragraph('')}"
+        )
+
+    def figure(self, figure: Figure, caption: Say) -> str:
+        image = BytesIO(PdfWriter(self.options).png(figure))
+        picture = self.file.part.new_pic_inline(image, self.docx.shared.Pt(WIDTH), None)
+        picture.docPr.id = 1 + len(self.file.part.rels)
+        drawing = f"<w:r><w:drawing>{picture.xml}</w:drawing></w:r>"
+        below = _paragraph(self.inline(caption), _CENTRED)
+        return _paragraph(drawing, f"<w:keepNext/>{_CENTRED}") + below
