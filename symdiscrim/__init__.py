@@ -1,1 +1,26 @@
 """Exact, step-by-step discriminant analysis."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from symdiscrim.core.errors import InputError
+
+if TYPE_CHECKING:
+    from symdiscrim.examples import example
+    from symdiscrim.solution import Solution, simulate, solve
+
+__all__ = ["InputError", "Solution", "example", "simulate", "solve"]
+
+# Each is imported on first use, so that `--help` need not wait for SymPy.
+_HOMES = {
+    "Solution": "solution",
+    "solve": "solution",
+    "simulate": "solution",
+    "example": "examples",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -10,23 +10,30 @@ import sympy as sp
 
 from symdiscrim.core import forms
 from symdiscrim.core.display import show
-from symdiscrim.core.forms import DOTS, Chain, Form, Num, Op, Relation, Value, op, rewrite
+from symdiscrim.core.forms import DOTS, Chain, Form, Name, Num, Op, Relation, Value, op, rewrite
+from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.numerals import rounded, terminating
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Display, Inline, Part, Say, Step, Table
+from symdiscrim.core.symbols import name_of
 
 Depth = Literal["answers", "exam", "full"]
 Topic = Callable[["Derivation"], None]
 MOST_TABLE_ROWS = 24
-LARGEST_SUBSTITUTION = {"answers": 0, "exam": 40, "full": 150}  # numerals in one link
+LARGEST_SUBSTITUTION = {"answers": 0, "exam": 60, "full": 200}  # numerals in one link
 
 
 def symbol(s: Sheet, ref: Ref) -> Form:
-    """How a cell is written; its value, if it has no symbol."""
+    """How a cell is written. A letter that the problem uses for something else gets a tilde."""
     name = ref.quantity.symbol
     if name is None:
-        return shown(s, ref)
-    return written(s, name if isinstance(name, Form) else name(s, *ref.index))
+        alias = s.formula(ref)
+        return symbol(s, alias) if isinstance(alias, Ref) else shown(s, ref)
+    form = written(s, name if isinstance(name, Form) else name(s, *ref.index))
+    taken = any(form == name_of(declared.name) for declared in s.problem.symbols)
+    if taken and isinstance(form, Name) and not (s.has(ref) and shown(s, ref) == form):
+        return replace(form, accent="tilde")
+    return form
 
 
 def shown(s: Sheet, ref: Ref) -> Form:
@@ -42,7 +49,17 @@ def written(s: Sheet, form: Form) -> Form:
 
 def substituted(s: Sheet, form: Form) -> Form:
     """The form with each cell as its value."""
-    return _resolved(s, form, shown, 1)
+    return rewrite(_resolved(s, form, shown, 1), _as_row)
+
+
+def _as_row(form: Form) -> Form | None:
+    """A transposed column of numbers, written as a row."""
+    if not (
+        forms.has_head(form, "transpose") and forms.has_head(forms.children(form)[0], "matrix")
+    ):
+        return None
+    rows = map(forms.children, forms.children(forms.children(form)[0]))
+    return forms.matrix(zip(*rows, strict=True))
 
 
 def _resolved(s: Sheet, form: Form, cell: Callable[[Sheet, Ref], Form], side: int) -> Form:
@@ -64,6 +81,13 @@ def equalities(*links: Form) -> Form:
     inexact = list(map(forms.is_rounded, kept))
     relations: list[Relation] = ["≈" if any(inexact[i : i + 2]) else "=" for i in range(len(kept))]
     return Chain(tuple(kept), tuple(relations[:-1]))
+
+
+def iff(*statements: Form) -> Form:
+    """a ⇔ b, without repeats."""
+    kept = tuple(dict.fromkeys(statements))
+    relations: list[Relation] = ["⇔" for _ in kept[1:]]
+    return Chain(kept, tuple(relations)) if relations else kept[0]
 
 
 def boxed(form: Form) -> Form:
@@ -119,38 +143,75 @@ class Derivation:
         self._pending += [ref for ref in refs if ref not in self.found]
         self.found.update(dict.fromkeys(refs))
 
-    def chain(self, ref: Ref, *working: Form, formula: bool = True, numbers: bool = True) -> Form:
-        """symbol = formula = numbers = working = result ≈ decimal, boxed if it was asked for."""
+    def chain(
+        self,
+        ref: Ref,
+        *working: Form,
+        route: str | None = None,
+        numbers: bool = True,
+        exact: bool = True,
+    ) -> Form:
+        """symbol = formula = numbers = working = result ≈ decimal, boxed if it was asked for.
+
+        Without `exact`, a decimal stands in for a result that would only restate the numbers.
+        """
         s = self.sheet
+        rule = ref.quantity.routes[route](s, *ref.index) if route else s.formula(ref)
+        while isinstance(rule, Ref):
+            self.finds(rule)
+            rule = s.formula(rule)
+        links = [] if rule is None else [written(s, rule)]
+        for form in [rule, *working] if rule is not None and numbers else working:
+            links.append(substituted(s, form))
+        return self.result(ref, *filter(self._is_short, links), exact=exact)
+
+    def result(self, ref: Ref, *links: Form, exact: bool = True) -> Form:
+        """symbol = links = result ≈ decimal. Cells in the links are written as their symbols."""
+        s, decimal = self.sheet, self.decimal(self.sheet[ref])
         self.finds(ref)
-        links = [symbol(s, ref)]
-        if (rule := s.formula(ref)) is not None:
-            links += [written(s, rule)] if formula else []
-            links += self._if_short(substituted(s, rule)) if numbers else []
-        links += [short for form in working for short in self._if_short(substituted(s, form))]
-        result = shown(s, ref)
-        chain = equalities(*[link for link in links if link != result], result, *self.decimal(ref))
-        return _box_in(chain, result) if ref.quantity in self.asked else chain
+        ends = [shown(s, ref), *decimal] if exact or not decimal else list(decimal)
+        middle = [link for form in links if (link := written(s, form)) not in ends]
+        chain = equalities(symbol(s, ref), *middle, *ends)
+        return _box_in(chain, ends[0]) if ref.quantity in self.asked else chain
 
-    def result(self, ref: Ref) -> Form:
-        """symbol = result ≈ decimal"""
-        return self.chain(ref, formula=False, numbers=False)
+    def framed(self, form: Form, *answers: Quantity) -> Form:
+        """The form, boxed if it states something that was asked for."""
+        return boxed(form) if any(answer in self.asked for answer in answers) else form
 
-    def decimal(self, ref: Ref) -> Sequence[Form]:
+    def cell(self, ref: Ref) -> Form:
+        """A value for a table: exact if it is a plain number, and otherwise rounded."""
+        self.finds(ref)
+        decimal = () if self.sheet[ref].is_Rational else self.decimal(self.sheet[ref])
+        return decimal[0] if decimal else shown(self.sheet, ref)
+
+    def decimal(self, value: Any) -> Sequence[Form]:
         """The rounded value, where the exact one does not show its size."""
-        value = self.sheet[ref]
         if not (isinstance(value, sp.Expr) and value.is_number and value.is_finite):
             return ()
         if value.is_Rational and (value.q < 10 or terminating(value) is not None):
             return ()
         return (rounded(value, self.sheet.style),)
 
+    def meet(self, ref: Ref, route: str) -> None:
+        """Refuse to print a claim that two routes meet, unless they do."""
+        s = self.sheet
+        gap = s.evaluate(forms.lift(ref.quantity.routes[route](s, *ref.index)) - ref)
+        if any(entry != 0 and s.sign(entry) != 0 for entry in as_matrix(gap)):
+            raise AssertionError(f"the route by {route} gives another {ref.quantity.name}")
+
+    def written(self, form: Form) -> Form:
+        return written(self.sheet, form)
+
+    def substituted(self, form: Form) -> Form:
+        return substituted(self.sheet, form)
+
     def show(self, value: Any) -> Form:
         return show(value, self.sheet.style)
 
-    def _if_short(self, link: Form) -> list[Form]:
-        size = sum(isinstance(node, Num) for node in forms.walk(link))
-        return [link] if size <= LARGEST_SUBSTITUTION[self.depth] else []
+    def _is_short(self, link: Form) -> bool:
+        nodes = list(forms.walk(link))
+        size = sum(isinstance(node, Num) for node in nodes)
+        return size <= LARGEST_SUBSTITUTION[self.depth] and not any(n is DOTS for n in nodes)
 
     def _display(self, display: Display) -> Display:
         if isinstance(display, Table):

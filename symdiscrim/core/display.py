@@ -1,6 +1,7 @@
 """An exact value as a teacher writes it: terms in their natural order, factors outside."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import sympy as sp
@@ -28,6 +29,8 @@ FUNCTIONS: dict[type, Head] = {
 RELATIONS: dict[str, Relation] = {"==": "=", "!=": "≠", "<": "<", ">": ">", "<=": "≤", ">=": "≥"}
 NAMED = {value: form for form, value in CONSTANTS.items()} | {-sp.oo: -forms.INFINITY}
 MOST_NUMBERS_IN_A_CONSTANT = 24
+LARGEST_MATRIX = 10
+ONE = lift(1)
 
 
 def show(value: Any, style: Style) -> Form:
@@ -41,10 +44,8 @@ def show(value: Any, style: Style) -> Form:
     return lift(value)
 
 
-def show_factored(value: sp.Expr, style: Style, factor: sp.Expr | None = None) -> Form:
-    """A sum with its common factor outside: (4/3)(x₁ + x₂)."""
-    if factor is None:
-        factor = content([value]) * (-1 if _all_negative(value) else 1)
+def show_factored(value: sp.Expr, factor: sp.Expr, style: Style) -> Form:
+    """A sum with this factor outside: (4/3)(x₁ + x₂)."""
     rest = sp.Add(*[lowest_terms(term / factor) for term in sp.Add.make_args(value)])
     if not (value.is_Add and _is_legible(factor) and _is_legible(rest)):
         return show(value, style)
@@ -57,8 +58,11 @@ def scaled(coefficient: sp.Expr, form: Form, style: Style) -> Form:
         return -scaled(-coefficient, form, style)
     if coefficient == 1:
         return form
-    written = forms.parts(show(coefficient, style), "product")
-    return forms.multiply([*written, *forms.parts(form, "product")])
+    written = show(coefficient, style)
+    is_negated = forms.has_head(written, "neg")
+    factors = forms.parts(forms.children(written)[0] if is_negated else written, "product")
+    product = forms.multiply([*factors, *(forms.parts(form, "product") if form != ONE else ())])
+    return -product if is_negated else product
 
 
 def combination(terms: Sequence[tuple[sp.Expr, Form]], style: Style) -> Form:
@@ -68,10 +72,6 @@ def combination(terms: Sequence[tuple[sp.Expr, Form]], style: Style) -> Form:
 
 def _is_negative(value: sp.Expr) -> bool:
     return not value.is_Add and bool(value.as_coeff_Mul()[0].is_extended_negative)
-
-
-def _all_negative(value: sp.Expr) -> bool:
-    return all(map(_is_negative, sp.Add.make_args(value)))
 
 
 def _is_legible(value: sp.Expr) -> bool:
@@ -159,18 +159,28 @@ def _join_logs(value: sp.Expr) -> list[sp.Expr]:
 
 def _product(value: sp.Expr, style: Style) -> Form:
     """Coefficients share one bar; variables and functions follow it."""
-    if _is_negative(value):
-        return -_scalar(-value, style)
     coefficient, rest = value.as_coeff_Mul()
-    factors = sorted(sp.Mul.make_args(rest), key=_factor_order)
+    turned = [_turned_positive(factor, style) for factor in sp.Mul.make_args(rest)]
+    coefficient *= sp.Mul(*[sign for sign, _ in turned])
+    factors = sorted((factor for _, factor in turned), key=_factor_order)
     below = [1 / f for f in factors if f.is_Pow and _is_negative(f.exp)]
     above = [f for f in factors if not (f.is_Pow and _is_negative(f.exp))]
     after = [f for f in above if f.has(Variable, sp.Function)]
     if any(f.has(Variable, sp.Function) for f in below):
         after = []
     above = [f for f in above if f not in after]
-    front = _fraction(coefficient, above, below, style)
-    return forms.multiply([*front, *[_scalar(f, style) for f in after]])
+    front = _fraction(abs(coefficient), above, below, style)
+    product = forms.multiply([*front, *[_scalar(f, style) for f in after]])
+    return -product if coefficient < 0 else product
+
+
+def _turned_positive(factor: sp.Expr, style: Style) -> tuple[int, sp.Expr]:
+    """A sign and a factor with the same product: p − 1 becomes −(1 − p)."""
+    base, power = factor.as_base_exp()
+    can_turn = base.is_Add and power.is_Integer and not (base.is_number or base.has(Variable))
+    if can_turn and style.assumptions.sign(base) == -1:
+        return -1 if power.is_odd else 1, (-base) ** power
+    return 1, factor
 
 
 def _factor_order(factor: sp.Expr) -> tuple[Any, ...]:
@@ -195,7 +205,7 @@ def _power(value: sp.Expr, style: Style) -> Form:
     base = _scalar(value.base, style)
     if value.exp == sp.S.Half:
         return forms.sqrt(base)
-    return base ** _scalar(value.exp, Style(digits=style.digits))
+    return base ** _scalar(value.exp, replace(style, decimals=False))
 
 
 def _call(value: sp.Basic, style: Style) -> Form:
@@ -213,7 +223,10 @@ def _call(value: sp.Basic, style: Style) -> Form:
 
 
 def _matrix(value: Matrix, style: Style) -> Form:
-    factor = _outside(value, style)
+    if min(value.shape) > LARGEST_MATRIX:
+        return _corners(value, style)
+    is_plain_vector = 1 in value.shape and is_rational(value)
+    factor = sp.S.One if is_plain_vector else common_denominator(value, style)
     rows = value.tolist()
     if factor != 1:
         rows = [[lowest_terms(entry / factor) for entry in row] for row in rows]
@@ -222,13 +235,23 @@ def _matrix(value: Matrix, style: Style) -> Form:
     return scaled(factor, forms.matrix([show(e, style) for e in row] for row in rows), style)
 
 
-def _outside(value: Matrix, style: Style) -> sp.Expr:
-    """The common denominator, where it makes the entries plainer."""
+def _corners(value: Matrix, style: Style) -> Form:
+    """The first rows and columns of a large matrix, and the last."""
+    kept = [0, 1, 2, None, -1]
+    return forms.matrix(
+        [forms.DOTS if i is None or j is None else show(value[i, j], style) for j in kept]
+        for i in kept
+    )
+
+
+def common_denominator(value: Matrix, style: Style) -> sp.Expr:
+    """One over the common denominator, where that makes the entries plainer; otherwise 1."""
     entries = value.flat()
     if not is_rational(value):
         below = {sp.denom(entry).as_coeff_Mul()[1] for entry in entries if entry != 0}
         is_shared = all(not d.is_number and d.is_polynomial() for d in below) and len(below) < 4
-        return 1 / sp.factor(sp.lcm_list(list(below))) if is_shared else sp.S.One
+        shared = sp.factor(sp.lcm_list(list(below))) if is_shared else sp.S.One
+        return (style.assumptions.sign(shared) or 1) / shared
     fractions = [entry for entry in entries if entry.q > 1]
     if len(fractions) < 2 or (style.decimals and all(map(terminating, fractions))):
         return sp.S.One

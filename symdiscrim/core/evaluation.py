@@ -14,6 +14,7 @@ from symdiscrim.core.matrices import Matrix, as_matrix, squeeze
 from symdiscrim.core.symbols import Phi
 
 Lookup = Callable[[Form], Any]
+Operation = Any  # takes the values of its arguments
 CONSTANTS: dict[Form, sp.Expr] = {PI: sp.pi, EULER: sp.E, INFINITY: sp.oo}
 MOST_DIGITS_IN_A_POWER = 20_000
 GREATEST_POWER_OF_A_SUM = 100
@@ -129,7 +130,7 @@ def _derivative(value: Any, variable: Any) -> Any:
     return value.diff(variable)
 
 
-OPERATIONS: dict[Head, Callable[..., Any]] = {
+OPERATIONS: dict[Head, Operation] = {
     "sum": _sum,
     "neg": lambda value: -value,
     "product": lambda *factors: reduce(_times, factors),

@@ -1,11 +1,12 @@
 """How a number is written: exactly while a person can read it, else correctly rounded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 
 import sympy as sp
 
 from symdiscrim.core.forms import Form, Num, lift
+from symdiscrim.core.signs import Assumptions
 
 LONGEST_FRACTION = 11  # digits above and below the bar together
 LONGEST_DECIMAL = 10  # significant digits
@@ -18,6 +19,7 @@ class Style:
 
     decimals: bool = False
     digits: int = 4
+    assumptions: Assumptions = field(default_factory=Assumptions)
 
 
 def numeral(value: sp.Rational, style: Style) -> Form:

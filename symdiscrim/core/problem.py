@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 import sympy as sp
 
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.signs import Assumptions
+from symdiscrim.core.steps import Say
 
 if TYPE_CHECKING:
     from symdiscrim.core.rows import Rows
@@ -105,11 +107,17 @@ class Problem:
     like: Software | None = None
     stated: frozenset[str] = frozenset()  # keys the file sets, such as "divisor" or "priors"
     decimals: bool = False  # some number was typed with a decimal point
-    remarks: tuple[Any, ...] = ()  # Says on how the input was read, such as a column left out
+    remarks: tuple[Say, ...] = ()  # on how the input was read, such as a column left out
+    sources: tuple[Path, ...] = ()  # the files read, which no output may replace
 
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(group.label for group in self.groups)
+
+    @property
+    def size(self) -> int:
+        """The number of observations in all classes; 0 if it is not given."""
+        return sum(group.n or 0 for group in self.groups)
 
     @property
     def has_rows(self) -> bool:

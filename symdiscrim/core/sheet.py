@@ -24,7 +24,9 @@ from symdiscrim.core.problem import Problem
 # (sheet, *index) -> a Form to evaluate, or the value itself where no formula gives it.
 Rule = Callable[..., Any]
 Kind = Literal[
-    "value",  # a scalar, a matrix, or a tuple of scalars
+    "value",  # a scalar, or a tuple of them
+    "count",
+    "matrix",
     "vector",
     "direction",  # a vector; any multiple will do
     "signless",  # a vector; either sign will do
@@ -62,7 +64,8 @@ class Quantity:
     kind: Kind
     answer: str | None  # the name it is asked for by
     show: Callable[..., Form] | None  # (sheet, value) -> Form, in place of `display.show`
-    slips: dict[str, Rule] = field(default_factory=dict, repr=False)
+    slips: dict[str, Rule] = field(default_factory=dict)
+    routes: dict[str, Rule] = field(default_factory=dict)
 
     def __call__(self, *index: Any) -> Ref:
         return Ref(self, index)
@@ -72,12 +75,11 @@ class Quantity:
 
     def slip(self, name: str) -> Callable[[Rule], Rule]:
         """Declare a known wrong rule. It returns None where the slip cannot be made."""
+        return lambda rule: self.slips.setdefault(name, rule)
 
-        def declare(rule: Rule) -> Rule:
-            self.slips[name] = rule
-            return rule
-
-        return declare
+    def route(self, name: str) -> Callable[[Rule], Rule]:
+        """Declare another right way to the same value. It returns None where it does not apply."""
+        return lambda rule: self.routes.setdefault(name, rule)
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +132,7 @@ class Sheet:
         self.problem: Problem = problem
         self.pins = dict(pins or {})
         self.swaps = dict(swaps or {})
-        self.style = Style(problem.decimals, digits)
+        self.style = Style(problem.decimals, digits, problem.assumptions)
         self.classes: range = range(len(problem.groups))
         self._cells: dict[Ref, _Cell] = {}
         self._reading: list[dict[Ref, None]] = []
@@ -192,6 +194,20 @@ class Sheet:
                 kept[ref] = cell
         return fork
 
+    def suppose(self, pins: Mapping[Ref, Any], ref: Ref) -> Any:
+        """The value `ref` would have under these pins. What the pins do not affect is kept here."""
+        fork = self.fork(pins)
+        value, affected = fork[ref], set(pins)
+        for used in fork.ancestors(ref):
+            cell = fork._cells[used]
+            if used in affected or not affected.isdisjoint(cell.reads):
+                affected.add(used)
+            else:
+                self._cells.setdefault(used, cell)
+                if self._reading:
+                    self._reading[-1][used] = None
+        return value
+
     def _cell(self, ref: Ref) -> _Cell:
         if self._reading:
             self._reading[-1][ref] = None
@@ -237,12 +253,12 @@ class Sheet:
         return tidy(self.problem.assumptions.refine(value) if self.problem.symbols else value)
 
 
-def nested(s: Sheet, of: Quantity, index: Sequence[Any] = ()) -> Any:
-    """Every value of a quantity: a dict for each labelled axis, a list for each other one."""
+def nested(s: Sheet, of: Quantity, read: Callable[[Ref], Any], index: Sequence[Any] = ()) -> Any:
+    """Every cell of a quantity: a dict for each labelled axis, a list for each other one."""
     if len(index) == len(of.over):
-        return s[of(*index)]
+        return read(of(*index))
     axis = of.over[len(index)]
-    values = {i: nested(s, of, (*index, i)) for i in axis.indices(s)}
+    values = {i: nested(s, of, read, (*index, i)) for i in axis.indices(s)}
     if axis.label is None:
         return list(values.values())
     return {axis.label(s, i): value for i, value in values.items()}

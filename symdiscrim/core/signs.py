@@ -44,6 +44,15 @@ class Assumptions:
         """The sign that `value` has wherever the assumptions hold, or None if none is proved."""
         if value.is_number:
             return number_sign(value)
+        if value not in self._known:
+            self._known[value] = self._symbolic_sign(value)
+        return self._known[value]
+
+    @cached_property
+    def _known(self) -> dict[sp.Expr, int | None]:
+        return {}
+
+    def _symbolic_sign(self, value: sp.Expr) -> int | None:
         value = tidy(value.xreplace(self._eliminated))
         if value.is_number:
             return number_sign(value)

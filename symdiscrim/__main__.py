@@ -1,0 +1,3 @@
+from symdiscrim.cli import main
+
+main()

@@ -1,0 +1,123 @@
+"""The answers of a problem by name, as plain SymPy values and as JSON."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from math import isfinite
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.derivation import shown
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.matrices import Matrix, as_matrix
+from symdiscrim.core.sheet import Quantity, Ref, Sheet, nested
+from symdiscrim.documents.latex_math import latex
+from symdiscrim.methods.catalogue import ANSWERS
+from symdiscrim.methods.plan import read_answer
+
+VECTORS = ("vector", "direction", "signless")
+
+
+class MissingAnswer(KeyError):
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class Answers(Mapping[str, Any]):
+    """Iterating gives the answers asked for. Any other is derived when it is looked up."""
+
+    def __init__(self, sheet: Sheet, asked: tuple[str, ...]) -> None:
+        self.sheet, self.asked = sheet, asked
+        self._read: dict[str, Any] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._read:
+            if name not in ANSWERS:
+                raise MissingAnswer(f'there is no answer called "{name}"')
+            try:
+                self._read[name] = read_answer(self.sheet, ANSWERS[name], self._value)
+            except InputError as error:
+                raise MissingAnswer(str(error)) from None
+        return self._read[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.asked)
+
+    def __len__(self) -> int:
+        return len(self.asked)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+    def json(self) -> dict[str, Any]:
+        return {name: self._json(ANSWERS[name]) for name in self}
+
+    def _value(self, ref: Ref) -> Any:
+        is_array = ref.quantity.kind in (*VECTORS, "matrix")
+        return _plain(as_matrix(self.sheet[ref]) if is_array else self.sheet[ref])
+
+    def _json(self, of: Quantity) -> dict[str, Any]:
+        s, values = self.sheet, _listed(self[of.answer or ""], of.kind in VECTORS)
+        scalars = [leaf for leaf in _leaves(values) if isinstance(leaf, sp.Basic)]
+        has_closed_form = not any(leaf.has(sp.Float) for leaf in scalars)
+        is_numeric = of.kind != "label" and not any(leaf.free_symbols for leaf in scalars)
+        return {
+            "exact": _mapped(_exact(of), values) if has_closed_form else None,
+            "decimal": _mapped(_decimal, values) if is_numeric else None,
+            "latex": nested(s, of, lambda ref: latex(shown(s, ref))),
+        }
+
+
+def _plain(value: Any) -> Any:
+    """With lists for tuples, and symbols that equal those from `sympy.symbols`."""
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    if not isinstance(value, sp.Basic) or not value.free_symbols:
+        return value
+    return value.xreplace({symbol: sp.Symbol(symbol.name) for symbol in value.free_symbols})
+
+
+def _mapped(function: Any, value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _mapped(function, item) for key, item in value.items()}
+    return (
+        [_mapped(function, item) for item in value] if isinstance(value, list) else function(value)
+    )
+
+
+def _listed(values: Any, flat: bool) -> Any:
+    def unpack(value: Any) -> Any:
+        return (value.flat() if flat else value.tolist()) if isinstance(value, Matrix) else value
+
+    return _mapped(unpack, values)
+
+
+def _leaves(value: Any) -> list[Any]:
+    found: list[Any] = []
+    _mapped(found.append, value)
+    return found
+
+
+def _exact(of: Quantity) -> Any:
+    return int if of.kind == "count" else exact_text
+
+
+def exact_text(value: Any) -> str:
+    """Text that SymPy reads back, however many digits it takes."""
+    return value if isinstance(value, str) else _Printer().doprint(value)
+
+
+class _Printer(sp.StrPrinter):  # type: ignore[misc]
+    """Prints integers through Decimal, which has no limit on their length."""
+
+    def _print_Integer(self, number: sp.Integer) -> str:
+        return str(Decimal(int(number.p)))
+
+    def _print_Rational(self, number: sp.Rational) -> str:
+        return f"{Decimal(int(number.p))}/{Decimal(int(number.q))}"
+
+
+def _decimal(value: sp.Expr) -> float | str:
+    """JSON has no infinity, so an unbounded end stays "oo"."""
+    number = float(value if value.is_Rational else value.evalf(25, maxn=1000))
+    return number if isfinite(number) else str(value.evalf(17))

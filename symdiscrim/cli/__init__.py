@@ -1,0 +1,35 @@
+"""The `symdiscrim` command. Each subcommand imports its machinery only when it runs."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from symdiscrim.cli.example import example
+from symdiscrim.cli.simulate import simulate
+from symdiscrim.cli.solve import solve
+from symdiscrim.core.errors import InputError
+
+UNUSABLE_INPUT = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"error: {error}", err=True)
+            ctx.exit(UNUSABLE_INPUT)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[solve, simulate, example],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="symdiscrim")
+def main() -> None:
+    """Exact, step-by-step discriminant analysis."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

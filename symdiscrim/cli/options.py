@@ -1,0 +1,72 @@
+"""Options and output that several commands share."""
+
+import json
+import shutil
+import sys
+from collections.abc import Callable
+from functools import reduce
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+FILE = click.Path(path_type=Path)
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def _names(ctx: click.Context, param: click.Parameter, text: str | None) -> list[str] | None:
+    return None if text is None else [name.strip() for name in text.split(",") if name.strip()]
+
+
+def json_option(command: Command) -> Command:
+    return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(command)
+
+
+def output_option(command: Command) -> Command:
+    suffixes = "Write a .tex, .pdf, .html, .md, .docx or .txt file."
+    return click.option("-o", "--output", type=FILE, help=suffixes)(command)
+
+
+def notation_options(command: Command) -> Command:
+    """Fields of `documents.Options`. One that is not given is None."""
+    return together(
+        click.option("--lang", metavar="en|ja|zh|ru", help="Language of the document."),
+        click.option("--log", metavar="log|ln", help="How to write the natural logarithm."),
+        click.option("--transpose", metavar="T|t|'", help="The transpose mark."),
+        click.option("--decimal-comma", is_flag=True, default=None, help="Write 0,75."),
+    )(command)
+
+
+def problem_options(command: Command) -> Command:
+    """Keys of the problem file. One that is not given is None."""
+    return together(
+        click.option("--class", "class_column", metavar="COLUMN", help="A table's class column."),
+        click.option("--ask", metavar="NAME,NAME", callback=_names, help="The answers wanted."),
+        click.option("--variables", metavar="NAME,NAME", callback=_names, help="Columns to use."),
+        click.option("--model", metavar="linear|quadratic", help="One covariance, or one each."),
+        click.option("--priors", metavar="equal|proportional", help="Where none are stated."),
+        click.option("--rule", metavar="bayes|distance|fisher|...", help="The decision rule."),
+        click.option("--like", metavar="mass|sklearn|spss|sas", help="Match that program."),
+        click.option("--encoding", help="A table's encoding, if it is misread."),
+        click.option("--decimal", metavar=".|,", help="A table's decimal mark, if ambiguous."),
+        click.option("--sheet", help="The sheet of a workbook."),
+    )(command)
+
+
+def given(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if value is not None}
+
+
+def console() -> dict[str, Any]:
+    """The fields of `documents.Options` that fit text to this terminal."""
+    width = min(shutil.get_terminal_size((88, 24)).columns, 110)
+    return {"width": max(width, 40), "encoding": sys.stdout.encoding or "utf-8"}
+
+
+def print_json(value: Any) -> None:
+    is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
+    click.echo(json.dumps(value, ensure_ascii=not is_unicode, indent=1))

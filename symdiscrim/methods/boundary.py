@@ -1,0 +1,94 @@
+"""A linear rule in its plainest numbers: a score aᵀx, a cut, and the side of the first class."""
+
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.exact import coefficients, content, lowest_terms, tidy
+from symdiscrim.core.forms import Form, Name, Value
+from symdiscrim.core.matrices import Matrix, is_rational, primitive
+from symdiscrim.core.sheet import POINT, Sheet, quantity
+from symdiscrim.methods.discriminant import centre, discriminant, inner, is_shifted
+from symdiscrim.methods.distances import at_point, point
+from symdiscrim.methods.kinds import is_linear_pair, require
+from symdiscrim.methods.linear_forms import constant, slopes
+from symdiscrim.methods.notation import observation
+from symdiscrim.methods.priors import shift
+
+LARGEST_WHOLE_WEIGHT = 999
+
+
+def _multiple(whole: Matrix, of: Matrix) -> sp.Expr:
+    return next(lowest_terms(w / a) for w, a in zip(whole, of, strict=True) if a != 0)
+
+
+@quantity(Name("a"), kind="vector")
+def score_weights(s: Sheet) -> Matrix:
+    """w in smallest whole numbers, if they are small and the sign of the factor is known."""
+    require(is_linear_pair(s), "the rule is not one cut on a linear score")
+    w = slopes(s, s[discriminant()])
+    require(not w.is_zero_matrix, "the two means coincide, so there is no boundary")
+    a = primitive(w)
+    is_small = all(abs(c) <= LARGEST_WHOLE_WEIGHT for e in a for c in e.atoms(sp.Rational))
+    return a if is_small and (is_rational(w) or s.sign(_multiple(w, a))) else w
+
+
+@quantity()
+def score_scale(s: Sheet) -> sp.Expr:
+    """The factor by which w exceeds a."""
+    return _multiple(slopes(s, s[discriminant()]), s.matrix(score_weights()))
+
+
+def side(s: Sheet) -> int:
+    """1 if the first class lies above the cut, and −1 if below."""
+    return -1 if s.sign(s[score_scale()]) == -1 else 1
+
+
+@quantity(Name("Y"))
+def projection(s: Sheet) -> Form:
+    return inner(s, score_weights(), observation(s))
+
+
+@quantity(Name("y", "c"))
+def score_cut(s: Sheet) -> Form:
+    return Value(-constant(s[discriminant()]) / s[score_scale()])
+
+
+@score_cut.slip("prior-on-rescaled-score")
+def _(s: Sheet) -> Form | None:
+    return inner(s, score_weights(), centre(s)) - side(s) * shift() if is_shifted(s) else None
+
+
+def _inequality(s: Sheet, direction: int) -> Any:
+    relation = sp.StrictGreaterThan if direction > 0 else sp.StrictLessThan
+    return relation(s[projection()], s[score_cut()], evaluate=False)
+
+
+@quantity(kind="inequality", answer="inequality")
+def inequality(s: Sheet) -> Any:
+    """What holds where the first class is chosen."""
+    require(s.problem.reject_cost is None, "with a reject cost the rule has two cuts")
+    return _inequality(s, side(s))
+
+
+@inequality.slip("inequality-not-reversed")
+def _(s: Sheet) -> Any:
+    return _inequality(s, -side(s))
+
+
+@quantity(Name("Z"), kind="equation", answer="boundary")
+def boundary(s: Sheet) -> Form:
+    return projection() - score_cut() if is_linear_pair(s) else Value(cleared(s[discriminant()]))
+
+
+def cleared(polynomial: sp.Expr) -> sp.Expr:
+    """A positive multiple with small whole coefficients on the variables, if there is one."""
+    found = [c for monomial, c in coefficients(polynomial).items() if monomial != 1]
+    factor = content(found)
+    is_small = all(c.is_Rational and abs(c / factor) <= LARGEST_WHOLE_WEIGHT for c in found)
+    return tidy(polynomial / factor) if is_small else polynomial
+
+
+@quantity(lambda s, i: Name("Z").of(point(i)), POINT)
+def boundary_at(s: Sheet, i: int) -> Form:
+    return at_point(s, boundary(), i)

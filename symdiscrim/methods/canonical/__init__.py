@@ -1,0 +1,1 @@
+"""Canonical analysis: the axes that separate any number of classes best."""

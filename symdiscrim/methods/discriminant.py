@@ -1,0 +1,113 @@
+"""The discriminant function of two classes, positive for the first."""
+
+from symdiscrim.core.forms import HALF, Form, Name, log, op
+from symdiscrim.core.sheet import POINT, Sheet, quantity
+from symdiscrim.methods.densities import density, spread_size
+from symdiscrim.methods.distances import at_point, distance_at, distance_difference, point
+from symdiscrim.methods.inverses import inverse
+from symdiscrim.methods.kinds import (
+    is_bayes,
+    is_linear_pair,
+    is_quadratic,
+    require,
+    require_two_classes,
+)
+from symdiscrim.methods.linear_forms import show_polynomial
+from symdiscrim.methods.means import difference_term, grand_mean, mean, mean_of_means
+from symdiscrim.methods.notation import X, observation
+from symdiscrim.methods.priors import shift_term, stake
+from symdiscrim.methods.scatter import covariance
+
+
+def inner(s: Sheet, left: Form, right: Form) -> Form:
+    """aᵀb"""
+    return op("product", left.T if s.problem.dimension > 1 else left, right)
+
+
+@quantity(Name("w"), kind="vector", answer="weights")
+def weights(s: Sheet) -> Form:
+    require_two_classes(s)
+    return inverse(covariance()) * difference_term()
+
+
+def is_cut_weighted(s: Sheet) -> bool:
+    return s.problem.rule == "fisher" and s.problem.conventions.cutoff == "weighted"
+
+
+def is_shifted(s: Sheet) -> bool:
+    """Whether the rule adds anything to the difference of the distances."""
+    return s.problem.rule not in ("distance", "fisher", "pairwise")
+
+
+def centre(s: Sheet) -> Form:
+    """The point that an unshifted boundary passes through."""
+    if is_cut_weighted(s):
+        return grand_mean()
+    return op("shorthand", (mean(0) + mean(1)) / 2, mean_of_means())
+
+
+@quantity(Name("c"), answer="cutoff")
+def cutoff(s: Sheet) -> Form:
+    require(is_linear_pair(s), "the rule is not one linear function", 'Ask for "discriminant".')
+    through_centre = inner(s, weights(), centre(s))
+    return through_centre - shift_term(s) if is_shifted(s) else through_centre
+
+
+@cutoff.slip("half-dropped")
+def _(s: Sheet) -> Form | None:
+    return None if is_cut_weighted(s) else cutoff.rule(s) + inner(s, weights(), centre(s))
+
+
+def _by_distances(s: Sheet, difference: Form) -> Form:
+    if not is_shifted(s):
+        return -(HALF * difference)
+    if is_quadratic(s):
+        return shift_term(s) - HALF * log(spread_size(s, 0) / spread_size(s, 1)) - HALF * difference
+    return shift_term(s) - HALF * difference
+
+
+@quantity(Name("f").of(X), answer="discriminant", show=show_polynomial)
+def discriminant(s: Sheet) -> Form:
+    require_two_classes(s)
+    if is_linear_pair(s):
+        return inner(s, weights(), observation(s)) - cutoff()
+    return _by_distances(s, distance_difference())
+
+
+def _has_distances(s: Sheet) -> bool:
+    if s.problem.rule == "fisher":
+        return not (is_cut_weighted(s) or is_quadratic(s))
+    return s.problem.is_normal
+
+
+@discriminant.route("distances")
+def _(s: Sheet) -> Form | None:
+    return _by_distances(s, distance_difference()) if _has_distances(s) else None
+
+
+@discriminant.route("densities")
+def _(s: Sheet) -> Form | None:
+    return log(stake(s, 0) * density(0) / (stake(s, 1) * density(1))) if is_bayes(s) else None
+
+
+@discriminant.slip("half-dropped")
+def _(s: Sheet) -> Form | None:
+    return _by_distances(s, 2 * distance_difference()) if _has_distances(s) else None
+
+
+@quantity(lambda s, i: Name("f").of(point(i)), POINT)
+def discriminant_at(s: Sheet, i: int) -> Form:
+    require_two_classes(s)
+    if is_linear_pair(s):
+        return inner(s, weights(), point(i)) - cutoff()
+    return _by_distances(s, distance_at(i, 0) - distance_at(i, 1))
+
+
+@discriminant_at.route("function")
+def _(s: Sheet, i: int) -> Form:
+    return at_point(s, discriminant(), i)
+
+
+@discriminant_at.route("distances")
+def _(s: Sheet, i: int) -> Form | None:
+    return _by_distances(s, distance_at(i, 0) - distance_at(i, 1)) if _has_distances(s) else None

@@ -1,0 +1,102 @@
+"""What a teacher would ask of these givens, where the problem does not say."""
+
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.methods.kinds import (
+    has_means,
+    has_one_cut,
+    has_two_classes,
+    is_linear,
+    is_linear_pair,
+    is_quadratic,
+    is_sample,
+    is_worked,
+)
+from symdiscrim.methods.scatter import has_given_scatter, has_own_covariances
+
+
+def expected_answers(s: Sheet) -> list[str]:
+    """In the order of the working. Those that the givens turn out not to determine are dropped."""
+    wanted = _summaries(s) | _directions(s) | _rule(s) | _points(s) | _errors(s) | _tests(s)
+    return [name for names, is_wanted in wanted.items() if is_wanted for name in names.split()]
+
+
+def _is_projected(s: Sheet) -> bool:
+    return s.problem.rule == "fisher" or s.problem.between is not None or has_given_scatter(s)
+
+
+def _is_data_analysis(s: Sheet) -> bool:
+    """Rows too many for an exercise by hand get what a statistics package would print."""
+    return s.problem.has_rows and s.problem.size > 15
+
+
+def _summaries(s: Sheet) -> dict[str, bool]:
+    problem = s.problem
+    is_pooled = is_linear(s) and problem.rule != "pairwise"
+    return {
+        "selected selection_wilks selection_f": problem.stepwise is not None,
+        "means": problem.has_rows,
+        "within between total": _is_projected(s) or (problem.has_rows and is_pooled),
+        "covariances": problem.has_rows and is_quadratic(s),
+        "covariance": is_pooled
+        and (has_own_covariances(s) or (has_given_scatter(s) and is_sample(s))),
+        "precision": is_pooled and has_means(s) and problem.precision is None,
+        "separation": is_pooled and has_means(s),
+    }
+
+
+def _directions(s: Sheet) -> dict[str, bool]:
+    is_fisher = _is_projected(s) and has_two_classes(s) and s.problem.dimension > 1
+    is_canonical = is_linear(s) and not has_two_classes(s) and s.problem.rule != "pairwise"
+    has_axes = _is_data_analysis(s) and is_linear(s)
+    return {
+        "ratio stationary_points multipliers": is_fisher and is_worked(s),
+        "correlation_ratio direction": is_fisher,
+        "eigenvalues proportions criterion canonical_coefficients centroids": has_axes
+        or (is_canonical and (_is_projected(s) or s.problem.has_rows)),
+        "canonical_correlations standardized_coefficients structure": has_axes,
+    }
+
+
+def _rule(s: Sheet) -> dict[str, bool]:
+    problem = s.problem
+    has_scores = problem.is_normal and problem.rule == "bayes"
+    return {
+        "scores": has_scores and not has_two_classes(s),
+        "discriminant": has_two_classes(s),
+        "weights cutoff": is_linear_pair(s),
+        "boundary": has_two_classes(s) and (is_worked(s) or is_linear_pair(s)),
+        "inequality": has_one_cut(s),
+        "conic": has_two_classes(s) and is_quadratic(s) and problem.dimension == 2,
+        "boundaries": not has_two_classes(s) and problem.dimension in (2, 3),
+        "thresholds regions": problem.dimension == 1,
+    }
+
+
+def _points(s: Sheet) -> dict[str, bool]:
+    problem, has_points = s.problem, s.problem.point_count > 0
+    return {
+        "distances": has_points and problem.is_normal and problem.rule != "pairwise",
+        "posteriors": has_points and problem.rule == "bayes",
+        "risks": has_points and problem.has_costs,
+        "conditional_risks": has_points and problem.reject_cost is not None,
+        "decisions": has_points,
+    }
+
+
+def _errors(s: Sheet) -> dict[str, bool]:
+    problem = s.problem
+    has_scale = is_sample(s) or not has_given_scatter(s)
+    has_rates = has_scale and (has_two_classes(s) or not _is_data_analysis(s))
+    return {
+        "confusion apparent_error": problem.has_rows,
+        "loo_confusion loo_error": _is_data_analysis(s),
+        "class_errors error": has_rates,
+        "expected_cost": has_rates and (problem.has_costs or problem.reject_cost is not None),
+    }
+
+
+def _tests(s: Sheet) -> dict[str, bool]:
+    return {
+        "hotelling hotelling_f": _is_data_analysis(s) and has_two_classes(s),
+        "wilks rao_f bartlett box_m box_chi2 f_to_remove": _is_data_analysis(s),
+    }

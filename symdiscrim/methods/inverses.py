@@ -1,0 +1,111 @@
+"""The determinant and inverse of any matrix on the sheet, by cofactors up to 3×3."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from symdiscrim.core import forms
+from symdiscrim.core.forms import Form, Name, Value, add, op
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.sheet import Axis, Ref, Sheet, quantity
+from symdiscrim.methods.kinds import is_worked
+from symdiscrim.methods.scatter import class_covariance, covariance, total, within
+from symdiscrim.methods.singular import singular
+
+Entries = Sequence[Sequence[Form]]
+MATRIX = Axis("matrix", lambda s: [covariance(), *s.refs(class_covariance), within(), total()])
+
+
+def entries(matrix: Matrix) -> Entries:
+    return [[Value(entry) for entry in row] for row in matrix.tolist()]
+
+
+def _minor(rows: Entries, i: int, j: int) -> Entries:
+    return [[e for c, e in enumerate(row) if c != j] for r, row in enumerate(rows) if r != i]
+
+
+def expansion(rows: Entries) -> Form:
+    """The determinant, along the first row: ad − bc."""
+    if len(rows) == 1:
+        return rows[0][0]
+    terms = [op("product", e, expansion(_minor(rows, 0, j))) for j, e in enumerate(rows[0])]
+    return add(-term if j % 2 else term for j, term in enumerate(terms))
+
+
+@quantity(lambda s, of: op("abs", of), MATRIX)
+def determinant(s: Sheet, of: Ref) -> Form:
+    return expansion(entries(s.matrix(of))) if is_worked(s) else op("det", of)
+
+
+@determinant.slip("determinant-added")
+def _(s: Sheet, of: Ref) -> Any:
+    m = s.matrix(of)
+    return Value(m[0, 0] * m[1, 1] + m[0, 1] * m[1, 0]) if m.rows == 2 else None
+
+
+def _cofactors(s: Sheet, of: Ref, alternate: bool = True) -> Form:
+    rows = entries(s.matrix(of))
+
+    def cofactor(i: int, j: int) -> Form:
+        minor = expansion(_minor(rows, i, j))
+        signed = -minor if alternate and (i + j) % 2 else minor
+        return Value(s.evaluate(signed)) if len(rows) == 2 else signed
+
+    return forms.matrix([cofactor(j, i) for j in range(len(rows))] for i in range(len(rows)))
+
+
+@quantity(lambda s, of: Name("adj").of(of), MATRIX, kind="matrix")
+def adjugate(s: Sheet, of: Ref) -> Form:
+    return _cofactors(s, of) if _has_cofactors(s) else determinant(of) * of**-1
+
+
+def _has_cofactors(s: Sheet) -> bool:
+    return is_worked(s) and s.problem.dimension > 1
+
+
+@adjugate.slip("off-diagonal-signs-kept")
+def _(s: Sheet, of: Ref) -> Form | None:
+    return _cofactors(s, of, alternate=False) if _has_cofactors(s) else None
+
+
+@adjugate.slip("diagonal-not-swapped")
+def _(s: Sheet, of: Ref) -> Any:
+    m = s.matrix(of)
+    return Matrix([[m[0, 0], -m[0, 1]], [-m[1, 0], m[1, 1]]]) if m.rows == 2 else None
+
+
+def is_given(s: Sheet, of: Ref) -> bool:
+    return of == covariance() and s.problem.precision is not None
+
+
+@quantity(lambda s, of: of**-1, MATRIX, kind="matrix")
+def inverse(s: Sheet, of: Ref) -> Any:
+    if is_given(s, of):
+        return s.problem.precision
+    if s[determinant(of)] == 0:
+        raise singular(s, of)
+    return (1 / determinant(of)) * adjugate(of) if _has_cofactors(s) else of**-1
+
+
+@inverse.slip("determinant-forgotten")
+def _(s: Sheet, of: Ref) -> Form | None:
+    return adjugate(of) if _has_cofactors(s) and not is_given(s, of) else None
+
+
+@inverse.slip("entries-inverted")
+def _(s: Sheet, of: Ref) -> Any:
+    return None if is_given(s, of) else s.matrix(of).applyfunc(lambda e: e if e == 0 else 1 / e)
+
+
+@inverse.slip("not-inverted")
+def _(s: Sheet, of: Ref) -> Form | None:
+    return None if is_given(s, of) else of
+
+
+@inverse.slip("covariance-ignored")
+def _(s: Sheet, of: Ref) -> Any:
+    return Matrix.eye(s.problem.dimension)
+
+
+@quantity(kind="matrix", answer="precision")
+def precision(s: Sheet) -> Form:
+    return inverse(covariance())

@@ -1,0 +1,57 @@
+"""What kind of problem a sheet holds, and the refusal of a quantity it does not determine."""
+
+from symdiscrim.core.errors import Unavailable
+from symdiscrim.core.sheet import Sheet
+
+LARGEST_WORKED = 3  # variables up to which matrices and quadratic forms are written out
+
+
+def require(holds: object, why: str, fix: str = "") -> None:
+    if not holds:
+        raise Unavailable("", why, fix)
+
+
+def has_two_classes(s: Sheet) -> bool:
+    return len(s.classes) == 2
+
+
+def require_two_classes(s: Sheet) -> None:
+    require(
+        has_two_classes(s), "it is defined for two classes", 'Ask for "scores" or "boundaries".'
+    )
+
+
+def has_means(s: Sheet) -> bool:
+    return all(group.rows is not None or group.mean is not None for group in s.problem.groups)
+
+
+def is_sample(s: Sheet) -> bool:
+    """Whether means and covariances are estimates, written x̄ and S, and not μ and Σ."""
+    return s.problem.has_sizes
+
+
+def is_linear(s: Sheet) -> bool:
+    """Normal classes that share one covariance."""
+    return s.problem.is_normal and s.problem.model == "linear"
+
+
+def is_quadratic(s: Sheet) -> bool:
+    return s.problem.is_normal and s.problem.model == "quadratic"
+
+
+def is_linear_pair(s: Sheet) -> bool:
+    """Two classes told apart by one linear score."""
+    return has_two_classes(s) and (is_linear(s) or s.problem.rule == "fisher")
+
+
+def has_one_cut(s: Sheet) -> bool:
+    """Two classes, one linear score, and no region of rejection."""
+    return is_linear_pair(s) and s.problem.reject_cost is None
+
+
+def is_bayes(s: Sheet) -> bool:
+    return s.problem.rule == "bayes"
+
+
+def is_worked(s: Sheet) -> bool:
+    return s.problem.dimension <= LARGEST_WORKED

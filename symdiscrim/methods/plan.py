@@ -1,0 +1,71 @@
+"""From a problem to its solution: what is asked, and the topics that explain it."""
+
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from symdiscrim.core.derivation import Depth, Derivation
+from symdiscrim.core.errors import InputError, Unavailable
+from symdiscrim.core.problem import Problem
+from symdiscrim.core.sheet import POINT, Quantity, Ref, Sheet, nested
+from symdiscrim.core.topics import topics_for
+from symdiscrim.methods.catalogue import ANSWERS
+from symdiscrim.methods.expected import expected_answers
+from symdiscrim.methods.software import with_preset
+from symdiscrim.methods.working.answer_key import answer_key
+from symdiscrim.methods.working.statement import statement
+
+
+def open_sheet(problem: Problem, digits: int = 4) -> Sheet:
+    return Sheet(with_preset(problem), digits=digits)
+
+
+def read_answer(s: Sheet, of: Quantity, read: Callable[[Ref], Any] | None = None) -> Any:
+    """All its values. Raises Unavailable, naming the answer, if the givens do not determine it."""
+    try:
+        if POINT in of.over and not s.problem.point_count:
+            raise Unavailable("", "it needs a point to classify", "Add `points`.")
+        return nested(s, of, read or s.__getitem__)
+    except Unavailable as error:
+        raise Unavailable(f'ask "{of.answer}"', error.why, error.fix) from None
+
+
+def asked(s: Sheet) -> list[Quantity]:
+    """The answers to give, each known to be derivable."""
+    if s.problem.ask:
+        named = [_named(name) for name in dict.fromkeys(s.problem.ask)]
+        for quantity in named:
+            read_answer(s, quantity)
+        return named
+    found, refusals = [], []
+    for quantity in (ANSWERS[name] for name in expected_answers(s) if name in ANSWERS):
+        try:
+            read_answer(s, quantity)
+            found.append(quantity)
+        except Unavailable as refusal:
+            refusals.append(refusal)
+    if not found:
+        why = refusals[0].why if refusals else "they determine no answer"
+        raise InputError(
+            "givens", f"nothing can be derived: {why}", refusals[0].fix if refusals else ""
+        )
+    return found
+
+
+def _named(name: str) -> Quantity:
+    if name not in ANSWERS:
+        near = get_close_matches(name, ANSWERS, n=1)
+        fix = f'Write "{near[0]}".' if near else f"The answers are: {', '.join(ANSWERS)}."
+        raise InputError("ask", f'there is no answer called "{name}"', fix)
+    return ANSWERS[name]
+
+
+def derive(s: Sheet, answers: Sequence[Quantity], depth: Depth = "exam") -> Derivation:
+    """The problem restated, then the working for each answer in turn."""
+    d = Derivation(s, answers, depth)
+    d.need(statement)
+    if depth != "answers":
+        for quantity in d.asked:
+            d.need(*topics_for(s, quantity))
+    answer_key(d)
+    return d

@@ -1,0 +1,248 @@
+"""Sums of squares and products, and the covariances made from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form, Name, add, lift, op
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
+from symdiscrim.methods.kinds import has_means, is_sample, require
+from symdiscrim.methods.means import (
+    ROW,
+    WRONG_ROWS,
+    class_weight,
+    grand_mean,
+    mean,
+    mean_of_means,
+    over_rows,
+)
+from symdiscrim.methods.notation import indexed, label, worked_out
+from symdiscrim.methods.priors import prior, size, total_size
+
+if TYPE_CHECKING:
+    from symdiscrim.core.rows import Rows
+
+NEEDS_SPREAD = "it needs a covariance", "Give `covariance`, or each class `covariance` or `rows`."
+
+
+def outer(deviation: Form) -> Form:
+    return deviation * deviation.T
+
+
+def scatter_about(rows: Rows, centre: Matrix) -> Matrix:
+    """Σ (x − c)(x − c)ᵀ"""
+    cross = rows.sums() * centre.T
+    return rows.gram() - cross - cross.T + len(rows) * centre * centre.T
+
+
+def _deviations(s: Sheet, classes: Sequence[int], centre: Ref) -> Form:
+    every = [s.problem.groups[k].rows for k in classes]
+    parts = [scatter_about(rows, s.matrix(centre)) for rows in every if rows is not None]
+    return over_rows(outer(ROW - centre), s.evaluate(add(parts)))
+
+
+def class_divisor(s: Sheet, k: int) -> Form:
+    return size(k) if s.problem.conventions.divisor == "n" else size(k) - 1
+
+
+def pooled_divisor(s: Sheet) -> Form:
+    return total_size() if s.problem.conventions.divisor == "n" else total_size() - len(s.classes)
+
+
+def covariance_letter(s: Sheet) -> str:
+    return "S" if is_sample(s) else "Σ"
+
+
+@quantity(lambda s, k: indexed(s, "W", k), CLASS, kind="matrix")
+def class_scatter(s: Sheet, k: int) -> Form:
+    if s.problem.groups[k].rows is not None:
+        return _deviations(s, [k], mean(k))
+    return class_divisor(s, k) * class_covariance(k)
+
+
+@class_scatter.slip("not-centred")
+def _(s: Sheet, k: int) -> Any:
+    rows = s.problem.groups[k].rows
+    return None if rows is None else rows.gram()
+
+
+def _scatter_of(choose: Callable[[Sheet, int], Rows | None]) -> Callable[[Sheet, int], Any]:
+    def slip(s: Sheet, k: int) -> Any:
+        rows = choose(s, k) if s.problem.has_rows else None
+        if rows is None or len(rows) < 2:
+            return None
+        return scatter_about(rows, rows.sums() / len(rows))
+
+    return slip
+
+
+class_scatter.slips.update({name: _scatter_of(choose) for name, choose in WRONG_ROWS.items()})
+
+
+def has_own_covariances(s: Sheet) -> bool:
+    return all(g.rows is not None or g.covariance is not None for g in s.problem.groups)
+
+
+@quantity(
+    lambda s, k: indexed(s, covariance_letter(s), k), CLASS, kind="matrix", answer="covariances"
+)
+def class_covariance(s: Sheet, k: int) -> Any:
+    group = s.problem.groups[k]
+    if group.rows is None:
+        return covariance() if group.covariance is None else group.covariance
+    require(len(group.rows) > 1, f"class {label(s, k)} has one row, so no covariance of its own")
+    return (1 / class_divisor(s, k)) * class_scatter(k)
+
+
+@class_covariance.slip("scatter-not-divided")
+def _(s: Sheet, k: int) -> Form | None:
+    return class_scatter(k) if s.problem.has_rows else None
+
+
+@class_covariance.slip("deviation-for-variance")
+def _(s: Sheet, k: int) -> Any:
+    return _with_deviations(s, class_covariance.rule(s, k)) if has_own_covariances(s) else None
+
+
+def _with_deviations(s: Sheet, variances: Any) -> Any:
+    value = s.evaluate(lift(variances))
+    if not isinstance(value, Matrix):
+        return sp.sqrt(value)
+    return Matrix(*value.shape, lambda i, j: sp.sqrt(value[i, j]) if i == j else value[i, j])
+
+
+def _scatter_symbol(letter: str) -> Callable[[Sheet], Form]:
+    def symbol(s: Sheet) -> Form:
+        is_population = has_means(s) and not is_sample(s) and not has_given_scatter(s)
+        return Name("Σ", letter) if is_population else Name(letter)
+
+    return symbol
+
+
+def has_given_scatter(s: Sheet) -> bool:
+    return s.problem.within is not None or s.problem.total is not None
+
+
+@quantity(_scatter_symbol("W"), kind="matrix", answer="within")
+def within(s: Sheet) -> Any:
+    problem = s.problem
+    if problem.within is not None:
+        return problem.within
+    if problem.total is not None:
+        return total() - between()
+    if not has_own_covariances(s):
+        return pooled_divisor(s) * covariance() if is_sample(s) else covariance()
+    if not is_sample(s):
+        return covariance()
+    if problem.has_rows:
+        return add(class_scatter(k) for k in s.classes)
+    return add(class_divisor(s, k) * class_covariance(k) for k in s.classes)
+
+
+@within.route("covariances")
+def _(s: Sheet) -> Form | None:
+    if not s.problem.has_rows or any(group.n == 1 for group in s.problem.groups):
+        return None
+    return add(class_divisor(s, k) * class_covariance(k) for k in s.classes)
+
+
+@within.slip("total-for-within")
+def _(s: Sheet) -> Any:
+    return total.rule(s) if s.problem.has_rows else s.problem.total
+
+
+def is_weighted(s: Sheet) -> bool:
+    return s.problem.conventions.between == "weighted"
+
+
+def _unweighted(s: Sheet, centre: Ref) -> Form:
+    return add(outer(worked_out(s, mean(k) - centre)) for k in s.classes)
+
+
+@quantity(_scatter_symbol("B"), kind="matrix", answer="between")
+def between(s: Sheet) -> Any:
+    problem = s.problem
+    if problem.between is not None:
+        return problem.between
+    if problem.total is not None and problem.within is not None:
+        return total() - within()
+    if not is_weighted(s):
+        return _unweighted(s, mean_of_means())
+    deviations = {k: worked_out(s, mean(k) - grand_mean()) for k in s.classes}
+    return add(class_weight(s, k) * d * d.T for k, d in deviations.items())
+
+
+@between.slip("between-without-sizes")
+def _(s: Sheet) -> Form | None:
+    is_open = s.problem.between is None and has_means(s) and is_weighted(s)
+    return _unweighted(s, grand_mean()) if is_open else None
+
+
+@quantity(_scatter_symbol("T"), kind="matrix", answer="total")
+def total(s: Sheet) -> Any:
+    if s.problem.total is not None:
+        return s.problem.total
+    return _deviations(s, s.classes, grand_mean()) if s.problem.has_rows else within() + between()
+
+
+@total.route("sum")
+def _(s: Sheet) -> Form | None:
+    return within() + between() if s.problem.has_rows and is_weighted(s) else None
+
+
+@quantity(lambda s: Name(covariance_letter(s)), kind="matrix", answer="covariance")
+def covariance(s: Sheet) -> Any:
+    """The common covariance: given, or pooled."""
+    problem = s.problem
+    if problem.covariance is not None:
+        return problem.covariance
+    if problem.precision is not None:
+        return op("shorthand", Name(covariance_letter(s)) ** -1, problem.precision) ** -1
+    require(has_given_scatter(s) or has_own_covariances(s), *NEEDS_SPREAD)
+    if is_sample(s):
+        require(s.evaluate(pooled_divisor(s)) > 0, "one row in each class gives no covariance")
+        return (1 / pooled_divisor(s)) * within()
+    if has_given_scatter(s):
+        return within()
+    return add(prior(k) * class_covariance(k) for k in s.classes)
+
+
+def _is_pooled(s: Sheet) -> bool:
+    return is_sample(s) and has_own_covariances(s)
+
+
+@covariance.slip("scatter-not-divided")
+def _(s: Sheet) -> Form | None:
+    return within() if _is_pooled(s) or (is_sample(s) and has_given_scatter(s)) else None
+
+
+@covariance.slip("pooled-without-weights")
+def _(s: Sheet) -> Form | None:
+    return add(class_covariance(k) for k in s.classes) / len(s.classes) if _is_pooled(s) else None
+
+
+@covariance.slip("pooled-by-size")
+def _(s: Sheet) -> Form | None:
+    if not _is_pooled(s):
+        return None
+    return add(size(k) * class_covariance(k) for k in s.classes) / total_size()
+
+
+@covariance.slip("deviation-for-variance")
+def _(s: Sheet) -> Any:
+    return _with_deviations(s, covariance.rule(s))
+
+
+def model_covariance(s: Sheet, k: int) -> Ref:
+    """The covariance that the rule takes class k to have."""
+    return class_covariance(k) if s.problem.model == "quadratic" else covariance()
+
+
+def true_covariance(s: Sheet, k: int) -> Ref:
+    """The covariance that class k has: its own, where the problem states it as a parameter."""
+    is_stated = s.problem.groups[k].covariance is not None and not is_sample(s)
+    return class_covariance(k) if is_stated else model_covariance(s, k)

@@ -1,0 +1,215 @@
+"""Working for Fisher's direction, by the three routes that must meet."""
+
+import sympy as sp
+
+from symdiscrim.core import forms
+from symdiscrim.core.derivation import Derivation, equalities, iff, shown, table
+from symdiscrim.core.display import ONE, combination
+from symdiscrim.core.forms import Form, Value, add, op, relate
+from symdiscrim.core.matrices import Matrix, vector
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.core.steps import Inline, Table, say
+from symdiscrim.core.topics import explains
+from symdiscrim.methods.discriminant import weights
+from symdiscrim.methods.inverses import expansion
+from symdiscrim.methods.kinds import has_two_classes, is_worked
+from symdiscrim.methods.lagrange import (
+    characteristic,
+    correlation_ratio,
+    direction,
+    eigenvectors,
+    has_weights,
+    lagrangian,
+    multiplier,
+    multipliers,
+    pencil,
+    plainest,
+    stationarity,
+)
+from symdiscrim.methods.means import grand_mean, mean
+from symdiscrim.methods.notation import coordinates, label
+from symdiscrim.methods.priors import size
+from symdiscrim.methods.ratio import (
+    CANDIDATE,
+    best_slope,
+    between_squares,
+    quotient_rule,
+    ratio,
+    ratio_at,
+    ratio_slope,
+    show_factors,
+    slope_variable,
+    stationary_equation,
+    stationary_points,
+    total_squares,
+    trial_direction,
+    trial_weights,
+)
+from symdiscrim.methods.scatter import between, is_weighted, total
+from symdiscrim.methods.working.inverses import common_inverse
+from symdiscrim.methods.working.statement import observations
+from symdiscrim.methods.working.summaries import (
+    between_scatter,
+    is_small,
+    means,
+    rows_of,
+    total_scatter,
+)
+
+
+def _projected(s: Sheet, row: Matrix) -> Form:
+    return Value(row.dot(vector(trial_weights(s))))
+
+
+def _trial_scores(d: Derivation) -> Table:
+    s, every = d.sheet, observations(d.sheet)
+    rows = [row for k in s.classes for row in rows_of(s, k)]
+    header = [say("statement.class"), say("fisher.score"), say("fisher.deviation")]
+
+    def line(r: int) -> list[Inline]:
+        gap = rows[r] - s.matrix(grand_mean())
+        return [label(s, every[r][0]), _projected(s, rows[r]), _projected(s, gap)]
+
+    return table(header, len(rows), line)
+
+
+def _squares_by_class(d: Derivation) -> list[Form]:
+    s = d.sheet
+    if not (is_small(d) and is_weighted(s)):
+        return []
+    gaps = {k: s.matrix(mean(k)) - s.matrix(grand_mean()) for k in s.classes}
+    return [add(size(k) * _projected(s, gap) ** 2 for k, gap in gaps.items())]
+
+
+def sums_of_squares(d: Derivation) -> None:
+    s = d.sheet
+    d.need(total_scatter, between_scatter)
+    d.part("fisher.squares_title")
+    terms = [Value(a) * Value(x) for a, x in zip(trial_weights(s), coordinates(s), strict=True)]
+    d.step("fisher.project", *[_trial_scores(d)] * is_small(d), score=add(terms))
+    by_class = _squares_by_class(d)
+    d.step("fisher.total_squares", d.chain(total_squares(), numbers=not by_class))
+    d.step("fisher.between_squares", d.chain(between_squares(), *by_class, numbers=not by_class))
+
+
+@explains(ratio)
+def ratio_function(d: Derivation) -> None:
+    s = d.sheet
+    d.need(sums_of_squares)
+    d.part("fisher.ratio_title")
+    first, second = map(Value, trial_weights(s))
+    d.step(
+        "fisher.ratio",
+        d.result(ratio()),
+        ratio=between_squares() / total_squares(),
+        slope=relate(slope_variable(s), "=", first / second),
+    )
+
+
+def _listed(d: Derivation, unknown: sp.Symbol, values: tuple[sp.Expr, ...]) -> Form:
+    shown_values = d.show(values)
+    return relate(d.show(unknown), "≈" if forms.is_rounded(shown_values) else "=", shown_values)
+
+
+def _factored(s: Sheet, form: Form) -> Form:
+    return forms.rewrite(form, lambda f: _one_factor(s, f.value) if isinstance(f, Value) else None)
+
+
+def _one_factor(s: Sheet, value: sp.Expr) -> Form:
+    is_square = any(f.is_Pow and f.base.is_Add for f in sp.Mul.make_args(sp.factor(value)))
+    return show_factors(s, value) if is_square else Value(value)
+
+
+@explains(stationary_points)
+def ratio_extremes(d: Derivation) -> None:
+    s, k = d.sheet, slope_variable(d.sheet)
+    d.need(ratio_function)
+    d.part("fisher.ratio_title")
+    d.finds(ratio_slope(), stationary_equation(), stationary_points(), best_slope())
+    numerator = d.written(_factored(s, quotient_rule(s)))
+    conditions = [relate(f, "=", 0) for f in (ratio_slope(), numerator)]
+    d.step("fisher.derivative", iff(*conditions, relate(shown(s, stationary_equation()), "=", 0)))
+    if roots := s[stationary_points()]:
+        d.step("fisher.stationary", d.framed(_listed(d, k, roots), stationary_points))
+    values = [d.result(ratio_at(candidate)) for candidate in CANDIDATE.indices(s)]
+    d.step("fisher.candidates", *values, axis=relate(trial_weights(s)[1], "=", 0))
+    d.meet(direction(), "slope")
+    best = relate(trial_direction(s), "∝", shown(s, direction()))
+    key = "fisher.greatest_at_infinity" if s[best_slope()] == sp.oo else "fisher.greatest"
+    d.step(key, slope=_listed(d, k, (s[best_slope()],)), direction=best)
+
+
+def _pencil_entries(s: Sheet) -> list[list[Form]]:
+    lam = Value(multiplier(s))
+    rows = zip(s.matrix(between()).tolist(), s.matrix(total()).tolist(), strict=True)
+    return [
+        [combination([(b, ONE), (-t, lam)], s.style) for b, t in zip(*pair, strict=True)]
+        for pair in rows
+    ]
+
+
+def _characteristic(d: Derivation) -> Form:
+    s = d.sheet
+    if not is_worked(s):
+        return d.result(characteristic())
+    cells = _pencil_entries(s)
+    worked = [op("abs", forms.matrix(cells))] if len(cells) > 1 else []
+    return d.result(characteristic(), *worked, *[expansion(cells)] * (len(cells) <= 2))
+
+
+def _stationarity(d: Derivation) -> None:
+    s = d.sheet
+    d.need(sums_of_squares)
+    d.part("fisher.lagrange_title")
+    d.finds(lagrangian(), *s.refs(stationarity))
+    written_out = equalities(lagrangian(), lagrangian.rule(s), d.substituted(lagrangian.rule(s)))
+    d.step("fisher.lagrangian", written_out, objective=between_squares(), size=total_squares())
+    lam, lines = Value(multiplier(s)), []
+    for ref, a in zip(s.refs(stationarity), trial_weights(s), strict=True):
+        gain, spread = (s[q()].diff(a) for q in (between_squares, total_squares))
+        slope = Value(gain) - lam * Value(spread)
+        lines.append(iff(relate(ref, "=", 0), relate(slope, "=", 0)))
+    d.step("fisher.stationarity", *lines)
+
+
+@explains(multipliers, correlation_ratio)
+def lagrange(d: Derivation) -> None:
+    s, lam = d.sheet, multiplier(d.sheet)
+    d.need(total_scatter, between_scatter)
+    if is_worked(s):
+        _stationarity(d)
+    d.part("fisher.lagrange_title")
+    system = relate(pencil(s) * trial_direction(s), "=", 0)
+    d.step("fisher.characteristic", _characteristic(d), system=system)
+    d.finds(multipliers())
+    roots = tuple(dict.fromkeys(s[multipliers()]))
+    solutions = [line for root in roots for line in _eigenvectors(d, root)]
+    d.step("fisher.roots", d.framed(_listed(d, lam, roots), multipliers), *solutions)
+    d.step("fisher.correlation_ratio", d.result(correlation_ratio()), multiplier=Value(lam))
+
+
+def _eigenvectors(d: Derivation, root: sp.Expr) -> list[Form]:
+    s = d.sheet
+    if not is_worked(s) or root.has(sp.CRootOf) or len(found := eigenvectors(s, root)) != 1:
+        return []
+    solution = relate(trial_direction(s), "∝", Value(plainest(found[0])))
+    return [relate(_listed(d, multiplier(s), (root,)), "⇒", solution)]
+
+
+@explains(direction, when=lambda s: has_two_classes(s) or is_worked(s))
+def best_direction(d: Derivation) -> None:
+    s = d.sheet
+    if s.has(best_slope()):
+        d.need(ratio_extremes)
+    if s.has(correlation_ratio()):
+        d.need(lagrange)
+        d.meet(direction(), "multiplier")
+    if has_weights(s):
+        d.need(means, common_inverse)
+    d.part("fisher.direction_title")
+    if has_weights(s):
+        w = d.result(weights()) if weights() in d.found else d.chain(weights())
+        d.step("fisher.by_inverse", w)
+    d.finds(direction())
+    answer = d.framed(relate(direction(), "∝", shown(s, direction())), direction)
+    d.step("fisher.direction", answer)

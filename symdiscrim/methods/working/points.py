@@ -1,0 +1,170 @@
+"""Working at given points: distances, scores, posteriors, risks and decisions."""
+
+from collections.abc import Sequence
+
+from symdiscrim.core.derivation import Derivation, shown, symbol, table
+from symdiscrim.core.forms import Form, rewrite
+from symdiscrim.core.sheet import Quantity, Ref, Sheet
+from symdiscrim.core.steps import Inline, say
+from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.methods.canonical.centroids import centroid_distance
+from symdiscrim.methods.decisions import REJECT, Decision, decision
+from symdiscrim.methods.densities import density_at
+from symdiscrim.methods.discriminant import discriminant, discriminant_at
+from symdiscrim.methods.distances import distance_at, point
+from symdiscrim.methods.kinds import has_two_classes, is_worked
+from symdiscrim.methods.notation import X, coordinates
+from symdiscrim.methods.pairwise import unbeaten
+from symdiscrim.methods.posteriors import (
+    conditional_risk,
+    evidence,
+    is_log_odds,
+    joint,
+    posterior,
+    risk,
+)
+from symdiscrim.methods.scores import score, score_at
+from symdiscrim.methods.working.inverses import model_inverses
+from symdiscrim.methods.working.summaries import means
+
+MOST_POINTS_WORKED = {"answers": 0, "exam": 3, "full": 12}
+
+
+def cells_at(s: Sheet, of: Quantity, i: int) -> list[Ref]:
+    return [of(i)] if len(of.over) == 1 else [of(i, j) for j in of.over[1].indices(s)]
+
+
+def at_each_point(d: Derivation, key: str, of: Quantity, function: Quantity | None = None) -> None:
+    """The working at a few points. At many, the working at the first and a table of all."""
+    s, count = d.sheet, d.sheet.problem.point_count
+    is_few = count <= MOST_POINTS_WORKED[d.depth]
+    worked = [ref for i in range(count if is_few else 1) for ref in cells_at(s, of, i)]
+    d.part("points.title")
+    d.step(key, *[_evaluated(d, ref, function) if function else d.chain(ref) for ref in worked])
+    if not is_few:
+        header: list[Inline] = [say("statement.point"), *[_at_any_point(s, ref) for ref in worked]]
+        rows = table(header, count, lambda i: [point(i), *map(d.cell, cells_at(s, of, i))])
+        d.step("points.table", rows)
+
+
+def _evaluated(d: Derivation, ref: Ref, function: Quantity) -> Form:
+    """The point's coordinates put into the function as it was printed."""
+    s, (i, *rest) = d.sheet, ref.index
+    if not is_worked(s):
+        return d.chain(ref, numbers=False)
+    pairs = zip(coordinates(s), s.matrix(point(i)), strict=True)
+    numbers = {d.show(x): d.show(number) for x, number in pairs}
+    return d.result(ref, rewrite(shown(s, function(*rest)), numbers.get))
+
+
+def _at_any_point(s: Sheet, ref: Ref) -> Form:
+    first = symbol(s, point(0))
+    return rewrite(symbol(s, ref), lambda form: X if form == first else None)
+
+
+@explains(distance_at)
+def distances(d: Derivation) -> None:
+    d.need(means, model_inverses)
+    at_each_point(d, "points.distances", distance_at)
+
+
+def discriminants(d: Derivation) -> None:
+    d.need(*topics_for(d.sheet, discriminant))
+    at_each_point(d, "points.discriminant", discriminant_at, discriminant)
+
+
+def scores(d: Derivation) -> None:
+    d.need(*topics_for(d.sheet, score))
+    at_each_point(d, "points.scores", score_at, score)
+
+
+def densities(d: Derivation) -> None:
+    if d.sheet.problem.is_normal:
+        d.need(distances)
+    if not d.sheet.problem.has_likelihoods:
+        at_each_point(d, "points.densities", density_at)
+
+
+def joints(d: Derivation) -> None:
+    d.need(densities)
+    at_each_point(d, "points.joint", joint)
+
+
+@explains(posterior)
+def posteriors(d: Derivation) -> None:
+    if is_log_odds(d.sheet):
+        d.need(discriminants)
+        at_each_point(d, "points.posterior_logistic", posterior)
+    elif d.sheet.problem.is_normal:
+        d.need(scores)
+        at_each_point(d, "points.posterior_scores", posterior)
+    else:
+        d.need(joints)
+        at_each_point(d, "points.evidence", evidence)
+        at_each_point(d, "points.posterior", posterior)
+
+
+@explains(risk)
+def risks(d: Derivation) -> None:
+    d.need(densities)
+    at_each_point(d, "points.risks", risk)
+
+
+@explains(conditional_risk)
+def conditional_risks(d: Derivation) -> None:
+    d.need(posteriors)
+    at_each_point(d, "points.conditional_risks", conditional_risk)
+
+
+def verdict(made: Decision) -> Inline:
+    """A decision in a table."""
+    if isinstance(made, str):
+        return say("points.reject") if made == REJECT else made
+    return say("points.tie", labels=tuple(map(verdict, made)))
+
+
+def _criterion(d: Derivation) -> str:
+    """Derive what the rule compares, and name it."""
+    problem = d.sheet.problem
+    if problem.reject_cost is not None:
+        d.need(conditional_risks)
+        return "reject"
+    if problem.rule == "pairwise":
+        d.need(*topics_for(d.sheet, unbeaten))
+        return "pairs"
+    if has_two_classes(d.sheet) and problem.is_normal:
+        d.need(discriminants)
+        return "sign"
+    if problem.rule == "distance":
+        d.need(distances)
+        return "distance"
+    if problem.rule == "fisher":
+        d.need(*topics_for(d.sheet, centroid_distance))
+        return "distance"
+    if problem.has_costs:
+        d.need(risks)
+        return "risk"
+    d.need(scores if problem.is_normal else joints)
+    return "score" if problem.is_normal else "joint"
+
+
+@explains(decision)
+def decisions(d: Derivation) -> None:
+    s, count = d.sheet, d.sheet.problem.point_count
+    key = f"points.decide_by_{_criterion(d)}"
+    d.part("points.title")
+    d.finds(*s.refs(decision))
+    header: Sequence[Inline] = [say("statement.point"), say("points.decision")]
+    made = table(header, count, lambda i: [point(i), verdict(s[decision(i)])])
+    d.step(key, *[made] * (count > 1), first=s.problem.labels[0], second=s.problem.labels[1])
+    if count == 1:
+        _conclude(d, s[decision(0)])
+
+
+def _conclude(d: Derivation, made: Decision) -> None:
+    if not isinstance(made, str):
+        d.step("points.tied", point=point(0), labels=tuple(map(verdict, made)))
+    else:
+        d.step(
+            "points.rejected" if made == REJECT else "points.assigned", point=point(0), label=made
+        )

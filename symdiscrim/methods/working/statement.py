@@ -1,0 +1,176 @@
+"""The problem restated: its givens, the conventions in force, and what is asked."""
+
+from collections.abc import Iterator
+
+from symdiscrim.core.derivation import Derivation, equalities, shown, symbol, table
+from symdiscrim.core.forms import Form, Name, Value, op, relate, rewrite
+from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.steps import Inline, Say, Table, say
+from symdiscrim.methods.densities import density_at
+from symdiscrim.methods.distances import point, separation
+from symdiscrim.methods.inverses import precision
+from symdiscrim.methods.kinds import has_means, is_sample
+from symdiscrim.methods.means import mean
+from symdiscrim.methods.notation import class_name, coordinates, is_renamed, label
+from symdiscrim.methods.priors import cost, prior, size
+from symdiscrim.methods.scatter import (
+    between,
+    class_covariance,
+    class_divisor,
+    covariance,
+    has_given_scatter,
+    has_own_covariances,
+    pooled_divisor,
+    total,
+    within,
+)
+
+MOST_POINTS_LISTED = 4
+MOST_COLUMNS_LISTED = 8
+
+
+def statement(d: Derivation) -> None:
+    problem = d.sheet.problem
+    d.part("statement.title", numbered=False)
+    for paragraph in filter(str.strip, problem.story.split("\n\n")):
+        d.step("statement.story", text=" ".join(paragraph.split()))
+    _names(d)
+    _classes(d)
+    _shared_givens(d)
+    _costs(d)
+    _points(d)
+    for remark in (*problem.remarks, *_conventions(d)):
+        d.step(remark.key, **remark.args)
+    d.step("statement.asked", questions=tuple(say(f"ask.{q.answer}") for q in d.asked))
+
+
+def _given(d: Derivation, *refs: Ref) -> Form:
+    d.found.update(dict.fromkeys(refs))
+    return op("list", *[equalities(symbol(d.sheet, ref), shown(d.sheet, ref)) for ref in refs])
+
+
+def _names(d: Derivation) -> None:
+    s = d.sheet
+    if is_renamed(s):
+        names = [
+            say("statement.name", symbol=class_name(s, k), name=label(s, k)) for k in s.classes
+        ]
+        d.step("statement.class_names", names=tuple(names))
+    pairs = zip(coordinates(s), s.problem.variables, strict=False)
+    named = [say("statement.name", symbol=Value(x), name=n) for x, n in pairs if n != x.name]
+    if named:
+        d.step("statement.variable_names", names=tuple(named))
+
+
+def _classes(d: Derivation) -> None:
+    s = d.sheet
+    if s.problem.has_rows:
+        _rows(d)
+    elif s.problem.has_likelihoods:
+        d.step("statement.likelihoods", _given(d, *s.refs(density_at)))
+    elif has_means(s):
+        lines = [_given(d, *_parameters(s, k)) for k in s.classes]
+        if all(len(_parameters(s, k)) == 1 for k in s.classes) and len(s.classes) <= 3:
+            lines = [_given(d, *s.refs(mean))]
+        key = "statement.summaries" if is_sample(s) else "statement.normal"
+        d.step(key, *lines, labels=s.problem.labels)
+    elif is_sample(s):
+        d.step("statement.sizes", _given(d, *s.refs(size)))
+
+
+def _parameters(s: Sheet, k: int) -> list[Ref]:
+    group = s.problem.groups[k]
+    stated = {size(k): group.n, mean(k): group.mean, class_covariance(k): group.covariance}
+    return [ref for ref, value in stated.items() if value is not None]
+
+
+def observations(s: Sheet) -> list[tuple[int, int]]:
+    """The class and position of every row."""
+    return [(k, i) for k, group in enumerate(s.problem.groups) for i in range(group.n or 0)]
+
+
+def entries_of(s: Sheet, k: int, i: int) -> list[Form]:
+    rows = s.problem.groups[k].rows
+    return [] if rows is None else list(map(Value, rows.row(i)))
+
+
+def _rows(d: Derivation) -> None:
+    s = d.sheet
+    sizes = _given(d, *s.refs(size))
+    if s.problem.dimension > MOST_COLUMNS_LISTED:
+        d.step("statement.sizes", sizes)
+        return
+    every = observations(s)
+    header: list[Inline] = [say("statement.class"), *map(Value, coordinates(s))]
+    data = table(header, len(every), lambda r: [label(s, every[r][0]), *entries_of(s, *every[r])])
+    d.step("statement.rows", data, sizes)
+
+
+def _shared_givens(d: Derivation) -> None:
+    problem = d.sheet.problem
+    for quantity in (covariance, precision, within, between, total, separation):
+        if getattr(problem, quantity.name) is not None:
+            d.step(f"statement.{quantity.name}", _given(d, quantity()))
+    facts = [fact for fact in problem.assumptions.positive if not fact.is_number]
+    if facts:
+        conditions = tuple(relate(fact, ">", 0) for fact in dict.fromkeys(facts))
+        d.step("statement.assumed", conditions=conditions)
+
+
+def _costs(d: Derivation) -> None:
+    s = d.sheet
+    if s.problem.has_costs:
+        header = (say("statement.true_class"), *assigned_to(s.problem.labels))
+        rows: list[tuple[Inline, ...]] = [
+            (label(s, k), *[shown(s, cost(k, j)) for j in s.classes]) for k in s.classes
+        ]
+        d.step("statement.costs", Table(header, tuple(rows)))
+    if s.problem.reject_cost is not None:
+        d.step("statement.reject_cost", cost=Value(s.problem.reject_cost))
+
+
+def assigned_to(labels: tuple[str, ...]) -> list[Inline]:
+    return [say("statement.assigned_to", label=name) for name in labels]
+
+
+def _points(d: Derivation) -> None:
+    s, points = d.sheet, d.sheet.problem.points
+    if points is None:
+        return
+    if len(points) <= MOST_POINTS_LISTED:
+        d.step("statement.points", _given(d, *s.refs(point)))
+    elif s.problem.dimension > MOST_COLUMNS_LISTED:
+        d.step("statement.point_count", count=len(points))
+    else:
+        header: list[Inline] = [say("statement.point"), *map(Value, coordinates(s))]
+        listed = table(header, len(points), lambda i: [point(i), *map(Value, points.row(i))])
+        d.step("statement.points", listed)
+
+
+def _conventions(d: Derivation) -> Iterator[Say]:
+    s, problem = d.sheet, d.sheet.problem
+    is_stated = problem.groups[0].prior is not None
+    priors = tuple(equalities(symbol(s, ref), shown(s, ref)) for ref in s.refs(prior))
+    yield say(f"statement.priors_{'given' if is_stated else problem.priors}", priors=priors)
+    yield say(f"statement.rule_{problem.rule.replace('-', '_')}{_variant(s)}")
+    if problem.max_error is not None:
+        yield say("statement.max_error", label=label(s, 0), error=Value(problem.max_error))
+    if problem.is_normal and has_own_covariances(s):
+        yield say(f"statement.model_{problem.model}")
+    if is_sample(s) and has_own_covariances(s):
+        yield say("statement.divisors", own=_generic(s), pooled=pooled_divisor(s))
+    elif is_sample(s) and has_given_scatter(s):
+        yield say("statement.pooled_divisor", pooled=pooled_divisor(s))
+    if problem.conventions.between == "unweighted":
+        yield say("statement.unweighted")
+
+
+def _variant(s: Sheet) -> str:
+    if s.problem.rule == "fisher":
+        return f"_{s.problem.conventions.cutoff}" if len(s.classes) == 2 else "_centroid"
+    return "_costs" if s.problem.rule == "bayes" and s.problem.has_costs else ""
+
+
+def _generic(s: Sheet) -> Form:
+    """The divisor of a class, written for class k."""
+    return rewrite(class_divisor(s, 0), lambda form: Name("n", "k") if form == size(0) else None)

@@ -1,0 +1,182 @@
+"""Working for means, scatter matrices and covariances."""
+
+from symdiscrim.core import forms
+from symdiscrim.core.derivation import Derivation, equalities, substituted, table
+from symdiscrim.core.forms import Form, Value, add
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.steps import Table, say
+from symdiscrim.core.topics import explains
+from symdiscrim.methods.kinds import has_means, is_sample, is_worked
+from symdiscrim.methods.means import grand_mean, mean, mean_of_means
+from symdiscrim.methods.notation import coordinates, label
+from symdiscrim.methods.priors import size
+from symdiscrim.methods.scatter import (
+    between,
+    class_covariance,
+    class_scatter,
+    covariance,
+    has_given_scatter,
+    has_own_covariances,
+    is_weighted,
+    total,
+    within,
+)
+from symdiscrim.methods.working.statement import observations
+
+MOST_ROWS_WORKED = {"answers": 0, "exam": 12, "full": 24}
+
+
+def is_small(d: Derivation) -> bool:
+    """Whether the rows are few enough to add up in print."""
+    s = d.sheet
+    return s.problem.has_rows and is_worked(s) and s.problem.size <= MOST_ROWS_WORKED[d.depth]
+
+
+def rows_of(s: Sheet, k: int) -> list[Matrix]:
+    rows = s.problem.groups[k].rows
+    return [] if rows is None else [rows.row(i) for i in range(len(rows))]
+
+
+def _block(cells: list[list[Form]]) -> Form:
+    return cells[0][0] if len(cells) == 1 else forms.matrix(cells)
+
+
+@explains(mean)
+def means(d: Derivation) -> None:
+    s = d.sheet
+    if not s.problem.has_rows:
+        return
+    d.part("summaries.means_title")
+    d.step("summaries.means", *[_mean(d, k) for k in s.classes])
+
+
+def _mean(d: Derivation, k: int) -> Form:
+    if not is_small(d):
+        return d.chain(mean(k))
+    columns = zip(*rows_of(d.sheet, k), strict=True)
+    sums = _block([[add(map(Value, column))] for column in columns])
+    return d.chain(mean(k), (1 / size(k)) * sums, numbers=False)
+
+
+@explains(grand_mean)
+def overall_mean(d: Derivation) -> None:
+    d.need(means)
+    d.part("summaries.means_title")
+    key = "summaries.grand_mean" if is_sample(d.sheet) else "summaries.population_mean"
+    d.step(key, d.chain(grand_mean()))
+
+
+def _deviations(d: Derivation) -> Table:
+    s, every = d.sheet, observations(d.sheet)
+    header = [say("summaries.deviation", variable=Value(x)) for x in coordinates(s)]
+    gaps = [row - s.matrix(mean(k)) for k in s.classes for row in rows_of(s, k)]
+    return table(
+        [say("statement.class"), *header],
+        len(every),
+        lambda r: [label(s, every[r][0]), *map(Value, gaps[r])],
+    )
+
+
+def _sums_of_products(d: Derivation, k: int) -> list[Form]:
+    """Each entry of W_k as its sum, where there is room."""
+    s, p = d.sheet, d.sheet.problem.dimension
+    if not is_small(d) or (p > 1 and d.depth != "full"):
+        return []
+    gaps = [list(map(Value, row - s.matrix(mean(k)))) for row in rows_of(s, k)]
+
+    def entry(i: int, j: int) -> Form:
+        return add(gap[i] ** 2 if i == j else gap[i] * gap[j] for gap in gaps)
+
+    return [_block([[entry(i, j) for j in range(p)] for i in range(p)])]
+
+
+def class_scatters(d: Derivation) -> None:
+    s = d.sheet
+    if not s.problem.has_rows:
+        return
+    d.need(means)
+    d.part("summaries.scatter_title")
+    if is_small(d):
+        d.step("summaries.deviations", _deviations(d))
+    chains = [d.chain(class_scatter(k), *_sums_of_products(d, k), numbers=False) for k in s.classes]
+    d.step("summaries.class_scatter", *chains)
+
+
+@explains(class_covariance)
+def class_covariances(d: Derivation) -> None:
+    if not has_own_covariances(d.sheet):
+        d.need(common_covariance)
+    elif d.sheet.problem.has_rows:
+        d.need(class_scatters)
+        d.part("summaries.scatter_title")
+        d.step("summaries.class_covariances", *map(d.chain, d.sheet.refs(class_covariance)))
+
+
+def _derive(d: Derivation, key: str, ref: Ref) -> None:
+    d.part("summaries.scatter_title")
+    d.step(key, d.chain(ref))
+
+
+@explains(within)
+def within_scatter(d: Derivation) -> None:
+    s = d.sheet
+    if s.problem.within is not None:
+        return
+    if s.problem.total is not None:
+        d.need(between_scatter)
+        _derive(d, "summaries.by_difference", within())
+    elif is_sample(s) and has_own_covariances(s):
+        d.need(class_scatters)
+        _derive(d, "summaries.within", within())
+    else:
+        d.need(common_covariance)
+        key = "summaries.within_from_pooled" if is_sample(s) else "summaries.population_within"
+        d.part("summaries.scatter_title")
+        d.step(key, d.chain(within()) if is_sample(s) else d.result(within(), covariance()))
+
+
+@explains(between)
+def between_scatter(d: Derivation) -> None:
+    s = d.sheet
+    if s.problem.between is not None:
+        return
+    if s.problem.total is not None and s.problem.within is not None:
+        _derive(d, "summaries.by_difference", between())
+    elif is_weighted(s):
+        d.need(overall_mean)
+        _derive(d, "summaries.between", between())
+    else:
+        d.need(means)
+        _derive(d, "summaries.mean_of_means", mean_of_means())
+        _derive(d, "summaries.between_unweighted", between())
+
+
+@explains(total)
+def total_scatter(d: Derivation) -> None:
+    s = d.sheet
+    if s.problem.total is not None:
+        return
+    d.need(*[overall_mean] * has_means(s), within_scatter, between_scatter)
+    _derive(d, "summaries.total" if s.problem.has_rows else "summaries.total_by_sum", total())
+    if (parts := total.routes["sum"](s)) is not None:
+        d.meet(total(), "sum")
+        d.step("summaries.decomposition", equalities(parts, substituted(s, parts), total()))
+
+
+@explains(covariance)
+def common_covariance(d: Derivation) -> None:
+    s = d.sheet
+    if s.problem.covariance is not None:
+        return
+    if s.problem.precision is not None:
+        _derive(d, "summaries.from_precision", covariance())
+    elif is_sample(s):
+        d.need(within_scatter)
+        _derive(d, "summaries.pooled", covariance())
+    elif has_given_scatter(s):
+        d.need(within_scatter)
+        d.part("summaries.scatter_title")
+        d.step("summaries.within_as_covariance", d.result(covariance(), within()))
+    else:
+        _derive(d, "summaries.pooled_by_priors", covariance())
