@@ -12,7 +12,7 @@ from symdiscrim.reading import limits
 from symdiscrim.reading.definiteness import brief, check_matrix
 from symdiscrim.reading.densities import DISCRETE, read_density, read_distributions
 from symdiscrim.reading.entries import Entries
-from symdiscrim.reading.facts import Facts
+from symdiscrim.reading.facts import Facts, Kind
 from symdiscrim.reading.observations import Observations
 from symdiscrim.reading.sections import CLASS_KEYS, Section, as_table, nearest, quoted
 
@@ -136,7 +136,7 @@ def _likelihood(section: Section, entries: Entries, facts: Facts) -> sp.Expr | N
     if "likelihood" not in section:
         return None
     value = entries.number(section["likelihood"], section.at("likelihood"))
-    kind = "nonnegative" if value.is_number else "positive"
+    kind: Kind = "nonnegative" if value.is_number else "positive"
     facts.require(value, kind, section.at("likelihood"), "a likelihood cannot be negative")
     return value
 

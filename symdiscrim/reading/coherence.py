@@ -15,7 +15,7 @@ Clash = tuple[str, str, str]
 
 
 def check_coherence(problem: Problem, top: Section, facts: Facts) -> None:
-    for clashes in (_of_givens, _of_rule, _of_sizes, _of_tables):
+    for clashes in (_of_givens, _of_covariances, _of_rule, _of_sizes, _of_tables):
         for where, why, fix in clashes(problem, top):
             raise InputError(where, why, fix)
     _check_scatter(problem, facts)
@@ -41,14 +41,18 @@ def _of_givens(problem: Problem, top: Section) -> Iterator[Clash]:
             "it is missing",
             "Give one at the top of the file, or one in each class.",
         )
+    if "separation" in top and len(problem.groups) > 2:
+        yield "separation", "it is the distance between two classes only", "Give the means instead."
+
+
+def _of_covariances(problem: Problem, top: Section) -> Iterator[Clash]:
+    first, common = problem.groups[0], top.among(*COMMON)
     if common and first.covariance is not None:
         yield common[0], "the classes have covariances of their own", "Keep one or the other."
     if problem.model == "quadratic" and (
         common or (first.covariance is None and first.rows is None)
     ):
         yield "model", "a quadratic model needs each class's own covariance", "Remove this key."
-    if "separation" in top and len(problem.groups) > 2:
-        yield "separation", "it is the distance between two classes only", "Give the means instead."
 
 
 def _of_rule(problem: Problem, top: Section) -> Iterator[Clash]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from symdiscrim.core.errors import InputError
+from symdiscrim.core.steps import Say
 from symdiscrim.reading import limits
 from symdiscrim.reading.entries import Entries
 from symdiscrim.reading.sections import Section, as_list, is_list
@@ -28,7 +29,8 @@ class Observations:
 
     def __init__(self, top: Section, folder: Path, entries: Entries) -> None:
         self.top, self.folder, self.entries = top, folder, entries
-        self.remarks: list[Any] = []
+        self.remarks: list[Say] = []
+        self.sources: list[Path] = []
         self.variables = top.texts("variables")
         self.classes: dict[str, Rows] = {}
         self._unclassified: Rows | None = None
@@ -108,7 +110,10 @@ class Observations:
         return table.points
 
     def _source(self, value: Any) -> Any:
-        return self.folder / value if isinstance(value, str | PathLike) else value
+        if not isinstance(value, str | PathLike):
+            return value
+        self.sources.append(self.folder / value)
+        return self.sources[-1]
 
     def _reading(self) -> Reading:
         from symdiscrim.reading.tables import Reading

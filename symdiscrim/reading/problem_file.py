@@ -27,18 +27,24 @@ SCATTERS = ("within", "between", "total")
 
 
 def read_problem(
-    source: str | PathLike[str] | Mapping[str, Any], folder: Path | None = None
+    source: str | PathLike[str] | Mapping[str, Any],
+    changes: Mapping[str, Any] | None = None,
+    folder: Path | None = None,
 ) -> Problem:
-    """Tables are looked for in `folder`: by default the file's own, or the current one."""
+    """`changes` replace top-level keys. Tables lie in `folder`, by default beside the file."""
     if isinstance(source, str | PathLike):
-        return read_problem(read_source(source), folder or Path(source).parent)
+        problem = read_problem(read_source(source), changes, folder or Path(source).parent)
+        return replace(problem, sources=(Path(source), *problem.sources))
     if not isinstance(source, Mapping):
         why = f"a problem is the name of a file or a mapping, not {quoted(source)}"
         raise InputError("", why, 'For a table, pass {"data": table, "class_column": name}.')
-    top = Section(source, "", TOP_KEYS)
+    return _problem(Section({**source, **(changes or {})}, "", TOP_KEYS), folder or Path())
+
+
+def _problem(top: Section, folder: Path) -> Problem:
     settings = read_settings(top)
     entries, facts = _symbols(top)
-    observed = Observations(top, folder or Path(), entries)
+    observed = Observations(top, folder, entries)
     groups = read_classes(top, observed, facts)
     givens = _matrices(top, entries, facts) | _scalars(top, entries, facts)
     if (common := _common_to_normals(top, groups)) is not None:
@@ -58,6 +64,7 @@ def read_problem(
         symbols=tuple(entries.symbols.values()),
         decimals=entries.decimals,
         remarks=tuple(observed.remarks),
+        sources=tuple(observed.sources),
         **givens,
         **settings,
     )
