@@ -11,7 +11,6 @@ from symdiscrim.documents.math_writer import INDICES, MathWriter, printable
 from symdiscrim.documents.options import DEFAULTS, Options
 
 _IS_TALL = re.compile(r"\\(?:frac|begin|sum|int|binom)").search
-_ENDS_IN_A_COMMAND = re.compile(r"(?:\\[A-Za-z]+|[_^][A-Za-z])$").search
 _ENVIRONMENTS = {"matrix": "pmatrix", "abs": "vmatrix", "cases": "cases", "stack": "aligned"}
 _LETTERS = SYMBOLS | {"*": "*", "?": "?", "…": r"\dots", "×": r"\times"}
 _OUTSIDE_TEXT = {character: f"\\{character}" for character in "#$%&_{}"} | {
@@ -80,8 +79,8 @@ class LatexMath(MathWriter):
     def join(self, pieces: list[str]) -> str:
         joined = before = ""
         for piece in pieces:
-            if piece[:1].isalnum() and before[-1:].isalpha() and _ENDS_IN_A_COMMAND(before):
-                joined += " "
+            if before[-1:].isalpha() and piece[:1].isalnum():
+                joined += " "  # or the letters would read as a command or a word
             joined += piece
             before = piece
         return joined
@@ -100,7 +99,8 @@ class LatexMath(MathWriter):
         if name.accent:
             letter = f"\\{name.accent}{{{letter}}}"
         if INDICES.fullmatch(name.sub) or name.sub in _LETTERS:
-            return f"{letter}_{_group(self.join([_LETTERS.get(c, c) for c in name.sub]))}"
+            pieces = [name.sub] if name.sub.isascii() else [_LETTERS.get(c, c) for c in name.sub]
+            return f"{letter}_{_group(self.join(pieces))}"
         return f"{letter}_{{{self.text(printable(name.sub))}}}" if name.sub else letter
 
     def text(self, text: str) -> str:

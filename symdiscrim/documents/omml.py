@@ -72,7 +72,7 @@ class OfficeMath(MathWriter):
     def _letter(self, letter: str) -> str:
         if len(letter) == 1 and letter.isalpha() and letter < "Ѐ":
             return _upright(letter) if "Α" <= letter <= "Ω" else _run(letter)
-        return _text(printable(letter))
+        return _upright(letter) if letter.isdecimal() else _text(printable(letter))
 
     def _base(self, name: Name) -> str:
         letter = self._letter(name.base)

@@ -18,14 +18,20 @@ _SUPERSCRIPTS = dict(zip("0123456789−+nikxTt", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻
 _ACCENTS = {"": "", "bar": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
 _SPELLED = (
     "−- ·* ×* ±+/- ≈~= ≤<= ≥>= ≠!= ⇔<=> ⇒=> →-> ∝prop ′' ∞oo ⋯... ⋮: ⋱... ∂d ∑sum ∫int √sqrt ⎛[ ⎜[ "
-    '⎝[ ⎞] ⎟] ⎠] ⎧{ ⎨{ ⎩{ │| ─- ═= —-- –- ‘\' ’\' “" ”" «" »" …... ✓ok ✗x ²^2 ∪U ∈in'
+    '⎝[ ⎞] ⎟] ⎠] ⎧{ ⎪{ ⎩{ │| ─- ═= —-- –- ‘\' ’\' “" ”" «" »" …... ✓ok ✗x ²^2 ∪U ∈in'
 )
 _ASCII = {letter: word for word, letter in GREEK.items()} | {
     entry[0]: entry[1:] for entry in _SPELLED.split()
 }
+_TALL_FENCES = {"matrix": ("(⎛⎜⎝", ")⎞⎟⎠"), "abs": ("││││", "││││"), "cases": ("{⎧⎪⎩", "    ")}
 _WORD = re.compile(r"[^\W_]+")
 _STARTS_WITH_A_FUNCTION = re.compile(f"ln|{'|'.join(spelling.FUNCTIONS)}").match
-_ENDS_IN_A_WORD = re.compile(rf"(?:[_^][^\W_]+|^(?:ln|{'|'.join(spelling.FUNCTIONS)}))$").search
+_ENDS_IN_A_TALL_FENCES = {
+    "matrix": ("(⎛⎜⎝", ")⎞⎟⎠"),
+    "abs": ("││││", "││││"),
+    "cases": ("{⎧⎪⎩", "    "),
+}
+_WORD = re.compile(rf"(?:[_^][^\W_]+|^(?:ln|{'|'.join(spelling.FUNCTIONS)}))$").search
 
 # Inside a line, a block of several rows is START, its rows joined by NEXT, and END.
 START, NEXT, END = "\x02", "\x1f", "\x03"
@@ -163,7 +169,9 @@ class PlainMath(MathWriter):
         return self.safe("√") + (inside if is_bare else f"({inside})")
 
     def fence(self, head: str, inside: str) -> str:
-        return f"|{inside}|" if head == "abs" else f"({inside})"
+        if head != "abs":
+            return f"({inside})"
+        return f"abs({inside})" if "|" in inside else f"|{inside}|"
 
     def grid(self, head: str, rows: list[list[str]]) -> str:
         if head == "stack":
@@ -199,8 +207,14 @@ class DisplayedMath(PlainMath):
                 for cell, width in zip(row, widths, strict=True)
             )
             lines += rows_of("  ".join(padded))
-        if head == "stack":
-            return _block(lines)
-        shapes = {"matrix": ("(⎛⎜⎝", ")⎞⎟⎠"), "abs": ("││││",) * 2, "cases": ("{⎧⎨⎩", "    ")}[head]
+        return _block(lines) if head == "stack" else self._fenced(head, lines)
+
+    def fence(self, head: str, inside: str) -> str:
+        return (
+            self._fenced(head, rows_of(inside)) if NEXT in inside else super().fence(head, inside)
+        )
+
+    def _fenced(self, head: str, lines: list[str]) -> str:
+        shapes = _TALL_FENCES.get(head, _TALL_FENCES["matrix"])
         left, right = (_side(self.safe(side), len(lines)) for side in shapes)
         return _block([f"{a} {line} {b}" for a, line, b in zip(left, lines, right, strict=True)])

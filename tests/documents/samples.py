@@ -102,6 +102,6 @@ STRAINING = (
 
 
 def hostile(text):
-    table = Table((text, Text(text)), ((text, Name("π", text)),))
+    table = Table((text, Text(text)), ((text, Name("π", text[:40])),))
     step = Step(text, (equal(Name("π", text), Text(text)), table))
     return Document(text, (Part(text, (step,)),))

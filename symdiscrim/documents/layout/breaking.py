@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from symdiscrim.core.forms import HALF, Chain, Form, Op, children, has_head
+from symdiscrim.core.forms import HALF, Chain, Form, Op, Text, children, has_head
 from symdiscrim.documents.layout import spelling
 from symdiscrim.documents.layout.spelling import DOT, INDENT, Item, Run, Stack, bracket, kind, spell
 
@@ -56,6 +56,8 @@ class Breaker:
             return [[form]]
         if (items := spell(form, self.flat)) is not None:
             return self._row(items, room, has_head(form, "product"))
+        if isinstance(form, Text):
+            return [[Text(form.text[i : i + 8])] for i in range(0, len(form.text), 8)]
         return self._structure(form, room) if isinstance(form, Op) else [[form]]
 
     def _width(self, chunk: Chunk) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from math import ceil
 
 from symdiscrim.core.forms import DOTS, Form, Num, Op, Text
 from symdiscrim.core.steps import Inline, Table
@@ -48,14 +49,19 @@ def fitted(
         cells = tuple(row[j] if j < len(row) else "" for row in table.rows)
         least, natural = map(max, zip(*map(sizes, (title, *cells)), strict=True))
         columns.append(Column(title, cells, min(least, natural), natural, natural))
-    group = columns[:2]
-    for column in columns[2:]:
-        if sum(each.least + gap for each in (*group, column)) > room:
-            yield _shared(group, room - gap * len(group))
-            group = columns[:1]
-        group.append(column)
-    if group:
+    groups = _groups(columns, room, gap, len(columns))
+    evened = _groups(columns, room, gap, 1 + ceil((len(columns) - 1) / len(groups)))
+    for group in evened if len(evened) == len(groups) else groups:
         yield _shared(group, room - gap * len(group))
+
+
+def _groups(columns: list[Column], room: float, gap: float, most: int) -> list[list[Column]]:
+    groups = [columns[:2]]
+    for column in columns[2:]:
+        if len(groups[-1]) == most or sum(c.least + gap for c in (*groups[-1], column)) > room:
+            groups.append(columns[:1])
+        groups[-1].append(column)
+    return groups
 
 
 def _shared(columns: list[Column], room: float) -> list[Column]:

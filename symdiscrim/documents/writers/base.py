@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -13,13 +14,14 @@ from symdiscrim.core.steps import Display, Document, Figure, Inline, Say, Table,
 from symdiscrim.documents.layout import widths
 from symdiscrim.documents.layout.breaking import NARROWEST_PIECE, Breaker, Equation
 from symdiscrim.documents.layout.tables import Column, fitted
-from symdiscrim.documents.math_writer import printable
+from symdiscrim.documents.math_writer import printable, stretches
 from symdiscrim.documents.messages import message
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures import canvas
 from symdiscrim.documents.pictures.shapes import Picture
 
 MOST_MATRIX_ROWS = 36
+_UNBROKEN = re.compile(r"[^\s\u2e80-\uffef]+|\S{1,5}")
 
 
 @cache
@@ -148,7 +150,7 @@ class Writer(ABC):
             sizes = [self.cell_widths(each) for each in item] or [(0.0, 0.0)]
             return max(least for least, _ in sizes), sum(whole + gap for _, whole in sizes) - gap
         text = printable(item.text if isinstance(item, Text) else str(item))
-        words = (word[:24] if word < "\u2e80" else word[:4] for word in text.split())
+        words = _UNBROKEN.findall(" ".join(stretches(text)))
         return max(map(self.text_width, words), default=0.0), self.text_width(text)
 
     def text_width(self, text: str) -> float:

@@ -1,0 +1,127 @@
+"""Each format, read by the program it is meant for, on documents that strain it."""
+
+import re
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.documents import Options, Published, render, save
+from tests.documents import programs
+from tests.documents.samples import EVERY_HEAD, HOSTILE, LINE, STRAINING, document, hostile
+
+RIGHT_MARGIN = 595.3 - 62.3  # A4 less 22 mm, in points
+LONG_LABELS = (hostile("x" * 150), hostile("a long label " * 12))
+ALL = (document(*EVERY_HEAD), document(*STRAINING), *map(hostile, HOSTILE), *LONG_LABELS)
+
+
+def saved(documents, path, **options):
+    if path.suffix in (".pdf", ".docx"):
+        pytest.importorskip("typst")
+    save(documents, path, Options(**options))
+    return path
+
+
+def squeezed(text):
+    return re.sub(r"[\s\u200b]", "", text)
+
+
+def test_latex_compiles_with_no_overfull_line(tmp_path):
+    path = saved([*ALL, hostile("日本語 Привет é α ≤ ²")], tmp_path / "all.tex")
+    assert "program = pdflatex" in path.read_text(encoding="utf-8")
+    assert programs.compile_tex(path) == []
+
+
+def test_latex_keeps_text_as_text(tmp_path):
+    path = saved(list(map(hostile, HOSTILE)), tmp_path / "text.tex")
+    assert programs.compile_tex(path) == []
+    pages = programs.pdf_text(path.with_suffix(".pdf")).split("\f")
+    assert [squeezed(p).count(squeezed(t)) for p, t in zip(pages, HOSTILE, strict=False)] == [9] * 3
+
+
+def test_a_fragment_compiles_with_the_packages_it_names(tmp_path):
+    fragment = saved(ALL, tmp_path / "part.tex", fragment=True).read_text(encoding="utf-8")
+    packages = "\n".join(re.findall(r"^% +(\\usepackage.*)", fragment, re.MULTILINE))
+    body = r"\begin{document}\input{part}\end{document}"
+    (tmp_path / "book.tex").write_text(rf"\documentclass{{article}}{packages}{body}")
+    assert programs.compile_tex(tmp_path / "book.tex") == []
+
+
+@pytest.mark.parametrize("label", ["한국어 判别 が", "Tiếng Việt қ"])
+def test_other_scripts_call_for_xelatex(tmp_path, label):
+    programs.need_cjk_fonts()
+    path = saved(hostile(label), tmp_path / "other.tex")
+    assert path.read_text(encoding="utf-8").startswith("% !TeX program = xelatex")
+    assert programs.compile_tex(path) == []
+
+
+def test_pdf_stays_inside_its_margins_and_keeps_text(tmp_path):
+    path = saved(ALL, tmp_path / "all.pdf")
+    assert programs.right_edge(path) < RIGHT_MARGIN + 1
+    text = squeezed(programs.pdf_text(path))
+    assert [text.count(squeezed(each)) >= 7 for each in HOSTILE] == [True] * 3
+
+
+def test_a_character_with_no_font_is_refused(tmp_path):
+    with pytest.raises(InputError, match="apt install fonts-noto"):
+        saved(hostile("\U000f1234"), tmp_path / "box.pdf")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "docx"])
+def test_a_missing_extra_names_its_command(monkeypatch, suffix):
+    monkeypatch.setitem(sys.modules, "typst", None)
+    monkeypatch.setitem(sys.modules, "docx", None)
+    with pytest.raises(InputError, match=r'pip install "symdiscrim\[documents\]"'):
+        render(document(), suffix)
+
+
+def test_word_holds_native_equations(tmp_path):
+    read = programs.pandoc(saved(ALL, tmp_path / "all.docx"), "docx", "json")
+    assert read.count('"DisplayMath"') > len(EVERY_HEAD) + len(STRAINING)
+    tex = programs.pandoc(saved(document(LINE), tmp_path / "line.docx"), "docx", "latex")
+    assert r"x_{2}=\frac{10}{7}x_{1}-\frac{102}{70}" in squeezed(tex)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "reader"), [("docx", "docx"), ("md", "gfm"), ("md", "markdown-smart")]
+)
+@pytest.mark.parametrize("text", [*HOSTILE, "1. one", "- two :smile:"])
+def test_word_and_markdown_keep_text_as_text(tmp_path, text, suffix, reader):
+    path = saved(hostile(text), tmp_path / f"text.{suffix}")
+    page = ElementTree.fromstring(f"<a>{programs.pandoc(path, reader, 'html', '--mathml')}</a>")
+    assert ["".join(page.find(f".//{tag}").itertext()) for tag in ("h1", "p", "td")] == [text] * 3
+
+
+def test_pandoc_reads_every_formula_of_the_markdown(tmp_path):
+    page = programs.pandoc(saved(ALL, tmp_path / "all.md"), "gfm", "html", "--mathml")
+    assert page.count('<math display="block"') > len(EVERY_HEAD) + len(STRAINING)
+
+
+def test_html_works_on_a_phone(tmp_path):
+    pages = saved(ALL, tmp_path / "all.html"), saved(ALL[0], tmp_path / "usual.html")
+    strained, usual = programs.on_a_phone(*pages)
+    assert strained["overflow"] == usual["scrolling"] == strained["requests"] == 0
+    assert usual["formulas"] >= len(EVERY_HEAD) and set(usual["fractions"]) == {True}
+    assert [strained["text"].count(text) >= 6 for text in HOSTILE] == [True] * 3
+
+
+def test_the_html_fragment_gives_mathjax_only_our_formulas():
+    fragment = render(document(LINE, says=r"\(x\) $$y$$ <i>"), "html", Options(fragment=True))
+    assert re.findall(r"\\[(\[]|\$\$|<i>|<math", fragment) == [r"\["]
+
+
+def test_a_notebook_gets_typeset_mathematics():
+    class Report(Published):
+        document = document(LINE)
+
+    assert "<mfrac>" in Report()._repr_html_() and "<body" not in Report()._repr_html_()
+    assert "$$\nx_2 = " in Report()._repr_markdown_()
+    assert r"\ln" in Report().latex(log="ln")
+
+
+@pytest.mark.parametrize("name", ["out", "out.odt"])
+def test_an_unknown_suffix_lists_the_known_ones(tmp_path, name):
+    with pytest.raises(InputError, match=r"\.tex \.md \.html \.pdf \.docx"):
+        save(document(), tmp_path / name)

@@ -1,0 +1,30 @@
+"""Every language has every sentence, with the same placeholders, in characters that TeX has."""
+
+from string import Formatter
+
+import pytest
+
+from symdiscrim.documents import LANGUAGES
+from symdiscrim.documents.latex_text import escape, fonts
+from symdiscrim.documents.messages import LOCALES, catalogue
+
+FILES = sorted({path.stem for path in LOCALES.glob("*/*.toml")})
+
+
+def placeholders(sentence):
+    return {name for _, name, _, _ in Formatter().parse(sentence) if name is not None}
+
+
+@pytest.mark.parametrize("lang", LANGUAGES[1:])
+@pytest.mark.parametrize("file", FILES)
+def test_same_keys_and_placeholders_as_english(file, lang):
+    english, translated = catalogue("en", file), catalogue(lang, file)
+    assert set(translated) == set(english)
+    differ = [key for key in english if placeholders(english[key]) != placeholders(translated[key])]
+    assert differ == []
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_pdflatex_can_set_every_sentence(lang):
+    sentences = [sentence for file in FILES for sentence in catalogue(lang, file).values()]
+    assert [text for text in sentences if fonts(escape(text), lang)[0] != "pdflatex"] == []
