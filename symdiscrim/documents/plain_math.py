@@ -26,12 +26,7 @@ _ASCII = {letter: word for word, letter in GREEK.items()} | {
 _TALL_FENCES = {"matrix": ("(⎛⎜⎝", ")⎞⎟⎠"), "abs": ("││││", "││││"), "cases": ("{⎧⎪⎩", "    ")}
 _WORD = re.compile(r"[^\W_]+")
 _STARTS_WITH_A_FUNCTION = re.compile(f"ln|{'|'.join(spelling.FUNCTIONS)}").match
-_ENDS_IN_A_TALL_FENCES = {
-    "matrix": ("(⎛⎜⎝", ")⎞⎟⎠"),
-    "abs": ("││││", "││││"),
-    "cases": ("{⎧⎪⎩", "    "),
-}
-_WORD = re.compile(rf"(?:[_^][^\W_]+|^(?:ln|{'|'.join(spelling.FUNCTIONS)}))$").search
+_ENDS_IN_A_WORD = re.compile(rf"(?:[_^][^\W_]+|^(?:ln|{'|'.join(spelling.FUNCTIONS)}))$").search
 
 # Inside a line, a block of several rows is START, its rows joined by NEXT, and END.
 START, NEXT, END = "\x02", "\x1f", "\x03"
