@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import lcm
@@ -13,6 +13,8 @@ import sympy as sp
 from numpy.typing import NDArray
 
 from symdiscrim.core.matrices import Matrix, vector
+
+BLOCK = 2048  # rows multiplied at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +40,9 @@ class Rows:
     def __len__(self) -> int:
         return len(self.numerators)
 
-    @cached_property
+    @property
     def is_rational(self) -> bool:
-        entries = self.numerators
-        return entries.dtype != object or set(map(type, entries.flat)) <= {int}
+        return self._bits is not None
 
     def row(self, i: int) -> Matrix:
         """One observation, as a column vector."""
@@ -54,41 +55,63 @@ class Rows:
         return Rows(self.numerators[:, columns], tuple(self.denominators[j] for j in columns))
 
     def floats(self) -> NDArray[np.float64]:
-        if not self.is_rational or max(self._bits, max(self.denominators).bit_length()) > 1000:
-            return np.array([self.row(i).flat() for i in range(len(self))], dtype=float)
-        return np.asarray(self.numerators.astype(float) / np.array(self.denominators, dtype=float))
+        return self._floats.copy()
 
     def sums(self) -> Matrix:
         """Σ xᵢ"""
-        parts = [limb.sum(axis=0).astype(object) * weight for weight, limb in self._limbs]
-        return self._unscaled(np.sum(parts, axis=0).tolist())
+        return self._unscaled(self._sums.tolist())
 
     def gram(self) -> Matrix:
         """Σ xᵢxᵢᵀ"""
-        limbs = self._limbs
-        parts = [_exact_product(a, b) * (u * v) for u, a in limbs for v, b in limbs]
-        whole, scales = np.sum(parts, axis=0).tolist(), self.denominators
-        return Matrix(
-            [self._unscaled(row, scale).flat() for row, scale in zip(whole, scales, strict=True)]
-        )
+        pairs = zip(self._gram.tolist(), self.denominators, strict=True)
+        return Matrix([self._unscaled(row, scale).flat() for row, scale in pairs])
 
     @cached_property
-    def _bits(self) -> int:
-        return int(
-            max(self.numerators.max(initial=0), -self.numerators.min(initial=0))
-        ).bit_length()
+    def _floats(self) -> NDArray[np.float64]:
+        if self._bits is None or max(self._bits, max(self.denominators).bit_length()) > 1000:
+            return np.array([self.row(i).flat() for i in range(len(self))], dtype=float)
+        return np.asarray(self.numerators.astype(float) / np.array(self.denominators, dtype=float))
 
     @cached_property
-    def _limbs(self) -> list[tuple[int, NDArray[Any]]]:
-        """Weighted pieces of the numerators, so small that their Gram sums stay below 2⁵³."""
+    def _sums(self) -> NDArray[Any]:
         if not self.is_rational:
-            return [(1, self.numerators)]
-        bits = (53 - len(self).bit_length()) // 2
-        wide = 62 // bits * bits  # Python's integers are slow: cut them into machine words first
-        limbs = []
-        for i, word in enumerate(_split(self.numerators, self._bits, wide)):
-            pieces = _split(word.astype(np.int64), min(wide, self._bits - wide * i), bits)
-            limbs += [(1 << wide * i + bits * j, p.astype(np.int32)) for j, p in enumerate(pieces)]
+            return np.asarray(self.numerators.sum(axis=0))
+        return _joined(self._limbs.sum(axis=0))
+
+    @cached_property
+    def _gram(self) -> NDArray[Any]:
+        """Doubles hold a block's sums of products of limbs exactly, and multiply far faster."""
+        if not self.is_rational:
+            return np.asarray(self.numerators.T @ self.numerators)
+        count, *shape = self._limbs.shape
+        products = np.zeros(shape * 2, np.int64)
+        for start in range(0, count, BLOCK):
+            block = self._limbs[start : start + BLOCK]
+            flat = block.reshape(len(block), -1).astype(float)
+            products += (flat.T @ flat).astype(np.int64).reshape(products.shape)
+        return _joined(_joined(products).swapaxes(1, 2))
+
+    @cached_property
+    def _bits(self) -> int | None:
+        """The length of the longest numerator; None unless all are integers."""
+        if self.numerators.dtype != object:
+            return int(np.abs(self.numerators).max(initial=0)).bit_length()
+        try:
+            return max(map(int.bit_length, self.numerators.flat), default=0)
+        except TypeError:
+            return None
+
+    @cached_property
+    def _limbs(self) -> NDArray[np.int32]:
+        """On a third axis, the numerators' base-2¹⁶ digits, lowest first; the last is signed."""
+        count = (self._bits or 0) // 16 + 1
+        if self.numerators.dtype == object:
+            raw, width = b"".join([_bytes(row, 2 * count) for row in self.numerators]), count
+        else:
+            raw, width = self.numerators.astype("<i8").tobytes(), 4
+        digits = np.frombuffer(raw, "<u2").reshape(*self.numerators.shape, width)[..., :count]
+        limbs = digits.astype(np.int32)
+        limbs[..., -1] = digits[..., -1].astype(np.int16)
         return limbs
 
     def _unscaled(self, entries: Sequence[Any], scale: int = 1) -> Matrix:
@@ -96,16 +119,11 @@ class Rows:
         return vector(entry * sp.Rational(1, scale * d) for entry, d in pairs)
 
 
-def _split(integers: NDArray[Any], length: int, bits: int) -> Iterator[NDArray[Any]]:
-    """The digits in base 2^bits of integers of `length` bits, lowest first; the last is signed."""
-    for _ in range((length - 1) // bits):
-        yield integers & ((1 << bits) - 1)
-        integers = integers >> bits
-    yield integers
+def _bytes(integers: NDArray[Any], size: int) -> bytes:
+    return b"".join([n.to_bytes(size, "little", signed=True) for n in integers.tolist()])
 
 
-def _exact_product(left: NDArray[Any], right: NDArray[Any]) -> NDArray[Any]:
-    """leftᵀ right. Doubles hold these integers exactly, and multiply far faster."""
-    if left.dtype == object:
-        return np.asarray(left.T @ right)
-    return np.asarray(left.T.astype(float) @ right.astype(float)).astype(np.int64).astype(object)
+def _joined(limbs: NDArray[Any]) -> NDArray[Any]:
+    """The integers whose limbs lie along the last axis."""
+    weights = np.array([1 << 16 * i for i in range(limbs.shape[-1])], dtype=object)
+    return np.asarray(limbs.astype(object) @ weights)
