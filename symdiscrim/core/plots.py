@@ -79,9 +79,13 @@ Layer: TypeAlias = Area | Curve | Ellipse | Dots | Note
 
 @dataclass(frozen=True)
 class Plot:
-    """Layers are drawn in order. `aspect` is the height of the frame over its width."""
+    """Layers are drawn in order. `aspect` is the height of the frame over its width.
+
+    `remarks` are sentences to add to the caption.
+    """
 
     x: Scale
     y: Scale
     layers: Sequence[Layer]
     aspect: float = 0.55
+    remarks: Sequence[Inline] = ()

@@ -66,13 +66,13 @@ class Writer(ABC):
                 yield from self._figure(display)
 
     def _figure(self, figure: Figure) -> Iterator[str]:
-        caption = say("document.figure", number=self._figures + 1, caption=figure.caption)
-        if block := self.figure(figure, caption):
-            self._figures += 1
-            yield block
-
-    def picture(self, figure: Figure) -> Picture:
-        return canvas.picture(figure.plot(), lambda text: self.cell_widths(text)[1])
+        if (plot := figure.plot()) is None:
+            return
+        self._figures += 1
+        caption = say("document.figure", number=self._figures, caption=figure.caption)
+        for remark in plot.remarks:
+            caption = say("document.sentences", first=caption, second=remark)
+        yield self.figure(canvas.picture(plot, lambda text: self.cell_widths(text)[1]), caption)
 
     def inline(self, item: Inline, room: float | None = None) -> str:
         """A sentence, a text or a formula, for a line of width `room`."""
@@ -179,8 +179,7 @@ class Writer(ABC):
     def table(self, table: list[Column]) -> str: ...
 
     @abstractmethod
-    def figure(self, figure: Figure, caption: Say) -> str:
-        """Empty, in a format that does not draw."""
+    def figure(self, picture: Picture, caption: Say) -> str: ...
 
 
 def in_line(form: Form) -> Form:

@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path
 
 from symdiscrim.core.forms import Form
-from symdiscrim.core.steps import Document, Figure, Inline, Say, Table
+from symdiscrim.core.steps import Document, Inline, Say, Table
 from symdiscrim.documents.formats import phrase
 from symdiscrim.documents.latex_math import WebMath
 from symdiscrim.documents.layout import tables
@@ -16,6 +16,7 @@ from symdiscrim.documents.layout.breaking import Equation
 from symdiscrim.documents.layout.tables import Column
 from symdiscrim.documents.mathml import MathML
 from symdiscrim.documents.options import Options
+from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.pictures.svg import svg
 from symdiscrim.documents.writers.base import Writer
 
@@ -117,6 +118,6 @@ class HtmlWriter(Writer):
         rows = "\n".join(row("td", cells) for cells in body)
         return f'<div class="table"><table>{head}<tbody>\n{rows}\n</tbody></table></div>'
 
-    def figure(self, figure: Figure, caption: Say) -> str:
-        drawn = svg(self.picture(figure), lambda text: phrase(text, self.options))
+    def figure(self, picture: Picture, caption: Say) -> str:
+        drawn = svg(picture, lambda text: phrase(text, self.options))
         return f"<figure>{drawn}<figcaption>{self.inline(caption)}</figcaption></figure>"

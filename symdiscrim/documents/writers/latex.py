@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from symdiscrim.core.forms import Form
-from symdiscrim.core.steps import Document, Figure, Inline, Say
+from symdiscrim.core.steps import Document, Inline, Say
 from symdiscrim.documents.latex_math import LatexMath
 from symdiscrim.documents.latex_text import escape, fonts
 from symdiscrim.documents.layout import tables
@@ -12,6 +12,7 @@ from symdiscrim.documents.layout.breaking import Equation
 from symdiscrim.documents.layout.tables import Column
 from symdiscrim.documents.math_writer import stretches
 from symdiscrim.documents.options import Options
+from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.pictures.tikz import tikz
 from symdiscrim.documents.writers.base import Writer
 
@@ -119,8 +120,8 @@ class LatexWriter(Writer):
             end = r"\end{tabular}\end{center}"
         return "\n".join([*start, *body, r"\bottomrule", end, ""])
 
-    def figure(self, figure: Figure, caption: Say) -> str:
-        drawn = tikz(self.picture(figure), self.inline)
+    def figure(self, picture: Picture, caption: Say) -> str:
+        drawn = tikz(picture, self.inline)
         return f"\\begin{{center}}\n{drawn}\\\\*\n\\small {self.inline(caption)}\n\\end{{center}}\n"
 
 

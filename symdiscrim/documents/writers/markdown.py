@@ -7,13 +7,14 @@ from base64 import b64encode
 from collections.abc import Sequence
 
 from symdiscrim.core.forms import Form
-from symdiscrim.core.steps import Document, Figure, Inline, Say
+from symdiscrim.core.steps import Document, Inline, Say
 from symdiscrim.documents.formats import phrase
 from symdiscrim.documents.latex_math import WebMath
 from symdiscrim.documents.layout import tables
 from symdiscrim.documents.layout.breaking import Equation
 from symdiscrim.documents.layout.tables import Column
 from symdiscrim.documents.options import Options
+from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.pictures.svg import svg
 from symdiscrim.documents.writers.base import Writer
 
@@ -60,7 +61,7 @@ class MarkdownWriter(Writer):
         rule = [_RULES[column.alignment] for column in table]
         return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *body))
 
-    def figure(self, figure: Figure, caption: Say) -> str:
-        drawn = svg(self.picture(figure), lambda text: phrase(text, self.options))
+    def figure(self, picture: Picture, caption: Say) -> str:
+        drawn = svg(picture, lambda text: phrase(text, self.options))
         self._images.append(f"data:image/svg+xml;base64,{b64encode(drawn.encode()).decode()}")
         return f"![][figure-{len(self._images)}]\n\n{self.paragraph(caption)}"

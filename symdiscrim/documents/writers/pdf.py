@@ -10,13 +10,14 @@ from typing import Any
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Form
-from symdiscrim.core.steps import Document, Figure, Inline, Say
+from symdiscrim.core.steps import Document, Inline, Say
 from symdiscrim.documents.formats import extra
 from symdiscrim.documents.layout import tables
 from symdiscrim.documents.layout.breaking import Equation
 from symdiscrim.documents.layout.tables import Column
 from symdiscrim.documents.math_writer import stretches
 from symdiscrim.documents.options import Options
+from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.pictures.typst import typst
 from symdiscrim.documents.typst_math import TypstMath
 from symdiscrim.documents.writers.base import Writer
@@ -49,10 +50,10 @@ class PdfWriter(Writer):
         bodies = ("\n\n".join(self.body(document)) for document in documents)
         return self._pdf("\n\n#pagebreak()\n#counter(page).update(1)\n\n".join(bodies))
 
-    def png(self, figure: Figure) -> bytes:
+    def png(self, picture: Picture) -> bytes:
         """The figure alone, for formats that take no drawing."""
         page = "#set page(width: auto, height: auto, margin: 2pt, numbering: none)"
-        body = f"{page}\n#{typst(self.picture(figure), self.inline)}"
+        body = f"{page}\n#{typst(picture, self.inline)}"
         self._pdf(body)  # which finds missing glyphs
         return self._compiled(body, format="png", ppi=PIXELS_PER_INCH)
 
@@ -115,6 +116,6 @@ class PdfWriter(Writer):
             f"table(columns: ({widths}), align: ({alignments}),\n{cells})))"
         )
 
-    def figure(self, figure: Figure, caption: Say) -> str:
-        drawn = typst(self.picture(figure), self.inline)
+    def figure(self, picture: Picture, caption: Say) -> str:
+        drawn = typst(picture, self.inline)
         return f"#figure({drawn}, numbering: none, caption: [{self.inline(caption)}])"

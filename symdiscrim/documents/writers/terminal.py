@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from symdiscrim.core.forms import Form
-from symdiscrim.core.steps import Document, Figure, Inline, Say
+from symdiscrim.core.steps import Document, Inline, Say
 from symdiscrim.documents.layout import tables
 from symdiscrim.documents.layout.breaking import Breaker, Equation
 from symdiscrim.documents.layout.tables import Column
 from symdiscrim.documents.options import Options
+from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.plain_math import (
     DisplayedMath,
     PlainMath,
@@ -41,7 +43,7 @@ def wrapped(text: str, width: int) -> list[str]:
 
 class TextWriter(Writer):
     def __init__(self, options: Options) -> None:
-        super().__init__(options)
+        super().__init__(replace(options, figures=False))
         self.width = max(options.width, NARROWEST)
         self.room = self.width - len(MARGIN)
         self.plain, self.displayed = PlainMath(options), DisplayedMath(options)
@@ -107,5 +109,5 @@ class TextWriter(Writer):
                 lines.append((MARGIN + "  ".join(map(pad, parts, widths, right))).rstrip())
         return "\n".join(lines)
 
-    def figure(self, figure: Figure, caption: Say) -> str:
-        return ""
+    def figure(self, picture: Picture, caption: Say) -> str:
+        raise TypeError("plain text has no figures")

@@ -8,7 +8,7 @@ from io import BytesIO
 from typing import Any
 
 from symdiscrim.core.forms import Form, walk
-from symdiscrim.core.steps import Document, Figure, Inline, Say
+from symdiscrim.core.steps import Document, Inline, Say
 from symdiscrim.documents.formats import extra, phrase
 from symdiscrim.documents.layout import tables
 from symdiscrim.documents.layout.breaking import Equation
@@ -17,6 +17,7 @@ from symdiscrim.documents.layout.tables import Column
 from symdiscrim.documents.omml import OfficeMath
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures.canvas import WIDTH
+from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.writers.base import Writer
 from symdiscrim.documents.writers.pdf import PdfWriter
 
@@ -132,10 +133,10 @@ class WordWriter(Writer):
             f"{row(header, True) * any(header)}{''.join(map(row, body))}</w:tbl>{_paragraph('')}"
         )
 
-    def figure(self, figure: Figure, caption: Say) -> str:
-        image = BytesIO(PdfWriter(self.options).png(figure))
-        picture = self.file.part.new_pic_inline(image, self.docx.shared.Pt(WIDTH), None)
-        picture.docPr.id = 1 + len(self.file.part.rels)
-        drawing = f"<w:r><w:drawing>{picture.xml}</w:drawing></w:r>"
+    def figure(self, picture: Picture, caption: Say) -> str:
+        image = BytesIO(PdfWriter(self.options).png(picture))
+        shape = self.file.part.new_pic_inline(image, self.docx.shared.Pt(WIDTH), None)
+        shape.docPr.id = 1 + len(self.file.part.rels)
+        drawing = f"<w:r><w:drawing>{shape.xml}</w:drawing></w:r>"
         below = _paragraph(self.inline(caption), _CENTRED)
         return _paragraph(drawing, f"<w:keepNext/>{_CENTRED}") + below

@@ -1,0 +1,125 @@
+"""Derived results in floating point, for drawing. Symbols are given plain values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice, product, repeat
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from symdiscrim.core.display import show
+from symdiscrim.core.forms import relate
+from symdiscrim.core.matrices import as_matrix
+from symdiscrim.core.plots import Scale
+from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.steps import Inline, say
+from symdiscrim.core.symbols import Phi
+from symdiscrim.methods.kinds import require
+
+if TYPE_CHECKING:
+    from symdiscrim.core.rows import Rows
+
+Column = Sequence[float]
+MOST_DOTS = 150  # of one class
+MOST_TRIES = 200
+FINEST_RANGE = 1e-6  # as a share of its distance from zero
+_SHARES = tuple(sp.Rational(*pair) for pair in ((2, 3), (1, 3), (1, 2), (1, 4), (1, 6)))
+_WHOLES = tuple(map(sp.Integer, (1, 3, 2, 4, -1)))
+_FUNCTIONS: dict[type, Callable[..., float]] = {
+    sp.Pow: math.pow,
+    sp.exp: lambda x: math.exp(min(x, 300)),
+    sp.log: math.log,
+    sp.Abs: abs,
+    sp.sin: math.sin,
+    sp.cos: math.cos,
+    sp.factorial: lambda n: math.gamma(n + 1),
+    sp.binomial: lambda n, k: math.comb(round(n), round(k)),
+    Phi: lambda z: math.erfc(-z / math.sqrt(2)) / 2,
+}
+
+
+def _values(value: sp.Expr, columns: Mapping[sp.Symbol, Column]) -> Iterable[float]:
+    if value.is_Rational:
+        return repeat(value.p / value.q)
+    if value.is_Symbol:
+        return columns[value]
+    if value.is_Add or value.is_Mul:
+        terms = zip(*[_values(arg, columns) for arg in value.args], strict=False)
+        return map(sum if value.is_Add else math.prod, terms)
+    if type(value) in _FUNCTIONS:
+        return map(_FUNCTIONS[type(value)], *[_values(arg, columns) for arg in value.args])
+    require(value.is_number, "it cannot be drawn")
+    return repeat(float(value))
+
+
+class Floats:
+    """Reads a sheet as floats. `remarks` gathers what a caption must add."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.symbols = _plain_values(sheet) if sheet.problem.symbols else {}
+        self.remarks: list[Inline] = []
+        if self.symbols:
+            pairs = [[show(side, sheet.style) for side in pair] for pair in self.symbols.items()]
+            values = tuple(relate(name, "=", value) for name, value in pairs)
+            self.remarks.append(say("figure.symbols", values=values))
+
+    def exact(self, item: Any) -> Any:
+        """The value of a cell, or a value itself, with numbers for the symbols."""
+        value = self.sheet[item] if isinstance(item, Ref) else item
+        return value.xreplace(self.symbols) if self.symbols else value
+
+    def real(self, item: Any) -> float:
+        return next(iter(_values(self.exact(item), {})))
+
+    def entries(self, item: Any) -> list[float]:
+        """Those of a vector, or of a matrix row by row."""
+        return [self.real(entry) for entry in as_matrix(self.exact(item)).flat()]
+
+    def along(self, item: Any, columns: Mapping[sp.Symbol, Column]) -> list[float]:
+        """A function's values, where each of its variables runs through its column."""
+        count = len(next(iter(columns.values())))
+        return list(islice(_values(self.exact(item), columns), count))
+
+    def rows(self, rows: Rows) -> list[list[float]]:
+        """Evenly chosen, if there are too many to draw."""
+        if len(rows) > MOST_DOTS:
+            rows = rows.take([i * len(rows) // MOST_DOTS for i in range(MOST_DOTS)])
+            remark = say("figure.thinned", count=MOST_DOTS)
+            self.remarks += [remark] * (remark not in self.remarks)
+        if rows.is_rational:
+            return list(rows.floats().tolist())
+        return [self.entries(rows.row(i)) for i in range(len(rows))]
+
+
+def _plain_values(s: Sheet) -> dict[sp.Symbol, sp.Expr]:
+    """Different small numbers at which the assumptions hold; any numbers, if there are none."""
+    symbols, assumptions = s.problem.symbols, s.problem.assumptions
+    priors = sp.Tuple(*[group.prior for group in s.problem.groups if group.prior is not None])
+    choices = [_SHARES if priors.has(symbol) else _WHOLES + _SHARES for symbol in symbols]
+    distinct = (
+        values for values in islice(product(*choices), MOST_TRIES) if len({*values}) == len(values)
+    )
+    points = (dict(zip(symbols, values, strict=True)) for values in distinct)
+    return next(filter(assumptions.hold_at, points), None) or assumptions.samples(symbols, 1)[0]
+
+
+def spanning(label: Inline, values: Iterable[float], margin: float = 0.08) -> Scale:
+    """An axis that holds these values."""
+    ordered = sorted(values)
+    low, high = ordered[0], ordered[-1]
+    extra = margin * (high - low) if high > low else max(abs(low), 1.0) / 2
+    low, high = low - extra, high + extra
+    is_drawable = math.isfinite(high - low) and high - low > FINEST_RANGE * abs(low)
+    require(is_drawable, "floating point cannot draw it")
+    return Scale(label, low, high)
+
+
+def evenly(low: float, high: float, steps: int) -> list[float]:
+    return [low + (high - low) * i / steps for i in range(steps + 1)]
+
+
+def dot(first: Column, second: Column) -> float:
+    return sum(a * b for a, b in zip(first, second, strict=True))

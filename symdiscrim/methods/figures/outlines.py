@@ -1,0 +1,162 @@
+"""The outlines of the regions into which a rule divides a rectangle."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from symdiscrim.core.plots import Line, Point, Scale
+from symdiscrim.methods.figures.floats import Column
+
+Plane = tuple[float, float, float]  # a·x + b·y + c
+Chooser = Callable[[Column, Column], list[int]]  # the option taken at each of many points
+Node = tuple[int, int]
+CELLS = 56  # along each side of the grid
+HALVINGS = 6
+OUTSIDE = -1
+
+
+@dataclass(frozen=True)
+class Region:
+    """`borders` are the stretches of the outlines that are off the frame."""
+
+    outlines: Sequence[Line]
+    borders: Sequence[Line]
+
+
+def convex(planes: Iterable[Plane], x: Scale, y: Scale) -> Region:
+    """Where every plane is positive."""
+    corners = [(x.low, y.low), (x.high, y.low), (x.high, y.high), (x.low, y.high)]
+    for a, b, c in planes:
+        heights = [(point, a * point[0] + b * point[1] + c) for point in corners]
+        corners = []
+        for (start, h), (end, g) in pairwise(heights + heights[:1]):
+            corners += [start] * (h > 0)
+            if (h > 0) != (g > 0):
+                corners.append(_between(start, end, h / (h - g)))
+    borders = [
+        (p, q)
+        for p, q in pairwise(corners + corners[:1])
+        if not (p[0] == q[0] in (x.low, x.high) or p[1] == q[1] in (y.low, y.high))
+    ]
+    return Region([corners] * bool(corners), borders)
+
+
+def _between(start: Point, end: Point, share: float) -> Point:
+    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
+
+
+def _mean(points: Sequence[Point]) -> Point:
+    return sum(p[0] for p in points) / len(points), sum(p[1] for p in points) / len(points)
+
+
+class Tracing:
+    """Regions of any shape, from a grid of choices.
+
+    Where two neighbouring nodes differ, bisection finds the crossing between them. An outline runs
+    from each crossing to the middle of those in its cell, so regions meet with no gap.
+    """
+
+    def __init__(self, choose: Chooser, x: Scale, y: Scale) -> None:
+        self._choose, self._x, self._y = choose, x, y
+        nodes = [(i, j) for i in range(CELLS + 1) for j in range(CELLS + 1)]
+        self._taken = dict(zip(nodes, self._options(nodes), strict=True))
+        self._edges = [
+            (node, other)
+            for node, option in self._taken.items()
+            for i, j in [node]
+            for other in ((i + 1, j), (i, j + 1), (i - 1, j), (i, j - 1))
+            if self._taken.get(other) != option
+        ]
+        self._crossings = self._bisected([e for e in self._edges if e[1] in self._taken])
+        self._middles = self._cell_middles()
+
+    def _placed(self, point: Point) -> Point:
+        x, y = self._x, self._y
+        return (
+            x.low + (x.high - x.low) * point[0] / CELLS,
+            y.low + (y.high - y.low) * point[1] / CELLS,
+        )
+
+    def _options(self, points: Sequence[Point]) -> list[int]:
+        return self._choose(*zip(*map(self._placed, points), strict=True)) if points else []
+
+    def _bisected(self, edges: list[tuple[Node, Node]]) -> dict[tuple[Node, Node], Point]:
+        edges = [edge for edge in edges if edge[0] < edge[1]]
+        shares = [0.5] * len(edges)
+        for halving in range(2, HALVINGS + 2):
+            found = self._options([_between(*e, t) for e, t in zip(edges, shares, strict=True)])
+            shares = [
+                share + (1 if option == self._taken[edge[0]] else -1) / 2**halving
+                for edge, share, option in zip(edges, shares, found, strict=True)
+            ]
+        crossings = {e: _between(*e, t) for e, t in zip(edges, shares, strict=True)}
+        return crossings | {(end, start): point for (start, end), point in crossings.items()}
+
+    def _cell_middles(self) -> dict[Node, Point]:
+        found = defaultdict(list)
+        for edge, crossing in self._crossings.items():
+            found[_cell_left_of(*edge)].append(crossing)
+        return {cell: _mean(crossings) for cell, crossings in found.items()}
+
+    def region(self, option: int) -> Region:
+        steps = defaultdict(list)  # out of each cell, with the region on the left
+        for start, end in self._edges:
+            if self._taken[start] == option:
+                steps[_cell_left_of(end, start)].append((start, end))
+        outlines, borders = [], []
+        for cell in list(steps):
+            loop = []
+            while steps[cell]:
+                loop.append(steps[cell].pop())
+                cell = _cell_left_of(*loop[-1])
+            outlines += [self._line(loop)] if loop else []
+            for other, stretch in groupby(loop, lambda edge: self._taken.get(edge[1], OUTSIDE)):
+                borders += [self._line(stretch)] if other > option else []
+        return Region(outlines, borders)
+
+    def _line(self, edges: Iterable[tuple[Node, Node]]) -> Line:
+        points: list[Point] = []
+        for start, end in edges:
+            before, after = (
+                self._middles.get(_cell_left_of(*e), start) for e in ((end, start), (start, end))
+            )
+            points += [before, self._crossings.get((start, end), start), after]
+        return list(map(self._placed, simplified(points, 0.04)))
+
+
+def _cell_left_of(start: Node, end: Node) -> Node:
+    """Cells are named by their lower left node."""
+    (i, j), (k, m) = start, end
+    return min(i, k) - (m > j), min(j, m) - (k < i)
+
+
+def simplified(line: Line, tolerance: float) -> Line:
+    """Without the points that lie this near to the chord between those kept (Douglas, Peucker)."""
+    if len(line) < 3:
+        return line
+    (a, b), (c, d) = line[0], line[-1]
+    chord = abs(complex(c - a, d - b))
+    gaps = [
+        abs((x - a) * (d - b) - (y - b) * (c - a)) / chord if chord else abs(complex(x - a, y - b))
+        for x, y in line
+    ]
+    if max(gaps) <= tolerance:
+        return [line[0], line[-1]]
+    far = gaps.index(max(gaps))
+    return [*simplified(line[: far + 1], tolerance), *simplified(line[far:], tolerance)[1:]]
+
+
+def spots(region: Region, y: Scale) -> Iterator[tuple[Point, float]]:
+    """Points inside the region, each with its distance along the level to the outline."""
+    for share in (0.93, 0.07, 0.75, 0.25, 0.58, 0.42):
+        level = y.low + share * (y.high - y.low)
+        crossings = sorted(
+            _between(p, q, (level - p[1]) / (q[1] - p[1]))[0]
+            for outline in region.outlines
+            for p, q in pairwise([*outline, outline[0]])
+            if (p[1] > level) != (q[1] > level)
+        )
+        for low, high in zip(crossings[::2], crossings[1::2], strict=True):
+            for part in (0.5, 0.25, 0.75):
+                yield (low + part * (high - low), level), min(part, 1 - part) * (high - low)
