@@ -15,6 +15,7 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.steps import Document, say
 from symdiscrim.documents import Options, Published
+from symdiscrim.methods.figures import figures
 from symdiscrim.methods.plan import asked, derive, open_sheet
 from symdiscrim.reading.problem_file import read_problem
 
@@ -50,7 +51,7 @@ class Solution(Published):
     def document(self) -> Document:
         check = (self.simulation.part(),) if self.simulation else ()
         title = self.sheet.problem.title or say("statement.untitled")
-        return Document(title, (*self.derivation.parts, *check))
+        return Document(title, (*self.derivation.parts, figures(self.derivation), *check))
 
     def simulate(self, samples: int | None = None, seed: int = 0) -> Report:
         """Run the NumPy check, and keep its report for the document."""
@@ -82,7 +83,7 @@ def solve(
     changes = {key: value for key, value in settings.items() if key not in notation}
     source = {"data": problem} if _is_table(problem) else problem
     solution = Solution(
-        read_problem({**source, **changes} if isinstance(source, Mapping) else source),
+        read_problem(source, changes),
         options,
         depth,
         digits,
