@@ -24,7 +24,19 @@ if TYPE_CHECKING:
 
 Source = str | PathLike[str] | Mapping[str, Any]
 MOST_DIGITS = 15
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".txt",
+    ".dat",
+    ".data",
+    ".xlsx",
+    ".xlsm",
+    ".xlsb",
+    ".xls",
+    ".ods",
+)
 
 
 class Solution(Published):

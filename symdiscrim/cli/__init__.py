@@ -1,6 +1,7 @@
 """The `symdiscrim` command. Each subcommand imports its machinery only when it runs."""
 
 import io
+import os
 import sys
 from typing import Any
 
@@ -31,5 +32,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="symdiscrim")
 def main() -> None:
     """Exact, step-by-step discriminant analysis."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are too small to share out
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -20,6 +20,7 @@ from symdiscrim.core.symbols import name_of
 Depth = Literal["answers", "exam", "full"]
 Topic = Callable[["Derivation"], None]
 MOST_TABLE_ROWS = 24
+LARGEST_RESTATEMENT = 24  # nodes in a result that is worth printing after its numbers
 LARGEST_SUBSTITUTION = {"answers": 0, "exam": 60, "full": 200}  # numerals in one link
 
 
@@ -29,17 +30,23 @@ def symbol(s: Sheet, ref: Ref) -> Form:
     if name is None:
         alias = s.formula(ref)
         return symbol(s, alias) if isinstance(alias, Ref) else shown(s, ref)
-    form = written(s, name if isinstance(name, Form) else name(s, *ref.index))
-    taken = any(form == name_of(declared.name) for declared in s.problem.symbols)
-    if taken and isinstance(form, Name) and not (s.has(ref) and shown(s, ref) == form):
-        return replace(form, accent="tilde")
-    return form
+    form = name if isinstance(name, Form) else name(s, *ref.index)
+    taken = {name_of(declared.name) for declared in s.problem.symbols}
+
+    def marked(node: Form) -> Form | None:
+        return replace(node, accent="tilde") if isinstance(node, Name) and node in taken else None
+
+    other = rewrite(form, marked) if taken else form
+    is_itself = other != form and s.has(ref) and shown(s, ref) == form
+    return written(s, form if is_itself else other)
 
 
 def shown(s: Sheet, ref: Ref) -> Form:
     """The value of a cell, as it is best shown."""
-    custom = ref.quantity.show
-    return written(s, custom(s, s[ref])) if custom else show(s[ref], s.style)
+    value, custom = s[ref], ref.quantity.show
+    if ref not in s.displayed:
+        s.displayed[ref] = written(s, custom(s, value)) if custom else show(value, s.style)
+    return s.displayed[ref]
 
 
 def written(s: Sheet, form: Form) -> Form:
@@ -74,20 +81,34 @@ def _resolved(s: Sheet, form: Form, cell: Callable[[Sheet, Ref], Form], side: in
 
 
 def equalities(*links: Form) -> Form:
-    """a = b ≈ c, without repeats. A link next to a rounded number is joined by ≈."""
-    kept = list(dict.fromkeys(links))
-    if len(kept) == 1:
-        return kept[0]
-    inexact = list(map(forms.is_rounded, kept))
-    relations: list[Relation] = ["≈" if any(inexact[i : i + 2]) else "=" for i in range(len(kept))]
-    return Chain(tuple(kept), tuple(relations[:-1]))
+    """a = b ≈ c, without repeats."""
+    return _approximate(_chain(links, "="))
+
+
+def _chain(links: Iterable[Form], relation: Relation) -> Form:
+    kept = tuple(dict.fromkeys(links))
+    return Chain(kept, (relation,) * (len(kept) - 1)) if len(kept) > 1 else kept[0]
+
+
+def _approximate(form: Form) -> Form:
+    """The form with ≈ for each = that stands next to a rounded number."""
+    if isinstance(form, Op) and form.head in ("list", "box"):
+        return Op(form.head, tuple(map(_approximate, form.args)))
+    if not isinstance(form, Chain):
+        return form
+    inexact = list(map(forms.is_rounded, form.operands))
+    if not any(inexact):
+        return form
+    relations: list[Relation] = [
+        "≈" if relation == "=" and any(inexact[i : i + 2]) else relation
+        for i, relation in enumerate(form.relations)
+    ]
+    return Chain(tuple(map(_approximate, form.operands)), tuple(relations))
 
 
 def iff(*statements: Form) -> Form:
     """a ⇔ b, without repeats."""
-    kept = tuple(dict.fromkeys(statements))
-    relations: list[Relation] = ["⇔" for _ in kept[1:]]
-    return Chain(kept, tuple(relations)) if relations else kept[0]
+    return _chain(statements, "⇔")
 
 
 def boxed(form: Form) -> Form:
@@ -112,6 +133,7 @@ class Derivation:
         self._parts: list[tuple[Part, list[Step]]] = []
         self._topics: set[Topic] = set()
         self._pending: list[Ref] = []
+        self._open: list[Step] = []
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -126,17 +148,21 @@ class Derivation:
     def has_written(self, topic: Topic) -> bool:
         return topic in self._topics
 
-    def part(self, key: str, /, numbered: bool = True, **args: Inline) -> None:
-        """Open a part, unless it is the one already open."""
+    def part(
+        self, key: str, /, numbered: bool = True, resume: bool = False, **args: Inline
+    ) -> None:
+        """Open a part, unless it is the last one. With `resume`, go back to any earlier one."""
         part = Part(self._inline(Say(key, args)), (), numbered)
-        if not self._parts or self._parts[-1][0] != part:
-            self._parts.append((part, []))
+        known = self._parts if resume else self._parts[-1:]
+        if (steps := next((steps for other, steps in known if other == part), None)) is None:
+            self._parts.append((part, steps := []))
+        self._open = steps
 
     def step(self, key: str | None, /, *displays: Display, **args: Inline) -> None:
         """Add a sentence and its displays. Cells left in them are written as their symbols."""
         says = self._inline(Say(key, args)) if key else None
         finds, self._pending = tuple(self._pending), []
-        self._parts[-1][1].append(Step(says, tuple(map(self._display, displays)), finds))
+        self._open.append(Step(says, tuple(map(self._display, displays)), finds))
 
     def finds(self, *refs: Ref) -> None:
         """Record that the next step derives these cells."""
@@ -171,6 +197,8 @@ class Derivation:
         self.finds(ref)
         ends = [shown(s, ref), *decimal] if exact or not decimal else list(decimal)
         middle = [link for form in links if (link := written(s, form)) not in ends]
+        if middle and not exact and sum(1 for _ in forms.walk(ends[0])) > LARGEST_RESTATEMENT:
+            ends = [middle.pop()]
         chain = equalities(symbol(s, ref), *middle, *ends)
         return _box_in(chain, ends[0]) if ref.quantity in self.asked else chain
 
@@ -217,14 +245,14 @@ class Derivation:
         if isinstance(display, Table):
             header, *rows = (tuple(map(self._inline, r)) for r in (display.header, *display.rows))
             return Table(header, tuple(rows))
-        return written(self.sheet, display) if isinstance(display, Form) else display
+        return _approximate(self.written(display)) if isinstance(display, Form) else display
 
     def _inline(self, item: Inline) -> Inline:
         if isinstance(item, Say):
             return Say(item.key, {name: self._inline(arg) for name, arg in item.args.items()})
         if isinstance(item, tuple):
             return tuple(map(self._inline, item))
-        return written(self.sheet, item) if isinstance(item, Form) else item
+        return _approximate(self.written(item)) if isinstance(item, Form) else item
 
 
 def _box_in(chain: Form, result: Form) -> Form:

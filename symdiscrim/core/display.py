@@ -1,14 +1,18 @@
 """An exact value as a teacher writes it: terms in their natural order, factors outside."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
+from math import lcm
 from typing import Any
 
 import sympy as sp
 
 from symdiscrim.core import forms
 from symdiscrim.core.evaluation import CONSTANTS
-from symdiscrim.core.exact import coefficients, content, lowest_terms
+from symdiscrim.core.exact import coefficients, content, expand, lowest_terms, tidy
+from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Chain, Form, Head, Name, Op, Relation, Text, lift, op
 from symdiscrim.core.matrices import Matrix, is_rational, squeeze
 from symdiscrim.core.numerals import Style, is_readable, numeral, rounded, terminating
@@ -46,7 +50,7 @@ def show(value: Any, style: Style) -> Form:
 
 def show_factored(value: sp.Expr, factor: sp.Expr, style: Style) -> Form:
     """A sum with this factor outside: (4/3)(x₁ + x₂)."""
-    rest = sp.Add(*[lowest_terms(term / factor) for term in sp.Add.make_args(value)])
+    rest = value / factor if factor.is_Rational else tidy(value / factor)
     if not (value.is_Add and _is_legible(factor) and _is_legible(rest)):
         return show(value, style)
     return scaled(factor, show(rest, style), style)
@@ -54,10 +58,8 @@ def show_factored(value: sp.Expr, factor: sp.Expr, style: Style) -> Form:
 
 def scaled(coefficient: sp.Expr, form: Form, style: Style) -> Form:
     """coefficient × form, with no factor 1 and any minus sign in front."""
-    if _is_negative(coefficient):
-        return -scaled(-coefficient, form, style)
-    if coefficient == 1:
-        return form
+    if coefficient in (1, -1):
+        return form if coefficient == 1 else -form
     written = show(coefficient, style)
     is_negated = forms.has_head(written, "neg")
     factors = forms.parts(forms.children(written)[0] if is_negated else written, "product")
@@ -129,7 +131,18 @@ def _monomial_order(monomial: sp.Expr) -> tuple[Any, ...]:
 def _constant_terms(value: sp.Expr, style: Style) -> list[Form]:
     if not value.is_Add or (value.is_number and not _is_legible(value)):
         return [_scalar(value, style)]
-    return [_scalar(term, style) for term in sorted(_join_logs(value), key=_term_order)]
+    terms = _join_logs(value) if value.is_number else _collect_functions(value)
+    return [_scalar(term, style) for term in sorted(terms, key=_term_order)]
+
+
+def _collect_functions(value: sp.Expr) -> list[sp.Expr]:
+    """The terms, with ρ log p + log p written as (ρ + 1) log p."""
+    collected = defaultdict(list)
+    for term in _join_logs(value):
+        coefficient, function = term.as_independent(sp.Function, as_Add=False)
+        collected[function].append(coefficient)
+    plain = collected.pop(sp.S.One, [])
+    return plain + [lowest_terms(sp.Add(*found)) * f for f, found in collected.items()]
 
 
 def _term_order(term: sp.Expr) -> tuple[Any, ...]:
@@ -162,7 +175,7 @@ def _product(value: sp.Expr, style: Style) -> Form:
     coefficient, rest = value.as_coeff_Mul()
     turned = [_turned_positive(factor, style) for factor in sp.Mul.make_args(rest)]
     coefficient *= sp.Mul(*[sign for sign, _ in turned])
-    factors = sorted((factor for _, factor in turned), key=_factor_order)
+    factors = sorted(_join_conjugates([factor for _, factor in turned]), key=_factor_order)
     below = [1 / f for f in factors if f.is_Pow and _is_negative(f.exp)]
     above = [f for f in factors if not (f.is_Pow and _is_negative(f.exp))]
     after = [f for f in above if f.has(Variable, sp.Function)]
@@ -181,6 +194,16 @@ def _turned_positive(factor: sp.Expr, style: Style) -> tuple[int, sp.Expr]:
     if can_turn and style.assumptions.sign(base) == -1:
         return -1 if power.is_odd else 1, (-base) ** power
     return 1, factor
+
+
+def _join_conjugates(factors: list[sp.Expr]) -> list[sp.Expr]:
+    """(1 − ρ)(1 + ρ) becomes 1 − ρ²."""
+    sums = [f for f in factors if f.as_base_exp()[0].is_Add and not f.has(Variable)]
+    for first, second in combinations(sums, 2):
+        (a, power), (b, other) = first.as_base_exp(), second.as_base_exp()
+        if power == other and power.is_Integer and len((joined := expand(a * b)).args) == 2:
+            return [joined**power, *[f for f in factors if f not in (first, second)]]
+    return factors
 
 
 def _factor_order(factor: sp.Expr) -> tuple[Any, ...]:
@@ -250,11 +273,11 @@ def common_denominator(value: Matrix, style: Style) -> sp.Expr:
     if not is_rational(value):
         below = {sp.denom(entry).as_coeff_Mul()[1] for entry in entries if entry != 0}
         is_shared = all(not d.is_number and d.is_polynomial() for d in below) and len(below) < 4
-        shared = sp.factor(sp.lcm_list(list(below))) if is_shared else sp.S.One
+        shared = factored(sp.lcm_list(list(below))) if is_shared else sp.S.One
         return (style.assumptions.sign(shared) or 1) / shared
     fractions = [entry for entry in entries if entry.q > 1]
     if len(fractions) < 2 or (style.decimals and all(map(terminating, fractions))):
         return sp.S.One
-    denominator = sp.ilcm(*[entry.q for entry in fractions])
-    is_short = denominator * max(1, *map(abs, entries)) < 10**6
+    denominator = lcm(*[entry.q for entry in fractions])
+    is_short = all(max(abs(e.p), e.q) * denominator < 10**6 * e.q for e in entries)
     return sp.Rational(1, denominator) if is_short else sp.S.One

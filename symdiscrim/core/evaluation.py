@@ -115,7 +115,7 @@ def _matrix(*rows: tuple[Any, ...]) -> Matrix:
     if len(set(map(len, rows))) > 1:
         raise Undefined(why="the rows of the matrix differ in length")
     _require_scalars(*[entry for row in rows for entry in row])
-    return Matrix(rows)
+    return matrices.from_rows(rows)
 
 
 def _trace(value: Any) -> sp.Expr:

@@ -3,14 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import reduce
-from math import gcd
+from math import gcd, lcm
 
 import sympy as sp
-from sympy.polys.fields import sfield
 
+from symdiscrim.core.factoring import factored
 from symdiscrim.core.symbols import Variable
-
-MOST_TERMS_FACTORED = 40
 
 
 def tidy(value: sp.Expr) -> sp.Expr:
@@ -61,15 +59,17 @@ def _collect_fractions(value: sp.Expr) -> sp.Expr:
 
 
 def lowest_terms(value: sp.Expr) -> sp.Expr:
-    """One cancelled fraction, factored while it is small, with no surd below the bar."""
-    if value.is_Atom or value.has(sp.Float):
+    """One cancelled fraction, factored, with no surd below the bar."""
+    if _is_monomial(value) or value.has(sp.Float):
         return value
     if value.is_number:
         return expand(sp.radsimp(value))
-    _, fraction = sfield(value)
-    if len(fraction.numer) + len(fraction.denom) > MOST_TERMS_FACTORED:
-        return fraction.as_expr()
-    return sp.factor(fraction.as_expr())
+    return factored(value)
+
+
+def _is_monomial(value: sp.Expr) -> bool:
+    factors = sp.Mul.make_args(value)
+    return all(f.is_Atom or (f.is_Pow and f.base.is_Atom and f.exp.is_Integer) for f in factors)
 
 
 def reduce_logs(value: sp.Expr) -> sp.Expr:
@@ -109,7 +109,18 @@ def _coprime_base(numbers: Iterable[int]) -> list[int]:
 
 def square_root(value: sp.Expr) -> sp.Expr:
     """The root, with squares of symbols taken outside."""
-    return sp.sqrt(value if value.is_number else lowest_terms(value))
+    if value.is_number:
+        return sp.sqrt(value)
+    outside, inside = sp.S.One, sp.S.One
+    for factor in sp.Mul.make_args(lowest_terms(value)):
+        base, power = factor.as_base_exp()
+        pairs = int(power / 2) if power.is_Integer and not base.is_number else 0
+        outside *= sp.Abs(base) ** pairs
+        inside *= base ** (power - 2 * pairs)
+    top, bottom = inside.as_numer_denom()
+    if top.is_Rational and top != 0:
+        return outside * sp.sqrt(abs(top)) / sp.sqrt(factored(bottom * sp.sign(top)))
+    return outside * sp.sqrt(inside)
 
 
 def content(values: Iterable[sp.Expr]) -> sp.Rational:
@@ -118,7 +129,7 @@ def content(values: Iterable[sp.Expr]) -> sp.Rational:
         term.as_coeff_Mul(rational=True)[0] for value in values for term in sp.Add.make_args(value)
     ]
     numerator = gcd(*[c.p for c in coefficients])
-    denominator = sp.ilcm(1, 1, *[c.q for c in coefficients])
+    denominator = lcm(*[c.q for c in coefficients])
     return sp.Rational(numerator or 1, denominator)
 
 
@@ -126,7 +137,10 @@ def coefficients(polynomial: sp.Expr) -> dict[sp.Expr, sp.Expr]:
     """The coefficient of each product of variables in a tidy value; the constant is under 1."""
     found = defaultdict(list)
     for term in sp.Add.make_args(polynomial):
-        factors = sp.Mul.make_args(term)
-        unknown = [f for f in factors if isinstance(f.as_base_exp()[0], Variable)]
-        found[sp.Mul(*unknown)].append(sp.Mul(*[f for f in factors if f not in unknown]))
+        unknown: list[sp.Expr] = []
+        known: list[sp.Expr] = []
+        for factor in sp.Mul.make_args(term):
+            is_unknown = isinstance(factor.base if factor.is_Pow else factor, Variable)
+            (unknown if is_unknown else known).append(factor)
+        found[sp.Mul._from_args(unknown)].append(sp.Mul._from_args(known))
     return {monomial: sp.Add(*terms) for monomial, terms in found.items()}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from operator import is_
 from typing import Any, Literal
 
 Head = Literal[
@@ -218,7 +219,8 @@ def rewrite(form: Form, replace: Callable[[Form], Form | None]) -> Form:
     if (replacement := replace(form)) is not None:
         return replacement
     if isinstance(form, Op):
-        return Op(form.head, tuple([rewrite(arg, replace) for arg in form.args]))
+        args = tuple([rewrite(arg, replace) for arg in form.args])
+        return form if all(map(is_, args, form.args)) else Op(form.head, args)
     if isinstance(form, Chain):
         return Chain(tuple([rewrite(arg, replace) for arg in form.operands]), form.relations)
     return form

@@ -1,9 +1,10 @@
 """Exact matrix algebra, through SymPy's domain matrices."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sympy as sp
+from sympy import QQ
 from sympy import ImmutableDenseMatrix as Matrix
 from sympy.polys.matrices import DomainMatrix
 
@@ -21,7 +22,16 @@ def squeeze(value: Any) -> Any:
 
 
 def vector(entries: Iterable[Any]) -> Matrix:
-    return Matrix(list(entries))
+    return from_rows([[entry] for entry in entries])
+
+
+def from_rows(rows: Sequence[Sequence[Any]]) -> Matrix:
+    """As `Matrix(rows)`, without its slow search for a domain when the entries are rational."""
+    if not (rows and all(isinstance(entry, sp.Rational) for row in rows for entry in row)):
+        return Matrix(rows)
+    found = {i: {j: QQ(e.p, e.q) for j, e in enumerate(row) if e.p} for i, row in enumerate(rows)}
+    filled = {i: row for i, row in found.items() if row}
+    return Matrix._fromrep(DomainMatrix(filled, (len(rows), len(rows[0])), QQ))
 
 
 def is_rational(matrix: Matrix) -> bool:

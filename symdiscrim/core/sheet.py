@@ -134,6 +134,7 @@ class Sheet:
         self.swaps = dict(swaps or {})
         self.style = Style(problem.decimals, digits, problem.assumptions)
         self.classes: range = range(len(problem.groups))
+        self.displayed: dict[Ref, Form] = {}  # the memory of `derivation.shown`
         self._cells: dict[Ref, _Cell] = {}
         self._reading: list[dict[Ref, None]] = []
 
@@ -250,7 +251,7 @@ class Sheet:
             return value if is_rational(value) else value.applyfunc(self._tidy)
         if not isinstance(value, sp.Expr):
             return value
-        return tidy(self.problem.assumptions.refine(value) if self.problem.symbols else value)
+        return value if value.is_Atom else tidy(self.problem.assumptions.refine(value))
 
 
 def nested(s: Sheet, of: Quantity, read: Callable[[Ref], Any], index: Sequence[Any] = ()) -> Any:

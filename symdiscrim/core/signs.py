@@ -13,6 +13,7 @@ from sympy.core.evalf import PrecisionExhausted
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.exact import tidy
+from symdiscrim.core.factoring import factored
 
 Point = dict[sp.Symbol, sp.Expr]
 MOST_DIGITS = 3000
@@ -53,6 +54,8 @@ class Assumptions:
         return {}
 
     def _symbolic_sign(self, value: sp.Expr) -> int | None:
+        if value in self.positive:
+            return 1
         value = tidy(value.xreplace(self._eliminated))
         if value.is_number:
             return number_sign(value)
@@ -61,6 +64,8 @@ class Assumptions:
 
     def refine(self, value: sp.Expr) -> sp.Expr:
         """Drop the bars of |u| wherever the sign of u is known."""
+        if not self._symbols:
+            return value
         signs = {bars: self.sign(bars.args[0]) for bars in value.atoms(sp.Abs)}
         known = {bars: sign * bars.args[0] for bars, sign in signs.items() if sign is not None}
         return value.xreplace(known) if known else value
@@ -123,6 +128,7 @@ class Assumptions:
         """Each expression known to be ≥ 0, and whether strictly."""
         stated = [(f, True) for f in self.positive] + [(f, False) for f in self.nonnegative]
         facts = [(tidy(fact.xreplace(self._eliminated)), strict) for fact, strict in stated]
+        facts += [(odd, True) for f, strict in facts if strict and (odd := _odd_part(f)) != f]
         return facts + [(side, strict) for fact, strict in facts for side in _between_roots(fact)]
 
     @cached_property
@@ -142,7 +148,7 @@ class Assumptions:
 
     def _charted_sign(self, value: sp.Expr) -> int | None:
         for chart in self._charts:
-            charted = sp.factor(value.xreplace(chart))
+            charted = factored(value.xreplace(chart))
             if charted.is_positive or charted.is_negative:
                 return 1 if charted.is_positive else -1
         return None
@@ -160,7 +166,7 @@ class Assumptions:
 
     def _sign_of_factors(self, value: sp.Expr) -> int | None:
         sign = 1
-        for factor in sp.Mul.make_args(sp.factor(value)):
+        for factor in sp.Mul.make_args(factored(value)):
             base, power = factor.args if factor.is_Pow else (factor, sp.S.One)
             if power.is_even and (power < 0 or self._is_nonzero(base)):
                 continue
@@ -175,13 +181,19 @@ class Assumptions:
 
 
 def _divides(factor: sp.Expr, fact: sp.Expr) -> bool:
-    bases = [f.as_base_exp()[0] for f in sp.Mul.make_args(sp.factor(fact))]
+    bases = [f.as_base_exp()[0] for f in sp.Mul.make_args(factored(fact))]
     return factor in bases or -factor in bases
 
 
 def _linear_root(fact: sp.Expr, symbol: sp.Symbol) -> sp.Expr | None:
     slope = fact.diff(symbol)
     return tidy(symbol - fact / slope) if slope.is_number and slope != 0 else None
+
+
+def _odd_part(fact: sp.Expr) -> sp.Expr:
+    """σ⁴(1 − ρ²) > 0 gives 1 − ρ² > 0."""
+    factors = sp.Mul.make_args(factored(fact))
+    return tidy(sp.Mul(*[f for f in factors if not f.as_base_exp()[1].is_even]))
 
 
 def _between_roots(fact: sp.Expr) -> Iterator[sp.Expr]:

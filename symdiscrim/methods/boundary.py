@@ -12,7 +12,7 @@ from symdiscrim.methods.discriminant import centre, discriminant, inner, is_shif
 from symdiscrim.methods.distances import at_point, point
 from symdiscrim.methods.kinds import is_linear_pair, require
 from symdiscrim.methods.linear_forms import constant, slopes
-from symdiscrim.methods.notation import observation
+from symdiscrim.methods.notation import X, observation
 from symdiscrim.methods.priors import shift
 
 LARGEST_WHOLE_WEIGHT = 999
@@ -30,7 +30,8 @@ def score_weights(s: Sheet) -> Matrix:
     require(not w.is_zero_matrix, "the two means coincide, so there is no boundary")
     a = primitive(w)
     is_small = all(abs(c) <= LARGEST_WHOLE_WEIGHT for e in a for c in e.atoms(sp.Rational))
-    return a if is_small and (is_rational(w) or s.sign(_multiple(w, a))) else w
+    is_plainer = is_rational(a) or sp.count_ops(a) < sp.count_ops(w)
+    return a if is_small and is_plainer and s.sign(_multiple(w, a)) else w
 
 
 @quantity()
@@ -44,12 +45,17 @@ def side(s: Sheet) -> int:
     return -1 if s.sign(s[score_scale()]) == -1 else 1
 
 
-@quantity(Name("Y"))
+def is_bare(s: Sheet) -> bool:
+    """Whether the score is the one variable itself."""
+    return s.problem.dimension == 1 and s.has(score_weights()) and s[score_weights()] == 1
+
+
+@quantity(lambda s: X if is_bare(s) else Name("Y"))
 def projection(s: Sheet) -> Form:
     return inner(s, score_weights(), observation(s))
 
 
-@quantity(Name("y", "c"))
+@quantity(lambda s: Name("x" if is_bare(s) else "y", "c"))
 def score_cut(s: Sheet) -> Form:
     return Value(-constant(s[discriminant()]) / s[score_scale()])
 

@@ -5,7 +5,7 @@ from typing import Any
 from symdiscrim.core.forms import Form, Name, Value, sqrt
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, quantity
-from symdiscrim.methods.inverses import inverse
+from symdiscrim.methods.inverses import divided, inverse
 from symdiscrim.methods.kinds import is_sample, require, require_two_classes
 from symdiscrim.methods.linear_forms import show_polynomial
 from symdiscrim.methods.means import difference_term, mean
@@ -25,7 +25,7 @@ def mahalanobis(s: Sheet, deviation: Form, spread: Ref) -> Form:
     """uᵀS⁻¹u"""
     if s.problem.dimension > 1:
         return deviation.T * inverse(spread) * deviation
-    return inverse(spread) * deviation**2
+    return divided(s, deviation**2, spread)
 
 
 def _undoubled(s: Sheet, deviation: Form, spread: Ref) -> Form:

@@ -4,6 +4,7 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.kinds import (
     has_means,
     has_one_cut,
+    has_rule,
     has_two_classes,
     is_linear,
     is_linear_pair,
@@ -13,11 +14,14 @@ from symdiscrim.methods.kinds import (
 )
 from symdiscrim.methods.scatter import has_given_scatter, has_own_covariances
 
+GIVENS = ("covariance", "precision", "within", "between", "total", "separation")
+
 
 def expected_answers(s: Sheet) -> list[str]:
     """In the order of the working. Those that the givens turn out not to determine are dropped."""
     wanted = _summaries(s) | _directions(s) | _rule(s) | _points(s) | _errors(s) | _tests(s)
-    return [name for names, is_wanted in wanted.items() if is_wanted for name in names.split()]
+    names = [name for names, is_wanted in wanted.items() if is_wanted for name in names.split()]
+    return [name for name in names if name not in GIVENS or getattr(s.problem, name) is None]
 
 
 def _is_projected(s: Sheet) -> bool:
@@ -39,7 +43,7 @@ def _summaries(s: Sheet) -> dict[str, bool]:
         "covariances": problem.has_rows and is_quadratic(s),
         "covariance": is_pooled
         and (has_own_covariances(s) or (has_given_scatter(s) and is_sample(s))),
-        "precision": is_pooled and has_means(s) and problem.precision is None,
+        "precision": is_pooled and has_means(s) and problem.dimension > 1,
         "separation": is_pooled and has_means(s),
     }
 
@@ -86,7 +90,8 @@ def _points(s: Sheet) -> dict[str, bool]:
 def _errors(s: Sheet) -> dict[str, bool]:
     problem = s.problem
     has_scale = is_sample(s) or not has_given_scatter(s)
-    has_rates = has_scale and (has_two_classes(s) or not _is_data_analysis(s))
+    has_rates = has_rule(s) and has_scale and not problem.has_likelihoods
+    has_rates = has_rates and (has_two_classes(s) or not _is_data_analysis(s))
     return {
         "confusion apparent_error": problem.has_rows,
         "loo_confusion loo_error": _is_data_analysis(s),

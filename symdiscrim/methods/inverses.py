@@ -46,7 +46,8 @@ def _cofactors(s: Sheet, of: Ref, alternate: bool = True) -> Form:
     rows = entries(s.matrix(of))
 
     def cofactor(i: int, j: int) -> Form:
-        minor = expansion(_minor(rows, i, j))
+        rest = _minor(rows, i, j)
+        minor = rest[0][0] if len(rest) == 1 else op("abs", forms.matrix(rest))
         signed = -minor if alternate and (i + j) % 2 else minor
         return Value(s.evaluate(signed)) if len(rows) == 2 else signed
 
@@ -104,6 +105,12 @@ def _(s: Sheet, of: Ref) -> Form | None:
 @inverse.slip("covariance-ignored")
 def _(s: Sheet, of: Ref) -> Any:
     return Matrix.eye(s.problem.dimension)
+
+
+def divided(s: Sheet, form: Form, by: Ref) -> Form:
+    """S⁻¹u, which for one variable is written u/s²."""
+    product = inverse(by) * form
+    return product if s.problem.dimension > 1 else op("shorthand", form / by, product)
 
 
 @quantity(kind="matrix", answer="precision")

@@ -25,6 +25,11 @@ def has_means(s: Sheet) -> bool:
     return all(group.rows is not None or group.mean is not None for group in s.problem.groups)
 
 
+def has_rule(s: Sheet) -> bool:
+    """Whether the givens describe classes, and not merely scatter matrices."""
+    return has_means(s) or not s.problem.is_normal or s.problem.separation is not None
+
+
 def is_sample(s: Sheet) -> bool:
     """Whether means and covariances are estimates, written x̄ and S, and not μ and Σ."""
     return s.problem.has_sizes

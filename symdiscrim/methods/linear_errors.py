@@ -4,8 +4,8 @@ import sympy as sp
 
 from symdiscrim.core.exact import coefficients
 from symdiscrim.core.forms import HALF, Form, Name, Value, add, lift, op, sqrt
-from symdiscrim.core.sheet import CLASS, Sheet, quantity
-from symdiscrim.methods.boundary import score_cut, score_weights, side
+from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
+from symdiscrim.methods.boundary import is_bare, score_cut, score_scale, score_weights, side
 from symdiscrim.methods.discriminant import inner, is_cut_weighted, is_shifted
 from symdiscrim.methods.distances import root_separation, separation
 from symdiscrim.methods.kinds import has_means, has_one_cut, is_bayes, require
@@ -15,7 +15,7 @@ from symdiscrim.methods.priors import shift, shift_term, stake
 from symdiscrim.methods.scatter import covariance, true_covariance
 
 
-@quantity(lambda s, k: Name("y", subscript(s, k), "bar"), CLASS)
+@quantity(lambda s, k: mean(k) if is_bare(s) else Name("y", subscript(s, k), "bar"), CLASS)
 def score_mean(s: Sheet, k: int) -> Form:
     return inner(s, score_weights(), mean(k))
 
@@ -25,12 +25,21 @@ def shares_variance(s: Sheet) -> bool:
     return spreads[0] == spreads[1] or s[spreads[0]] == s[spreads[1]]
 
 
-@quantity(lambda s, k: Name("v", "" if shares_variance(s) else subscript(s, k)), CLASS)
+def _spread(s: Sheet, k: int) -> Ref:
+    return covariance() if shares_variance(s) else true_covariance(s, k)
+
+
+def _variance_symbol(s: Sheet, k: int) -> Form:
+    return _spread(s, k) if is_bare(s) else Name("v", "" if shares_variance(s) else subscript(s, k))
+
+
+@quantity(_variance_symbol, CLASS)
 def score_variance(s: Sheet, k: int) -> Form:
     if k and shares_variance(s):
         return score_variance(0)
-    spread = covariance() if shares_variance(s) else true_covariance(s, k)
-    return inner(s, score_weights(), spread) * score_weights()
+    if s.problem.precision is not None:
+        return separation() if s[score_scale()] == 1 else separation() / score_scale() ** 2
+    return inner(s, score_weights(), _spread(s, k)) * score_weights()
 
 
 def beyond(s: Sheet, k: int, cut: Form) -> Form:

@@ -31,7 +31,7 @@ def constant(polynomial: sp.Expr) -> sp.Expr:
 def common_factor(s: Sheet, values: Sequence[sp.Expr], source: Matrix | None) -> sp.Expr:
     """The factor to write outside: where it serves, the one that stands outside `source`."""
     if not all(value.is_Rational for value in values):
-        return common_denominator(vector(values), s.style)
+        return _symbolic_factor(s, values)
     if s.style.decimals and all(terminating(value) is not None for value in values):
         return sp.S.One
     factor = content(values)
@@ -40,6 +40,14 @@ def common_factor(s: Sheet, values: Sequence[sp.Expr], source: Matrix | None) ->
     if not is_plain and inherited != 1 and (factor / inherited).is_Integer:
         factor = inherited
     return factor if max(map(abs, values)) < LARGEST_INSIDE * factor else sp.S.One
+
+
+def _symbolic_factor(s: Sheet, values: Sequence[sp.Expr]) -> sp.Expr:
+    below = common_denominator(vector(values), s.style)
+    if below == 1:
+        return below
+    above = sp.gcd_list([lowest_terms(value / below) for value in values])
+    return lowest_terms(below * above * (s.sign(above) or 1)) if above.is_polynomial() else below
 
 
 def outside(s: Sheet, polynomial: sp.Expr) -> sp.Expr:

@@ -8,12 +8,15 @@ from symdiscrim.core.derivation import Depth, Derivation
 from symdiscrim.core.errors import InputError, Unavailable
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import POINT, Quantity, Ref, Sheet, nested
+from symdiscrim.core.steps import say
 from symdiscrim.core.topics import topics_for
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.expected import expected_answers
 from symdiscrim.methods.software import with_preset
 from symdiscrim.methods.working.answer_key import answer_key
 from symdiscrim.methods.working.statement import statement
+
+MAIN_ANSWERS = ("regions", "posteriors", "decisions", "class_errors")
 
 
 def open_sheet(problem: Problem, digits: int = 4) -> Sheet:
@@ -68,4 +71,14 @@ def derive(s: Sheet, answers: Sequence[Quantity], depth: Depth = "exam") -> Deri
         for quantity in d.asked:
             d.need(*topics_for(s, quantity))
     answer_key(d)
+    _undetermined(d)
     return d
+
+
+def _undetermined(d: Derivation) -> None:
+    """Own up to the main answers that a teacher would expect and that are missing."""
+    expected = [] if d.sheet.problem.ask else expected_answers(d.sheet)
+    missing = [name for name in MAIN_ANSWERS if name in expected and ANSWERS[name] not in d.asked]
+    if missing:
+        d.part("statement.undetermined_title", numbered=False)
+        d.step("statement.undetermined", answers=tuple(say(f"ask.{name}") for name in missing))

@@ -5,7 +5,8 @@ from typing import Any
 import sympy as sp
 
 from symdiscrim.core.display import show
-from symdiscrim.core.exact import tidy
+from symdiscrim.core.exact import lowest_terms, tidy
+from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import INFINITY, Form, Name, Value, lift, op
 from symdiscrim.core.matrices import vector
 from symdiscrim.core.sheet import Axis, Ref, Sheet, quantity
@@ -43,9 +44,9 @@ def _sum_of_squares(s: Sheet, letter: str) -> Form:
 
 def show_factors(s: Sheet, value: sp.Expr) -> Form:
     """Factored, unless the factors would be too long to read."""
-    factored = sp.factor(value)
-    is_short = all(max(abs(r.p), r.q) < 10**5 for r in factored.atoms(sp.Rational))
-    return show(factored if is_short else tidy(value), s.style)
+    product = factored(value)
+    is_short = all(max(abs(r.p), r.q) < 10**5 for r in product.atoms(sp.Rational))
+    return show(product if is_short else tidy(value), s.style)
 
 
 @quantity(lambda s: _sum_of_squares(s, "B"), show=show_factors)
@@ -65,20 +66,30 @@ def in_slope(s: Sheet, squares: Ref) -> sp.Expr:
     return s[squares].xreplace({first: slope_variable(s), second: sp.S.One})
 
 
-def top_and_bottom(s: Sheet, value: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    """F(k) over the total sum of squares, uncancelled."""
-    bottom = in_slope(s, total_squares())
-    return tidy(sp.cancel(value * bottom)), bottom
+@quantity(kind="internal")
+def ratio_bottom(s: Sheet) -> sp.Expr:
+    return in_slope(s, total_squares())
+
+
+@quantity(kind="internal")
+def ratio_top(s: Sheet) -> sp.Expr:
+    """F(k) times the total sum of squares, so that nothing is cancelled."""
+    return _over_total(s, s[ratio()])
+
+
+def _over_total(s: Sheet, value: sp.Expr) -> sp.Expr:
+    top, bottom = value.as_numer_denom()
+    return tidy(top * lowest_terms(s[ratio_bottom()] / tidy(bottom)))
 
 
 def _show_ratio(s: Sheet, value: sp.Expr) -> Form:
-    top, bottom = top_and_bottom(s, value)
-    return show_factors(s, top) / show(bottom, s.style)
+    top = s[ratio_top()] if value == s[ratio()] else _over_total(s, value)
+    return show_factors(s, top) / show(s[ratio_bottom()], s.style)
 
 
 @quantity(lambda s: F.of(slope_variable(s)), answer="ratio", show=_show_ratio)
 def ratio(s: Sheet) -> Form:
-    return Value(in_slope(s, between_squares())) / Value(in_slope(s, total_squares()))
+    return Value(in_slope(s, between_squares())) / Value(s[ratio_bottom()])
 
 
 @ratio.slip("slope-inverted")
@@ -89,14 +100,14 @@ def _(s: Sheet) -> Form:
 
 def quotient_rule(s: Sheet) -> Form:
     """N′D − ND′, the numerator of F′(k)."""
-    top, bottom = top_and_bottom(s, s[ratio()])
+    top, bottom = s[ratio_top()], s[ratio_bottom()]
     k = slope_variable(s)
     return Value(top.diff(k)) * Value(bottom) - Value(top) * Value(bottom.diff(k))
 
 
 @quantity(lambda s: op("prime", F).of(slope_variable(s)))
 def ratio_slope(s: Sheet) -> Form:
-    return quotient_rule(s) / Value(in_slope(s, total_squares())) ** 2
+    return quotient_rule(s) / Value(s[ratio_bottom()]) ** 2
 
 
 @ratio_slope.slip("quotient-rule-reversed")
@@ -129,8 +140,10 @@ CANDIDATE = Axis("candidate", lambda s: (*s[stationary_points()], sp.oo))
 @quantity(lambda s, k: F.of(op("pm", INFINITY) if k == sp.oo else k), CANDIDATE)
 def ratio_at(s: Sheet, k: sp.Expr) -> Form:
     variable = slope_variable(s)
-    top, bottom = top_and_bottom(s, s[ratio()])
-    ends = [e.diff(variable, 2) / 2 if k == sp.oo else e.subs(variable, k) for e in (top, bottom)]
+    top, bottom = s[ratio_top()], s[ratio_bottom()]
+    ends = [
+        e.diff(variable, 2) / 2 if k == sp.oo else e.xreplace({variable: k}) for e in (top, bottom)
+    ]
     return Value(tidy(ends[0])) / Value(tidy(ends[1]))
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from symdiscrim.core.forms import Form, Name, add, lift, op
+from symdiscrim.core.forms import Form, Name, add, lift, multiply, op, parts
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
 from symdiscrim.methods.kinds import has_means, is_sample, require
@@ -20,7 +20,7 @@ from symdiscrim.methods.means import (
     mean_of_means,
     over_rows,
 )
-from symdiscrim.methods.notation import indexed, label, worked_out
+from symdiscrim.methods.notation import indexed, label, subscript, worked_out
 from symdiscrim.methods.priors import prior, size, total_size
 
 if TYPE_CHECKING:
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 NEEDS_SPREAD = "it needs a covariance", "Give `covariance`, or each class `covariance` or `rows`."
 
 
-def outer(deviation: Form) -> Form:
-    return deviation * deviation.T
+def outer(s: Sheet, deviation: Form) -> Form:
+    return deviation * deviation.T if s.problem.dimension > 1 else deviation**2
 
 
 def scatter_about(rows: Rows, centre: Matrix) -> Matrix:
@@ -41,8 +41,8 @@ def scatter_about(rows: Rows, centre: Matrix) -> Matrix:
 
 def _deviations(s: Sheet, classes: Sequence[int], centre: Ref) -> Form:
     every = [s.problem.groups[k].rows for k in classes]
-    parts = [scatter_about(rows, s.matrix(centre)) for rows in every if rows is not None]
-    return over_rows(outer(ROW - centre), s.evaluate(add(parts)))
+    sums = [scatter_about(rows, s.matrix(centre)) for rows in every if rows is not None]
+    return over_rows(outer(s, ROW - centre), s.evaluate(add(sums)))
 
 
 def class_divisor(s: Sheet, k: int) -> Form:
@@ -53,8 +53,11 @@ def pooled_divisor(s: Sheet) -> Form:
     return total_size() if s.problem.conventions.divisor == "n" else total_size() - len(s.classes)
 
 
-def covariance_letter(s: Sheet) -> str:
-    return "S" if is_sample(s) else "Σ"
+def covariance_symbol(s: Sheet, k: int | None = None) -> Form:
+    """S or Σ; for one variable, s² or σ²."""
+    letter = "S" if is_sample(s) else "Σ"
+    sub = "" if k is None else subscript(s, k)
+    return Name(letter, sub) if s.problem.dimension != 1 else Name(letter.lower(), sub) ** 2
 
 
 @quantity(lambda s, k: indexed(s, "W", k), CLASS, kind="matrix")
@@ -87,9 +90,7 @@ def has_own_covariances(s: Sheet) -> bool:
     return all(g.rows is not None or g.covariance is not None for g in s.problem.groups)
 
 
-@quantity(
-    lambda s, k: indexed(s, covariance_letter(s), k), CLASS, kind="matrix", answer="covariances"
-)
+@quantity(covariance_symbol, CLASS, kind="matrix", answer="covariances")
 def class_covariance(s: Sheet, k: int) -> Any:
     group = s.problem.groups[k]
     if group.rows is None:
@@ -160,7 +161,7 @@ def is_weighted(s: Sheet) -> bool:
 
 
 def _unweighted(s: Sheet, centre: Ref) -> Form:
-    return add(outer(worked_out(s, mean(k) - centre)) for k in s.classes)
+    return add(outer(s, worked_out(s, mean(k) - centre)) for k in s.classes)
 
 
 @quantity(_scatter_symbol("B"), kind="matrix", answer="between")
@@ -172,8 +173,8 @@ def between(s: Sheet) -> Any:
         return total() - within()
     if not is_weighted(s):
         return _unweighted(s, mean_of_means())
-    deviations = {k: worked_out(s, mean(k) - grand_mean()) for k in s.classes}
-    return add(class_weight(s, k) * d * d.T for k, d in deviations.items())
+    squares = {k: outer(s, worked_out(s, mean(k) - grand_mean())) for k in s.classes}
+    return add(multiply([class_weight(s, k), *parts(q, "product")]) for k, q in squares.items())
 
 
 @between.slip("between-without-sizes")
@@ -194,14 +195,14 @@ def _(s: Sheet) -> Form | None:
     return within() + between() if s.problem.has_rows and is_weighted(s) else None
 
 
-@quantity(lambda s: Name(covariance_letter(s)), kind="matrix", answer="covariance")
+@quantity(covariance_symbol, kind="matrix", answer="covariance")
 def covariance(s: Sheet) -> Any:
     """The common covariance: given, or pooled."""
     problem = s.problem
     if problem.covariance is not None:
         return problem.covariance
     if problem.precision is not None:
-        return op("shorthand", Name(covariance_letter(s)) ** -1, problem.precision) ** -1
+        return op("shorthand", covariance_symbol(s) ** -1, problem.precision) ** -1
     require(has_given_scatter(s) or has_own_covariances(s), *NEEDS_SPREAD)
     if is_sample(s):
         require(s.evaluate(pooled_divisor(s)) > 0, "one row in each class gives no covariance")

@@ -5,6 +5,7 @@ import sympy as sp
 from symdiscrim.core import forms
 from symdiscrim.core.derivation import Derivation, equalities, iff, shown, table
 from symdiscrim.core.display import ONE, combination
+from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Form, Value, add, op, relate
 from symdiscrim.core.matrices import Matrix, vector
 from symdiscrim.core.sheet import Sheet
@@ -107,8 +108,7 @@ def ratio_function(d: Derivation) -> None:
 
 
 def _listed(d: Derivation, unknown: sp.Symbol, values: tuple[sp.Expr, ...]) -> Form:
-    shown_values = d.show(values)
-    return relate(d.show(unknown), "≈" if forms.is_rounded(shown_values) else "=", shown_values)
+    return relate(d.show(unknown), "=", d.show(values))
 
 
 def _factored(s: Sheet, form: Form) -> Form:
@@ -116,7 +116,7 @@ def _factored(s: Sheet, form: Form) -> Form:
 
 
 def _one_factor(s: Sheet, value: sp.Expr) -> Form:
-    is_square = any(f.is_Pow and f.base.is_Add for f in sp.Mul.make_args(sp.factor(value)))
+    is_square = any(f.is_Pow and f.base.is_Add for f in sp.Mul.make_args(factored(value)))
     return show_factors(s, value) if is_square else Value(value)
 
 

@@ -1,10 +1,10 @@
 """Working for determinants and inverses."""
 
 from symdiscrim.core.derivation import Derivation
-from symdiscrim.core.forms import Form, Value
+from symdiscrim.core.forms import Form, Value, has_head, matrix
 from symdiscrim.core.sheet import Ref
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.inverses import adjugate, determinant, inverse, is_given, precision
+from symdiscrim.methods.inverses import adjugate, determinant, entries, inverse, is_given, precision
 from symdiscrim.methods.kinds import is_quadratic, is_worked
 from symdiscrim.methods.scatter import class_covariance, covariance
 from symdiscrim.methods.working.summaries import class_covariances, common_covariance
@@ -21,29 +21,34 @@ def invert(d: Derivation, of: Ref, answer: Ref | None = None) -> None:
         d.step("inverse.determinant", d.chain(determinant(of)), matrix=of)
         d.step("inverse.two_by_two", _by_adjugate(d, of, found))
     else:
-        d.step("inverse.first_row", d.chain(determinant(of)), matrix=of)
-        d.step("inverse.cofactors", d.chain(adjugate(of)))
-        d.step("inverse.adjugate", d.chain(found))
+        d.step("inverse.first_row", d.result(determinant(of), determinant.rule(s, of)), matrix=of)
+        d.step("inverse.cofactors", d.result(adjugate(of), adjugate.rule(s, of)))
+        d.step("inverse.adjugate", _by_adjugate(d, of, found))
 
 
 def _by_adjugate(d: Derivation, of: Ref, found: Ref) -> Form:
     d.finds(adjugate(of), inverse(of))
-    return d.result(found, (1 / Value(d.sheet[determinant(of)])) * Value(d.sheet[adjugate(of)]))
+    size = d.sheet[determinant(of)]
+    factor = Value(1 / size) if has_head(d.show(size), "frac") else 1 / Value(size)
+    return d.result(found, factor * matrix(entries(d.sheet[adjugate(of)])))
 
 
 @explains(precision)
 def common_inverse(d: Derivation) -> None:
-    if not is_given(d.sheet, covariance()):
-        d.need(common_covariance)
+    if is_given(d.sheet, covariance()):
+        return
+    d.need(common_covariance)
+    if d.sheet.problem.dimension > 1 or precision in d.asked:
         d.part("inverse.title")
         invert(d, covariance(), precision())
 
 
 def class_inverses(d: Derivation) -> None:
     d.need(class_covariances)
-    d.part("inverse.title_each")
-    for of in d.sheet.refs(class_covariance):
-        invert(d, of)
+    if d.sheet.problem.dimension > 1:
+        d.part("inverse.title_each")
+        for of in d.sheet.refs(class_covariance):
+            invert(d, of)
 
 
 def model_inverses(d: Derivation) -> None:

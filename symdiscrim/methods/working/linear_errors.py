@@ -4,7 +4,7 @@ from symdiscrim.core.derivation import Derivation, equalities, iff, shown
 from symdiscrim.core.forms import PI, Form, Name, Value, add, exp, op, relate, sqrt
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.boundary import projection, score_cut, side
+from symdiscrim.methods.boundary import is_bare, projection, score_cut, side
 from symdiscrim.methods.distances import root_separation
 from symdiscrim.methods.errors import class_error, error, expected_cost
 from symdiscrim.methods.kinds import has_means, has_one_cut, is_bayes, is_sample
@@ -21,16 +21,18 @@ from symdiscrim.methods.linear_errors import (
 )
 from symdiscrim.methods.notation import class_name
 from symdiscrim.methods.priors import shift, stake
+from symdiscrim.methods.working.distances import between_means
 from symdiscrim.methods.working.linear_rule import log_shift, score, sides
 from symdiscrim.methods.working.summaries import common_covariance
 
 
 def _score_distribution(d: Derivation) -> None:
     s = d.sheet
-    d.need(common_covariance, score)
+    d.need(common_covariance if s.problem.precision is None else between_means, score)
     variances = s.refs(score_variance)[: 1 if shares_variance(s) else 2]
-    moments = [d.chain(ref) for ref in (*s.refs(score_mean), *variances)]
-    d.step("errors.moments" if shares_variance(s) else "errors.own_moments", *moments)
+    if not is_bare(s):
+        moments = [d.chain(ref) for ref in (*s.refs(score_mean), *variances)]
+        d.step("errors.moments" if shares_variance(s) else "errors.own_moments", *moments)
     laws = [
         relate(
             op("given", projection(), class_name(s, k)),
@@ -39,7 +41,8 @@ def _score_distribution(d: Derivation) -> None:
         )
         for k in s.classes
     ]
-    d.step("errors.estimated" if is_sample(s) else "errors.normal", op("list", *laws))
+    key = "estimated" if is_sample(s) else "given_laws" if is_bare(s) else "normal"
+    d.step(f"errors.{key}", op("list", *laws))
 
 
 @explains(class_error, when=has_one_cut)
@@ -97,7 +100,7 @@ def least_error(d: Derivation) -> None:
     d.step("errors.slope", relate(error_slope(), "=", _slope(s)), Phi=Name("Φ"))
     d.meet(score_cut(), "least error")
     conditions = [error_slope(), log_slope_ratio.rule(s), shown(s, log_slope_ratio())]
-    solved = relate(t, "=", shown(s, best_cut()))
+    solved = d.written(relate(t, "=", shown(s, best_cut())))
     d.step("errors.stationary", iff(*[relate(c, "=", 0) for c in conditions], solved))
     d.step("errors.minimum", cut=t, best=score_cut())
     if s[shift()] != 0 and not s.problem.has_costs:

@@ -13,6 +13,7 @@ from symdiscrim.core.topics import explains
 from symdiscrim.methods.boundary import (
     boundary,
     inequality,
+    is_bare,
     projection,
     score_cut,
     score_weights,
@@ -150,7 +151,7 @@ def _solved_line(d: Derivation) -> None:
     solved = s.evaluate(Value(x - s[boundary()] / a[j]))
     last = d.framed(d.show(solved), boundary) if s.problem.rule != "fisher" else d.show(solved)
     links = (d.show(x), *_before_cancelling(d, j, solved), last)
-    equation = Chain(links, ("≈" if forms.is_rounded(last) else "=",) * (len(links) - 1))
+    equation = equalities(*links)
     d.step("rule.solve", iff(relate(discriminant(), "=", 0), equation), variable=Value(x))
     high, low = (0, 1) if sign * side(s) > 0 else (1, 0)
     d.step("rule.above" if j else "rule.right_of", high=label(s, high), low=label(s, low))
@@ -179,7 +180,8 @@ def score(d: Derivation) -> None:
     """Name the left side of the rule and its cut."""
     d.need(line)
     d.part("errors.title")
-    lines = [d.chain(projection(), numbers=False), d.result(score_cut())]
+    named = [] if is_bare(d.sheet) else [d.chain(projection(), numbers=False)]
+    lines = [*named, d.result(score_cut())]
     d.step("errors.score", op("list", *lines))
 
 

@@ -9,7 +9,7 @@ from symdiscrim.core.steps import Inline, Say, Table, say
 from symdiscrim.methods.densities import density_at
 from symdiscrim.methods.distances import point, separation
 from symdiscrim.methods.inverses import precision
-from symdiscrim.methods.kinds import has_means, is_sample
+from symdiscrim.methods.kinds import has_means, has_rule, is_sample
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import class_name, coordinates, is_renamed, label
 from symdiscrim.methods.priors import cost, prior, size
@@ -39,7 +39,7 @@ def statement(d: Derivation) -> None:
     _shared_givens(d)
     _costs(d)
     _points(d)
-    for remark in (*problem.remarks, *_conventions(d)):
+    for remark in (*problem.remarks, *(_conventions(d) if has_rule(d.sheet) else ())):
         d.step(remark.key, **remark.args)
     d.step("statement.asked", questions=tuple(say(f"ask.{q.answer}") for q in d.asked))
 

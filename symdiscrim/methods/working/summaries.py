@@ -1,7 +1,7 @@
 """Working for means, scatter matrices and covariances."""
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import Derivation, equalities, substituted, table
+from symdiscrim.core.derivation import Derivation, equalities, shown, substituted, table
 from symdiscrim.core.forms import Form, Value, add
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import Ref, Sheet
@@ -33,6 +33,10 @@ def is_small(d: Derivation) -> bool:
     return s.problem.has_rows and is_worked(s) and s.problem.size <= MOST_ROWS_WORKED[d.depth]
 
 
+def _open(d: Derivation) -> None:
+    d.part("summaries.title", resume=True)
+
+
 def rows_of(s: Sheet, k: int) -> list[Matrix]:
     rows = s.problem.groups[k].rows
     return [] if rows is None else [rows.row(i) for i in range(len(rows))]
@@ -47,7 +51,7 @@ def means(d: Derivation) -> None:
     s = d.sheet
     if not s.problem.has_rows:
         return
-    d.part("summaries.means_title")
+    _open(d)
     d.step("summaries.means", *[_mean(d, k) for k in s.classes])
 
 
@@ -62,7 +66,7 @@ def _mean(d: Derivation, k: int) -> Form:
 @explains(grand_mean)
 def overall_mean(d: Derivation) -> None:
     d.need(means)
-    d.part("summaries.means_title")
+    _open(d)
     key = "summaries.grand_mean" if is_sample(d.sheet) else "summaries.population_mean"
     d.step(key, d.chain(grand_mean()))
 
@@ -96,7 +100,7 @@ def class_scatters(d: Derivation) -> None:
     if not s.problem.has_rows:
         return
     d.need(means)
-    d.part("summaries.scatter_title")
+    _open(d)
     if is_small(d):
         d.step("summaries.deviations", _deviations(d))
     chains = [d.chain(class_scatter(k), *_sums_of_products(d, k), numbers=False) for k in s.classes]
@@ -109,12 +113,12 @@ def class_covariances(d: Derivation) -> None:
         d.need(common_covariance)
     elif d.sheet.problem.has_rows:
         d.need(class_scatters)
-        d.part("summaries.scatter_title")
+        _open(d)
         d.step("summaries.class_covariances", *map(d.chain, d.sheet.refs(class_covariance)))
 
 
 def _derive(d: Derivation, key: str, ref: Ref) -> None:
-    d.part("summaries.scatter_title")
+    _open(d)
     d.step(key, d.chain(ref))
 
 
@@ -132,7 +136,7 @@ def within_scatter(d: Derivation) -> None:
     else:
         d.need(common_covariance)
         key = "summaries.within_from_pooled" if is_sample(s) else "summaries.population_within"
-        d.part("summaries.scatter_title")
+        _open(d)
         d.step(key, d.chain(within()) if is_sample(s) else d.result(within(), covariance()))
 
 
@@ -161,7 +165,10 @@ def total_scatter(d: Derivation) -> None:
     _derive(d, "summaries.total" if s.problem.has_rows else "summaries.total_by_sum", total())
     if (parts := total.routes["sum"](s)) is not None:
         d.meet(total(), "sum")
-        d.step("summaries.decomposition", equalities(parts, substituted(s, parts), total()))
+        d.step(
+            "summaries.decomposition",
+            equalities(parts, substituted(s, parts), shown(s, total()), total()),
+        )
 
 
 @explains(covariance)
@@ -176,7 +183,7 @@ def common_covariance(d: Derivation) -> None:
         _derive(d, "summaries.pooled", covariance())
     elif has_given_scatter(s):
         d.need(within_scatter)
-        d.part("summaries.scatter_title")
+        _open(d)
         d.step("summaries.within_as_covariance", d.result(covariance(), within()))
     else:
         _derive(d, "summaries.pooled_by_priors", covariance())

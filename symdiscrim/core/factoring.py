@@ -1,0 +1,89 @@
+"""Cancelling and factoring rational expressions in FLINT, the polynomial kernel under SymPy."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+import sympy as sp
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from sympy.core.mul import _keep_coeff
+
+from symdiscrim.core.symbols import Variable
+
+MOST_TERMS_FACTORED = 400
+Fraction = tuple[fmpq_mpoly, fmpq_mpoly]
+
+
+@lru_cache(maxsize=4096)
+def factored(value: sp.Expr) -> sp.Expr:
+    """One fraction, as a product of irreducible factors. Surds and functions count as symbols."""
+    atoms = sorted(set(_atoms(value)), key=_atom_order)
+    if not atoms or value.has(sp.Float, sp.oo, -sp.oo):
+        return value
+    ring = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
+    top, bottom = _fraction(value, dict(zip(atoms, ring.gens(), strict=True)), ring)
+    common = top.gcd(bottom)
+    (above, raised), (below, lowered) = (_factors(p / common, atoms) for p in (top, bottom))
+    return _keep_coeff(above / below, sp.Mul(*raised, *[1 / factor for factor in lowered]))
+
+
+def _atom_order(atom: sp.Expr) -> tuple[object, ...]:
+    return not isinstance(atom, Variable), not atom.is_Symbol, atom.sort_key()
+
+
+def _split(value: sp.Expr) -> tuple[sp.Expr, int] | None:
+    """A base and a whole exponent other than 1: u^(−3/2) is (√u)^(−3)."""
+    if value.is_Pow and value.exp.is_Rational and value.exp.p != 1:
+        return value.base ** sp.Rational(1, value.exp.q), value.exp.p
+    return None
+
+
+def _atoms(value: sp.Expr) -> Iterator[sp.Expr]:
+    if value.is_Add or value.is_Mul:
+        for argument in value.args:
+            yield from _atoms(argument)
+    elif power := _split(value):
+        yield from _atoms(power[0])
+    elif not value.is_Rational:
+        yield value
+
+
+def _fraction(
+    value: sp.Expr, generators: Mapping[sp.Expr, fmpq_mpoly], ring: fmpq_mpoly_ctx
+) -> Fraction:
+    one = ring.constant(1)
+    if value.is_Rational:
+        return ring.constant(fmpq(value.p, value.q)), one
+    if value in generators:
+        return generators[value], one
+    if power := _split(value):
+        a, b = _fraction(power[0], generators, ring)
+        return (a ** power[1], b ** power[1]) if power[1] > 0 else (b ** -power[1], a ** -power[1])
+    (a, b), *rest = (_fraction(argument, generators, ring) for argument in value.args)
+    for c, d in rest:
+        shared = b.gcd(d)
+        a, b = (
+            (a * c, b * d)
+            if value.is_Mul
+            else (a * (d / shared) + c * (b / shared), b * (d / shared))
+        )
+    return a, b
+
+
+def _factors(polynomial: fmpq_mpoly, atoms: list[sp.Expr]) -> tuple[sp.Expr, list[sp.Expr]]:
+    if len(polynomial) > MOST_TERMS_FACTORED:
+        return sp.S.One, [_expression(polynomial, atoms)]
+    constant, factors = polynomial.factor()
+    return _rational(constant), [_expression(f, atoms) ** int(count) for f, count in factors]
+
+
+def _expression(polynomial: fmpq_mpoly, atoms: list[sp.Expr]) -> sp.Expr:
+    return sp.Add(
+        *[
+            sp.Mul(_rational(c), *[x ** int(n) for x, n in zip(atoms, powers, strict=True) if n])
+            for powers, c in polynomial.terms()
+        ]
+    )
+
+
+def _rational(number: fmpq) -> sp.Expr:
+    return sp.Rational(int(number.p), int(number.q))

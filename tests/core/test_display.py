@@ -1,0 +1,58 @@
+import pytest
+import sympy as sp
+from sympy import Rational as R
+
+from symdiscrim.core.display import show
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.numerals import Style, rounded
+from symdiscrim.core.signs import Assumptions
+from symdiscrim.core.symbols import parameter, variables
+from symdiscrim.documents.latex_math import latex
+
+x1, x2 = variables(2)
+p, rho = parameter("p"), parameter("rho")
+STYLE = Style(assumptions=Assumptions(positive=(p, 1 - p, 1 - rho**2)))
+
+
+def written(form):
+    return latex(form).replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        (3 + x2 - 2 * x1 + x2**2 + x1 * x2 + x1**2, "x_1^2+x_1x_2+x_2^2-2x_1+x_2+3"),
+        (1 - p, "1-p"),
+        (sp.log(-p / (p - 1)), r"\log\frac{p}{1-p}"),
+        (-1 / ((rho - 1) * (rho + 1)), r"\frac{1}{1-\rho^2}"),
+        (sp.log(2) - sp.log(3), r"-\log\frac{3}{2}"),
+        (R(207158224311974679, 8838324533443315000), "0.0234"),
+    ],
+)
+def test_natural_order(value, expected):
+    assert written(show(value, STYLE)) == expected
+
+
+def test_decimals_only_where_they_are_exact():
+    assert (
+        written(show(R(3, 4) * x1 + R(4, 3) * x2, Style(decimals=True)))
+        == r"0.75x_1+\frac{4}{3}x_2"
+    )
+
+
+def test_a_common_denominator_stays_outside():
+    assert written(show(Matrix([[10, -7], [-7, 10]]) / 102, STYLE)).startswith(r"\frac{1}{102}")
+
+
+@pytest.mark.parametrize(
+    ("value", "digits", "expected"),
+    [
+        (R(1, 8), 2, "0.13"),
+        (R(-5, 8), 2, "-0.63"),
+        (R(99999, 100000), 4, "1.0000"),
+        (R(1, 3000), 4, "0.000333"),
+        (sp.log(2), 6, "0.693147"),
+    ],
+)
+def test_rounding_is_half_up(value, digits, expected):
+    assert written(rounded(value, Style(digits=digits))) == expected
