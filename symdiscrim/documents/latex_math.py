@@ -12,7 +12,7 @@ from symdiscrim.documents.options import DEFAULTS, Options
 
 _IS_TALL = re.compile(r"\\(?:frac|begin|sum|int|binom)").search
 _ENVIRONMENTS = {"matrix": "pmatrix", "abs": "vmatrix", "cases": "cases", "stack": "aligned"}
-_LETTERS = SYMBOLS | {"*": "*", "?": "?", "…": r"\dots", "×": r"\times"}
+_LETTERS = SYMBOLS | {"*": "*", "?": "?", "…": r"\dots"}
 _OUTSIDE_TEXT = {character: f"\\{character}" for character in "#$%&_{}"} | {
     "\\": r"\backslash ",
     "<": r"{\lt}",

@@ -10,7 +10,7 @@ _NAMED = (
     "∞infty ∂partial ⋯cdots ⋮vdots ⋱ddots ≤le ≥ge ≠ne ≈approx ∝propto →to ←leftarrow ⇒Rightarrow "
     "⇔Leftrightarrow ∈in ∉notin ∪cup ∩cap ∅emptyset ⊤top ∑sum ∏prod ∫int √surd ∇nabla ℓell ∼sim "
     "✓checkmark ∗ast ⋅cdot ∧wedge ∨vee ϕphi ϵepsilon φvarphi εvarepsilon ςvarsigma ∓mp ≡equiv "
-    "△triangle ○bigcirc ∴therefore ∣mid"
+    "△triangle ○bigcirc ∴therefore ∣mid ×times"
 )
 # Characters that only mathematics has.
 SYMBOLS = (

@@ -41,7 +41,7 @@ class MathWriter(ABC):
 
     def __init__(self, options: Options) -> None:
         self.options = options
-        self._names: dict[Name, str] = {}
+        self._leaves: dict[object, str] = {}
         function = self.TEMPLATES["function"].format
         self.signs = {name: function(name) for name in spelling.FUNCTIONS} | dict(self.SIGNS)
         self.signs["log"] = function(options.log)
@@ -51,9 +51,11 @@ class MathWriter(ABC):
 
     def write(self, form: Form) -> str:
         if type(form) is Name:
-            return self._names.get(form) or self._names.setdefault(form, self.name(form))
+            name = form.base, form.sub, form.accent
+            return self._leaves.get(name) or self._leaves.setdefault(name, self.name(form))
         if type(form) is Num:
-            return self._numeral(form)
+            digits = str(form.value)
+            return self._leaves.get(digits) or self._leaves.setdefault(digits, self._numeral(form))
         if (items := spell(form, self.FLAT)) is not None:
             return self.row(items)
         if type(form) is Op:

@@ -87,9 +87,19 @@ def test_notation_follows_the_course(options, tex, text):
 
 def random_form(generator, depth):
     if depth == 0:
-        return generator.choice([x, x1, lift(2), lift(-3), number("0.5"), number("7E-9"), HALF])
+        return generator.choice([x, x1, lift(2), lift(-3), number("0.5"), number("7E+7"), HALF])
     a, b = (random_form(generator, generator.randrange(depth // 2, depth)) for _ in "ab")
-    wrapped = [-a, a**2, a**-1, sqrt(a**2), log(1 + a**2), op("abs", a), op("box", a)]
+    wrapped = [
+        -a,
+        a**2,
+        a**-1,
+        sqrt(a**2),
+        log((2 + a**2) / 3),
+        log(sqrt(2 + a**2)),
+        log(1 + a**2),
+        op("abs", a),
+        op("box", a),
+    ]
     return generator.choice([a + b, a - b, a * b, a / b, op("product", a, b), *wrapped])
 
 

@@ -11,6 +11,7 @@ Chunk = list[Item]  # stays on one line
 _BEFORE = {*"+−±=≈<>≤≥≠~∝⇔⇒→·/|"}  # a line may begin with these signs
 _AFTER = {spelling.COMMA, spelling.WIDE_COMMA}  # and end with these
 NARROWEST_PIECE = 14  # em
+_BARRED = {*spelling.FRACTIONS, "sqrt"}  # their bar groups them, until they are broken
 _FENCES = {"bracket": ("[", "]"), "tuple": ("(", ")"), "abs": ("|(", ")|")}
 
 
@@ -54,7 +55,7 @@ class Breaker:
         """The form, opened up as far as is needed for each piece to fit."""
         if self.measure(form) <= room:
             return [[form]]
-        if (items := spell(form, self.flat)) is not None:
+        if (items := spell(form, self.flat or has_head(form, "frac"))) is not None:
             return self._row(items, room, has_head(form, "product"))
         if isinstance(form, Text):
             return [[Text(form.text[i : i + 8])] for i in range(0, len(form.text), 8)]
@@ -116,8 +117,9 @@ class Breaker:
                 last = [DOT]
                 chunks.append(last)
             left = max(room - self._width(last), room / 2) if last else room
-            is_slashed = kind(item) == "frac" and self.measure(item) > left and len(items) > 1
-            first, *rest = self.chunks(bracket(item, is_product and is_slashed), left)
+            is_bound = is_product or any(sign in spelling.FUNCTIONS for sign in last[-1:])
+            loses_its_bar = kind(item) in _BARRED and self.measure(item) > left
+            first, *rest = self.chunks(bracket(item, is_bound and loses_its_bar), left)
             last += first
             chunks += rest
         return [chunk for chunk in chunks if chunk]
@@ -132,8 +134,6 @@ class Breaker:
         head, args = form.head, form.args
         if head in _FENCES and not (head == "abs" and has_head(args[0], "matrix")):
             return self._fenced(form, room)
-        if head == "frac":
-            return self._row(spelling.slashed(*args), room, False)
         if head == "sqrt":
             return self.chunks(bracket(args[0]) ** HALF, room)
         if head in ("power", "transpose"):

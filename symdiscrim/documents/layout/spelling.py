@@ -135,7 +135,8 @@ def _product(form: Op, flat: bool) -> list[Item]:
         if before and _needs_dot(before, this, factor, flat):
             items.append(DOT)
         is_open = this in OPEN_ENDED and count < len(all_factors)
-        items.append(bracket(factor, is_open or this in LOOSE or (flat and this in FRACTIONS)))
+        is_loose = is_open or this in LOOSE or (flat and this in FRACTIONS)
+        items.append(bracket(factor) if is_loose else factor)
         before = this
     return items
 
@@ -148,6 +149,20 @@ def _needs_dot(before: str, this: str, factor: Form, flat: bool) -> bool:
     if this == "frac":
         return before in ("number", "frac", "power", "sqrt") or flat
     return (flat and before == "sqrt") or before == this == "abs"
+
+
+def _fraction(form: Op, flat: bool) -> list[Item] | None:
+    """A fraction of numbers that stands above or below a bar is written 2/3."""
+    if flat:
+        return slashed(*form.args)
+    top, bottom = form.args
+    if not (_is_ratio(top) or _is_ratio(bottom)):
+        return None
+    return [Op("frac", tuple(exponent(arg) if _is_ratio(arg) else arg for arg in form.args))]
+
+
+def _is_ratio(form: Form) -> bool:
+    return type(form) is Op and form.head == "frac" and all(type(a) is Num for a in form.args)
 
 
 def _list(form: Op, flat: bool) -> list[Item]:
@@ -210,7 +225,7 @@ SPELLERS: dict[str, Callable[[Op, bool], Sequence[Item] | None]] = {
     "exp": _exp,
     "series": _series,
     "integral": _integral,
-    "frac": lambda form, flat: slashed(*form.args) if flat else None,
+    "frac": _fraction,
     "apply": lambda form, flat: [form.args[0], Op("tuple", form.args[1:])],
     "given": lambda form, flat: [form.args[0], BAR, form.args[1]],
     "factorial": lambda form, flat: [base(form.args[0]), "!"],

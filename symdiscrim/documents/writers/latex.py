@@ -1,5 +1,6 @@
 """A document in LaTeX, standalone or as a fragment for \\input."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -14,7 +15,7 @@ from symdiscrim.documents.math_writer import stretches
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.pictures.tikz import tikz
-from symdiscrim.documents.writers.base import Writer
+from symdiscrim.documents.writers.base import MOST_MATRIX_ROWS, Writer
 
 FRAGMENT_ROOM = 33.0  # the line of the standard classes
 _SIZES = ((1.0, ""), (0.92, r"\small"), (0.85, r"\footnotesize"), (0.78, r"\scriptsize"))
@@ -24,6 +25,7 @@ _PACKAGES = {  # and the command that calls for each
     "graphicx": r"\resizebox",
     "tikz": r"\begin{tikzpicture}",
 }
+_WIDTHLESS = re.compile(r"\\(?:frac|boxed|bar|lef|righ|begin|end)|matrix|[{}]")
 _RAGGED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 _SETTINGS = (
     r"\setlength{\parindent}{0pt}",
@@ -72,7 +74,7 @@ class LatexWriter(Writer):
 
     def math(self, form: Form, room: float) -> str:
         written = self.formulas.write(form)
-        if len(written) > room:
+        if not _is_surely_short(written, room / 2):
             written = self.formulas.row(self.breaker.pieces(form, room))
         return f"${written}$"
 
@@ -87,9 +89,12 @@ class LatexWriter(Writer):
 
     def display(self, form: Form) -> Iterator[str]:
         written = self.formulas.write(form)
-        if len(written) < 1.6 * self.room and r"\text" not in written:  # too short to measure
+        if _is_surely_short(written, self.room) or self._fits(form, written):
             return iter([f"\\[ {written} \\]\n"])
         return super().display(form)
+
+    def _fits(self, form: Form, written: str) -> bool:
+        return written.count("\\\\") < MOST_MATRIX_ROWS and self.breaker.measure(form) <= self.room
 
     def equation(self, equation: Equation) -> str:
         scale = self.scale(equation)
@@ -128,6 +133,11 @@ class LatexWriter(Writer):
 @lru_cache(maxsize=4096)
 def _escaped(text: str) -> str:
     return r"\allowbreak{}".join(map(escape, stretches(text)))
+
+
+def _is_surely_short(written: str, room: float) -> bool:
+    """No character of the source sets more than half an em, so most formulas need no measuring."""
+    return r"\text" not in written and len(_WIDTHLESS.sub("", written)) <= 2 * room
 
 
 def _column(column: Column, is_long: bool) -> str:

@@ -40,7 +40,7 @@ def plane(f: Floats) -> Plot:
     regions = _regions(f, x, y)
     options = [*s.classes, None][: len(regions)]
     areas = [Area(r.outlines, k, option_label(s, k)) for k, r in zip(options, regions, strict=True)]
-    borders = [line for region in regions for line in region.borders]
+    borders = [line for region in regions[:-1] for line in region.borders]
     lines = [*_unshifted(f, x, y), Curve(borders, label=say("figure.boundary"))]
     names = _region_names(s, regions, marks, x, y)
     return Plot(x, y, [*areas, *classes, *lines, *points, *names], ASPECT)
