@@ -1,6 +1,7 @@
 """The independent witness: NumPy tests the finished answers against the givens alone."""
 
+from symdiscrim.simulation.curves import errors_by_cut
 from symdiscrim.simulation.report import Check, Report
 from symdiscrim.simulation.run import check
 
-__all__ = ["Check", "Report", "check"]
+__all__ = ["Check", "Report", "check", "errors_by_cut"]

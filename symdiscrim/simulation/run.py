@@ -11,15 +11,17 @@ import numpy as np
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
+from symdiscrim.simulation import rules
 from symdiscrim.simulation.model import Model
 from symdiscrim.simulation.numeric import Setting, Uncheckable
 from symdiscrim.simulation.report import Check, Report
+from symdiscrim.simulation.sampling import generator_of, shared
 from symdiscrim.simulation.trial import Trial, is_linear_pair
 from symdiscrim.simulation.witnesses import WITNESSES
 
 USUAL_SAMPLES, FEWEST_USUAL_SAMPLES, MOST_SAMPLES = 100_000, 15_000, 10**10
 USUAL_ENTRIES = 300_000
-SETTINGS = 3
+SETTINGS, CANDIDATES = 3, 10
 
 
 def check(
@@ -38,12 +40,14 @@ def check(
         raise InputError("seed", f"{seed} is negative", "Write a whole number from 0 up.")
     asked = tuple(getattr(answers, "asked", answers))
     names = dict.fromkeys(["rule", *unasked, *asked])
-    settings = _settings(problem, seed)
-    trials = [
-        Trial(Model(problem, setting), answers, -(-samples // len(settings)), (seed, i))
-        for i, setting in enumerate(settings)
-    ]
     with np.errstate(all="ignore"):
+        models = _models(problem, seed)
+        trials = [
+            Trial(model, answers, share, (seed, i))
+            for i, (model, share) in enumerate(
+                zip(models, shared(samples, len(models)), strict=True)
+            )
+        ]
         checks = [found for trial in trials for name in names for found in _checks(trial, name)]
     witnessed = {found.name for found in checks}
     unchecked = tuple(name for name in asked if name not in witnessed)
@@ -63,14 +67,28 @@ def _unasked(problem: Problem, in_full: bool) -> tuple[str, ...]:
     return ("class_errors", "error") if in_full else ()
 
 
-def _settings(problem: Problem, seed: int) -> list[Setting]:
+def _models(problem: Problem, seed: int) -> list[Model]:
+    """One for each setting of the symbols; by preference, settings with errors to count."""
     if not problem.symbols:
-        return [Setting()]
+        return [Model(problem, Setting())]
     try:
-        points = problem.assumptions.samples(problem.symbols, SETTINGS, seed)
+        points = problem.assumptions.samples(problem.symbols, CANDIDATES, seed)
     except InputError:
         return []
-    return [Setting({symbol.name: value for symbol, value in point.items()}) for point in points]
+    settings = ({symbol.name: value for symbol, value in point.items()} for point in points)
+    return sorted((Model(problem, Setting(values)) for values in settings), key=_dullness)[
+        :SETTINGS
+    ]
+
+
+def _dullness(model: Model) -> float:
+    """0 if every class is sometimes, but not mostly, taken for another."""
+    generator = generator_of([0])
+    try:
+        joints = [rules.log_joint(model, law.draw(generator, 100)) for law in model.populations]
+    except Uncheckable:
+        return len(model.problem.groups)
+    return sum(not 0.02 <= np.mean(j.argmax(axis=0) != k) <= 0.7 for k, j in enumerate(joints))
 
 
 def _checks(trial: Trial, name: str) -> Iterator[Check]:

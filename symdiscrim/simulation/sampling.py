@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import reduce
+from itertools import groupby
+from operator import add
 
 import numpy as np
 
@@ -52,30 +54,30 @@ class Experiment:
     dissent: Dissent | None = None
     centres: Array | None = None
 
-    def run(self, each: int, seed: Sequence[int]) -> list[Tally]:
+    def run(self, samples: int, seed: Sequence[int]) -> list[Tally]:
         """Every stream has its own seed, so the result does not depend on the threads."""
-        dimension = len(self.populations[0].discrete)
-        counts = list(_split(each, STREAM_ENTRIES // dimension))
-        classes = range(len(self.populations))
-        streams = [(k, n, [*seed, k, i]) for k in classes for i, n in enumerate(counts)]
-        if each * dimension < STREAM_ENTRIES // 8:
+        dimension, classes = len(self.populations[0].discrete), len(self.populations)
+        streams = [
+            (k, count, [*seed, k, i])
+            for k, share in enumerate(shared(samples, classes))
+            for i, count in enumerate(_split(share, STREAM_ENTRIES // dimension))
+        ]
+        if samples * dimension < STREAM_ENTRIES // 4:
             tallies = [self._stream(*stream) for stream in streams]
         else:
             from concurrent.futures import ThreadPoolExecutor
 
             with ThreadPoolExecutor(THREADS) as pool:
                 tallies = list(pool.map(self._stream, *zip(*streams, strict=True)))
-        starts = range(0, len(tallies) + 1, len(counts))
-        return [sum(tallies[a + 1 : b], tallies[a]) for a, b in pairwise(starts)]
+        by_class = groupby(zip(streams, tallies, strict=True), key=lambda pair: pair[0][0])
+        return [reduce(add, (tally for _, tally in pairs)) for _, pairs in by_class]
 
     def _stream(self, k: int, count: int, seed: Sequence[int]) -> Tally:
         law, generator = self.populations[k], generator_of(seed)
         p, classes = len(law.discrete), len(self.populations)
         chunks = _split(count, min(CHUNK_ENTRIES // (p + classes), CHUNK_PRODUCTS // p**2))
         with np.errstate(all="ignore"):
-            tallies = (self._tally(k, law.draw(generator, size)) for size in chunks)
-            first = next(tallies)
-            return sum(tallies, first)
+            return reduce(add, (self._tally(k, law.draw(generator, size)) for size in chunks))
 
     def _tally(self, k: int, points: Array) -> Tally:
         merits = self.merits(points)
@@ -91,6 +93,11 @@ class Experiment:
 
 def generator_of(seed: Sequence[int]) -> np.random.Generator:
     return np.random.Generator(np.random.SFC64(list(seed)))
+
+
+def shared(count: int, parts: int) -> list[int]:
+    """As equally as can be, and at least one each."""
+    return [max((count + i) // parts, 1) for i in range(parts)]
 
 
 def _split(count: int, most: int) -> Iterator[int]:

@@ -104,7 +104,7 @@ class Trial:
             self.printed_rule[1] if self.printed_rule else None,
             model.means if self.can_fit else None,
         )
-        tallies = experiment.run(-(-self.samples // len(self.labels)), self.seed)
+        tallies = experiment.run(self.samples, self.seed)
         self.drawn = sum(tally.count for tally in tallies)
         return tallies
 

@@ -11,7 +11,7 @@ from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.problem import Group, Problem
 from symdiscrim.core.signs import Assumptions
 from symdiscrim.core.symbols import Phi, parameter
-from symdiscrim.simulation import check, sampling
+from symdiscrim.simulation import check, errors_by_cut, sampling
 
 R = sp.Rational
 x, x1, x2 = sp.symbols("x x1 x2")
@@ -112,6 +112,7 @@ def test_symbols_are_tried_at_several_values():
     report = check(symbolic_prior(), {"inequality": 2 * x > sp.log((1 - p) / p)})
     assert report.agrees
     assert len({c.at["p"] for c in report.checks}) == 3
+    assert report.samples == 100_000
     assert failed(symbolic_prior(), {"inequality": 2 * x > sp.log(p / (1 - p))})
 
 
@@ -155,6 +156,13 @@ def test_a_value_that_is_not_real_fails_and_stays_valid_json():
     report = check(pair(), answers_for() | {"cutoff": sp.log(-2)})
     assert report.agrees is False
     assert json.loads(json.dumps(report.json(), allow_nan=False))["agrees"] is False
+
+
+def test_errors_by_cut():
+    found = errors_by_cut(pair(offset=100), [1, 1], [199, 200])
+    for cut, errors in zip([-1, 0], found, strict=True):
+        expected = [float(error) for error in answers_for(cut)["class_errors"].values()]
+        assert errors == pytest.approx(expected, abs=0.015)
 
 
 def test_identical_classes_tie_everywhere():

@@ -58,7 +58,7 @@ def _check(trial: Trial, name: str, method: Method, exact: Any, found: Array, en
     value, low, high = map(float, found)
     derived = trial.model.setting.number(exact)
     slack = 1e-14 * abs(value) + _inexactness(exact) * max(1, abs(value))
-    low = 0 if 0 <= low < slack and derived >= 0 else low - slack - LEAST_NORMAL_MASS
+    low = 0 if 0 <= low <= slack and derived >= 0 else low - slack - LEAST_NORMAL_MASS
     return Check(name, method, derived, value, (low, high + slack), entry)
 
 
