@@ -24,7 +24,8 @@ def check_coherence(problem: Problem, top: Section, facts: Facts) -> None:
 def _of_givens(problem: Problem, top: Section) -> Iterator[Clash]:
     first = problem.groups[0]
     common, summaries = top.among(*COMMON), top.among(*SUMMARIES)
-    has_spread = bool(common) or "total" in top or first.covariance is not None
+    spreads = (first.covariance, problem.covariance, problem.precision, problem.within)
+    has_spread = "total" in top or any(spread is not None for spread in spreads)
     if not problem.is_normal:
         for key in [*common, *summaries, *top.among("model", "stepwise", "like")]:
             yield key, "it applies only to normal classes", "Remove it."

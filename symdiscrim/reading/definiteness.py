@@ -1,6 +1,6 @@
 """Whether a matrix can be a covariance or a sum of squares."""
 
-from math import comb, lcm, log10
+from math import comb, lcm, log10, prod
 
 import sympy as sp
 
@@ -52,11 +52,13 @@ def _check_digits(rows: list[list[sp.Expr]], where: str) -> None:
 
 
 def _check_terms(rows: list[list[sp.Expr]], where: str) -> None:
-    """A determinant has at most one term for each choice of n of the entries' monomials."""
-    terms = (term for row in rows for entry in row for term in sp.Add.make_args(tidy(entry)))
-    size, count = len(rows), len({term.as_coeff_Mul()[1] for term in terms if term != 0})
-    is_tangled = comb(size + count - 1, size) > limits.MOST_DETERMINANT_TERMS
-    if size > limits.MOST_SYMBOLIC_VARIABLES or is_tangled:
+    """Each term of a determinant takes one term from each row."""
+    terms = [[t for e in row if e != 0 for t in sp.Add.make_args(tidy(e))] for row in rows]
+    size, monomials = len(rows), {term.as_coeff_Mul()[1] for row in terms for term in row}
+    most_terms = min(comb(size + len(monomials), size), prod(map(len, terms)))
+    denominators = {sp.denom(m) for m in monomials if sp.denom(m).has(sp.Add)}
+    work = most_terms * size**2 * 4 ** len(denominators)
+    if size > limits.MOST_SYMBOLIC_VARIABLES or work > limits.MOST_DETERMINANT_WORK:
         why = "the matrix is past the limit of size for one that holds symbols or surds"
         raise InputError(where, why, "Use fewer symbols, or decimals.")
 

@@ -16,6 +16,7 @@ from symdiscrim.core.forms import Form, Name, Num, walk
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.symbols import name_of, variable
 from symdiscrim.reading import formulas, limits
+from symdiscrim.reading.magnitudes import check_size, too_many_digits
 from symdiscrim.reading.notation import FUNCTION_NAMES, Notation, Unreadable, read_form
 from symdiscrim.reading.notation.tokens import fold
 from symdiscrim.reading.sections import as_list, as_text, is_list, quoted
@@ -140,6 +141,8 @@ class Entries:
             return _checked(formulas.value_of(form, scope | self.symbols))
         except InputError as error:
             raise InputError(where, error.why, error.fix) from None
+        except OverflowError:
+            raise InputError(where, "a function's argument is too large") from None
 
     def _exact(self, value: Any, where: str, has_x: bool = False) -> Any:
         if isinstance(value, str):
@@ -150,7 +153,7 @@ class Entries:
             exact = (
                 self._adopted(value, has_x) if isinstance(value, sp.Expr) else self._plain(value)
             )
-            formulas.check_size(exact)
+            check_size(exact)
             return exact
         except InputError as error:
             raise InputError(where, error.why, error.fix) from None
@@ -170,7 +173,7 @@ class Entries:
             return sp.oo if digits > 0 else -sp.oo
         _, figures, exponent = digits.as_tuple()
         if max(len(figures), abs(int(exponent))) > limits.MOST_DIGITS:
-            raise formulas.too_many_digits()
+            raise too_many_digits()
         self.decimals = self.decimals or int(exponent) < 0
         return sp.Rational(*digits.as_integer_ratio())
 
@@ -184,7 +187,7 @@ class Entries:
             if name_of(symbol.name) not in scope:
                 raise formulas.unknown_symbol(symbol.name, scope)
             ours[symbol] = scope[name_of(symbol.name)]
-        formulas.check_size(value)
+        check_size(value)
         return _checked(value.xreplace(ours))
 
 

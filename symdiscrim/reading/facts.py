@@ -34,15 +34,17 @@ MOST_SYMBOLS_DECIDED = 3  # a condition on more is assumed without a search for 
 
 
 class Facts:
+    """Signs are sought only from the facts that are small enough to work with."""
+
     def __init__(self, statements: list[Any], entries: Entries) -> None:
         if len(statements) > limits.MOST_ASSUMPTIONS:
             why = f"there are more than the limit of {limits.MOST_ASSUMPTIONS}"
             raise InputError("assume", why)
         self._known: dict[Kind, list[sp.Expr]] = {kind: [] for kind in SIGNS}
+        self._workable = Assumptions()
         for statement in statements:
             for left, relation, right in _comparisons(statement, entries):
                 self._state(left, relation, right)
-        self._stated = self._gathered()
 
     def _state(self, left: sp.Expr, relation: str, right: sp.Expr) -> None:
         kind, factor = RELATIONS[relation]
@@ -52,7 +54,7 @@ class Facts:
         if value.has(sp.oo, -sp.oo, sp.nan) or (value.is_number and _fails(value, kind)):
             raise InputError("assume", f"{left} {relation} {right} is never true", "Correct it.")
         if not value.is_number:
-            self._known[kind].append(value)
+            self._assume(value, kind)
 
     def require(self, value: sp.Expr, kind: Kind, where: str, why: str, fix: str = "") -> None:
         """Refuse a value that cannot be of this kind; assume that it is, if nothing settles it."""
@@ -62,11 +64,36 @@ class Facts:
             if _fails(value, kind):
                 raise InputError(where, why, fix)
             return
-        sign = self._stated.sign(value) if _is_small(value) else None
-        if sign is None and value not in self._known[kind]:
-            self._known[kind].append(value)
-        elif sign is not None and sign not in SIGNS[kind]:
+        sign = self._sign(value)
+        if sign is None and kind == "positive" and _is_small(value):
+            value = self._doubtful_part(value)
+            sign = self._sign(value)
+        if sign is None:
+            self._assume(value, kind)
+        elif sign not in SIGNS[kind]:
             raise InputError(where, f"whatever values the symbols may take, {why}", fix)
+
+    def _doubtful_part(self, value: sp.Expr) -> sp.Expr:
+        """σ⁴(1 − ρ²) > 0 is put plainly, as σ ≠ 0 and 1 − ρ² > 0."""
+        rest = sp.S.One
+        for factor in sp.Mul.make_args(sp.factor(value)):
+            base, power = factor.as_base_exp()
+            if sign := self._sign(factor):
+                rest *= sign
+            elif power.is_even:
+                self._assume(base, "nonzero")
+            else:
+                rest *= base if power.is_odd else factor
+        return tidy(rest)
+
+    def _sign(self, value: sp.Expr) -> int | None:
+        return self._workable.sign(value) if _is_small(value) else None
+
+    def _assume(self, value: sp.Expr, kind: Kind) -> None:
+        if value not in self._known[kind]:
+            self._known[kind].append(value)
+            small = [tuple(filter(_is_small, facts)) for facts in self._known.values()]
+            self._workable = Assumptions(*small)
 
     def require_between(self, value: sp.Expr, where: str, what: str) -> None:
         for side in (value, 1 - value):
@@ -74,13 +101,8 @@ class Facts:
 
     def settled(self) -> Assumptions:
         """Everything known, once some values of the symbols have been seen to satisfy it."""
-        if any(self._known.values()):
-            small = {kind: tuple(filter(_is_small, self._known[kind])) for kind in SIGNS}
-            Assumptions(*small.values()).samples((), 1)
-        return self._gathered()
-
-    def _gathered(self) -> Assumptions:
-        return Assumptions(*[tuple(self._known[kind]) for kind in SIGNS])
+        self._workable.samples((), 1)
+        return Assumptions(*map(tuple, self._known.values()))
 
 
 def _fails(number: sp.Expr, kind: Kind) -> bool:
@@ -88,7 +110,11 @@ def _fails(number: sp.Expr, kind: Kind) -> bool:
 
 
 def _is_small(value: sp.Expr) -> bool:
-    return len(value.free_symbols) <= MOST_SYMBOLS_DECIDED and len(value.args) <= 20
+    """Whether its sign can be sought, and values tried in it, in no time."""
+    powers = value.atoms(sp.Pow, sp.exp)
+    is_tower = any(p.exp.free_symbols and not p.exp.is_polynomial() for p in powers)
+    is_short = len(value.free_symbols) <= MOST_SYMBOLS_DECIDED and len(value.args) <= 20
+    return is_short and not is_tower and not value.has(sp.factorial, sp.binomial)
 
 
 def _comparisons(statement: Any, entries: Entries) -> list[tuple[sp.Expr, str, sp.Expr]]:

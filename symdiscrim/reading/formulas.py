@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from math import comb, prod
 from typing import Any
 
 import sympy as sp
@@ -13,14 +12,13 @@ from symdiscrim.core.forms import Form, Name, Num, Op, Text, Value, has_head
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.symbols import GREEK, name_of, parameter
 from symdiscrim.reading import limits
+from symdiscrim.reading.magnitudes import check_operation, check_size
 from symdiscrim.reading.notation import Notation, Unreadable, read_form
 from symdiscrim.reading.notation.vocabulary import VOCABULARY
 from symdiscrim.reading.sections import nearest, quoted
 
 Scope = Mapping[Form, Any]
 _SPELT = {letter: word for word, letter in GREEK.items()}
-_TOO_MANY_DIGITS = 10**limits.MOST_DIGITS
-_GREATEST_ROOT = 1000
 
 
 def declare(spellings: Sequence[str]) -> dict[Form, sp.Symbol]:
@@ -67,10 +65,7 @@ def value_of(form: Form, scope: Scope) -> Any:
     arguments = [value_of(argument, scope) for argument in form.args]
     if form.head == "row":
         return tuple(arguments)
-    if form.head in ("exp", "power") and not isinstance(arguments[-1], Matrix):
-        _check_exponent(arguments[-1])
-    if form.head in ("det", "abs", "power", "frac", "product", "trace"):
-        _check_matrices(arguments, is_scaling=form.head == "product")
+    check_operation(form.head, arguments)
     value = evaluate(Op(form.head, tuple(map(Value, arguments))), scope.get)
     for entry in value.flat() if isinstance(value, Matrix) else [value]:
         check_size(entry)
@@ -100,59 +95,3 @@ def _spelt(form: Form) -> str:
     if not isinstance(form, Name):
         return form.text if isinstance(form, Text) else "this"
     return _SPELT.get(form.base, form.base) + form.accent + f"_{form.sub}" * bool(form.sub)
-
-
-def _check_exponent(exponent: sp.Expr) -> None:
-    """SymPy works out exp(n log 2) and 12^(p/q) at once, however large."""
-    for term in sp.Add.make_args(exponent):
-        coefficient, rest = term.as_coeff_Mul(rational=True)
-        is_power = rest.has(sp.log) and abs(coefficient) > limits.GREATEST_DEGREE
-        if is_power or (term is exponent and rest == 1 and coefficient.q > _GREATEST_ROOT**2):
-            raise InputError("", "the power is too large", "Write a simpler exponent.")
-
-
-def _check_matrices(arguments: Sequence[Any], is_scaling: bool) -> None:
-    matrices = [argument for argument in arguments if isinstance(argument, Matrix)]
-    if len(matrices) > is_scaling and any(m.free_symbols or max(m.shape) > 10 for m in matrices):
-        why = "matrices this large, or with symbols, are not multiplied or inverted in a formula"
-        raise InputError("", why, "Write the entries out. An inverse has its own key, precision.")
-
-
-def check_size(value: sp.Expr) -> None:
-    if value.is_Rational:
-        if abs(value.p) >= _TOO_MANY_DIGITS or value.q >= _TOO_MANY_DIGITS:
-            raise too_many_digits()
-    elif value.is_number and value.is_finite:
-        size = abs(value.evalf(5))
-        if size.is_Float and not 1 / sp.Float(_TOO_MANY_DIGITS) < size < _TOO_MANY_DIGITS:
-            raise too_many_digits()
-    if not value.is_Atom:
-        _multiplied_out(value)
-
-
-def too_many_digits() -> InputError:
-    why = f"a number is too large or too small for the limit of {limits.MOST_DIGITS} digits"
-    return InputError("", why, "Use fewer digits, or other units.")
-
-
-def _multiplied_out(value: sp.Basic) -> tuple[int, int, int]:
-    """Upper bounds, over one bar: the terms above, the terms below, and the degree."""
-    if value.is_Atom:
-        if value.is_Rational:
-            check_size(value)
-        return 1, 1, int(value.is_Symbol)
-    above, below, degrees = zip(*map(_multiplied_out, value.args), strict=True)
-    size = 1, 1, max(degrees)
-    if value.is_Add:
-        common = prod(below)
-        size = sum(a * common // b for a, b in zip(above, below, strict=True)), common, max(degrees)
-    elif value.is_Mul:
-        size = prod(above), prod(below), sum(degrees)
-    elif value.is_Pow and value.exp.is_Rational:
-        n = min(-(-abs(value.exp.p) // value.exp.q), limits.MOST_TERMS + 1)
-        top, bottom = comb(above[0] + n - 1, n), comb(below[0] + n - 1, n)
-        size = (top, bottom, degrees[0] * n) if value.exp > 0 else (bottom, top, degrees[0] * n)
-    if max(size[:2]) > limits.MOST_TERMS or size[2] > limits.GREATEST_DEGREE:
-        most = f"{limits.MOST_TERMS} terms and degree {limits.GREATEST_DEGREE}"
-        raise InputError("", f"multiplied out, the formula is past the limit of {most}")
-    return size

@@ -4,7 +4,6 @@
 LONGEST_FORMULA = 20_000  # characters
 DEEPEST_NESTING = 40  # brackets, exponents and functions inside one another
 MOST_FACTORS = 40  # in one term
-MOST_TERM_SHAPES = 100  # different patterns of products and quotients
 MOST_DIGITS = 1000  # in a number, and in the zeros that its exponent stands for
 
 # One problem
@@ -15,9 +14,11 @@ MOST_NUMBERS = 100_000  # typed in the problem; a table may hold more
 MOST_FORMULA_TEXT = 20_000  # characters in all its formulas together
 MOST_SYMBOLS = 30
 MOST_ASSUMPTIONS = 50
-MOST_MATRIX_DIGITS = 5000  # over a common denominator, times the number of rows
+MOST_MATRIX_DIGITS = 3000  # over a common denominator, times the number of rows
 MOST_SYMBOLIC_VARIABLES = 12  # the size of a matrix that holds symbols or surds
-MOST_DETERMINANT_TERMS = 12_000  # that the symbols of a matrix could form
+MOST_DETERMINANT_WORK = 80_000  # its entries, times the terms that its determinant could have
 MOST_TERMS = 200  # in a formula, once multiplied out
 GREATEST_DEGREE = 100
+DEEPEST_VALUE = 14  # sums, products, powers and functions inside one another, once evaluated
+MOST_DIGITS_UNDER_A_ROOT = 60
 MOST_TRIALS = 5000  # of a binomial distribution

@@ -120,12 +120,13 @@ def as_text(value: object, where: str) -> str:
 
 
 def is_list(value: object) -> bool:
-    return isinstance(value, list | tuple | range) or bool(getattr(value, "shape", ()))
+    is_array = hasattr(value, "__len__") and bool(getattr(value, "shape", ()))
+    return is_array or isinstance(value, list | tuple)
 
 
 def as_list(value: Any) -> Sequence[Any]:
     """The items of a list, array, data frame or SymPy matrix; anything else is one item."""
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, list | tuple):
         return value
     if not is_list(value):
         return [value]

@@ -7,8 +7,10 @@ term handed to latex2sympy2 as a skeleton.
 from collections.abc import Mapping
 
 from symdiscrim.core.forms import Form
+from symdiscrim.reading import limits
 from symdiscrim.reading.notation.dialect import (
     FUNCTION_NAMES,
+    USUAL,
     Ambiguous,
     Doubt,
     Notation,
@@ -29,13 +31,16 @@ __all__ = [
 ]
 
 
-def read_form(text: str, notation: Notation = Notation()) -> Form:
+def read_form(text: str, notation: Notation = USUAL) -> Form:
     """The mathematics as written. Raises Unreadable, or Ambiguous for such as 1/2x."""
     return Reader(text, notation, {}).read()
 
 
-def readings(text: str, notation: Notation = Notation()) -> list[Form]:
-    """Every way to read the text, taking each kind of ambiguity the same way throughout."""
+def readings(text: str, notation: Notation = USUAL) -> list[Form]:
+    """Every way to read the text, taking each kind of ambiguity the same way throughout.
+
+    A text too long to read so many times stays Ambiguous.
+    """
     return list(dict.fromkeys(_readings(text, notation, {})))
 
 
@@ -43,6 +48,8 @@ def _readings(text: str, notation: Notation, choices: Mapping[Doubt, bool]) -> l
     try:
         return [Reader(text, notation, choices).read()]
     except Ambiguous as error:
+        if len(text) << len(choices) > limits.LONGEST_FORMULA // 2:
+            raise
         sides = [{**choices, error.doubt: side} for side in (True, False)]
         found = [form for side in sides for form in _readings(text, notation, side)]
         if not (found or choices):

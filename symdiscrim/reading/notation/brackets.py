@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from symdiscrim.core.forms import Form, Op, Text, has_head, matrix, op, parts, sqrt
+from symdiscrim.core.forms import Form, Op, Text, children, has_head, matrix, op, parts, sqrt, walk
 from symdiscrim.reading.notation.dialect import Unreadable
 from symdiscrim.reading.notation.groups import (
     Group,
@@ -38,8 +38,20 @@ def read_group(group: Group, reader: Reader) -> Form:
         return entries_of_set[0] if len(entries_of_set) == 1 else Op("list", entries_of_set)
     inside = reader.statement(group.items, group.start)
     if group.value == "‖":
-        return sqrt(Op("product", (inside.T, inside)))
+        return _norm(inside, group)
     return op("abs", inside) if group.value == "|" else inside
+
+
+def _norm(vector: Form, group: Group) -> Form:
+    """‖v‖ = √(vᵀv). This repeats v, so a norm in a norm would double at each level."""
+    if any(has_head(node, "sqrt") and _is_square(children(node)[0]) for node in walk(vector)):
+        raise Unreadable(group.start, "a norm stands inside a norm", "Write it in two steps.")
+    return sqrt(vector.T * vector)
+
+
+def _is_square(form: Form) -> bool:
+    factors = parts(form, "product")
+    return factors[0] == factors[-1].T
 
 
 def read_arguments(group: Group, reader: Reader) -> tuple[Form, ...]:
@@ -51,25 +63,20 @@ def read_arguments(group: Group, reader: Reader) -> tuple[Form, ...]:
 
 def _bracketed(group: Group, reader: Reader) -> Form:
     items = join_commas(group.items, reader, group)
-    lines = split_at(items, "comma", ";")
-    rows = [_entries(line, group.value == "[" and len(lines) > 1, group) for line in lines]
-    if len(lines) > 1 and (group.value == "[" or any(len(row) > 1 for row in rows)):
-        if not all(len(row) == 1 and _is_bracket(row[0]) for row in rows):
-            return _matrix(rows, group, reader)
-    is_listed = any(item.kind == "comma" for item in items)
-    if not is_listed and len(rows[0]) > 1:
-        return _matrix(rows, group, reader)
+    lines, is_square = split_at(items, "comma", ";"), group.value == "["
+    rows = [_entries(line, is_square and len(lines) > 1, group) for line in lines]
     cells = [cell for row in rows for cell in row]
+    holds_brackets = all(len(c) == 1 and is_token(c[0], "group", "(", "[") for c in cells)
+    is_listed = any(item.kind == "comma" for item in items) or (holds_brackets and len(cells) > 1)
+    is_grid = len(lines) > 1 and (is_square or len(cells) > len(rows)) and not holds_brackets
+    if is_grid or (len(cells) > 1 and not is_listed):
+        return _matrix(rows, group, reader)
     entries = [reader.statement(cell, group.start) for cell in cells]
-    is_nested = all(map(_is_bracket, cells)) and (is_listed or group.value == items[0].value == "[")
-    if is_nested and (group.value == "[" or all(has_head(e, "tuple", "matrix") for e in entries)):
-        if is_listed or has_head(entries[0], "tuple"):
-            return _rectangular([_row_of(entry) for entry in entries], group)
+    are_rows = holds_brackets and all(has_head(entry, "tuple", "matrix") for entry in entries)
+    is_doubled = holds_brackets and is_square and items[0].value == "["
+    if (is_listed and (are_rows or is_doubled)) or (is_doubled and has_head(entries[0], "tuple")):
+        return _rectangular([_row_of(entry) for entry in entries], group)
     return Op("tuple", tuple(entries)) if is_listed else entries[0]
-
-
-def _is_bracket(items: Items) -> bool:
-    return len(items) == 1 and is_token(items[0], "group", "(", "[")
 
 
 def _row_of(entry: Form) -> tuple[Form, ...]:
@@ -86,7 +93,16 @@ def _entries(line: Items, is_matrix: bool, group: Group) -> list[Items]:
     cuts = [i for i in range(1, len(line)) if _starts_entry(line, i)]
     spaced = [line[a:b] for a, b in zip([0, *cuts], [*cuts, len(line)], strict=True)]
     is_unmistakable = group.value == "[" or any(line[i].kind == "number" for i in cuts)
-    return spaced if is_matrix or (is_unmistakable and all(map(_is_number, spaced))) else cells
+    is_row = is_unmistakable and (all(map(_is_number, spaced)) or all(map(_is_row, spaced)))
+    return spaced if is_matrix or is_row else cells
+
+
+def _is_row(items: Items) -> bool:
+    """[1 2], as NumPy prints each row of [[1 2] [3 4]]."""
+    match items:
+        case [Group(value="[") as row]:
+            return len(_entries(row.items, False, row)) > 1
+    return False
 
 
 def _starts_entry(line: Items, i: int) -> bool:

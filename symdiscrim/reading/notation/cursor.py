@@ -2,40 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
 from symdiscrim.core.forms import Form
 from symdiscrim.reading.notation.dialect import Unreadable
 from symdiscrim.reading.notation.groups import Item, Items, check_depth, is_token
+from symdiscrim.reading.notation.tokens import SET_APART, TIGHT
 
 if TYPE_CHECKING:
     from symdiscrim.reading.notation.reader import Reader
 
 
-class Cursor:
-    """`term` reads on to the next + or −, for signs such as Σ that reach that far."""
+class Cursor(ABC):
+    """Operands hold operands, so the parts of the grammar reach each other through here."""
 
-    def __init__(
-        self, items: Items, position: int, reader: Reader, term: Callable[[Cursor], Form]
-    ) -> None:
-        self.items, self.position, self.reader, self.term = list(items), position, reader, term
+    def __init__(self, items: Items, position: int, reader: Reader) -> None:
+        self.items, self.position, self.reader = list(items), position, reader
         self.index = 0
         self.next: Item | None = self.peek(0)
 
+    @abstractmethod
+    def primary(self) -> Form:
+        """The next number, name, bracket or function."""
+
+    @abstractmethod
+    def operand(self) -> Form:
+        """The same, with its scripts."""
+
+    @abstractmethod
+    def term(self) -> Form:
+        """Everything up to the next + or −."""
+
+    def names_following(self) -> list[Form]:
+        names = []
+        while self.next and self.next.kind in ("name", "accent") and self.next.gap != SET_APART:
+            names.append(self.operand())
+        return names
+
     def peek(self, ahead: int) -> Item | None:
         index = self.index + ahead
-        return self.items[index] if 0 <= index < len(self.items) else None
+        return self.items[index] if index < len(self.items) else None
 
     def take(self) -> Item:
         if (item := self.next) is None:
             raise self.unexpected()
-        self.move(self.index + 1)
-        return item
-
-    def move(self, index: int) -> None:
-        self.index = index
+        self.index += 1
         self.next = self.peek(0)
+        return item
 
     def accept(self, kind: str, *values: str) -> Item | None:
         return self.take() if is_token(self.next, kind, *values) else None
@@ -52,7 +66,7 @@ class Cursor:
         item = self.next
         if item and item.kind == "number" and len(item.value) > 1 and item.value[:2].isdigit():
             first = item._replace(value=item.value[0], end=item.start + 1)
-            rest = item._replace(value=item.value[1:], start=item.start + 1, gap=0)
+            rest = item._replace(value=item.value[1:], start=item.start + 1, gap=TIGHT)
             self.items[self.index : self.index + 1] = [first, rest]
             self.next = first
 

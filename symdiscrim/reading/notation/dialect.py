@@ -6,7 +6,7 @@ from typing import Literal
 from symdiscrim.core.errors import InputError
 
 Doubt = Literal["comma", "thousands", "slash", "mixed number", "argument", "exponent"]
-FUNCTION_NAMES = frozenset({"f", "g", "F", "L", "N", "P", "Pr"})
+FUNCTION_NAMES = frozenset({"f", "g", "F", "P", "Pr"})
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,9 @@ class Notation:
     functions: frozenset[str] = FUNCTION_NAMES
     names: frozenset[str] = frozenset()
     decimal_comma: bool = False
+
+
+USUAL = Notation()
 
 
 class Unreadable(InputError):

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from symdiscrim.reading import limits
 from symdiscrim.reading.notation.dialect import Unreadable
-from symdiscrim.reading.notation.tokens import Token
+from symdiscrim.reading.notation.tokens import TIGHT, Token
 from symdiscrim.reading.notation.vocabulary import CASES, LAYOUTS, MATRICES
 
 _ENDS_OF_OPERANDS = ("number", "name", "word", "text", "group", "subscript", "mark")
@@ -113,6 +113,21 @@ def starts_operand(item: Item) -> bool:
 
 def is_token(item: Item | None, kind: str, *values: str) -> bool:
     return item is not None and item.kind == kind and (not values or item.value in values)
+
+
+def unbraced(item: Item | None) -> Items:
+    items: Items = [] if item is None else [item]
+    while len(items) == 1 and isinstance(items[0], Group) and items[0].value == "{":
+        items = items[0].items
+    return items
+
+
+def is_lone_name(items: Items) -> bool:
+    """x, x1, x̄₁ or \\mathbf{x}_0"""
+    stem = [inner for item in items for inner in unbraced(item)]
+    kinds = [item.kind for item in stem if item.kind not in ("subscript", "mark", "accent")]
+    is_indexed = kinds == ["name", "number"] and stem[-1].gap == TIGHT
+    return is_indexed or kinds in (["name"], ["word"], ["text"])
 
 
 def split(items: Items, is_cut: Callable[[Item], bool]) -> tuple[list[Items], list[Item]]:

@@ -1,6 +1,7 @@
 """Statements: implications, chains of relations, and lists."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import cast
 
 from symdiscrim.core.forms import Chain, Form, Name, Op, Relation
@@ -10,6 +11,7 @@ from symdiscrim.reading.notation.groups import (
     Group,
     Item,
     Items,
+    check_depth,
     ends_operand,
     is_token,
     nest,
@@ -32,7 +34,6 @@ class Reader:
             raise Unreadable(0, why, "Write it in smaller parts.")
         self.text, self.notation, self.choices = text, notation, choices
         self.depth = 0
-        self.skeletons: set[str] = set()
 
     def read(self) -> Form:
         tokens = tokenize(self.text, self.notation)
@@ -46,6 +47,13 @@ class Reader:
             error.doubt = doubt
             raise error
         return self.choices[doubt]
+
+    @contextmanager
+    def inside(self, item: Item) -> Iterator[None]:
+        check_depth(self.depth, item.start)
+        self.depth += 1
+        yield
+        self.depth -= 1
 
     def source(self, first: Item, last: Item | None = None) -> str:
         """What was typed, in quotation marks and cut short."""

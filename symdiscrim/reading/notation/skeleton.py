@@ -35,10 +35,12 @@ def _filled(shape: Shape, operands: Iterator[Form]) -> Form:
 
 @lru_cache(maxsize=4096)
 def _parse(skeleton: str) -> Shape:
-    from latex2sympy2 import LatexParser
+    """Only the grammar's rule for terms is run, in the mode that takes linear time."""
+    from latex2sympy2.parser import CommonTokenStream, InputStream, PSLexer, PSParser
 
-    tree = LatexParser().parse_normalized(skeleton.translate(_LATEX))
-    return _product(tree.relation().expr().additive().mp())
+    parser = PSParser(CommonTokenStream(PSLexer(InputStream(skeleton.translate(_LATEX)))))
+    parser._interp.predictionMode = type(parser._interp.predictionMode).SLL
+    return _product(parser.mp())
 
 
 def _product(node: Any) -> Shape:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from symdiscrim.core.forms import Form, Num, Op, add, has_head, multiply
 from symdiscrim.reading import limits
 from symdiscrim.reading.notation import calculus, skeleton
+from symdiscrim.reading.notation.cursor import Cursor
 from symdiscrim.reading.notation.dialect import Unreadable
 from symdiscrim.reading.notation.groups import Item, Items, is_token, starts_operand
-from symdiscrim.reading.notation.cursor import Cursor
-from symdiscrim.reading.notation.operands import read_operand
+from symdiscrim.reading.notation.operands import read_operand, read_primary
 from symdiscrim.reading.notation.tokens import TIGHT
 
 if TYPE_CHECKING:
@@ -26,8 +26,15 @@ class Factor(NamedTuple):
     last: Item
 
 
+class _Cursor(Cursor):
+    primary, operand = read_primary, read_operand
+
+    def term(self) -> Form:
+        return _term(self)
+
+
 def read_sum(items: Items, position: int, reader: Reader) -> Form:
-    cursor = Cursor(items, position, reader, read_term)
+    cursor = _Cursor(items, position, reader)
     terms = [_signed_term(cursor)]
     while cursor.next is not None:
         if cursor.next.kind != "sign":
@@ -38,14 +45,14 @@ def read_sum(items: Items, position: int, reader: Reader) -> Form:
 
 def _signed_term(cursor: Cursor) -> Form:
     signs = cursor.signs()
-    term = read_term(cursor)
+    term = _term(cursor)
     for sign in reversed(signs):
         term = Op("pm", (term,)) if sign in "±∓" else term
         term = -term if sign in "-∓" else term
     return term
 
 
-def read_term(cursor: Cursor) -> Form:
+def _term(cursor: Cursor) -> Form:
     factors = [_factor("", cursor)]
     while (item := cursor.next) and (item.kind == "operator" or starts_operand(item)):
         joint = ""
@@ -74,10 +81,6 @@ def _joined(factors: list[Factor], reader: Reader) -> Form:
         else:
             _place_beside(settled, factor, reader)
     pattern = "".join(factor.joint + "a" for factor in settled)
-    reader.skeletons.add(pattern)
-    if len(reader.skeletons) > limits.MOST_TERM_SHAPES or len(pattern) > 3 * limits.MOST_FACTORS:
-        why = f"the formula is past the limit of {limits.MOST_TERM_SHAPES} kinds of term"
-        raise Unreadable(factors[0].first.start, why, "Write it in smaller parts.")
     return skeleton.fill(pattern, [factor.form for factor in settled])
 
 
@@ -138,7 +141,8 @@ def _ends_denominator(top: Factor, bottom: Factor, after: Factor, reader: Reader
     """1/2 x and 1/√(2π) exp(..) are plain enough, but 1/2x and x/2 σ² are not."""
     is_fraction = isinstance(top.form, Num) and isinstance(bottom.form, Num)
     is_closed = is_fraction or (bottom.last.kind == "group" and after.first.kind != "group")
-    if has_head(after.form, "matrix") or (is_closed and after.first.gap != TIGHT):
+    is_apart = after.first.gap != TIGHT or (after.first.value in ("exp", "e") and not is_fraction)
+    if has_head(after.form, "matrix") or (is_closed and is_apart):
         return True
     why = f"in {reader.source(top.first, after.last)} it is unclear where the denominator ends"
     return reader.choose("slash", bottom.first, why, "Add brackets: (1/2)x or 1/(2x).")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from symdiscrim.core.symbols import GREEK
-from symdiscrim.reading.notation.dialect import Notation
+from symdiscrim.reading.notation.dialect import USUAL, Notation
+from symdiscrim.reading.notation.labels import unescape
 from symdiscrim.reading.notation.vocabulary import SHORT_WORDS, VOCABULARY, Kind
 
 TIGHT, SPACED, SET_APART = range(3)  # before a token: nothing, blanks, or a space such as \,
@@ -46,7 +46,7 @@ _PATTERNS = {
     "raised": f"[{_RAISED}]+",
     "fraction": f"[{_FRACTIONS}]",
     "text": rf"{_TEXT}\s*\{{{_INSIDE}\}}",
-    "upright": r"\\(?:mathrm|mathit|operatorname\*?)\s*\{\s*[^\W\d_]{2,}\s*\}",
+    "upright": r"\\(?:mathrm|mathit|operatorname\*?)\s*\{\s*(?!d[a-eg-z]\})[^\W\d_]+\s*\}",
     "begin": r"\\begin\s*\{(?:array|alignat|alignedat)\*?\}\s*(?:\[[tbc]\])?\s*"
     rf"\{{{_INSIDE}\}}|\\begin\s*\{{[A-Za-z]+(?:\*\}}(?:\[[lcr]\])?|\}}(?:\[[tb]\])?)",
     "end": r"\\end\s*\{[A-Za-z]+\*?\}",
@@ -59,11 +59,9 @@ _PATTERNS = {
 }
 _TOKEN = re.compile("|".join(f"(?P<{k}>{v})" for k, v in _PATTERNS.items()), re.DOTALL)
 _ACCENTED = re.compile(r"(.+?)(bar|hat|tilde)")
-_ESCAPES = {"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^"}
-_ESCAPES |= {"textless": "<", "textgreater": ">", "textbar": "|", "textquotedbl": '"'}
 
 
-def tokenize(text: str, notation: Notation = Notation()) -> list[Token]:
+def tokenize(text: str, notation: Notation = USUAL) -> list[Token]:
     """Any text has tokens: prose gives "word"s, and what is not notation is "unknown"."""
     tokens = []
     gap = TIGHT
@@ -71,7 +69,8 @@ def tokenize(text: str, notation: Notation = Notation()) -> list[Token]:
         if match.lastgroup == "blank":
             gap = max(gap, SPACED)
             continue
-        for kind, value in _meanings(match.lastgroup, match[0], notation):
+        typed = text[slice(*match.span())] if "\\text{" in match[0] else match[0]
+        for kind, value in _meanings(match.lastgroup, typed, notation):
             if kind == "space":
                 gap = SET_APART
             elif kind != "nothing":
@@ -102,8 +101,10 @@ def _meanings(pattern: str | None, text: str, notation: Notation) -> list[Meanin
             return [("number", re.sub(r"\\,|\s|[{}]", "", text).replace("−", "-"))]
         case "letters":
             return list(_letters(text, notation))
-        case "subscript" | "lowered":
-            return [("subscript", unicodedata.normalize("NFKC", text).removeprefix("_").strip())]
+        case "subscript":
+            return [("subscript", text[1:].strip())]
+        case "lowered":
+            return [("subscript", unicodedata.normalize("NFKC", text))]
         case "raised":
             return [("postfix", "^"), *_braced(text, notation)]
         case "fraction":
@@ -159,7 +160,7 @@ def _letters(run: str, notation: Notation) -> Iterator[Meaning]:
     if whole := _known(run, notation):
         yield whole
     elif not run.isascii():
-        letter, *marks = unicodedata.normalize("NFD", run)
+        letter, *marks = list(unicodedata.normalize("NFD", run))
         if len(marks) == 1 and marks[0] in VOCABULARY and re.match(f"[{_LETTER}]", letter):
             yield from (("name", letter), VOCABULARY[marks[0]])
         else:
@@ -192,23 +193,3 @@ def _pieces(run: str, notation: Notation) -> list[Meaning]:
         return [("name", letter) for letter in run]
     split = re.fullmatch(r"(ln|log|exp|sqrt|det)([A-Zxkp]|pi)", run)
     return [VOCABULARY[split[1]], *_letters(split[2], notation)] if split else []
-
-
-def unescape(text: str) -> str:
-    """The characters that TeX's text mode would print."""
-
-    def character(match: re.Match[str]) -> str:
-        return _ESCAPES.get(match[1], GREEK.get(match[1], "")) if match[1] else match[2] or ""
-
-    return re.sub(r"\\([A-Za-z]+)\s*|\\(.)|[{}$]", character, text)
-
-
-def label(subscript: str) -> str:
-    """A subscript as plain characters: {G_1}, {\\mathrm{G}1} and G1 are one label."""
-    if not subscript.isalnum():
-        subscript = re.sub(r"\\(max|min)\b", r"\1", subscript)
-        subscript = unescape(re.sub(r"(?<!\\)_|\\[,;! ]", "", subscript)).strip()
-        subscript = re.sub(r"\s*([^\w\s])\s*", r"\1", subscript)
-        if re.fullmatch(r"\(\w+\)|\w( \w)+", subscript):
-            subscript = re.sub(r"[() ]", "", subscript)
-    return GREEK.get(subscript, subscript)

@@ -35,6 +35,9 @@ _SPELLINGS: dict[Kind, dict[str, str]] = {
     "name": {
         "∞": r"∞ \infty oo inf Inf infinity Infinity",
         "⋯": r"⋯ … ... \cdots \ldots \dots",
+        "⋮": r"⋮ \vdots",
+        "⋱": r"⋱ \ddots",
+        "∅": r"∅ \emptyset \varnothing",
         "∂": r"∂ \partial",
         "ε": r"\varepsilon",
         "θ": r"\vartheta",
@@ -125,13 +128,15 @@ VOCABULARY: dict[str, tuple[Kind, str]] = {
     for spelling in spellings.split()
 }
 
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 # Two letters are a product, unless they spell one of these.
-SHORT_WORDS = frozenset("as by if in is it no of on so to we As If In It So To We".split())
-MATRICES = frozenset(
-    "matrix pmatrix bmatrix Bmatrix vmatrix smallmatrix psmallmatrix bsmallmatrix array".split()
-)
-CASES = frozenset({"cases", "dcases"})
-LAYOUTS = frozenset(
-    "aligned align alignat alignedat split gathered gather multline multlined equation eqnarray "
-    "displaymath".split()
+SHORT_WORDS = _words("as by if in is it no of on so to we As If In It So To We")
+MATRICES = _words("matrix pmatrix bmatrix Bmatrix vmatrix smallmatrix psmallmatrix array")
+CASES = _words("cases dcases")
+LAYOUTS = _words(
+    "aligned align alignat alignedat split gathered gather multline multlined equation eqnarray"
 )

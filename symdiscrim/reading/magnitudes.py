@@ -1,0 +1,96 @@
+"""Values that would take too long to work with, refused before the work is done."""
+
+from collections.abc import Sequence
+from math import comb, prod
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.forms import Head
+from symdiscrim.core.matrices import Matrix, is_rational
+from symdiscrim.reading import limits
+
+_TOO_MANY_DIGITS = 10**limits.MOST_DIGITS
+_GREATEST_ROOT = 10**6
+_LARGEST_MATRIX_WORKED = 10
+
+
+def check_operation(head: Head, arguments: Sequence[Any]) -> None:
+    """What SymPy would work out at once, however long it took."""
+    matrices = [argument for argument in arguments if isinstance(argument, Matrix)]
+    if matrices:
+        if head in ("det", "abs", "power", "frac") or (head == "product" and len(matrices) > 1):
+            _check_matrices(matrices, is_scaling=head == "frac" and arguments[1] not in matrices)
+    elif head in ("exp", "power", "sqrt"):
+        exponent = sp.S.Half if head == "sqrt" else arguments[-1]
+        _check_power(sp.E if head == "exp" else arguments[0], exponent)
+    elif head in ("factorial", "binomial") and not all(map(_may_be_whole, arguments)):
+        raise InputError("", "a factorial or a binomial coefficient needs whole numbers")
+
+
+def _may_be_whole(value: sp.Expr) -> bool:
+    return bool(value.is_Integer or not value.is_number)
+
+
+def _check_matrices(matrices: Sequence[Matrix], is_scaling: bool) -> None:
+    is_small = all(is_rational(m) and max(m.shape) <= _LARGEST_MATRIX_WORKED for m in matrices)
+    if not (is_small or is_scaling):
+        why = "only small matrices of fractions are multiplied or inverted in a formula"
+        raise InputError("", why, "Write the entries out. An inverse has its own key, precision.")
+
+
+def _check_power(base: sp.Expr, exponent: sp.Expr) -> None:
+    """exp(n log 2) is 2ⁿ, and a root is searched for factors."""
+    for term in sp.Add.make_args(exponent):
+        coefficient, rest = term.as_coeff_Mul(rational=True)
+        is_power = rest.has(sp.log) and abs(coefficient) > limits.GREATEST_DEGREE
+        if is_power or (rest == 1 and coefficient.q > _GREATEST_ROOT):
+            raise InputError("", "the power is too large", "Write a simpler exponent.")
+    longest = max((max(abs(r.p), r.q) for r in base.atoms(sp.Rational)), default=1)
+    if not exponent.is_Integer and longest > 10**limits.MOST_DIGITS_UNDER_A_ROOT:
+        why = f"a number under a root is past the limit of {limits.MOST_DIGITS_UNDER_A_ROOT} digits"
+        raise InputError("", why, "Use fewer digits, or other units.")
+
+
+def check_size(value: sp.Expr) -> None:
+    if value.is_Rational:
+        if abs(value.p) >= _TOO_MANY_DIGITS or value.q >= _TOO_MANY_DIGITS:
+            raise too_many_digits()
+        return
+    _multiplied_out(value, depth=0)
+    if value.is_number and value.is_finite:
+        size = abs(value.evalf(5))
+        if size.is_Float and not 1 / sp.Float(_TOO_MANY_DIGITS) < size < _TOO_MANY_DIGITS:
+            raise too_many_digits()
+
+
+def too_many_digits() -> InputError:
+    why = f"a number is too large or too small for the limit of {limits.MOST_DIGITS} digits"
+    return InputError("", why, "Use fewer digits, or other units.")
+
+
+def _multiplied_out(value: sp.Basic, depth: int) -> tuple[int, int, int]:
+    """Upper bounds, over one bar: the terms above, the terms below, and the degree."""
+    if value.is_Atom:
+        if value.is_Rational:
+            check_size(value)
+        return 1, 1, int(value.is_Symbol)
+    if depth >= limits.DEEPEST_VALUE:
+        why = f"the formula is nested past the limit of {limits.DEEPEST_VALUE} levels"
+        raise InputError("", why, "Simplify it.")
+    above, below, degrees = zip(*[_multiplied_out(a, depth + 1) for a in value.args], strict=True)
+    size = 1, 1, max(degrees)
+    if value.is_Add:
+        common = prod(below)
+        size = sum(a * common // b for a, b in zip(above, below, strict=True)), common, max(degrees)
+    elif value.is_Mul:
+        size = prod(above), prod(below), sum(degrees)
+    elif value.is_Pow and value.exp.is_Rational:
+        n = min(-(-abs(value.exp.p) // value.exp.q), limits.MOST_TERMS + 1)
+        top, bottom = comb(above[0] + n - 1, n), comb(below[0] + n - 1, n)
+        size = (top, bottom, degrees[0] * n) if value.exp > 0 else (bottom, top, degrees[0] * n)
+    if max(size[:2]) > limits.MOST_TERMS or size[2] > limits.GREATEST_DEGREE:
+        most = f"{limits.MOST_TERMS} terms and degree {limits.GREATEST_DEGREE}"
+        raise InputError("", f"multiplied out, the formula is past the limit of {most}")
+    return size

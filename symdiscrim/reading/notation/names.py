@@ -1,0 +1,98 @@
+"""Names: their accents and subscripts, and whether a bracket after one holds arguments."""
+
+from dataclasses import replace
+from typing import Literal, cast
+
+from symdiscrim.core.forms import EULER, PI, Form, Name, Op, Text, has_head
+from symdiscrim.reading.notation.brackets import read_arguments
+from symdiscrim.reading.notation.cursor import Cursor
+from symdiscrim.reading.notation.dialect import Unreadable
+from symdiscrim.reading.notation.groups import Group, Item, is_lone_name, is_token, unbraced
+from symdiscrim.reading.notation.labels import label
+from symdiscrim.reading.notation.scripts import read_script
+from symdiscrim.reading.notation.tokens import SET_APART, TIGHT
+
+Accent = Literal["bar", "hat", "tilde"]
+PHI = Name("Φ")
+NOT_FUNCTIONS = (PI, EULER, Name("∂"), Name("⋯"), Name("∞"))
+
+
+def read_accent(accent: Item, cursor: Cursor) -> Form:
+    name = cursor.primary()
+    name = Name(name.text) if isinstance(name, Text) else name
+    if not isinstance(name, Name) or name.accent:
+        raise Unreadable(accent.start, f"{cursor.reader.source(accent)} must stand over one name")
+    return replace(name, accent=cast(Accent, accent.value))
+
+
+def read_name(stem: Name | Text, cursor: Cursor) -> Form:
+    """What follows the stem and belongs to it: x̄₁, D²₁(x), F′(k)."""
+    if isinstance(stem, Text):
+        if not (is_token(cursor.next, "subscript") or is_token(cursor.next, "group", "(")):
+            return stem
+        stem = Name(stem.text)
+    name = with_labels(stem, cursor)
+    function: Form = name
+    if is_token(cursor.next, "postfix", "^", "'", "''"):
+        function = read_script(name, cursor)
+        if not name.sub and isinstance(function, Op) and (below := cursor.accept("subscript")):
+            name = replace(name, sub=label(below.value))
+            function = Op(function.head, (name, *function.args[1:]))
+    bracket = cursor.next
+    if not (isinstance(bracket, Group) and _is_call(name, function, bracket, cursor)):
+        return function
+    with cursor.reader.inside(cursor.take()):
+        arguments = read_arguments(bracket, cursor.reader)
+    is_phi = function == PHI and len(arguments) == 1
+    return Op("Phi", arguments) if is_phi else function.of(*arguments)
+
+
+def with_labels(name: Name, cursor: Cursor) -> Name:
+    while item := cursor.next:
+        is_index = item.kind == "number" and item.gap == TIGHT and name.base not in "∞⋯"
+        if item.kind == "mark" and not name.accent:
+            name = replace(name, accent=cast(Accent, item.value))
+        elif (item.kind == "subscript" or is_index) and not name.sub:
+            if is_index and not item.value.isdigit():
+                why = f"{cursor.reader.source(item)} follows a name directly"
+                raise Unreadable(item.start, why, "Write x_1 for an index, and * to multiply.")
+            name = replace(name, sub=label(item.value))
+        elif name != EULER and (upper := _upper_label(cursor)):
+            name = replace(name, sub=name.sub + "," * (bool(name.sub) and upper != "*") + upper)
+            cursor.take()
+        else:
+            break
+        cursor.take()
+    return name
+
+
+def _upper_label(cursor: Cursor) -> str:
+    """The star of x^*, or the class of μ^{(1)}."""
+    item = cursor.peek(1) if is_token(cursor.next, "postfix", "^") else None
+    match unbraced(item):
+        case [Group(value="(", items=[index]) as bracket] if bracket is not item:
+            return index.value if index.value.isdigit() or index.value in "ijkg" else ""
+        case [star] if is_token(star, "operator", "*"):
+            return "*"
+    return ""
+
+
+def _is_call(name: Name, function: Form, bracket: Group, cursor: Cursor) -> bool:
+    notation = cursor.reader.notation
+    if has_head(function, "transpose") or name in NOT_FUNCTIONS:
+        return False
+    if name == PHI or has_head(function, "prime"):
+        return bracket.value in ("(", "[")
+    if name.base in notation.functions:
+        return bracket.value == "(" or (bracket.value in ("[", "set") and name.base[0] in "PE")
+    if bracket.value != "(" or bracket.gap == SET_APART or function not in (name, name**2):
+        return False
+    kinds = [item.kind for item in bracket.items]
+    if "given" in kinds or "relation" in kinds:
+        return True
+    if name.base in notation.names:
+        return False
+    # Nobody brackets a lone factor, so d(x) is a call. But S(1, 2)ᵀ and a(3)² are products.
+    holds_values = "comma" in kinds or kinds == ["number"]
+    is_raised = is_token(cursor.peek(1), "postfix")
+    return len(name.base) > 1 or is_lone_name(bracket.items) or (holds_values and not is_raised)
