@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from functools import cached_property
 from os import PathLike
@@ -62,8 +62,17 @@ class Solution(Published):
     @property
     def document(self) -> Document:
         check = (self.simulation.part(),) if self.simulation else ()
+        count = self._count_errors if self.simulation else None
         title = self.sheet.problem.title or say("statement.untitled")
-        return Document(title, (*self.derivation.parts, figures(self.derivation), *check))
+        return Document(title, (*self.derivation.parts, figures(self.derivation, count), *check))
+
+    def _count_errors(
+        self, weights: Sequence[float], cuts: Sequence[float]
+    ) -> list[tuple[float, float]]:
+        from symdiscrim.simulation import errors_by_cut
+
+        seed = self.simulation.seed if self.simulation else 0
+        return errors_by_cut(self.sheet.problem, weights, cuts, seed)
 
     def simulate(self, samples: int | None = None, seed: int = 0) -> Report:
         """Run the NumPy check, and keep its report for the document."""
