@@ -8,6 +8,7 @@ from html import unescape
 
 import pytest
 
+RIGHT_MARGIN = 595.3 - 62.3 + 6  # A4 less 22 mm, in points; CJK punctuation may hang out
 TEX_FILES = ("booktabs.sty", "tikz.sty", "lmodern.sty", "t2aenc.def", "CJKutf8.sty", "fontspec.sty")
 # Loads each page in a frame as wide as a phone, and reports how it was laid out.
 PHONE = """<body><pre id="found"></pre><div id="phones">{frames}</div><script>

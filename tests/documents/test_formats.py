@@ -11,7 +11,6 @@ from symdiscrim.documents import Options, Published, render, save
 from tests.documents import programs
 from tests.documents.samples import EVERY_HEAD, HOSTILE, LINE, STRAINING, document, hostile
 
-RIGHT_MARGIN = 595.3 - 62.3  # A4 less 22 mm, in points
 LONG_LABELS = (hostile("x" * 150), hostile("a long label " * 12))
 ALL = (document(*EVERY_HEAD), document(*STRAINING), *map(hostile, HOSTILE), *LONG_LABELS)
 
@@ -58,7 +57,7 @@ def test_other_scripts_call_for_xelatex(tmp_path, label):
 
 def test_pdf_stays_inside_its_margins_and_keeps_text(tmp_path):
     path = saved(ALL, tmp_path / "all.pdf")
-    assert programs.right_edge(path) < RIGHT_MARGIN + 1
+    assert programs.right_edge(path) < programs.RIGHT_MARGIN
     text = squeezed(programs.pdf_text(path))
     assert [text.count(squeezed(each)) >= 7 for each in HOSTILE] == [True] * 3
 

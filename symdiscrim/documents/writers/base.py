@@ -13,6 +13,7 @@ from symdiscrim.core.forms import Chain, Form, Name, Op, Text, children, has_hea
 from symdiscrim.core.steps import Display, Document, Figure, Inline, Say, Table, say
 from symdiscrim.documents.layout import widths
 from symdiscrim.documents.layout.breaking import NARROWEST_PIECE, Breaker, Equation
+from symdiscrim.documents.layout.spelling import exponent
 from symdiscrim.documents.layout.tables import Column, fitted
 from symdiscrim.documents.math_writer import printable, stretches
 from symdiscrim.documents.messages import message
@@ -183,15 +184,19 @@ class Writer(ABC):
 
 
 def in_line(form: Form) -> Form:
-    """A column vector in running text is written (a, b)ᵀ."""
+    """In running text a column vector is written (a, b)ᵀ, and a plain fraction a/b."""
     if isinstance(form, Chain):
         return Chain(tuple(map(in_line, form.operands)), form.relations)
     if not isinstance(form, Op):
         return form
     if form.head == "matrix" and len(children(form.args[0])) == 1:
-        return Op("tuple", tuple(children(row)[0] for row in form.args)).T
-    if form.head in ("box", "list", "neg"):
+        return Op("tuple", tuple(in_line(children(row)[0]) for row in form.args)).T
+    if form.head == "frac" and not any(map(children, form.args)):
+        return exponent(form)
+    if form.head in ("box", "list", "neg", "tuple"):
         return Op(form.head, tuple(map(in_line, form.args)))
-    if form.head == "product" and sum(has_head(arg, "matrix") for arg in form.args) == 1:
+    if form.head == "product" and [a for a in form.args if has_head(a, "matrix")] == [
+        form.args[-1]
+    ]:
         return Op(form.head, (*form.args[:-1], in_line(form.args[-1])))
     return form

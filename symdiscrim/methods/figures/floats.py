@@ -110,7 +110,7 @@ def spanning(label: Inline, values: Iterable[float], margin: float = 0.08) -> Sc
     """An axis that holds these values."""
     ordered = sorted(values)
     low, high = ordered[0], ordered[-1]
-    extra = margin * (high - low) if high > low else max(abs(low), 1.0) / 2
+    extra = margin * (high - low) if high > low else 1.0
     low, high = low - extra, high + extra
     is_drawable = math.isfinite(high - low) and high - low > FINEST_RANGE * abs(low)
     require(is_drawable, "floating point cannot draw it")
