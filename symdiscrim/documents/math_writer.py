@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
+from unicodedata import normalize
 
 from symdiscrim.core.forms import Form, Name, Num, Op, Text, children, has_head, lift
 from symdiscrim.documents.layout import spelling
@@ -30,7 +31,7 @@ def printable(text: str) -> str:
     """A user's text on one line, with control characters spelled out."""
     if text.isprintable() and text.isascii():
         return text
-    text = re.sub(r"[^\S\xa0\u3000]", " ", _INVISIBLE.sub("", text))
+    text = re.sub(r"[^\S\xa0\u3000]", " ", _INVISIBLE.sub("", normalize("NFC", text)))
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 

@@ -26,6 +26,7 @@ _PACKAGES = {  # and the command that calls for each
     "tikz": r"\begin{tikzpicture}",
 }
 _WIDTHLESS = re.compile(r"\\(?:frac|boxed|bar|lef|righ|begin|end)|matrix|[{}]")
+_NEW_PAGE = "\n\n\\clearpage\\setcounter{page}{1}\n\n"
 _RAGGED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 _SETTINGS = (
     r"\setlength{\parindent}{0pt}",
@@ -46,7 +47,7 @@ class LatexWriter(Writer):
 
     def write(self, documents: Sequence[Document]) -> str:
         pages = ("".join(self.body(document)).strip() for document in documents)
-        body = "\n\n\\clearpage\n\n".join(pages)
+        body = _NEW_PAGE.join(pages)
         engine, font_lines, family = fonts(body, self.options.lang)
         needed = [names for names, command in _PACKAGES.items() if command in body]
         packages = [*font_lines, *(rf"\usepackage{{{p}}}" for p in ["amsmath,amssymb", *needed])]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from html import escape
 from io import BytesIO
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from symdiscrim.core.forms import Form, walk
 from symdiscrim.core.steps import Document, Inline, Say
@@ -33,6 +34,15 @@ def _paragraph(runs: str, properties: str = "") -> str:
     return f"<w:p><w:pPr>{properties}</w:pPr>{runs}</w:p>"
 
 
+def _undated(archive: BytesIO) -> bytes:
+    """Without the times of its entries, so that the same document gives the same bytes."""
+    copy = BytesIO()
+    with ZipFile(archive) as source, ZipFile(copy, "w") as target:
+        for name in source.namelist():
+            target.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
+    return copy.getvalue()
+
+
 class WordWriter(Writer):
     room = 38.0
 
@@ -50,7 +60,7 @@ class WordWriter(Writer):
             self.file.element.body.sectPr.addprevious(block)
         saved = BytesIO()
         self.file.save(saved)
-        return saved.getvalue()
+        return _undated(saved)
 
     def _set_up(self) -> None:
         """A4, black headings, and the fonts and spelling of the language."""

@@ -1,0 +1,1 @@
+"""Plots as vector drawings: laid out once, then written as TikZ, SVG or Typst."""
