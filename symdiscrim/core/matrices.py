@@ -88,3 +88,8 @@ def primitive(direction: Matrix) -> Matrix:
         entries, first = [tidy(ratio * common) for ratio in ratios], common
     scale = content(entries) * (-1 if first.could_extract_minus_sign() else 1)
     return vector(entry / scale for entry in entries)
+
+
+def multiple(whole: Matrix, of: Matrix) -> sp.Expr:
+    """The factor between two parallel vectors."""
+    return next(lowest_terms(w / a) for w, a in zip(whole, of, strict=True) if a != 0)

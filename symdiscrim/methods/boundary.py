@@ -4,9 +4,9 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.exact import coefficients, content, lowest_terms, tidy
+from symdiscrim.core.exact import coefficients, content, tidy
 from symdiscrim.core.forms import Form, Name, Value
-from symdiscrim.core.matrices import Matrix, is_rational, primitive
+from symdiscrim.core.matrices import Matrix, is_rational, multiple, primitive
 from symdiscrim.core.sheet import POINT, Sheet, quantity
 from symdiscrim.methods.discriminant import centre, discriminant, inner, is_shifted
 from symdiscrim.methods.distances import at_point, point
@@ -18,10 +18,6 @@ from symdiscrim.methods.priors import shift
 LARGEST_WHOLE_WEIGHT = 999
 
 
-def _multiple(whole: Matrix, of: Matrix) -> sp.Expr:
-    return next(lowest_terms(w / a) for w, a in zip(whole, of, strict=True) if a != 0)
-
-
 @quantity(Name("a"), kind="vector")
 def score_weights(s: Sheet) -> Matrix:
     """w in smallest whole numbers, if they are small and the sign of the factor is known."""
@@ -31,13 +27,13 @@ def score_weights(s: Sheet) -> Matrix:
     a = primitive(w)
     is_small = all(abs(c) <= LARGEST_WHOLE_WEIGHT for e in a for c in e.atoms(sp.Rational))
     is_plainer = is_rational(a) or sp.count_ops(a) < sp.count_ops(w)
-    return a if is_small and is_plainer and s.sign(_multiple(w, a)) else w
+    return a if is_small and is_plainer and s.sign(multiple(w, a)) else w
 
 
 @quantity()
 def score_scale(s: Sheet) -> sp.Expr:
     """The factor by which w exceeds a."""
-    return _multiple(slopes(s, s[discriminant()]), s.matrix(score_weights()))
+    return multiple(slopes(s, s[discriminant()]), s.matrix(score_weights()))
 
 
 def side(s: Sheet) -> int:

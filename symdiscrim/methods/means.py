@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from symdiscrim.core.forms import Form, Name, add, op
+from symdiscrim.core.forms import Form, Name, add, op, relate
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
 from symdiscrim.methods.kinds import is_sample, require
 from symdiscrim.methods.notation import subscript
@@ -14,24 +14,24 @@ from symdiscrim.methods.priors import prior, size, total_size
 if TYPE_CHECKING:
     from symdiscrim.core.rows import Rows
 
-ROW = Name("x", "i")
-
 
 def _mean_symbol(s: Sheet, k: int | None = None) -> Form:
     sub = "" if k is None else subscript(s, k)
     return Name("x", sub, "bar") if is_sample(s) else Name("μ", sub)
 
 
-def over_rows(term: Form, value: Any) -> Form:
-    """Σᵢ term, whose value has been summed from the rows."""
-    return op("shorthand", op("series", term, Name("i")), value)
+def over_rows(s: Sheet, k: int | None, term: Callable[[Form], Form], value: Any) -> Form:
+    """The sum of a term over the rows of class k, or of all classes, whose value is known."""
+    row = Name("x", "i" if k is None else f"{subscript(s, k)}i")
+    count = total_size() if k is None else size(k)
+    return op("shorthand", op("series", term(row), relate(Name("i"), "=", 1), count), value)
 
 
 @quantity(_mean_symbol, CLASS, kind="vector", answer="means")
 def mean(s: Sheet, k: int) -> Any:
     group = s.problem.groups[k]
     if group.rows is not None:
-        return (1 / size(k)) * over_rows(ROW, group.rows.sums())
+        return (1 / size(k)) * over_rows(s, k, lambda row: row, group.rows.sums())
     require(group.mean is not None, "it needs the class means", "Give each class `mean` or `rows`.")
     return group.mean
 

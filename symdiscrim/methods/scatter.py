@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -12,7 +12,6 @@ from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
 from symdiscrim.methods.kinds import has_means, is_sample, require
 from symdiscrim.methods.means import (
-    ROW,
     WRONG_ROWS,
     class_weight,
     grand_mean,
@@ -39,10 +38,10 @@ def scatter_about(rows: Rows, centre: Matrix) -> Matrix:
     return rows.gram() - cross - cross.T + len(rows) * centre * centre.T
 
 
-def _deviations(s: Sheet, classes: Sequence[int], centre: Ref) -> Form:
-    every = [s.problem.groups[k].rows for k in classes]
+def _deviations(s: Sheet, k: int | None, centre: Ref) -> Form:
+    every = [s.problem.groups[j].rows for j in s.classes if k in (j, None)]
     sums = [scatter_about(rows, s.matrix(centre)) for rows in every if rows is not None]
-    return over_rows(outer(s, ROW - centre), s.evaluate(add(sums)))
+    return over_rows(s, k, lambda row: outer(s, row - centre), s.evaluate(add(sums)))
 
 
 def class_divisor(s: Sheet, k: int) -> Form:
@@ -63,7 +62,7 @@ def covariance_symbol(s: Sheet, k: int | None = None) -> Form:
 @quantity(lambda s, k: indexed(s, "W", k), CLASS, kind="matrix")
 def class_scatter(s: Sheet, k: int) -> Form:
     if s.problem.groups[k].rows is not None:
-        return _deviations(s, [k], mean(k))
+        return _deviations(s, k, mean(k))
     return class_divisor(s, k) * class_covariance(k)
 
 
@@ -187,7 +186,7 @@ def _(s: Sheet) -> Form | None:
 def total(s: Sheet) -> Any:
     if s.problem.total is not None:
         return s.problem.total
-    return _deviations(s, s.classes, grand_mean()) if s.problem.has_rows else within() + between()
+    return _deviations(s, None, grand_mean()) if s.problem.has_rows else within() + between()
 
 
 @total.route("sum")

@@ -125,7 +125,7 @@ def test_a_declared_letter_is_not_reused():
 
 
 def test_a_singular_matrix_names_its_cause():
-    with pytest.raises(symdiscrim.InputError, match="singular.*x1.*x2"):
+    with pytest.raises(symdiscrim.InputError, match=r"singular.*x1.*x2"):
         two({"rows": [[0, 0], [1, 1], [2, 2]]}, {"rows": [[0, 1], [1, 2], [2, 3]]})
 
 

@@ -4,10 +4,10 @@ import sympy as sp
 
 from symdiscrim.core import forms
 from symdiscrim.core.derivation import Derivation, equalities, iff, shown, table
-from symdiscrim.core.display import ONE, combination
+from symdiscrim.core.display import ONE, combination, scaled
 from symdiscrim.core.factoring import factored
-from symdiscrim.core.forms import Form, Value, add, op, relate
-from symdiscrim.core.matrices import Matrix, vector
+from symdiscrim.core.forms import Chain, Form, Value, add, op, relate
+from symdiscrim.core.matrices import Matrix, multiple, vector
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
@@ -167,7 +167,7 @@ def _stationarity(d: Derivation) -> None:
     lam, lines = Value(multiplier(s)), []
     for ref, a in zip(s.refs(stationarity), trial_weights(s), strict=True):
         gain, spread = (s[q()].diff(a) for q in (between_squares, total_squares))
-        slope = Value(gain) - lam * Value(spread)
+        slope = show_factors(s, gain) - lam * Value(spread)
         lines.append(iff(relate(ref, "=", 0), relate(slope, "=", 0)))
     d.step("fisher.stationarity", *lines)
 
@@ -193,7 +193,17 @@ def _eigenvectors(d: Derivation, root: sp.Expr) -> list[Form]:
     if not is_worked(s) or root.has(sp.CRootOf) or len(found := eigenvectors(s, root)) != 1:
         return []
     solution = relate(trial_direction(s), "∝", Value(plainest(found[0])))
-    return [relate(_listed(d, multiplier(s), (root,)), "⇒", solution)]
+    steps = [_listed(d, multiplier(s), (root,)), *_reduced_system(s, root), solution]
+    return [Chain(tuple(steps), ("⇒",) * (len(steps) - 1))]
+
+
+def _reduced_system(s: Sheet, root: sp.Expr) -> list[Form]:
+    """With two weights, the one equation that both conditions become."""
+    if s.problem.dimension != 2:
+        return []
+    rows = s.evaluate(between() - Value(root) * total()).tolist()
+    row = plainest(vector(next(row for row in rows if any(row))))
+    return [relate(_projected(s, row), "=", 0)]
 
 
 @explains(direction, when=lambda s: has_two_classes(s) or is_worked(s))
@@ -208,8 +218,17 @@ def best_direction(d: Derivation) -> None:
         d.need(means, common_inverse)
     d.part("fisher.direction_title")
     if has_weights(s):
-        w = d.result(weights()) if weights() in d.found else d.chain(weights())
-        d.step("fisher.by_inverse", w)
+        d.step("fisher.by_inverse", _weights_as_multiple(d))
     d.finds(direction())
     answer = d.framed(relate(direction(), "∝", shown(s, direction())), direction)
     d.step("fisher.direction", answer)
+
+
+def _weights_as_multiple(d: Derivation) -> Form:
+    s = d.sheet
+    worked = d.result(weights()) if weights() in d.found else d.chain(weights())
+    factor = multiple(s.matrix(weights()), s.matrix(direction()))
+    factored_out = scaled(factor, shown(s, direction()), s.style)
+    if not isinstance(worked, Chain) or factor == 1 or forms.is_rounded(factored_out):
+        return worked
+    return equalities(*worked.operands, factored_out)
