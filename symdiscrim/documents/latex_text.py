@@ -45,7 +45,8 @@ _LATIN = re.compile(
     "[\x00-\x7f\xa1-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014c-\u0165\u0168-\u017e–—‘’“”„…№€‰•]"
 )
 _NOT_BESIDE_CYRILLIC = re.compile("[ÐðÞþĄąĐđĘęĮįŲų]")
-_CJK_FAMILIES = {"min": "shift_jis", "gbsn": "gb2312"}  # and the characters that each one has
+# Each family has the characters of an encoding, but for a few.
+_CJK_FAMILIES = {"min": ("shift_jis", "[\uff61-\uff9f]"), "gbsn": ("gb2312", "・")}
 
 
 @lru_cache(maxsize=4096)
@@ -74,8 +75,11 @@ def fonts(body: str, lang: str) -> tuple[str, list[str], str]:
 
 def _family(characters: str, lang: str) -> str:
     for family in {"ja": ["min"], "zh": ["gbsn"]}.get(lang, list(_CJK_FAMILIES)):
-        encoding = _CJK_FAMILIES[family]
-        if characters.encode(encoding, "ignore").decode(encoding) == characters:
+        encoding, lacking = _CJK_FAMILIES[family]
+        if (
+            re.sub(lacking, "", characters).encode(encoding, "ignore").decode(encoding)
+            == characters
+        ):
             return family
     return ""
 
