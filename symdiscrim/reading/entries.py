@@ -10,10 +10,11 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.display import FUNCTIONS
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import Form, Name, Num, walk
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.matrices import Matrix, from_rows, vector
 from symdiscrim.core.symbols import name_of, variable
 from symdiscrim.reading import formulas, limits
 from symdiscrim.reading.magnitudes import check_size, too_many_digits
@@ -21,6 +22,7 @@ from symdiscrim.reading.notation import FUNCTION_NAMES, Notation, Unreadable, re
 from symdiscrim.reading.notation.tokens import fold
 from symdiscrim.reading.sections import as_list, as_text, is_list, quoted
 
+_KINDS = {sp.Add, sp.Mul, sp.Pow, *FUNCTIONS, *formulas.WAVES.values()}
 X, IDENTITY = Name("x"), Name("I")
 _FRACTION = re.compile(r"(-?[0-9]{1,50})(?:/([1-9][0-9]{0,50}))?")
 # Alone in its quotes a comma parts no list, so only 1,234 is in doubt.
@@ -63,7 +65,7 @@ class Entries:
             raise InputError(where, "a vector is needed, not a matrix", "Write such as [1, 2].")
         entries = [entry for row in table for entry in row]
         self._fit_typed(len(entries), where)
-        return Matrix(len(entries), 1, entries)
+        return vector(entries)
 
     def matrix(self, value: Any, where: str) -> Matrix:
         table = self.table(value, where)
@@ -71,7 +73,7 @@ class Entries:
             why = f"a square matrix is needed, but this is {len(table)}×{len(table[0])}"
             raise InputError(where, why, "Write a list of rows, such as [[1, 0.5], [0.5, 1]].")
         self._fit_typed(len(table), where)
-        return Matrix(len(table), len(table), [entry for row in table for entry in row])
+        return from_rows(table)
 
     def _fit_typed(self, size: int, where: str) -> None:
         if size > limits.MOST_VARIABLES:
@@ -180,7 +182,7 @@ class Entries:
     def _adopted(self, value: sp.Expr, has_x: bool) -> sp.Expr:
         """A caller's SymPy value, in the problem's own symbols and with its floats made exact."""
         scope = self.symbols | ({X: variable("x")} if has_x else {})
-        if isinstance(value, sp.MatrixExpr) or value.atoms(sp.core.function.AppliedUndef):
+        if not all(node.is_Atom or type(node) in _KINDS for node in sp.preorder_traversal(value)):
             raise InputError("", "this SymPy value is not a number or a formula")
         ours = {number: self._plain(float(number)) for number in value.atoms(sp.Float)}
         for symbol in value.free_symbols:

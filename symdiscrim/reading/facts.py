@@ -1,12 +1,13 @@
 """What is assumed of the symbols: stated in `assume`, or implied by the givens."""
 
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from typing import Any, Literal
 
 import sympy as sp
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.exact import tidy
+from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Chain, Form, parts
 from symdiscrim.core.signs import Assumptions, number_sign
 from symdiscrim.reading import limits
@@ -64,6 +65,10 @@ class Facts:
             if _fails(value, kind):
                 raise InputError(where, why, fix)
             return
+        is_new = value.is_Symbol and not any(f.has(value) for f in chain(*self._known.values()))
+        if is_new or kind == "zero":
+            self._assume(value, kind)
+            return
         sign = self._sign(value)
         if sign is None and kind == "positive" and _is_small(value):
             value = self._doubtful_part(value)
@@ -76,7 +81,7 @@ class Facts:
     def _doubtful_part(self, value: sp.Expr) -> sp.Expr:
         """σ⁴(1 − ρ²) > 0 is put plainly, as σ ≠ 0 and 1 − ρ² > 0."""
         rest = sp.S.One
-        for factor in sp.Mul.make_args(sp.factor(value)):
+        for factor in sp.Mul.make_args(factored(value)):
             base, power = factor.as_base_exp()
             if sign := self._sign(factor):
                 rest *= sign
@@ -101,7 +106,10 @@ class Facts:
 
     def settled(self) -> Assumptions:
         """Everything known, once some values of the symbols have been seen to satisfy it."""
-        self._workable.samples((), 1)
+        symbols = {symbol for fact in chain(*self._known.values()) for symbol in fact.free_symbols}
+        equal_shares = dict.fromkeys(symbols, sp.Rational(1, max(len(symbols), 2)))
+        if not self._workable.hold_at(equal_shares):
+            self._workable.samples((), 1)
         return Assumptions(*map(tuple, self._known.values()))
 
 
@@ -124,12 +132,12 @@ def _comparisons(statement: Any, entries: Entries) -> list[tuple[sp.Expr, str, s
         return [(left, SYMPY_RELATIONS.get(statement.rel_op, statement.rel_op), right)]
     text = as_text(statement, "assume")
     found = []
-    for chain in parts(entries.form(text, "assume"), "list"):
-        if not isinstance(chain, Chain) or set(chain.relations) - set(RELATIONS) or _has_or(text):
+    for links in parts(entries.form(text, "assume"), "list"):
+        if not isinstance(links, Chain) or set(links.relations) - set(RELATIONS) or _has_or(text):
             why = f"{quoted(text)} is not an equation or an inequality"
             raise InputError("assume", why, 'Write such as "sigma > 0" or "0 < p < 1".')
-        sides = [[_side(f, entries) for f in parts(side, "list")] for side in chain.operands]
-        for (lefts, rights), relation in zip(pairwise(sides), chain.relations, strict=True):
+        sides = [[_side(f, entries) for f in parts(side, "list")] for side in links.operands]
+        for (lefts, rights), relation in zip(pairwise(sides), links.relations, strict=True):
             found += [(left, str(relation), right) for left, right in product(lefts, rights)]
     if len(found) > limits.MOST_ASSUMPTIONS:
         raise InputError("assume", f"there are more than the limit of {limits.MOST_ASSUMPTIONS}")

@@ -18,6 +18,7 @@ from symdiscrim.reading.notation.vocabulary import VOCABULARY
 from symdiscrim.reading.sections import nearest, quoted
 
 Scope = Mapping[Form, Any]
+WAVES: dict[Form, Any] = {Name("sin"): sp.sin, Name("cos"): sp.cos}
 _SPELT = {letter: word for word, letter in GREEK.items()}
 
 
@@ -47,7 +48,7 @@ def _declared_name(spelling: str) -> Name:
     if not isinstance(name, Name) or name.accent or not (name.base + name.sub).isalnum():
         why = f"{quoted(spelling)} cannot be the name of a symbol"
         raise InputError("symbols", why, 'List names one by one, such as ["sigma", "pi_A", "m1"].')
-    if name.base == "x" and re.fullmatch(r"\d*", name.sub):
+    if name.base == "x" and re.fullmatch(r"([1-9]\d*)?", name.sub):
         why = f"{quoted(spelling)} is taken: x, x1, x2, ... are the variables"
         raise InputError("symbols", why, "Choose another name.")
     if name in CONSTANTS:
@@ -60,6 +61,8 @@ def value_of(form: Form, scope: Scope) -> Any:
     """Evaluated from the leaves up, so that nothing too large is ever worked on."""
     if isinstance(form, Num):
         return evaluate(form, scope.get)
+    if isinstance(form, Op) and form.head == "apply" and form.args[0] in WAVES:
+        return _wave(form, scope)
     if not (isinstance(form, Op) and form.head in OPERATIONS):
         return _looked_up(form, scope)
     arguments = [value_of(argument, scope) for argument in form.args]
@@ -72,12 +75,19 @@ def value_of(form: Form, scope: Scope) -> Any:
     return value
 
 
+def _wave(call: Op, scope: Scope) -> sp.Expr:
+    angle = value_of(call.args[1], scope)
+    if isinstance(angle, Matrix):
+        raise InputError("", "a matrix stands where a number must")
+    return WAVES[call.args[0]](angle)
+
+
 def _looked_up(form: Form, scope: Scope) -> Any:
     if form in scope or form in CONSTANTS:
         return scope[form] if form in scope else CONSTANTS[form]
     if has_head(form, "apply") and isinstance(form, Op):
         why = f"{_spelt(form.args[0])} is not a known function"
-        raise InputError("", why, "Use sqrt, exp, log, abs, Phi, atan, erf, min or max.")
+        raise InputError("", why, "Use sqrt, exp, log, abs, sin, cos, Phi, atan, erf, min or max.")
     if not isinstance(form, Name | Text):
         raise InputError("", "this is not a single number or formula", 'Write such as "2/3".')
     raise unknown_symbol(_spelt(form), scope)

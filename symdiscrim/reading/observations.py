@@ -15,7 +15,7 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.core.steps import Say
 from symdiscrim.reading import limits
 from symdiscrim.reading.entries import Entries
-from symdiscrim.reading.sections import Section, as_list, is_list
+from symdiscrim.reading.sections import Section, as_list, is_list, quoted
 
 if TYPE_CHECKING:
     from symdiscrim.core.rows import Rows
@@ -112,13 +112,15 @@ class Observations:
     def _source(self, value: Any) -> Any:
         if not isinstance(value, str | PathLike):
             return value
+        if "\0" in str(value):
+            raise InputError(quoted(str(value)), "a file's name cannot hold a null character")
         self.sources.append(self.folder / value)
         return self.sources[-1]
 
     def _reading(self) -> Reading:
         from symdiscrim.reading.tables import Reading
 
-        return Reading(*[self.top.values.get(key) for key in ("encoding", "decimal", "sheet")])
+        return Reading(*[self.top.text(key) or None for key in ("encoding", "decimal", "sheet")])
 
     def _noted(self, table: Dataset) -> Dataset:
         self.remarks += table.remarks

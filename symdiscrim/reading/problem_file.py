@@ -76,7 +76,7 @@ def _symbols(top: Section) -> tuple[Entries, Facts]:
     """A SymPy symbol may stand for its name, and brings what it knows of its sign."""
     declared = as_list(top.values.get("symbols", ()))
     names = [s.name if isinstance(s, sp.Symbol) else as_text(s, "symbols") for s in declared]
-    entries = Entries(names, decimal_comma=top.values.get("decimal") == ",")
+    entries = Entries(names, top.choice("decimal", (".", ","), ".") == ",")
     assumed = list(as_list(top.values.get("assume", ())))
     for symbol in declared:
         if isinstance(symbol, sp.Symbol) and symbol.is_nonnegative:

@@ -30,6 +30,7 @@ _LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]*+[ \t]*+){{{limits.DEEPEST_NESTING}}
 
 # What a line that is not TOML most likely holds, and what to write.
 _CAUSES = [
+    (r"^\s*```", "this line is a Markdown fence", "Remove it, and the one that closes it."),
     (r'"[^"]*\\[^"\\]', "a backslash stands in double quotes", r"Use single quotes: '\sqrt{2}'."),
     (r"=\s*-?\d+,\d", "a number has a comma in it", "Write 0.5 for a half, and 1000 in full."),
     (r"=.*(?<![\w.])\.\d|=.*\d\.(?!\d)", "a decimal point needs a digit each side", "Write 0.5."),

@@ -24,7 +24,8 @@ def read_function(function: Item, cursor: Cursor) -> Form:
     if power is not None and not isinstance(power, Num):
         why = f"the power on {cursor.reader.source(function)} may mean an inverse function"
         raise Unreadable(function.start, why, "Put the power after the bracket.")
-    form: Form = Op(cast(Head, "log" if function.value == "lg" else function.value), arguments)
+    head = "log" if function.value == "lg" else function.value
+    form = Name(head).of(*arguments) if head in ("sin", "cos") else Op(cast(Head, head), arguments)
     form = form if base is None else form / log(base)
     return form if power is None else form**power
 
@@ -74,7 +75,7 @@ def _may_continue(function: Item, after: Item) -> bool:
     if after.kind in ("name", "accent"):
         return after.gap != SET_APART
     is_joint = is_token(after, "operator", "/") or is_token(after, "group", "(")
-    return is_joint and after.gap == TIGHT and function.value in ("log", "lg", "exp")
+    return is_joint and after.gap == TIGHT and function.value not in ("det", "trace")
 
 
 def read_command(command: Item, cursor: Cursor) -> Form:

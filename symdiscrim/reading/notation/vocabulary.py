@@ -62,6 +62,8 @@ _SPELLINGS: dict[Kind, dict[str, str]] = {
         "det": r"det Det \det",
         "trace": r"tr Tr trace \tr \Tr",
         "atan": r"atan arctan arctg \arctan \arctg",
+        "sin": r"sin \sin",
+        "cos": r"cos \cos",
         "erf": r"erf \erf",
         "min": r"min Min \min",
         "max": r"max Max \max",
