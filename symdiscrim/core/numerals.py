@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 
 import sympy as sp
+from mpmath.libmp import prec_to_dps
 
 from symdiscrim.core.forms import Form, Num, lift
 from symdiscrim.core.signs import Assumptions
@@ -60,6 +61,8 @@ def rounded(value: sp.Expr, style: Style) -> Form:
     precise = _decimal(value, style.digits + GUARD_DIGITS)
     size = precise.adjusted() + 1
     significant = max(size + style.digits, style.digits - 1, 1) if size < 10 else style.digits + 2
+    if value.is_Float:  # an estimate carries only its true digits
+        significant = min(significant, prec_to_dps(value._prec))
     context = _context(significant + 1)
     decimal = context.quantize(precise, context.scaleb(Decimal(1), size - significant))
     is_exact = value.is_Rational and decimal.as_integer_ratio() == (value.p, value.q)

@@ -63,6 +63,7 @@ def _directions(s: Sheet) -> dict[str, bool]:
 
 def _rule(s: Sheet) -> dict[str, bool]:
     problem = s.problem
+    is_pairwise = problem.rule == "pairwise"
     has_scores = problem.is_normal and problem.rule == "bayes"
     return {
         "scores": has_scores and not has_two_classes(s),
@@ -71,7 +72,7 @@ def _rule(s: Sheet) -> dict[str, bool]:
         "boundary": has_two_classes(s) and (is_worked(s) or is_linear_pair(s)),
         "inequality": has_one_cut(s),
         "conic": has_two_classes(s) and is_quadratic(s) and problem.dimension == 2,
-        "boundaries": not has_two_classes(s) and problem.dimension in (2, 3),
+        "boundaries": not has_two_classes(s) and (problem.dimension in (2, 3) or is_pairwise),
         "thresholds regions": problem.dimension == 1,
     }
 
@@ -89,6 +90,9 @@ def _points(s: Sheet) -> dict[str, bool]:
 
 def _errors(s: Sheet) -> dict[str, bool]:
     problem = s.problem
+    can_reject = problem.reject_cost is not None or (
+        problem.rule == "pairwise" and len(s.classes) > 2
+    )
     has_scale = is_sample(s) or not has_given_scatter(s)
     has_rates = has_rule(s) and has_scale and not problem.has_likelihoods
     has_rates = has_rates and (has_two_classes(s) or not _is_data_analysis(s))
@@ -96,6 +100,7 @@ def _errors(s: Sheet) -> dict[str, bool]:
         "confusion apparent_error": problem.has_rows,
         "loo_confusion loo_error": _is_data_analysis(s),
         "class_errors error": has_rates,
+        "reject_rate": has_rates and can_reject,
         "expected_cost": has_rates and (problem.has_costs or problem.reject_cost is not None),
     }
 
