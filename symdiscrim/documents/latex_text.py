@@ -46,7 +46,7 @@ _LATIN = re.compile(
 )
 _NOT_BESIDE_CYRILLIC = re.compile("[ÐðÞþĄąĐđĘęĮįŲų]")
 # Each family has the characters of an encoding, but for a few.
-_CJK_FAMILIES = {"min": ("shift_jis", "[\uff61-\uff9f]"), "gbsn": ("gb2312", "・")}
+_CJK_FAMILIES = {"min": ("shift_jis", "[＼\uff61-\uff9f]"), "gbsn": ("gb2312", "・")}
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,7 @@ from symdiscrim.documents.layout.spelling import DOT, INDENT, Item, Run, Stack, 
 Chunk = list[Item]  # stays on one line
 _BEFORE = {*"+−±=≈<>≤≥≠~∝⇔⇒→·/|"}  # a line may begin with these signs
 _AFTER = {spelling.COMMA, spelling.WIDE_COMMA}  # and end with these
-NARROWEST_PIECE = 14  # em
+NEVER_BROKEN, NARROWEST_PIECE = 10, 14  # em
 _BARRED = {*spelling.FRACTIONS, "sqrt"}  # their bar groups them, until they are broken
 _FENCES = {"bracket": ("[", "]"), "tuple": ("(", ")"), "abs": ("|(", ")|")}
 
@@ -53,6 +53,7 @@ class Breaker:
 
     def chunks(self, form: Form, room: float) -> list[Chunk]:
         """The form, opened up as far as is needed for each piece to fit."""
+        room = max(room, NEVER_BROKEN * self.em)
         if self.measure(form) <= room:
             return [[form]]
         if (items := spell(form, self.flat or has_head(form, "frac"))) is not None:
@@ -116,7 +117,7 @@ class Breaker:
             if is_product and last and last != [DOT] and self._stands_apart(last, item, room):
                 last = [DOT]
                 chunks.append(last)
-            left = max(room - self._width(last), room / 2) if last else room
+            left = max(room - self._width(last), room / 2, NEVER_BROKEN * self.em)
             is_bound = is_product or any(sign in spelling.FUNCTIONS for sign in last[-1:])
             loses_its_bar = kind(item) in _BARRED and self.measure(item) > left
             first, *rest = self.chunks(bracket(item, is_bound and loses_its_bar), left)
