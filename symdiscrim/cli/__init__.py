@@ -1,5 +1,7 @@
 """The `symdiscrim` command. Each subcommand imports its machinery only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -33,5 +35,7 @@ class _Commands(click.Group):
 def main() -> None:
     """Exact, step-by-step discriminant analysis."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are too small to share out
+    gc.set_threshold(100_000)  # importing SymPy makes many objects, and none is garbage
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
