@@ -119,8 +119,9 @@ def _fails(number: sp.Expr, kind: Kind) -> bool:
 
 def _is_small(value: sp.Expr) -> bool:
     """Whether its sign can be sought, and values tried in it, in no time."""
-    powers = value.atoms(sp.Pow, sp.exp)
-    is_tower = any(p.exp.free_symbols and not p.exp.is_polynomial() for p in powers)
+    is_tower = any(power.exp.free_symbols for power in value.atoms(sp.Pow)) or not all(
+        power.exp.is_polynomial() for power in value.atoms(sp.exp)
+    )
     is_short = len(value.free_symbols) <= MOST_SYMBOLS_DECIDED and len(value.args) <= 20
     return is_short and not is_tower and not value.has(sp.factorial, sp.binomial)
 

@@ -206,6 +206,12 @@ def test_symbolic_priors_are_positive_and_sum_to_one():
     assert [problem.assumptions.sign(value) for value in (p, 1 - p, p + q - 1)] == [1, 1, 0]
 
 
+@pytest.mark.parametrize("condition", ["a^b a = b", "a^(b^a) < 0", "exp(exp(exp(a))) < b"])
+def test_a_condition_too_steep_to_sample_is_taken_on_trust(condition):
+    facts = on_a_line(symbols=["a", "b"], assume=condition).assumptions
+    assert len(facts.zero + facts.positive) == 1
+
+
 def test_stated_assumptions():
     c = sp.Symbol("c", positive=True)
     problem = on_a_line(symbols=["a", "b", c], assume=["a, b ≧ 0", r"1 < a < \infty", c < 2])

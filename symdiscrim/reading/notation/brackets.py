@@ -16,7 +16,7 @@ from symdiscrim.reading.notation.groups import (
     starts_operand,
 )
 from symdiscrim.reading.notation.numerals import join_commas
-from symdiscrim.reading.notation.tokens import TIGHT
+from symdiscrim.reading.notation.tokens import SET_APART, TIGHT
 from symdiscrim.reading.notation.vocabulary import CASES, MATRICES
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def read_arguments(group: Group, reader: Reader) -> tuple[Form, ...]:
 
 
 def _bracketed(group: Group, reader: Reader) -> Form:
-    items = join_commas(group.items, reader, group)
+    items = _with_gaps(join_commas(group.items, reader, group))
     lines, is_square = split_at(items, "comma", ";"), group.value == "["
     rows = [_entries(line, is_square and len(lines) > 1, group) for line in lines]
     cells = [cell for row in rows for cell in row]
@@ -77,6 +77,18 @@ def _bracketed(group: Group, reader: Reader) -> Form:
     if (is_listed and (are_rows or is_doubled)) or (is_doubled and has_head(entries[0], "tuple")):
         return _rectangular([_row_of(entry) for entry in entries], group)
     return Op("tuple", tuple(entries)) if is_listed else entries[0]
+
+
+def _with_gaps(items: Items) -> Items:
+    """In (13 \\quad 6) the break is only a wide space."""
+    kinds = {item.kind for item in items}
+    if "break" not in kinds or "relation" in kinds:
+        return items
+    return [
+        item._replace(gap=SET_APART) if is_token(before, "break", "quad") else item
+        for before, item in zip([None, *items], items, strict=False)
+        if not is_token(item, "break", "quad")
+    ]
 
 
 def _row_of(entry: Form) -> tuple[Form, ...]:

@@ -24,10 +24,17 @@ def read_function(function: Item, cursor: Cursor) -> Form:
     if power is not None and not isinstance(power, Num):
         why = f"the power on {cursor.reader.source(function)} may mean an inverse function"
         raise Unreadable(function.start, why, "Put the power after the bracket.")
-    head = "log" if function.value == "lg" else function.value
-    form = Name(head).of(*arguments) if head in ("sin", "cos") else Op(cast(Head, head), arguments)
+    form = _called(function.value, arguments)
     form = form if base is None else form / log(base)
     return form if power is None else form**power
+
+
+def _called(function: str, arguments: tuple[Form, ...]) -> Form:
+    if function in ("sin", "cos"):
+        return Name(function).of(*arguments)
+    if function == "inverse":
+        return arguments[0] ** -1
+    return Op(cast(Head, "log" if function == "lg" else function), arguments)
 
 
 def _raised(cursor: Cursor) -> Form | None:
@@ -86,6 +93,10 @@ def read_command(command: Item, cursor: Cursor) -> Form:
             return op("binomial", _tex_argument(cursor), _tex_argument(cursor))
         case "box":
             return op("box", cursor.primary())
+        case "transpose":
+            return cursor.operand().T
+        case "brace":
+            return _without_note(cursor)
         case "sqrt":
             return _root(cursor)
     bounds = _bounds(command, cursor)
@@ -105,6 +116,13 @@ def _fraction(cursor: Cursor) -> Form:
     if calculus.is_differential(top, bottom, cursor.reader):
         top = Op("product", (top, cursor.term()))
     return calculus.derivative(top, bottom, cursor.reader) or top / bottom
+
+
+def _without_note(cursor: Cursor) -> Form:
+    braced = cursor.primary()
+    if not cursor.accept("subscript") and cursor.accept("postfix", "^"):
+        cursor.take()
+    return braced
 
 
 def _root(cursor: Cursor) -> Form:

@@ -39,6 +39,9 @@ _PATTERNS = {
     "blank": r"\s+",
     "number": r"(?:[0-9]+(?:(?:\\,|\u2009|\u202f)[0-9]{3}(?![0-9]))*"
     r"(?:(?:\.(?!\.)|\{,\})[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?",
+    "transposed": r"\{\s*\}\s*\^\s*(?:t|\{\s*t\s*\}|\{\\mathrm\{t\}\})",
+    "series": r"(?:Σ|\\Sigma)(?=_\{[^{}]*=)",
+    "noted": rf"\\(?:overset|stackrel)\s*\{{{_INSIDE}\}}\s*\{{\s*(?:[=<>]|\\[A-Za-z]+)\s*\}}",
     "letters": rf"[A-Za-z]+|{_FOREIGN}+",
     "subscript": rf"_\s*(?:\{{{_INSIDE}\}}|\\[A-Za-z]+(?:\{{{_INSIDE}\}})?|\([^()]*\)|[0-9]+"
     rf"|[A-Za-z](?=[A-Za-z]_)|[A-Z](?=[a-z](?![a-z]))|(?:[A-Za-z]+|{_FOREIGN}+)[0-9]*|[{_LETTER}])",
@@ -46,7 +49,8 @@ _PATTERNS = {
     "raised": f"[{_RAISED}]+",
     "fraction": f"[{_FRACTIONS}]",
     "text": rf"{_TEXT}\s*\{{{_INSIDE}\}}",
-    "upright": r"\\(?:mathrm|mathit|operatorname\*?)\s*\{\s*(?!d[a-eg-z]\})[^\W\d_]+\s*\}",
+    "upright": r"\\(?:mathrm|mathit|operatorname\*?)\s*\{\s*(?!d[a-eg-z]\})[^\W\d_]+\s*\}"
+    r"|(?:\\mathop\s*)?\{\\(?:rm\s+[A-Za-z]+|mathrm\{[A-Za-z]{2,}\})\s*\}",
     "begin": r"\\begin\s*\{(?:array|alignat|alignedat)\*?\}\s*(?:\[[tbc]\])?\s*"
     rf"\{{{_INSIDE}\}}|\\begin\s*\{{[A-Za-z]+(?:\*\}}(?:\[[lcr]\])?|\}}(?:\[[tb]\])?)",
     "end": r"\\end\s*\{[A-Za-z]+\*?\}",
@@ -54,10 +58,18 @@ _PATTERNS = {
     "sized": rf"{_SIZE}\s*(?:\.|\||\\\||\\[vV]ert(?![A-Za-z]))?",
     "space": rf"\\\s|\\(?:[hv]?phantom|[hv]space\*?|tag\*?|label)\s*\{{{_INSIDE}\}}"
     r"|(?<!\s)~(?!=(?!~)|\s*\\?[A-Za-z]+[({^_])|~(?=[-0-9=]~)",
-    "nothing": r"\\operatorname\*?|\\(?:text)?color\s*\{[^{}]*\}",
+    "nothing": r"\\operatorname\*?|\\(?:text)?color\s*\{[^{}]*\}"
+    r"|(?<!\})\{\}(?=\s*[-+=^_<>&])|(?<=[-+=<>&])\{\}|(?<=\})\{\}(?=[\^_])",
     "listed": r"\\[A-Za-z]+|" + "|".join(map(re.escape, reversed(_SIGNS))) + r"|\\?.",
 }
 _TOKEN = re.compile("|".join(f"(?P<{k}>{v})" for k, v in _PATTERNS.items()), re.DOTALL)
+_FIXED: dict[str, Meaning] = {
+    "transposed": ("command", "transpose"),  # before its matrix, as Japanese books write it
+    "series": ("command", "series"),
+    "row": ("break", "row"),
+    "space": ("space", ""),
+    "nothing": ("nothing", ""),
+}
 _ACCENTED = re.compile(r"(.+?)(bar|hat|tilde)")
 
 
@@ -124,15 +136,16 @@ def _markup(pattern: str | None, text: str) -> Meaning:
         case "text":
             return _words(unescape(braced[:-1]).strip())
         case "upright":
-            word = braced[:-1].strip()
+            word = re.findall(r"[^\W\d_]+", text)[-1]
             return VOCABULARY.get(word, ("name", word))
         case "begin" | "end":
             return "open" if pattern == "begin" else "close", braced.partition("}")[0].rstrip("*")
-        case "row":
-            return "break", "row"
+        case "noted":
+            sign = text.rpartition("{")[2][:-1].strip()
+            return VOCABULARY.get(sign, ("unknown", sign))
         case "sized":
             return _delimiter(text)
-    return "space" if pattern == "space" else "nothing", ""
+    return _FIXED[str(pattern)]
 
 
 def _words(text: str) -> Meaning:
