@@ -11,6 +11,7 @@ from symdiscrim.core.derivation import shown
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.matrices import Matrix, as_matrix
 from symdiscrim.core.sheet import Quantity, Ref, Sheet, nested
+from symdiscrim.core.symbols import Quantile
 from symdiscrim.documents.latex_math import latex
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.plan import read_answer
@@ -72,8 +73,9 @@ def _plain(value: Any) -> Any:
     """With lists for tuples, and symbols that equal those from `sympy.symbols`."""
     if isinstance(value, tuple | list):
         return [_plain(item) for item in value]
-    if not isinstance(value, sp.Basic) or not value.free_symbols:
+    if not isinstance(value, sp.Basic) or value.is_Rational:
         return value
+    value = value.xreplace({q: q.by_erfinv() for q in value.atoms(Quantile)})
     return value.xreplace({symbol: sp.Symbol(symbol.name) for symbol in value.free_symbols})
 
 

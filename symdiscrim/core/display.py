@@ -16,7 +16,7 @@ from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Chain, Form, Head, Name, Op, Relation, Text, lift, op
 from symdiscrim.core.matrices import Matrix, is_rational, squeeze
 from symdiscrim.core.numerals import Style, is_readable, numeral, rounded, terminating
-from symdiscrim.core.symbols import Phi, Variable, name_of
+from symdiscrim.core.symbols import Phi, Quantile, Variable, name_of
 
 FUNCTIONS: dict[type, Head] = {
     sp.log: "log",
@@ -103,7 +103,7 @@ def _scalar(value: sp.Expr, style: Style) -> Form:
     return _power(value, style) if value.is_Pow else _call(value, style)
 
 
-def _sum(value: sp.Expr, style: Style) -> Form:
+def _sum(value: sp.Expr, style: Style, is_inner: bool = False) -> Form:
     terms: list[Form] = []
     collected = coefficients(value)
     for monomial in sorted(collected, key=_monomial_order):
@@ -113,9 +113,16 @@ def _sum(value: sp.Expr, style: Style) -> Form:
         else:
             terms.append(scaled(coefficient, _scalar(monomial, style), style))
     starts_badly = len(terms) == 2 and forms.has_head(terms[0], "neg")
-    if starts_badly and not forms.has_head(terms[1], "neg") and not value.has(Variable):
+    is_line = value.has(Variable) and not is_inner
+    if starts_badly and not forms.has_head(terms[1], "neg") and not is_line:
         terms.reverse()
     return forms.add(terms)
+
+
+def _inner(value: sp.Expr, style: Style) -> Form:
+    """A factor, base or argument, in which 1 − x reads better than −x + 1."""
+    is_sum = value.is_Add and not value.is_number
+    return _sum(value, style, is_inner=True) if is_sum else _scalar(value, style)
 
 
 def _monomial_order(monomial: sp.Expr) -> tuple[Any, ...]:
@@ -175,7 +182,7 @@ def _product(value: sp.Expr, style: Style) -> Form:
     coefficient, rest = value.as_coeff_Mul()
     turned = [_turned_positive(factor, style) for factor in sp.Mul.make_args(rest)]
     coefficient *= sp.Mul(*[sign for sign, _ in turned])
-    factors = sorted(_join_conjugates([factor for _, factor in turned]), key=_factor_order)
+    factors = sorted(_join_roots(_join_conjugates([f for _, f in turned])), key=_factor_order)
     below = [1 / f for f in factors if f.is_Pow and _is_negative(f.exp)]
     above = [f for f in factors if not (f.is_Pow and _is_negative(f.exp))]
     after = [f for f in above if f.has(Variable, sp.Function)]
@@ -183,7 +190,7 @@ def _product(value: sp.Expr, style: Style) -> Form:
         after = []
     above = [f for f in above if f not in after]
     front = _fraction(abs(coefficient), above, below, style)
-    product = forms.multiply([*front, *[_scalar(f, style) for f in after]])
+    product = forms.multiply([*front, *[_inner(f, style) for f in after]])
     return -product if coefficient < 0 else product
 
 
@@ -206,6 +213,15 @@ def _join_conjugates(factors: list[sp.Expr]) -> list[sp.Expr]:
     return factors
 
 
+def _join_roots(factors: list[sp.Expr]) -> list[sp.Expr]:
+    """√6 √(log 2) becomes √(6 log 2)."""
+    roots = [f for f in factors if f.is_Pow and f.exp == sp.S.Half]
+    if len(roots) < 2:
+        return factors
+    joined = sp.Pow(sp.Mul(*[root.base for root in roots]), sp.S.Half, evaluate=False)
+    return [joined, *[f for f in factors if f not in roots]]
+
+
 def _factor_order(factor: sp.Expr) -> tuple[Any, ...]:
     base = factor.base if factor.is_Pow else factor
     is_function = isinstance(base, sp.Function)
@@ -220,12 +236,12 @@ def _fraction(
         above, below = [sp.Integer(coefficient.p), *above], [sp.Integer(coefficient.q), *below]
     else:
         above = [coefficient, *above]
-    top, bottom = ([_scalar(f, style) for f in side if f != 1] for side in (above, below))
+    top, bottom = ([_inner(f, style) for f in side if f != 1] for side in (above, below))
     return (forms.multiply(top) / forms.multiply(bottom),) if bottom else tuple(top)
 
 
 def _power(value: sp.Expr, style: Style) -> Form:
-    base = _scalar(value.base, style)
+    base = _inner(value.base, style)
     if value.exp == sp.S.Half:
         return forms.sqrt(base)
     return base ** _scalar(value.exp, replace(style, decimals=False))
@@ -235,11 +251,13 @@ def _call(value: sp.Basic, style: Style) -> Form:
     if isinstance(value, sp.Piecewise):
         rows = [op("row", _scalar(v, style), _scalar(when, style)) for v, when in value.args]
         return op("cases", *rows)
-    arguments = tuple(_scalar(argument, style) for argument in value.args)
+    arguments = tuple(_inner(argument, style) for argument in value.args)
     if value.is_Relational:
         return Chain(arguments, (RELATIONS[value.rel_op],))
     if isinstance(value, sp.And):
         return Op("list", arguments)
+    if isinstance(value, Quantile):
+        return forms.QUANTILE.of(*arguments)
     if type(value) in FUNCTIONS:
         return Op(FUNCTIONS[type(value)], arguments)
     return Name(type(value).__name__).of(*arguments)

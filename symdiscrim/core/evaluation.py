@@ -9,9 +9,9 @@ import sympy as sp
 from symdiscrim.core import matrices
 from symdiscrim.core.errors import Undefined
 from symdiscrim.core.exact import square_root, tidy
-from symdiscrim.core.forms import EULER, INFINITY, PI, Form, Head, Num, Op, Value
+from symdiscrim.core.forms import EULER, INFINITY, PI, QUANTILE, Form, Head, Num, Op, Value
 from symdiscrim.core.matrices import Matrix, as_matrix, squeeze
-from symdiscrim.core.symbols import Phi
+from symdiscrim.core.symbols import Phi, Quantile
 
 Lookup = Callable[[Form], Any]
 Operation = Any  # takes the values of its arguments
@@ -31,6 +31,8 @@ def evaluate(form: Form, lookup: Lookup) -> Any:
         return evaluate(form.args[1], lookup)
     if isinstance(form, Op) and form.head in OPERATIONS:
         return squeeze(OPERATIONS[form.head](*[evaluate(arg, lookup) for arg in form.args]))
+    if isinstance(form, Op) and form.head == "apply" and form.args[:-1] == (QUANTILE,):
+        return _on_scalars(_quantile)(evaluate(form.args[1], lookup))
     return lookup(form)
 
 
@@ -100,6 +102,12 @@ def _on_scalars(function: Callable[..., sp.Expr]) -> Callable[..., sp.Expr]:
         return _real(function(*map(tidy, arguments)))
 
     return apply
+
+
+def _quantile(probability: sp.Expr) -> sp.Expr:
+    if probability.is_number and not 0 <= probability <= 1:
+        raise Undefined(why="a probability lies between 0 and 1")
+    return Quantile(probability)
 
 
 def _counting(function: Callable[..., sp.Expr]) -> Callable[..., sp.Expr]:

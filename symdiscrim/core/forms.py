@@ -139,6 +139,7 @@ class Chain(Form):
 
 PI, EULER, INFINITY, DOTS = Name("π"), Name("e"), Name("∞"), Name("⋯")
 HALF = Op("frac", (Num(Decimal(1)), Num(Decimal(2))))
+QUANTILE = Op("power", (Name("Φ"), Op("neg", (Num(Decimal(1)),))))  # Φ⁻¹, to be applied
 
 
 def lift(item: object) -> Form:

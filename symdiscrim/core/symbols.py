@@ -34,6 +34,10 @@ class Phi(sp.Function):  # type: ignore[misc]
 
     @classmethod
     def eval(cls, z: sp.Expr) -> sp.Expr | None:
+        if isinstance(z, Quantile):
+            return z.args[0]
+        if z.is_Mul and isinstance(-z, Quantile):
+            return 1 - (-z).args[0]
         return {sp.S.Zero: sp.S.Half, sp.oo: sp.S.One, -sp.oo: sp.S.Zero}.get(z)
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
@@ -45,6 +49,24 @@ class Phi(sp.Function):  # type: ignore[misc]
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         power = f"^{{{exp}}}" if exp else ""
         return rf"\Phi\left({printer._print(self.args[0])}\right){power}"
+
+
+class Quantile(sp.Function):  # type: ignore[misc]
+    """Φ⁻¹, written with its argument above one half."""
+
+    is_real = True
+
+    @classmethod
+    def eval(cls, p: sp.Expr) -> sp.Expr | None:
+        if p.is_Rational and p < sp.S.Half:
+            return -cls(1 - p)
+        return {sp.S.Half: sp.S.Zero, sp.S.One: sp.oo}.get(p)
+
+    def _eval_evalf(self, prec: int) -> sp.Expr | None:
+        return self.by_erfinv()._evalf(prec) if self.args[0].is_number else None
+
+    def by_erfinv(self) -> sp.Expr:
+        return sp.sqrt(2) * sp.erfinv(2 * self.args[0] - 1)
 
 
 def parameter(name: str) -> sp.Symbol:

@@ -64,9 +64,12 @@ def _directions(s: Sheet) -> dict[str, bool]:
 def _rule(s: Sheet) -> dict[str, bool]:
     problem = s.problem
     is_pairwise = problem.rule == "pairwise"
+    is_weighed = problem.has_costs or problem.rule in ("minimax", "neyman-pearson")
     has_scores = problem.is_normal and problem.rule == "bayes"
     return {
         "scores": has_scores and not has_two_classes(s),
+        "ratio_threshold": has_two_classes(s) and is_weighed and problem.reject_cost is None,
+        "reject_band": has_two_classes(s) and problem.reject_cost is not None,
         "discriminant": has_two_classes(s),
         "weights cutoff": is_linear_pair(s),
         "boundary": has_two_classes(s) and (is_worked(s) or is_linear_pair(s)),

@@ -1,5 +1,7 @@
 """What kind of problem a sheet holds, and the refusal of a quantity it does not determine."""
 
+import sympy as sp
+
 from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.sheet import Sheet
 
@@ -51,7 +53,18 @@ def is_linear_pair(s: Sheet) -> bool:
 
 def has_one_cut(s: Sheet) -> bool:
     """Two classes, one linear score, and no region of rejection."""
-    return is_linear_pair(s) and s.problem.reject_cost is None
+    return is_linear_pair(s) and s.problem.reject_cost is None and has_fair_costs(s)
+
+
+def has_fair_costs(s: Sheet) -> bool:
+    """False where the rule weighs costs, and some mistake costs no more than being right."""
+    if not (s.problem.has_costs and s.problem.rule in ("bayes", "minimax")):
+        return True
+    first, second = s.problem.groups[:2]
+    return all(
+        s.sign(true.costs.get(other.label, sp.S.One) - true.costs.get(true.label, 0)) in (1, None)
+        for true, other in ((first, second), (second, first))
+    )
 
 
 def is_bayes(s: Sheet) -> bool:
