@@ -52,9 +52,13 @@ def pooled_divisor(s: Sheet) -> Form:
     return total_size() if s.problem.conventions.divisor == "n" else total_size() - len(s.classes)
 
 
+def covariance_letter(s: Sheet) -> str:
+    return "S" if is_sample(s) else "Σ"
+
+
 def covariance_symbol(s: Sheet, k: int | None = None) -> Form:
     """S or Σ; for one variable, s² or σ²."""
-    letter = "S" if is_sample(s) else "Σ"
+    letter = covariance_letter(s)
     sub = "" if k is None else subscript(s, k)
     return Name(letter, sub) if s.problem.dimension != 1 else Name(letter.lower(), sub) ** 2
 
