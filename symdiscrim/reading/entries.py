@@ -143,8 +143,6 @@ class Entries:
             return _checked(formulas.value_of(form, scope | self.symbols))
         except InputError as error:
             raise InputError(where, error.why, error.fix) from None
-        except OverflowError:
-            raise InputError(where, "a function's argument is too large") from None
 
     def _exact(self, value: Any, where: str, has_x: bool = False) -> Any:
         if isinstance(value, str):

@@ -21,4 +21,5 @@ MOST_TERMS = 200  # in a formula, once multiplied out
 GREATEST_DEGREE = 100
 DEEPEST_VALUE = 14  # sums, products, powers and functions inside one another, once evaluated
 MOST_DIGITS_UNDER_A_ROOT = 60
+FARTHEST_TAIL = 20  # the argument of Phi or erf
 MOST_TRIALS = 5000  # of a binomial distribution

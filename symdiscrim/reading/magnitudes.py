@@ -25,8 +25,14 @@ def check_operation(head: Head, arguments: Sequence[Any]) -> None:
     elif head in ("exp", "power", "sqrt"):
         exponent = sp.S.Half if head == "sqrt" else arguments[-1]
         _check_power(sp.E if head == "exp" else arguments[0], exponent)
+    elif head in ("Phi", "erf") and _is_far_out(arguments[0]):
+        raise InputError("", f"the argument of {head} is past the limit of ±{limits.FARTHEST_TAIL}")
     elif head in ("factorial", "binomial") and not all(map(_may_be_whole, arguments)):
         raise InputError("", "a factorial or a binomial coefficient needs whole numbers")
+
+
+def _is_far_out(z: sp.Expr) -> bool:
+    return bool(z.is_number and z.is_finite and abs(z.evalf(5)) > limits.FARTHEST_TAIL)
 
 
 def _may_be_whole(value: sp.Expr) -> bool:

@@ -141,7 +141,7 @@ from symdiscrim.reading.problem_file import read_problem
 resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
 formulas = [
     "9^9^9^9", "exp(exp(exp(exp(9))))", "exp(10^9 log(2))", "((a+1)^100)^100", "(a+b+1)^90",
-    "5000!!", "Phi(-10^900)", "sqrt(10^999 + 7)", "1+" * 20000 + "1",
+    "5000!!", "Phi(-10^900)", "1 - Phi(115)", "sqrt(10^999 + 7)", "1+" * 20000 + "1",
     "1/(1+sqrt(2)/(" * 15 + "2" + "))" * 15, "+".join(f"1/(a+{i})" for i in range(300)),
 ]
 line = {"symbols": ["a", "b"], "classes": {"A": {"mean": 0}, "B": {"mean": 1}}}
@@ -172,7 +172,7 @@ for problem in problems:
 def test_input_past_the_limits_is_refused_in_little_memory(tmp_path):
     command = [sys.executable, "-c", PAST_THE_LIMITS, tmp_path]
     lines = subprocess.check_output(command, encoding="utf-8", timeout=120).splitlines()
-    assert len(lines) == 25
+    assert len(lines) == 26
     assert [line for line in lines if not re.search("limit|too large", line)] == []
 
 
