@@ -1,48 +1,141 @@
-"""How the rule classifies the rows it was built from."""
+"""How the rule classifies rows whose classes are known: its own, each left out, or a test table."""
+
+from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 import sympy as sp
 
 from symdiscrim.core.forms import Form, Name, lift
-from symdiscrim.core.sheet import CLASS, Axis, Sheet, quantity
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.progress import tracked
+from symdiscrim.core.sheet import CLASS, Axis, Quantity, Sheet, quantity
 from symdiscrim.methods.decisions import REJECT, Decision, decision
 from symdiscrim.methods.distances import point
 from symdiscrim.methods.kinds import require
 
-TIE = "tie"
+if TYPE_CHECKING:
+    from symdiscrim.core.rows import Rows
+
+TIE, NO_RULE = "tie", "undefined"
+MOST_ROWS_UNSCREENED = 24
 
 
-@quantity(None, CLASS, kind="internal")
-def row_decisions(s: Sheet, k: int) -> tuple[Decision, ...]:
+class Decisions(tuple[Decision | None, ...]):
+    """One for each row; None where no rule could be built to decide it."""
+
+    @cached_property
+    def counts(self) -> Counter[Decision | None]:
+        return Counter(self)
+
+
+def screened(s: Sheet, rows: Rows, left_out_of: int | None = None) -> list[Decision | None]:
+    """The decisions that floating point proves, and None for the rest."""
+    problem = s.problem
+    is_few = max(len(rows), problem.size) <= MOST_ROWS_UNSCREENED
+    if is_few or problem.symbols or not problem.is_normal:
+        return [None] * len(rows)
+    from symdiscrim.methods.screen.outcomes import sure_outcomes
+
+    names = (*problem.labels, REJECT, None)
+    return [names[outcome] for outcome in sure_outcomes(s, rows, left_out_of)]
+
+
+def completed(
+    made: list[Decision | None], rows: Rows, decide: Callable[[Matrix], Decision | None]
+) -> Decisions:
+    """With each gap decided exactly, once for each distinct row."""
+    once = cache(decide)
+    for i in tracked([i for i, known in enumerate(made) if known is None], "Classifying rows"):
+        made[i] = once(rows.row(i))
+    return Decisions(made)
+
+
+def _classified(s: Sheet, rows: Rows) -> Decisions:
+    return completed(screened(s, rows), rows, lambda x: s.suppose({point(0): x}, decision(0)))
+
+
+def own_rows(s: Sheet, k: int) -> Rows:
     rows = s.problem.groups[k].rows
     require(rows is not None, "it needs the observations", "Give each class `rows`, or `data`.")
     assert rows is not None
-    return tuple(s.suppose({point(0): rows.row(i)}, decision(0)) for i in range(len(rows)))
+    return rows
 
 
 @quantity(None, CLASS, kind="internal")
-def outcomes(s: Sheet, k: int) -> Counter[str]:
-    return Counter(made if isinstance(made, str) else TIE for made in s[row_decisions(k)])
+def row_decisions(s: Sheet, k: int) -> Decisions:
+    return _classified(s, own_rows(s, k))
 
 
-def _columns(s: Sheet) -> list[str]:
-    others = [o for o in (TIE, REJECT) if any(s[outcomes(k)][o] for k in s.classes)]
-    return list(dict.fromkeys([*s.problem.labels, *others]))
+def has_test_rows(s: Sheet) -> bool:
+    return any(group.test_rows is not None for group in s.problem.groups)
 
 
-OUTCOME = Axis("outcome", _columns, lambda s, outcome: outcome)
+@quantity(None, CLASS, kind="internal")
+def holdout_decisions(s: Sheet, k: int) -> Decisions:
+    require(has_test_rows(s), "it needs a test table", 'Add test = "table.csv".')
+    rows = s.problem.groups[k].test_rows
+    return Decisions() if rows is None else _classified(s, rows)
 
 
-@quantity(None, CLASS, OUTCOME, kind="count", answer="confusion")
+def spare_name(s: Sheet, outcome: str) -> str:
+    """What an outcome is called, if a class has taken its name."""
+    return spare_name(s, f"{outcome}*") if outcome in s.problem.labels else outcome
+
+
+def _outcome(s: Sheet, made: Decision | None) -> str:
+    return made if isinstance(made, str) else spare_name(s, NO_RULE if made is None else TIE)
+
+
+def tally(s: Sheet, decisions: Quantity, true: int, outcome: str) -> sp.Expr:
+    counts = s[decisions(true)].counts
+    return sp.Integer(sum(n for made, n in counts.items() if _outcome(s, made) == outcome))
+
+
+def outcome_axis(decisions: Quantity) -> Axis:
+    """The classes, and whatever else befell a row."""
+
+    def outcomes(s: Sheet) -> list[str]:
+        seen = {_outcome(s, made) for k in s.classes for made in s[decisions(k)].counts}
+        return [*s.problem.labels, *sorted(seen - set(s.problem.labels))]
+
+    return Axis("outcome", outcomes, lambda s, outcome: outcome)
+
+
+def misassigned(s: Sheet, table: Quantity) -> int:
+    """A row on the boundary is not assigned rightly, so it counts; a rejected row does not."""
+    excused = {spare_name(s, REJECT), spare_name(s, NO_RULE)}
+    wrong = [r for r in s.refs(table) if r.index[1] not in {s.problem.labels[r.index[0]], *excused}]
+    return int(sum(s[ref] for ref in wrong))
+
+
+def error_share(s: Sheet, table: Quantity) -> Form:
+    return lift(misassigned(s, table)) / int(sum(s[ref] for ref in s.refs(table)))
+
+
+@quantity(None, CLASS, outcome_axis(row_decisions), kind="count", answer="confusion")
 def confusion(s: Sheet, true: int, assigned: str) -> sp.Expr:
-    return sp.Integer(s[outcomes(true)][assigned])
+    return tally(s, row_decisions, true, assigned)
 
 
 @quantity(Name("APER"), answer="apparent_error")
 def apparent_error(s: Sheet) -> Form:
-    """A row on the boundary is not assigned rightly, so it counts; a rejected row does not."""
-    cells = [
-        (k, o) for k in s.classes for o in _columns(s) if o not in (s.problem.labels[k], REJECT)
-    ]
-    return lift(sum(s[confusion(*cell)] for cell in cells)) / s.problem.size
+    return error_share(s, confusion)
+
+
+@apparent_error.slip("share-right")
+def _(s: Sheet) -> Form:
+    return 1 - apparent_error.rule(s)
+
+
+@quantity(None, CLASS, outcome_axis(holdout_decisions), kind="count", answer="test_confusion")
+def holdout_confusion(s: Sheet, true: int, assigned: str) -> sp.Expr:
+    return tally(s, holdout_decisions, true, assigned)
+
+
+@quantity(Name("E", "test"), answer="test_error")
+def holdout_error(s: Sheet) -> Form:
+    return error_share(s, holdout_confusion)

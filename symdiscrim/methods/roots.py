@@ -1,7 +1,9 @@
 """Real roots of a polynomial: radicals to degree 2, certified isolated roots beyond."""
 
-from functools import cmp_to_key
+from functools import cmp_to_key, lru_cache
+from typing import Any
 
+import flint
 import sympy as sp
 
 from symdiscrim.core.exact import square_root
@@ -10,6 +12,34 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.kinds import require
 
 UNDECIDED = "the roots depend on the symbols", "Give numbers, or narrow them with `assume`."
+NOT_RATIONAL = "the equation has a degree above 2, and symbols or surds in it", "Give decimals."
+LARGEST_RADICAND = 10**500  # SymPy looks for square factors, which is slow beyond this
+LEAST_BITS = 256
+
+
+class IsolatedRoot(sp.CRootOf):  # type: ignore[misc]
+    """A real root whose digits come from FLINT's enclosures, which are proved and quick."""
+
+    is_real = True
+
+    def enclosure(self, bits: int) -> Any:
+        return _enclosures(self.poly, max(LEAST_BITS, 1 << bits.bit_length()))[self.index]
+
+    def _eval_evalf(self, prec: int, **options: Any) -> sp.Float:
+        return sp.Float(midpoint(self.enclosure(prec)), precision=prec)
+
+
+def midpoint(ball: Any) -> sp.Rational:
+    mantissa, exponent = ball.mid().man_exp()
+    return int(mantissa) * sp.Integer(2) ** int(exponent)
+
+
+@lru_cache(maxsize=32)
+def _enclosures(irreducible: sp.PurePoly, bits: int) -> list[Any]:
+    """Disjoint intervals round the real roots, ascending."""
+    polynomial = flint.fmpz_poly([int(c) for c in reversed(irreducible.all_coeffs())])
+    with flint.ctx.workprec(bits):
+        return [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
 
 
 def real_roots(s: Sheet, polynomial: sp.Expr, x: sp.Symbol) -> tuple[sp.Expr, ...]:
@@ -31,14 +61,21 @@ def _sign(s: Sheet, value: sp.Expr) -> int:
 
 def _of_factor(s: Sheet, factor: sp.Poly) -> list[sp.Expr]:
     if factor.degree() > 2:
-        require(all(c.is_Rational for c in factor.coeffs()), *UNDECIDED)
-        return list(factor.real_roots())
+        return _isolated(factor)
     *higher, c = factor.all_coeffs()
     if len(higher) < 2:
         return [s.evaluate(Value(-c / b)) for b in higher]
     a, b = higher
     if _sign(s, discriminant := s.evaluate(Value(b**2 - 4 * a * c))) < 0:
         return []
+    if factor.domain.is_ZZ and discriminant > LARGEST_RADICAND:
+        return _isolated(factor)
     return [
         s.evaluate(Value((-b + side * square_root(discriminant)) / (2 * a))) for side in (-1, 1)
     ]
+
+
+def _isolated(factor: sp.Poly) -> list[sp.Expr]:
+    require(all(c.is_Rational for c in factor.coeffs()), *NOT_RATIONAL)
+    whole = sp.PurePoly(factor.all_coeffs(), sp.Symbol("x")).clear_denoms(convert=True)[1]
+    return [IsolatedRoot._new(whole, i) for i in range(len(_enclosures(whole, LEAST_BITS)))]

@@ -1,0 +1,110 @@
+"""The non-zero eigenvalues of W⁻¹B, and eigenvectors that are orthogonal under W."""
+
+from collections import Counter
+from functools import cached_property
+from random import Random
+from typing import Any
+
+import flint
+import sympy as sp
+
+from symdiscrim.core import matrices
+from symdiscrim.core.exact import tidy
+from symdiscrim.core.matrices import Matrix, from_domain, in_domain, is_rational, primitive
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.methods.canonical.approximation import (
+    DIGITS,
+    chopped,
+    inner_product,
+    is_manageable,
+    transform,
+)
+from symdiscrim.methods.kinds import require
+from symdiscrim.methods.roots import midpoint, real_roots
+
+X = sp.Dummy("x")
+SHIFT_DIGITS = 120
+WORKING_BITS = 2000
+
+
+class Eigensystem:
+    """`matrix` is W⁻¹B and `metric` is any multiple of W. The sheet only decides signs.
+
+    The matrix is factored as CR, with as many columns in C as its rank. RC is then small, and
+    has the same non-zero eigenvalues; C carries its eigenvectors back.
+    """
+
+    def __init__(self, s: Sheet, matrix: Matrix, metric: Matrix) -> None:
+        self._sheet, self._metric = s, metric
+        self._columns, self._small = Matrix.eye(matrix.rows), matrix
+        if is_rational(matrix) and not matrix.is_zero_matrix:
+            rows, pivots = in_domain(matrix).rref()
+            self._columns = matrix[:, list(pivots)]
+            self._small = from_domain(rows[: len(pivots), :] * in_domain(self._columns))
+
+    def polynomial(self, x: sp.Symbol) -> sp.Expr:
+        """|xI − W⁻¹B|"""
+        zeros = self._columns.rows - self._small.rows
+        return sp.Add(*[c * x ** (zeros + i) for i, c in enumerate(self._coefficients)])
+
+    @cached_property
+    def _coefficients(self) -> list[sp.Expr]:
+        small = in_domain(self._small)
+        return [tidy(small.domain.to_sympy(c)) for c in reversed(small.charpoly())]
+
+    @cached_property
+    def values(self) -> tuple[sp.Expr, ...]:
+        """Descending, each as often as it is repeated."""
+        roots = real_roots(self._sheet, self.polynomial(X), X)
+        require(len(roots) == self._columns.rows, "the eigenvalues are not all real")
+        return tuple(root for root in reversed(roots) if root != 0)
+
+    @cached_property
+    def vectors(self) -> tuple[Matrix, ...]:
+        """One for each value: in its smallest numbers, or in Floats with the first entry 1."""
+        found: list[Matrix] = []
+        for value, count in Counter(self.values).items():
+            is_exact = is_manageable(value) or not is_rational(self._small)
+            basis = self._solved(value) if is_exact else self._iterated(value, count)
+            require(len(basis) == count, "the eigenvalue has too few eigenvectors")
+            found += self._orthogonal([transform(self._columns, v) for v in basis])
+        return tuple(found)
+
+    def _solved(self, value: sp.Expr) -> list[Matrix]:
+        shifted = self._small - value * Matrix.eye(self._small.rows)
+        return matrices.null_space(shifted.applyfunc(tidy))
+
+    def _iterated(self, value: sp.Expr, count: int) -> list[Matrix]:
+        """Inverse iteration, from a shift so near the value that two rounds give every digit."""
+        size, draw = self._small.rows, Random(0).randrange
+        near = sp.Rational(value.evalf(2 * SHIFT_DIGITS, maxn=10_000))
+        shift = near + near / 10**SHIFT_DIGITS
+        with flint.ctx.workprec(WORKING_BITS):
+            shifted = _balls(self._small) - _balls(shift * Matrix.eye(size))
+            basis = flint.arb_mat([[draw(1, 2**60) for _ in range(count)] for _ in range(size)])
+            for _ in range(2):
+                basis = shifted.solve(basis, algorithm="approx")
+        columns = basis.transpose().tolist()
+        return [Matrix([sp.Float(midpoint(e), 2 * DIGITS) for e in column]) for column in columns]
+
+    def _orthogonal(self, basis: list[Matrix]) -> list[Matrix]:
+        """Gram–Schmidt under the metric."""
+        done: list[Matrix] = []
+        for vector in basis:
+            for other in done:
+                along, length = (inner_product(other, self._metric, v) for v in (vector, other))
+                vector = (vector - other * tidy(along / length)).applyfunc(tidy)
+            done.append(self._from_one(vector) if vector.has(sp.Float) else primitive(vector))
+        return done
+
+    def _from_one(self, vector: Matrix) -> Matrix:
+        """Entries are compared in units of their variable's spread, to tell which are zero."""
+        sizes = [abs(e) * self._metric[j, j].evalf(5) ** 0.5 for j, e in enumerate(vector)]
+        largest = max(sizes)
+        kept = [e if chopped(size / largest) else 0 for e, size in zip(vector, sizes, strict=True)]
+        first = next(filter(None, kept))
+        return Matrix([entry / first for entry in kept])
+
+
+def _balls(matrix: Matrix) -> Any:
+    return flint.arb_mat([[flint.arb(e.p) / e.q for e in row] for row in matrix.tolist()])

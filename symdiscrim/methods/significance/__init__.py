@@ -1,0 +1,1 @@
+"""Tests of the class means, of the covariances, and of each variable."""

@@ -1,0 +1,60 @@
+"""Hotelling's test that two classes have the same mean."""
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form, Name
+from symdiscrim.core.sheet import Sheet, quantity
+from symdiscrim.methods.canonical.axes import has_known_covariance
+from symdiscrim.methods.distances import root_separation, separation
+from symdiscrim.methods.kinds import has_two_classes, require
+from symdiscrim.methods.priors import size, total_size
+from symdiscrim.methods.significance.counts import require_rows_for_variables, variable_count
+from symdiscrim.methods.significance.tails import P_VALUE, f_tail
+
+
+def _sizes(s: Sheet) -> Form:
+    """What D² is multiplied by. The test wants the divisor n − 2 in D²."""
+    factor = size(0) * size(1) / total_size()
+    is_biased = s.problem.conventions.divisor == "n"
+    return factor * ((total_size() - 2) / total_size()) if is_biased else factor
+
+
+@quantity(Name("T") ** 2, answer="hotelling")
+def hotelling(s: Sheet) -> Form:
+    require(has_two_classes(s), "it compares two classes", 'Ask for "wilks".')
+    why = "it is for a covariance estimated from the rows, and another is given"
+    require(not has_known_covariance(s), why, "Remove `covariance` or `precision`.")
+    return _sizes(s) * separation()
+
+
+@hotelling.slip("hotelling-without-sizes")
+def _(s: Sheet) -> Form:
+    return separation()
+
+
+@hotelling.slip("distance-for-its-square")
+def _(s: Sheet) -> Form:
+    return _sizes(s) * root_separation()
+
+
+def hotelling_freedom() -> Form:
+    return total_size() - variable_count() - 1
+
+
+@quantity(Name("F"), answer="hotelling_f")
+def hotelling_f(s: Sheet) -> Form:
+    s[hotelling()]
+    require_rows_for_variables(s)
+    return (hotelling_freedom() / (variable_count() * (total_size() - 2))) * hotelling()
+
+
+@hotelling_f.slip("wrong-degrees-of-freedom")
+def _(s: Sheet) -> Form:
+    """Those of the test of one mean."""
+    n, p = total_size(), variable_count()
+    return ((n - p) / (p * (n - 1))) * hotelling()
+
+
+@quantity(P_VALUE, answer="hotelling_p")
+def hotelling_p_value(s: Sheet) -> sp.Expr:
+    return f_tail(s[hotelling_f()], s[variable_count()], s.evaluate(hotelling_freedom()))

@@ -1,0 +1,79 @@
+"""What each variable tells of the classes: alone, and beside all the others."""
+
+from collections.abc import Callable
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form, Name, Value, lift, op
+from symdiscrim.core.sheet import Axis, Sheet, quantity
+from symdiscrim.methods.inverses import inverse
+from symdiscrim.methods.kinds import require
+from symdiscrim.methods.notation import coordinates
+from symdiscrim.methods.scatter import total, within
+from symdiscrim.methods.significance.counts import (
+    class_count,
+    require_rows_for_variables,
+    variable_count,
+    within_freedom,
+)
+from symdiscrim.methods.significance.tails import f_tail
+from symdiscrim.methods.significance.wilks import scatters, wilks
+from symdiscrim.methods.singular import variable_names
+
+VARIABLE = Axis("variable", lambda s: range(s.problem.dimension))
+
+
+def partial_f(without: Form, including: Form, others: Form | None) -> Form:
+    """The F for what one variable adds to the others, from Λ without it and with it."""
+    freedom = within_freedom() if others is None else within_freedom() - others
+    return (freedom / (class_count() - 1)) * (without / including - 1)
+
+
+def partial_freedoms(s: Sheet, others: int) -> tuple[sp.Expr, sp.Expr]:
+    return s[class_count()] - 1, s.evaluate(within_freedom()) - others
+
+
+def _of(letter: str, sub: str = "") -> Callable[[Sheet, int], Form]:
+    return lambda s, j: Name(letter, sub).of(coordinates(s)[j])
+
+
+@quantity(_of("Λ"), VARIABLE)
+def univariate_wilks(s: Sheet, j: int) -> Form:
+    w, t = scatters(s)
+    require(w[j, j] != 0, f"{variable_names(s)[j]} is constant within each class", "Leave it out.")
+    return Value(w[j, j]) / Value(t[j, j])
+
+
+@quantity(_of("F"), VARIABLE, answer="univariate_f")
+def univariate_f(s: Sheet, j: int) -> Form:
+    return partial_f(lift(1), univariate_wilks(j), None)
+
+
+@quantity(_of("p"), VARIABLE, answer="univariate_p")
+def univariate_p_value(s: Sheet, j: int) -> sp.Expr:
+    return f_tail(s[univariate_f(j)], *partial_freedoms(s, 0))
+
+
+@quantity(_of("Λ", "r"), VARIABLE)
+def wilks_without(s: Sheet, j: int) -> Form:
+    """Striking out a variable multiplies a determinant by that diagonal entry of the inverse."""
+    s[wilks()]
+    w, t = (Value(s.matrix(inverse(of))[j, j]) for of in (within(), total()))
+    return wilks() * (w / t)
+
+
+@quantity(_of("F", "r"), VARIABLE, answer="f_to_remove")
+def f_to_remove(s: Sheet, j: int) -> Form:
+    s[wilks()]
+    require_rows_for_variables(s)
+    return partial_f(wilks_without(j), wilks(), op("bracket", variable_count() - 1))
+
+
+@f_to_remove.slip("wrong-degrees-of-freedom")
+def _(s: Sheet, j: int) -> Form:
+    return partial_f(wilks_without(j), wilks(), variable_count())
+
+
+@quantity(_of("p", "r"), VARIABLE, answer="f_to_remove_p")
+def removal_p_value(s: Sheet, j: int) -> sp.Expr:
+    return f_tail(s[f_to_remove(j)], *partial_freedoms(s, s.problem.dimension - 1))

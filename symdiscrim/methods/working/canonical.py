@@ -1,0 +1,241 @@
+"""Working for the canonical axes: the Lagrangian, the eigenvalues and the coefficients."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+from symdiscrim.core import forms
+from symdiscrim.core.derivation import Derivation, equalities, iff, shown, table
+from symdiscrim.core.display import ONE, combination, show
+from symdiscrim.core.forms import Form, Name, Value, lift, op, relate, sqrt
+from symdiscrim.core.matrices import is_rational
+from symdiscrim.core.numerals import Style
+from symdiscrim.core.sheet import Quantity, Ref, Sheet
+from symdiscrim.core.steps import Display, Inline, Table, say
+from symdiscrim.core.topics import explains
+from symdiscrim.methods.canonical.approximation import is_manageable
+from symdiscrim.methods.canonical.axes import (
+    AXIS,
+    IDENTITY,
+    axes_needed,
+    axis_direction,
+    axis_variance,
+    canonical_coefficients,
+    canonical_correlation,
+    coefficient_matrix,
+    criterion,
+    cumulative_proportion,
+    eigenvalue,
+    eigenvalue_polynomial,
+    multiplier_matrix,
+    proportion,
+    root_variable,
+    scatter_ratio,
+    shifted_ratio,
+    standardized_coefficients,
+    structure_coefficients,
+)
+from symdiscrim.methods.inverses import inverse
+from symdiscrim.methods.kinds import has_means, is_sample, is_worked
+from symdiscrim.methods.notation import coordinates
+from symdiscrim.methods.scatter import between, covariance, pooled_divisor, within
+from symdiscrim.methods.significance.counts import class_count, variable_count
+from symdiscrim.methods.working.inverses import invert
+from symdiscrim.methods.working.summaries import between_scatter, common_covariance, within_scatter
+
+MOST_AXES_WORKED = 3
+LARGEST_SHOWN = 6  # variables up to which W⁻¹B is printed
+
+
+def number(d: Derivation, value: sp.Expr) -> Form:
+    """For a table: exact if it is a plain fraction or holds symbols, and otherwise rounded."""
+    return d.show(value) if value.is_Rational else (*d.decimal(value), d.show(value))[0]
+
+
+def decimal(setting: sp.Expr) -> Form:
+    """A level or a limit, which is written 0.05 even where other numbers are fractions."""
+    return show(setting, Style(decimals=True))
+
+
+def variable_table(
+    d: Derivation, header: Sequence[Inline], columns: Sequence[Sequence[Inline]]
+) -> Table:
+    """A row for every variable, however many: these are results, and none is left out."""
+    s = d.sheet
+    names = [[name] for name in s.problem.variables] or [[] for _ in coordinates(s)]
+    front: list[Inline] = [say("axis.variable"), *[say("canonical.name")] * len(names[0])]
+    lines = zip(coordinates(s), names, *columns, strict=True)
+    return Table((*front, *header), tuple((Value(x), *name, *rest) for x, name, *rest in lines))
+
+
+def per_axis(d: Derivation, of: Quantity) -> list[Display]:
+    """The working for a few axes. For many, that for the first, and a table of all."""
+    refs = d.sheet.refs(of)
+    if len(refs) <= MOST_AXES_WORKED:
+        return [d.chain(ref, numbers=is_legible(d, ref), exact=is_legible(d, ref)) for ref in refs]
+    header = say("axis.axis"), say(f"canonical.{of.name}_column")
+    first = d.chain(refs[0], numbers=False, exact=False)
+    return [first, table(header, len(refs), lambda j: [j + 1, d.cell(refs[j])])]
+
+
+def is_legible(d: Derivation, ref: Ref) -> bool:
+    return not forms.is_rounded(shown(d.sheet, ref))
+
+
+def _lagrangian(d: Derivation) -> None:
+    s, a, lam = d.sheet, coefficient_matrix(), multiplier_matrix()
+    spread, gain = (op("product", a.T, of, a) for of in (within(), between()))
+    level = op("product", pooled_divisor(s), IDENTITY) if is_sample(s) else IDENTITY
+    lagrangian = Name("L").of(a, lam)
+    d.step("canonical.goal", op("trace", spread**-1 * gain), matrix=a)
+    penalty = op("trace", lam * (spread - level))
+    d.step(
+        "canonical.lagrangian",
+        equalities(lagrangian, op("trace", gain) - penalty),
+        constraint=relate(spread, "=", level),
+        multipliers=lam,
+    )
+    left, right = between() * a, within() * a * lam
+    slope = forms.multiply([2, between(), a]) - forms.multiply([2, within(), a, lam])
+    conditions = relate(op("partial", Name("L"), a), "=", 0), relate(slope, "=", 0)
+    d.step("canonical.stationary", iff(*conditions, relate(left, "=", right)), matrix=a)
+    d.step("canonical.diagonal", multipliers=lam, product=scatter_ratio(), matrix=a)
+    if has_means(s) and s.problem.between is None:
+        most = op("min", class_count() - 1, variable_count())
+        bound = equalities(most, d.substituted(most), Value(s.evaluate(most)))
+        d.step("canonical.at_most", bound, between=between(), K=class_count(), p=variable_count())
+
+
+@explains(criterion)
+def separation_criterion(d: Derivation) -> None:
+    s = d.sheet
+    d.need(within_scatter, between_scatter)
+    d.part("canonical.title")
+    _lagrangian(d)
+    d.part("canonical.eigenvalues_title")
+    if is_worked(s) and inverse(within()) not in d.found:
+        invert(d, within())
+    if s.problem.dimension <= LARGEST_SHOWN:
+        d.step("canonical.product", d.chain(scatter_ratio(), numbers=is_worked(s)))
+    diagonal = forms.add(map(Value, s.matrix(scatter_ratio()).diagonal()))
+    d.step("canonical.criterion", d.chain(criterion(), *[diagonal] * is_worked(s), numbers=False))
+
+
+def _shifted_entries(s: Sheet) -> Form:
+    lam, rows = Value(root_variable(s)), s.matrix(scatter_ratio()).tolist()
+    return forms.matrix(
+        [combination([(e, ONE), (-sp.Integer(i == j), lam)], s.style) for j, e in enumerate(row)]
+        for i, row in enumerate(rows)
+    )
+
+
+def _kind_of_roots(values: Sequence[sp.Expr]) -> str:
+    if any(value.has(sp.CRootOf) for value in values):
+        return "isolated"
+    return "radicals" if any(v.is_number and not v.is_Rational for v in values) else "plain"
+
+
+@explains(eigenvalue)
+def eigenvalues(d: Derivation) -> None:
+    s, refs = d.sheet, d.sheet.refs(eigenvalue)
+    d.need(separation_criterion)
+    d.part("canonical.eigenvalues_title", resume=True)
+    worked = [op("abs", _shifted_entries(s))] * (is_worked(s) and s.problem.dimension > 1)
+    d.step("canonical.polynomial", d.result(eigenvalue_polynomial(), *worked))
+    if not refs:
+        d.step("canonical.no_axes")
+        return
+    values = [s[ref] for ref in refs]
+    d.step(f"canonical.roots_{_kind_of_roots(values)}", *map(d.result, refs))
+    if len(set(values)) < len(values):
+        d.step("canonical.repeated")
+
+
+def _of_the_eigenvalues(d: Derivation, key: str, of: Quantity) -> None:
+    d.need(eigenvalues)
+    if d.sheet.refs(of):
+        d.part("canonical.eigenvalues_title", resume=True)
+        d.step(key, *per_axis(d, of))
+
+
+@explains(proportion)
+def shares(d: Derivation) -> None:
+    _of_the_eigenvalues(d, "canonical.shares", proportion)
+    if len(d.sheet.refs(proportion)) > 1 and d.sheet.has(axes_needed()):
+        d.need(axes_for_share)
+
+
+@explains(cumulative_proportion, axes_needed)
+def axes_for_share(d: Derivation) -> None:
+    s = d.sheet
+    d.need(shares)
+    _of_the_eigenvalues(d, "canonical.cumulative", cumulative_proportion)
+    if s.has(axes_needed()):
+        d.step("canonical.needed", d.result(axes_needed()), share=decimal(s.problem.share))
+
+
+@explains(canonical_correlation)
+def canonical_correlations(d: Derivation) -> None:
+    _of_the_eigenvalues(d, "canonical.correlations", canonical_correlation)
+
+
+def _is_by_hand(s: Sheet) -> bool:
+    if not is_worked(s) or not all(is_manageable(s[ref]) for ref in s.refs(eigenvalue)):
+        return False
+    cells = [*s.refs(axis_direction), *s.refs(axis_variance)]
+    return not any(forms.is_rounded(shown(s, ref)) for ref in cells)
+
+
+def _scaled(d: Derivation, j: int) -> Form:
+    """a = u/√(uᵀSu) = numbers ≈ decimals"""
+    s, ref = d.sheet, canonical_coefficients(j)
+    a, variance = s.matrix(ref), s[axis_variance(j)]
+    d.finds(ref)
+    scale = Value(sp.sqrt(variance)) if sp.sqrt(variance).is_Rational else sqrt(Value(variance))
+    numbers = d.written((1 / scale) * Value(s[axis_direction(j)]))
+    if is_rational(a) or a.free_symbols:
+        return d.result(ref, s.formula(ref) or ref, *[numbers] * (variance != 1))
+    entries = [number(d, entry) for entry in a]
+    decimals = d.framed(forms.column(entries) if len(a) > 1 else entries[0], canonical_coefficients)
+    return equalities(d.written(ref), d.written(s.formula(ref) or ref), numbers, decimals)
+
+
+def _vectors(d: Derivation, of: Quantity) -> Table:
+    s, refs = d.sheet, d.sheet.refs(of)
+    d.finds(*refs)
+    return variable_table(d, refs, [[number(d, e) for e in s.matrix(ref)] for ref in refs])
+
+
+@explains(canonical_coefficients)
+def coefficients(d: Derivation) -> None:
+    s, axes = d.sheet, list(AXIS.indices(d.sheet))
+    d.need(eigenvalues, common_covariance)
+    if not axes:
+        return
+    d.part("canonical.coefficients_title")
+    system = relate(shifted_ratio(s, Value(root_variable(s))) * Name("u"), "=", 0)
+    a = canonical_coefficients(0)
+    unit = relate(op("product", a.T, covariance(), a), "=", lift(1))
+    if _is_by_hand(s):
+        d.step("canonical.directions", *[d.result(axis_direction(j)) for j in axes], system=system)
+        d.step("canonical.variances", *[d.chain(axis_variance(j)) for j in axes])
+        d.step("canonical.scaled", *[_scaled(d, j) for j in axes], unit=unit)
+    else:
+        d.step("canonical.solved", _vectors(d, canonical_coefficients), system=system, unit=unit)
+
+
+def _of_the_coefficients(d: Derivation, key: str, of: Quantity) -> None:
+    d.need(coefficients)
+    if d.sheet.refs(of):
+        d.part("canonical.coefficients_title", resume=True)
+        d.step(key, _vectors(d, of), covariance=covariance())
+
+
+@explains(standardized_coefficients)
+def standardised(d: Derivation) -> None:
+    _of_the_coefficients(d, "canonical.standardised", standardized_coefficients)
+
+
+@explains(structure_coefficients)
+def structure(d: Derivation) -> None:
+    _of_the_coefficients(d, "canonical.structure", structure_coefficients)
