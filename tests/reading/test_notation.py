@@ -112,6 +112,9 @@ TREES = {
     "ad - bc": "(+ (* a d) (- (* b c)))",
     "||x|-1|": "(abs (+ (abs x) (- 1)))",
     "|a||b|": "(* (abs a) (abs b))",
+    r"Y \mid A \sim N(2, 3), \quad Y \mid B \sim N(0, 3)": (
+        "(list {(given Y A) ~ (apply N 2 3)} {(given Y B) ~ (apply N 0 3)})"
+    ),
     "P(|x|>1|A)": "(apply P (given {(abs x) > 1} A))",
     r"\|w\|": "(sqrt (* (T w) w))",
     r"\sum_{i=1}^n 2x_i + 1": "(+ (series (* 2 x_i) {i = 1} n) 1)",

@@ -93,8 +93,9 @@ class Reader:
         return Chain(operands, cast("tuple[Relation, ...]", relations)) if cuts else operands[0]
 
     def _conditional(self, items: Items, position: int) -> Form:
+        """The bar parts whole statements, x > 0 | A, except in Y | A ~ N(0, 1)."""
         parts, bars = split(items, lambda item: item.kind == "given")
-        if not bars:
+        if not bars or any(is_token(item, "relation", "~") for item in items):
             return self._clauses(items, position)
         if len(bars) > 1 or not all(parts) or bars[0].value != "|":
             why = "a bar has no partner"
@@ -138,6 +139,8 @@ class Reader:
             raise Unreadable(colons[0][0].start, why, "Leave it out, or divide with /.")
 
     def _list(self, items: Items, position: int) -> Form:
+        if any(item.kind == "given" for item in items):
+            return self._conditional(items, position)
         parts, commas = split(items, lambda item: item.kind == "comma")
         places = [position, *[comma.end for comma in commas]]
         entries = [read_sum(part, at, self) for part, at in zip(parts, places, strict=True)]
