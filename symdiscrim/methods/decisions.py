@@ -6,16 +6,32 @@ import sympy as sp
 
 from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.sheet import POINT, Sheet, quantity
+from symdiscrim.methods.calibration.level import is_on_line
 from symdiscrim.methods.canonical.centroids import centroid_distance
+from symdiscrim.methods.densities import density_at
 from symdiscrim.methods.discriminant import discriminant_at
-from symdiscrim.methods.distances import distance_at
-from symdiscrim.methods.kinds import has_two_classes, is_bayes, require
+from symdiscrim.methods.distances import distance_at, point
+from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_bayes, require
+from symdiscrim.methods.options import REJECT as REJECT
+from symdiscrim.methods.options import option_label
 from symdiscrim.methods.pairwise import unbeaten
-from symdiscrim.methods.posteriors import conditional_risk, joint, risk
+from symdiscrim.methods.posteriors import conditional_risk, joint, require_possible, risk
+from symdiscrim.methods.priors import is_calibrated
+from symdiscrim.methods.regions import partition
 from symdiscrim.methods.scores import score_at
+from symdiscrim.methods.univariate.charts import values_at
 
-REJECT = "reject"
 Decision = str | tuple[str, ...]  # a label, REJECT, or those that tie
+
+
+def is_by_sign(s: Sheet) -> bool:
+    """Whether the sign of the discriminant function decides."""
+    return has_two_classes(s) and s.problem.is_normal and has_fair_costs(s)
+
+
+def is_by_region(s: Sheet) -> bool:
+    """A level set by the errors may split a span of ties, so the regions decide."""
+    return is_calibrated(s) and is_on_line(s)
 
 
 def losses(s: Sheet, i: int) -> dict[str, sp.Expr]:
@@ -24,7 +40,7 @@ def losses(s: Sheet, i: int) -> dict[str, sp.Expr]:
     if problem.reject_cost is not None:
         risks = {label: s[conditional_risk(i, k)] for k, label in enumerate(problem.labels)}
         return risks | {REJECT: problem.reject_cost}
-    if has_two_classes(s) and problem.is_normal:
+    if is_by_sign(s):
         return dict(zip(problem.labels, (sp.S.Zero, s[discriminant_at(i)]), strict=True))
     return {label: _loss(s, i, k) for k, label in enumerate(problem.labels)}
 
@@ -59,7 +75,17 @@ def decision(s: Sheet, i: int) -> Decision:
     if s.problem.rule == "pairwise":
         left = s[unbeaten(i)]
         return REJECT if not left else left[0] if len(left) == 1 else tuple(left)
+    require_possible(s, i)
+    if is_by_region(s):
+        sides = values_at(s.problem.assumptions, s[partition()], s[point(i)])
+        best = sorted({option for side in sides for option in side if _is_possible(s, i, option)})
+        labels = tuple(option_label(s, option) for option in best)
+        return labels if len(labels) > 1 else labels[0]
     return least(s, losses(s, i))
+
+
+def _is_possible(s: Sheet, i: int, k: int) -> bool:
+    return s.problem.is_normal or s[density_at(i, k)] != 0
 
 
 @decision.slip("largest-chosen")

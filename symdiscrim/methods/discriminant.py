@@ -1,9 +1,15 @@
 """The discriminant function of two classes, positive for the first."""
 
-from symdiscrim.core.forms import HALF, Form, Name, log, op
-from symdiscrim.core.sheet import POINT, Sheet, quantity
-from symdiscrim.methods.densities import density, spread_size
-from symdiscrim.methods.distances import at_point, distance_at, distance_difference, point
+from symdiscrim.core.forms import HALF, Form, Name, lift, log, op
+from symdiscrim.core.sheet import POINT, Rule, Sheet, quantity
+from symdiscrim.methods.densities import density, density_at, log_ratio, spread_size
+from symdiscrim.methods.distances import (
+    at_point,
+    distance_at,
+    distance_difference,
+    mahalanobis,
+    point,
+)
 from symdiscrim.methods.inverses import inverse
 from symdiscrim.methods.kinds import (
     is_bayes,
@@ -16,7 +22,7 @@ from symdiscrim.methods.linear_forms import show_polynomial
 from symdiscrim.methods.means import difference_term, grand_mean, mean, mean_of_means
 from symdiscrim.methods.notation import X, observation
 from symdiscrim.methods.priors import shift_term, stake
-from symdiscrim.methods.scatter import covariance
+from symdiscrim.methods.scatter import covariance, model_covariance
 
 
 def inner(s: Sheet, left: Form, right: Form) -> Form:
@@ -58,11 +64,15 @@ def _(s: Sheet) -> Form | None:
     return None if is_cut_weighted(s) else cutoff.rule(s) + inner(s, weights(), centre(s))
 
 
+def _log_sizes(s: Sheet) -> Form:
+    return log(spread_size(s, 0) / spread_size(s, 1))
+
+
 def _by_distances(s: Sheet, difference: Form) -> Form:
     if not is_shifted(s):
         return -(HALF * difference)
     if is_quadratic(s):
-        return shift_term(s) - HALF * log(spread_size(s, 0) / spread_size(s, 1)) - HALF * difference
+        return shift_term(s) - HALF * _log_sizes(s) - HALF * difference
     return shift_term(s) - HALF * difference
 
 
@@ -71,6 +81,8 @@ def discriminant(s: Sheet) -> Form:
     require_two_classes(s)
     if is_linear_pair(s):
         return inner(s, weights(), observation(s)) - cutoff()
+    if not s.problem.is_normal:
+        return shift_term(s) + log_ratio()
     return _by_distances(s, distance_difference())
 
 
@@ -100,6 +112,10 @@ def discriminant_at(s: Sheet, i: int) -> Form:
     require_two_classes(s)
     if is_linear_pair(s):
         return inner(s, weights(), point(i)) - cutoff()
+    if not s.problem.is_normal:
+        is_shared = all(s[density_at(i, k)] != 0 for k in s.classes)
+        require(is_shared, "a density is zero at the point")
+        return shift_term(s) + log(density_at(i, 0) / density_at(i, 1))
     return _by_distances(s, distance_at(i, 0) - distance_at(i, 1))
 
 
@@ -111,3 +127,36 @@ def _(s: Sheet, i: int) -> Form:
 @discriminant_at.route("distances")
 def _(s: Sheet, i: int) -> Form | None:
     return _by_distances(s, distance_at(i, 0) - distance_at(i, 1)) if _has_distances(s) else None
+
+
+def _with_log_sizes(right: Rule, extra: Form) -> Rule:
+    """The right rule, with this multiple of the log ratio of the determinants added."""
+
+    def slip(s: Sheet, *index: int) -> Form | None:
+        has_term = is_quadratic(s) and is_shifted(s)
+        return right(s, *index) + extra * _log_sizes(s) if has_term else None
+
+    return slip
+
+
+EXTRA_LOG_SIZES = {
+    "log-determinant-left-out": HALF,
+    "log-determinant-sign": lift(1),
+    "log-determinant-not-halved": -HALF,
+}
+for function in (discriminant, discriminant_at):
+    function.slips.update(
+        {name: _with_log_sizes(function.rule, extra) for name, extra in EXTRA_LOG_SIZES.items()}
+    )
+
+
+def _swapped(s: Sheet, x: Form) -> Form | None:
+    if not is_quadratic(s):
+        return None
+    first, second = (mahalanobis(s, x - mean(k), model_covariance(s, 1 - k)) for k in (0, 1))
+    function = _by_distances(s, first - second)
+    return function + _log_sizes(s) if is_shifted(s) else function
+
+
+discriminant.slip("covariances-swapped")(lambda s: _swapped(s, observation(s)))
+discriminant_at.slip("covariances-swapped")(lambda s, i: _swapped(s, point(i)))

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Form, Name, add, exp, op
 from symdiscrim.core.sheet import CLASS, POINT, Sheet, quantity
 from symdiscrim.methods.densities import density_at
 from symdiscrim.methods.discriminant import discriminant_at
 from symdiscrim.methods.distances import point
-from symdiscrim.methods.kinds import has_two_classes, is_bayes, require
+from symdiscrim.methods.kinds import has_two_classes, is_bayes
 from symdiscrim.methods.notation import class_name, indexed, probability
 from symdiscrim.methods.priors import cost, prior
 from symdiscrim.methods.scores import score_at
@@ -28,8 +29,14 @@ def evidence(s: Sheet, i: int) -> Form:
     return add(joint(i, k) for k in s.classes)
 
 
+def require_possible(s: Sheet, i: int) -> None:
+    if not s.problem.is_normal and all(s[density_at(i, k)] == 0 for k in s.classes):
+        why = f"point {i + 1} is impossible in every class"
+        raise InputError("points", why, "Correct it, or the distributions.")
+
+
 def _by_bayes_theorem(s: Sheet, i: int, k: int) -> Form:
-    require(s[evidence(i)] != 0, f"point {i + 1} is impossible in every class", "Check `points`.")
+    require_possible(s, i)
     return joint(i, k) / evidence(i)
 
 

@@ -6,8 +6,13 @@ import sympy as sp
 
 from symdiscrim.core.forms import Form, Name, add, lift, log, op
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
-from symdiscrim.methods.kinds import is_bayes, require, require_two_classes
+from symdiscrim.methods.kinds import has_fair_costs, is_bayes, require, require_two_classes
 from symdiscrim.methods.notation import class_name, indexed
+
+UNFAIR = (
+    "a mistake costs no more than a right decision, so the rule is no threshold on the ratio",
+    "Check `cost_if_assigned`.",
+)
 
 
 @quantity(lambda s, k: indexed(s, "n", k), CLASS)
@@ -64,16 +69,27 @@ def _log_stakes(s: Sheet) -> Form:
     return log(stake(s, 0) / stake(s, 1))
 
 
+def is_calibrated(s: Sheet) -> bool:
+    """Whether the rule's level is set by its errors, and not by priors."""
+    return s.problem.rule in ("minimax", "neyman-pearson")
+
+
 @quantity(lambda s: _log_stakes(s) if is_bayes(s) else Name("h"))
-def shift(s: Sheet) -> Form:
+def shift(s: Sheet) -> Form | sp.Expr:
     """What a two-class rule adds to the log density ratio."""
     require_two_classes(s)
+    require(has_fair_costs(s), *UNFAIR)
+    if is_calibrated(s):
+        # The errors that set the level rest on the priors and costs defined here.
+        from symdiscrim.methods.calibration.level import calibrated_level
+
+        return calibrated_level(s)
     return _log_stakes(s) if is_bayes(s) else lift(0)
 
 
 def shift_term(s: Sheet) -> Form:
     """The shift in a formula, written out as its logarithm."""
-    return op("shorthand", shift.rule(s), shift())
+    return shift() if is_calibrated(s) else op("shorthand", shift.rule(s), shift())
 
 
 @shift.slip("prior-left-out")

@@ -1,0 +1,24 @@
+"""The level of a Neyman-Pearson or minimax rule, whatever the classes."""
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.methods.calibration.line import calibration
+from symdiscrim.methods.calibration.normal import linear_level, quadratic_level
+from symdiscrim.methods.kinds import is_linear, require
+
+
+def is_on_line(s: Sheet) -> bool:
+    """Whether the level is found from the regions of one variable."""
+    return s.problem.dimension == 1 and not is_linear(s)
+
+
+def calibrated_level(s: Sheet) -> Form | sp.Expr:
+    if is_on_line(s):
+        level = s[calibration()].level
+        require(level is not None, "no finite threshold on the likelihood ratio gives this rule")
+        return level
+    why = f"the {s.problem.rule} rule is derived for one variable, or for normal classes"
+    require(s.problem.is_normal, why)
+    return linear_level(s) if is_linear(s) else quadratic_level(s)

@@ -1,0 +1,224 @@
+"""The level for one variable with any densities.
+
+The rule at level h gives the first class the places where log(f₁/f₂) + h > 0. Where a single
+threshold moves with h, or a symmetric pair, the condition is then solved for that threshold.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import sympy as sp
+from flint import arb
+
+from symdiscrim.core.errors import Unavailable
+from symdiscrim.core.exact import tidy
+from symdiscrim.core.forms import lift
+from symdiscrim.core.sheet import Sheet, quantity
+from symdiscrim.methods.calibration.target import (
+    DIGITS,
+    condition,
+    excess,
+    is_minimax,
+    level_where_zero,
+)
+from symdiscrim.methods.densities import is_discrete, law, log_quotient
+from symdiscrim.methods.kinds import require
+from symdiscrim.methods.options import Winners
+from symdiscrim.methods.partition import cells, decided, hold_contests, whole_numbers
+from symdiscrim.methods.univariate.balls import enclosure, precision, settled
+from symdiscrim.methods.univariate.charts import Chart, compare, joined, sign, values_at
+from symdiscrim.methods.univariate.integrals import antiderivative
+from symdiscrim.methods.univariate.laws import HALF, MOST_TERMS, has_symbols
+from symdiscrim.methods.univariate.solving import Span, sign_chart
+from symdiscrim.methods.univariate.terms import at, x
+
+Stretch = tuple[sp.Expr, sp.Expr, Winners]
+Moving = Mapping[sp.Expr, sp.Expr]  # cuts, each as a function of the threshold x
+FIRST, SECOND, BOTH = (0,), (1,), (0, 1)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    chart: Chart[Winners]
+    level: sp.Expr | None  # None if one class gets all that it can use before the condition holds
+    template: Chart[Winners] | None = None  # the chart with its threshold still unknown, as x
+    errors: tuple[sp.Expr, ...] = ()  # of the template
+    threshold: sp.Expr | None = None
+    slope: int = 0  # of a ratio that is monotone
+    ties: tuple[Span, ...] = ()  # where the ratio equals its threshold
+    share: sp.Expr | None = None  # of the tied counts that randomising gives the second class
+
+
+@quantity(kind="internal")
+def calibration(s: Sheet) -> Calibration:
+    if not is_discrete(s) and (found := _monotone(s)):
+        return found
+    why = "with symbols, the threshold is derived for a continuous, monotone likelihood ratio"
+    require(not has_symbols(*s[cells()].ends, *sum(s[cells()].values, ())), why, "Give numbers.")
+    for side, usual in ((1, SECOND), (-1, FIRST)):
+        extreme = joined((a, b, _sure(f, usual)) for a, b, f in s[cells()].spans())
+        if side * _excess_sign(s, extreme) <= 0:
+            return Calibration(extreme, None)
+    levels = _jumps(s)
+    i = bisect_left(levels, True, key=lambda h: _excess_sign(s, _given(_rule(s, h()), FIRST)) <= 0)
+    if i < len(levels) and _excess_sign(s, _given(_rule(s, h := levels[i]()), SECOND)) >= 0:
+        return _at_count(s, h) if is_discrete(s) else _on_flat(s, h)
+    require(not is_discrete(s), "the threshold lies too far out in the tail")
+    return _by_search(s)
+
+
+def _sure(densities: Sequence[sp.Expr], usual: Winners) -> Winners:
+    possible = tuple(k for k, density in enumerate(densities) if density != 0)
+    return usual if possible == BOTH else possible
+
+
+def _rule(s: Sheet, level: sp.Expr) -> list[Stretch]:
+    return list(decided(s, hold_contests(s, {BOTH: (sp.exp(level), sp.S.NegativeOne)})))
+
+
+def _given(stretches: Iterable[Stretch], winner: Winners) -> Chart[Winners]:
+    """With all ties going one way."""
+    return joined((a, b, winner if best == BOTH else best) for a, b, best in stretches)
+
+
+def errors_of(s: Sheet, chart: Chart[Winners], moving: Moving | None = None) -> list[sp.Expr]:
+    def error(k: int) -> sp.Expr:
+        own, ends = law(s, k), moving or {}
+        parts = [p for a, b, best in chart.spans() if best == (1 - k,) for p in own.parts((a, b))]
+        masses = [own.part_mass(ends.get(a, a), ends.get(b, b), f) for a, b, f in parts]
+        return settled(tidy(sp.Add(*masses)))
+
+    return [error(0), error(1)]
+
+
+def _excess_sign(s: Sheet, chart: Chart[Winners]) -> int:
+    return sign(s.problem.assumptions, excess(s, errors_of(s, chart)), "the form of the rule")
+
+
+def _level_at(s: Sheet, place: sp.Expr) -> sp.Expr:
+    """The level at which the classes tie there."""
+    both = values_at(s.problem.assumptions, s[cells()], place)
+    return settled(-at(next(r for f in both if (r := log_quotient(*f)) is not None), place))
+
+
+def _solved(s: Sheet, chart: Chart[Winners], moving: Moving, span: Span) -> Calibration | None:
+    """With the moving cuts where the condition holds, if that is inside the span."""
+    if any(antiderivative(f) is None for both in s[cells()].values for f in both):
+        return None
+    errors = tuple(errors_of(s, chart, moving))
+    if len(roots := sign_chart(s.problem.assumptions, excess(s, errors), span).cuts) != 1:
+        return None
+    template = Chart(tuple(moving.get(end, end) for end in chart.ends), chart.values)
+    ends = tuple(settled(at(end, roots[0])) for end in template.ends)
+    return Calibration(
+        Chart(ends, chart.values), _level_at(s, roots[0]), template, errors, roots[0]
+    )
+
+
+def _inside(low: sp.Expr, high: sp.Expr) -> sp.Expr:
+    if low == -sp.oo:
+        return sp.S.Zero if high == sp.oo else high - 1
+    return low + 1 if high == sp.oo else (low + high) / 2
+
+
+def _monotone(s: Sheet) -> Calibration | None:
+    spans = list(s[cells()].spans())
+    occupied = [i for i, (*_, densities) in enumerate(spans) if any(densities)]
+    low, high, densities = spans[i := occupied[0]]
+    if len(occupied) > 1:
+        return None
+    slope = log_quotient(*densities).diff(x)  # type: ignore[union-attr]
+    if (slopes := sign_chart(s.problem.assumptions, slope, (low, high)).values) not in (
+        (1,),
+        (-1,),
+    ):
+        return None
+    cut, (left, right) = _inside(low, high), (SECOND, FIRST)[:: slopes[0]]
+    outside = [(a, b, ()) for a, b, _ in spans]
+    chart = joined([*outside[:i], (low, cut, left), (cut, high, right), *outside[i + 1 :]])
+    found = _solved(s, chart, {cut: x}, (low, high))
+    return found and replace(found, slope=slopes[0])
+
+
+def _by_search(s: Sheet) -> Calibration:
+    level = level_where_zero(lambda h: excess(s, errors_of(s, _given(_rule(s, h), FIRST))))
+    chart, line = _given(_rule(s, level), FIRST), s[cells()]
+    free = [cut for cut in chart.cuts if cut not in line.ends]
+    moving = {free[-1]: x} if len(free) == 1 else _mirrored(s, free) if len(free) == 2 else None
+    if moving:
+        span = next((a, b) for a, b, _ in line.spans() if compare(law(s, 0).facts, free[-1], b) < 0)
+        if len(free) == 2:
+            span = sp.Max(span[0], at(moving[free[0]], sp.S.Zero) / 2), span[1]
+        if found := _solved(s, chart, moving, span):
+            return found
+    ends = tuple(end.evalf(DIGITS) if end in free else end for end in chart.ends)
+    return Calibration(Chart(ends, chart.values), sp.Float(level, DIGITS))
+
+
+def _mirrored(s: Sheet, cuts: Sequence[sp.Expr]) -> Moving | None:
+    """Two cuts that lie at equal distances from a centre of symmetry of the ratio."""
+    total = sp.Rational((cuts[0] + cuts[1]).evalf(2 * DIGITS, chop=True)).limit_denominator(10**9)
+    sides = [log_quotient(*values_at(law(s, 0).facts, s[cells()], cut)[0]) for cut in cuts]
+    if sides[0] is None or sides[1] is None or tidy(at(sides[0], total - x) - at(sides[1], x)) != 0:
+        return None
+    return {cuts[0]: total - x, cuts[1]: x}
+
+
+def _jumps(s: Sheet) -> list:
+    """The levels at which the errors jump, ascending, each as a function that works it out."""
+    places: list[tuple[float, sp.Expr]] = []
+    for low, high, densities in s[cells()].spans():
+        if (ratio := log_quotient(*densities)) is None:
+            continue
+        if is_discrete(s):
+            function = enclosure(ratio)
+            with precision():
+                counts = whole_numbers((low, _reach(s) if high == sp.oo else high))
+                places += [(-float(function(arb(n))), sp.Integer(n)) for n in counts]
+        elif not ratio.has(x):
+            places.append((-float(ratio), _inside(low, high)))
+    return [lambda place=place: _level_at(s, place) for _, place in sorted(places)]
+
+
+def _reach(s: Sheet) -> sp.Expr:
+    """A count beyond which two Poisson classes have no probability to speak of."""
+    rate = max(float(group.distributions[0].parameters[0]) for group in s.problem.groups)
+    if (last := int(rate + 20 * rate**0.5 + 100)) > MOST_TERMS:
+        raise Unavailable("", f"a probability is a sum of more than {MOST_TERMS} terms")
+    return last + HALF
+
+
+def _ties(stretches: Iterable[Stretch]) -> tuple[Span, ...]:
+    return tuple((a, b) for a, b, best in joined(stretches).spans() if best == BOTH)
+
+
+def _at_count(s: Sheet, level: sp.Expr) -> Calibration:
+    stretches = _rule(s, level)
+    charts = [_given(stretches, winner) for winner in (FIRST, SECOND)]
+    errors = [errors_of(s, chart) for chart in charts]
+    short, over = (excess(s, each) for each in errors)
+    worst = [s.evaluate(condition(s, list(map(lift, errors[i])))[1 - i]) for i in (0, 1)]
+    is_second = over == 0 or (is_minimax(s) and compare(law(s, 0).facts, *worst) > 0)
+    share = None if 0 in (short, over) else settled(tidy(short / (short - over)))
+    return Calibration(charts[is_second], level, ties=_ties(stretches), share=share)
+
+
+def _on_flat(s: Sheet, level: sp.Expr) -> Calibration:
+    """The tied spans go to the first class one by one, and the last of them only in part."""
+    stretches = _rule(s, level)
+    ties, tied = _ties(stretches), [i for i, each in enumerate(stretches) if each[2] == BOTH]
+    around = [best for *_, best in stretches]
+    from_right = SECOND in around[: tied[0]][-1:] or FIRST in around[tied[-1] + 1 :][:1]
+    for i in reversed(tied) if from_right else tied:
+        low, high, _ = stretches[i]
+        if not _excess_sign(s, _given(stretches, SECOND)):
+            break
+        stretches[i] = low, high, FIRST
+        if _excess_sign(s, _given(stretches, SECOND)) < 0:
+            cut, (left, right) = _inside(low, high), (FIRST, SECOND)[:: -1 if from_right else 1]
+            stretches[i : i + 1] = (low, cut, left), (cut, high, right)
+            if not (found := _solved(s, _given(stretches, SECOND), {cut: x}, (low, high))):
+                raise Unavailable("", "the densities have no integral in closed form")
+            return replace(found, ties=ties)
+    return Calibration(_given(stretches, SECOND), level, ties=ties)

@@ -1,0 +1,50 @@
+"""The level for normal classes: linear in any dimension, quadratic in two variables or more."""
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form, Name, Value, lift
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.methods.calibration.target import DIGITS, excess, is_minimax, level_where_zero
+from symdiscrim.methods.discriminant import discriminant
+from symdiscrim.methods.linear_errors import shares_variance
+from symdiscrim.methods.odds import normal_between, ratio_deviation, ratio_mean
+from symdiscrim.methods.priors import cost, shift
+
+QUADRATIC_DIGITS = 12
+
+
+def linear_errors(level: Form) -> tuple[Form, Form]:
+    """The errors of the rule L + h > 0."""
+    return (
+        normal_between(None, -level, ratio_mean(0), ratio_deviation(0)),
+        normal_between(-level, None, ratio_mean(1), ratio_deviation(1)),
+    )
+
+
+def has_mirrored_costs(s: Sheet) -> bool:
+    return all(s[cost(0, j)] == s[cost(1, 1 - j)] for j in s.classes)
+
+
+def linear_level(s: Sheet) -> Form | sp.Expr:
+    first, second = ratio_deviation(0), ratio_deviation(1)
+    if not is_minimax(s):
+        quantile = (Name("Φ") ** -1).of(Value(1 - s.problem.max_error))
+        return first * quantile - ratio_mean(0)
+    if not has_mirrored_costs(s):
+        level = level_where_zero(lambda h: excess(s, list(map(s.evaluate, linear_errors(lift(h))))))
+        return sp.Float(level, DIGITS)
+    if shares_variance(s):
+        return s[ratio_mean(0)] + s[ratio_mean(1)]
+    return ratio_mean(0) * (first - second) / (first + second)
+
+
+def quadratic_level(s: Sheet) -> sp.Expr:
+    from symdiscrim.methods.rates.standard import standard_form  # it loads NumPy
+
+    log_ratio = s.suppose({shift(): sp.S.Zero}, discriminant())
+    first, second = (standard_form(s, log_ratio, k) for k in s.classes)
+
+    def falling(level: sp.Rational) -> sp.Expr:
+        return excess(s, [sp.Float(first.below(-level)), sp.Float(second.above(-level))])
+
+    return sp.Float(level_where_zero(falling), QUADRATIC_DIGITS) or sp.S.Zero

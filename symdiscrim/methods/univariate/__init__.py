@@ -1,0 +1,1 @@
+"""Functions of one variable: their signs, their integrals, and the densities made of them."""

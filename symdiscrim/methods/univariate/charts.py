@@ -1,0 +1,115 @@
+"""Step functions on the line, such as the sign of a function or the decision of a rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import sympy as sp
+
+from symdiscrim.core.errors import Unavailable
+from symdiscrim.core.signs import Assumptions
+from symdiscrim.methods.univariate.balls import DIGITS, enclosure, sign_at
+from symdiscrim.methods.univariate.terms import x
+
+T = TypeVar("T")
+U = TypeVar("U")
+SAME_DECIMAL = sp.Rational(1, 10 ** (DIGITS - 10))  # relative
+
+
+@dataclass(frozen=True)
+class Chart(Generic[T]):
+    """`values[i]` holds between `ends[i]` and `ends[i + 1]`."""
+
+    ends: tuple[sp.Expr, ...]
+    values: tuple[T, ...]
+
+    @property
+    def cuts(self) -> tuple[sp.Expr, ...]:
+        return self.ends[1:-1]
+
+    def spans(self) -> Iterator[tuple[sp.Expr, sp.Expr, T]]:
+        return zip(self.ends, self.ends[1:], self.values, strict=False)
+
+    def map(self, change: Callable[[T], U]) -> Chart[U]:
+        return joined((low, high, change(value)) for low, high, value in self.spans())
+
+
+def joined(spans: Iterable[tuple[sp.Expr, sp.Expr, T]]) -> Chart[T]:
+    """The chart of adjoining spans, with no cut between equal values."""
+    ends: list[sp.Expr] = []
+    values: list[T] = []
+    for low, high, value in spans:
+        if values and values[-1] == value:
+            ends[-1] = high
+        else:
+            ends += [high] if values else [low, high]
+            values.append(value)
+    return Chart(tuple(ends), tuple(values))
+
+
+def sign(facts: Assumptions, value: sp.Expr, question: str) -> int:
+    """The sign of a constant. `question` is what it settles, should it depend on the symbols."""
+    if value.is_number:
+        return int(sp.sign(value)) if value.is_Number else sign_at(enclosure(value))
+    if (found := facts.sign(value)) is None:
+        symbols = ", ".join(sorted(symbol.name for symbol in value.free_symbols - {x}))
+        fix = "Give numbers, or narrow them with `assume`."
+        raise Unavailable("", f"{question} depends on the value of {symbols}", fix)
+    return found
+
+
+def compare(facts: Assumptions, a: sp.Expr, b: sp.Expr) -> int:
+    """−1, 0 or 1 as a lies below, at or above b."""
+    if a == b:
+        return 0
+    if {a, b} & {sp.oo, -sp.oo}:
+        return 1 if a == sp.oo or b == -sp.oo else -1
+    is_rounded = (a - b).is_number and (a.has(sp.Float) or b.has(sp.Float))
+    if is_rounded and abs((a - b).evalf(DIGITS)) <= SAME_DECIMAL * abs(a.evalf(5)):
+        return 0
+    return sign(facts, a - b, "the order of the cut points and the ends of the supports")
+
+
+def clipped(facts: Assumptions, chart: Chart[T], low: sp.Expr, high: sp.Expr) -> Chart[T]:
+    """The part between two places."""
+    first = sum(compare(facts, cut, low) <= 0 for cut in chart.cuts)
+    inside = [cut for cut in chart.cuts[first:] if compare(facts, cut, high) < 0]
+    return Chart((low, *inside, high), chart.values[first : first + len(inside) + 1])
+
+
+def overlay(facts: Assumptions, charts: Sequence[Chart[Any]]) -> Chart[tuple[Any, ...]]:
+    """The values of several charts of one interval, side by side."""
+    places = [0] * len(charts)
+    ends, values = [charts[0].ends[0]], []
+    while True:
+        values.append(tuple(chart.values[i] for chart, i in zip(charts, places, strict=True)))
+        ahead = {n: c.cuts[places[n]] for n, c in enumerate(charts) if places[n] < len(c.cuts)}
+        if not ahead:
+            return Chart((*ends, charts[0].ends[-1]), tuple(values))
+        nearest = _least(facts, ahead)
+        ends.append(min((ahead[n] for n in nearest), key=_complexity))
+        for n in nearest:
+            places[n] += 1
+
+
+def _least(facts: Assumptions, places: dict[int, sp.Expr]) -> list[int]:
+    first, *others = places
+    least = [first]
+    for n in others:
+        if (order := compare(facts, places[n], places[least[0]])) <= 0:
+            least = [n] if order else [*least, n]
+    return least
+
+
+def _complexity(value: sp.Expr) -> tuple[bool, int]:
+    return value.has(sp.Float), 0 if value.is_Atom else sp.count_ops(value)
+
+
+def values_at(facts: Assumptions, chart: Chart[T], place: sp.Expr) -> tuple[T, ...]:
+    """The value there; at a cut, those on both sides."""
+    for i, cut in enumerate(chart.cuts):
+        if (order := compare(facts, place, cut)) <= 0:
+            return chart.values[i : i + 1 + (order == 0)]
+    return chart.values[-1:]

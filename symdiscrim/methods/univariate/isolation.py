@@ -1,0 +1,132 @@
+"""Every change of sign of a function whose roots have no closed form.
+
+Between two roots lies a root of the derivative (Rolle). Dividing by one term and differentiating
+removes that term, so the question passes to ever shorter functions and ends at a polynomial.
+On the way back each monotone piece holds at most one root, which certain signs then bracket.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import sympy as sp
+from flint import arb, fmpz_poly
+
+from symdiscrim.core.errors import Unavailable
+from symdiscrim.methods.univariate.balls import (
+    DIGITS,
+    Ball,
+    Enclosure,
+    enclosure,
+    midpoint,
+    precision,
+    sign_at,
+)
+from symdiscrim.methods.univariate.charts import Chart
+from symdiscrim.methods.univariate.terms import Groups, at, grouped, x
+
+FAR = arb(2) ** 256  # stands for infinity, and its reciprocal for the step away from zero
+STEP = arb(2) ** -150  # relative: how far from a turning point the sign is taken
+WIDTH = arb(2) ** -170  # relative: of the bracket of a root
+CONSTANT_DIGITS = 120
+DEEPEST, MOST_TERMS = 12, 8
+LONGEST_COFACTOR = 400  # operations
+UNPROVED = "the densities are too involved for every threshold to be found with certainty"
+
+
+def isolated(function: sp.Expr, low: sp.Expr, high: sp.Expr) -> Chart[int]:
+    """The signs of a function that is continuous between these ends."""
+    if any(part.free_symbols - {x} for part in (function, low, high)):
+        raise Unavailable("", "the thresholds have no closed form", "Give numbers for the symbols.")
+    with precision():
+        ends = [FAR * int(sp.sign(e)) if e.is_infinite else enclosure(e)(0) for e in (low, high)]
+        search = _Search(*[end.mid() for end in ends])
+        turns = search.turns(grouped(function), [], 0)
+        roots, first = search.changes(enclosure(function), turns)
+    cuts = [_recognised(function, midpoint(root)) for root in roots]
+    return Chart((low, *cuts, high), tuple(first * (-1) ** i for i in range(len(cuts) + 1)))
+
+
+def _recognised(function: sp.Expr, root: sp.Rational) -> sp.Expr:
+    """A decimal, unless the root is a simple fraction."""
+    simple = root.limit_denominator(10**6)
+    is_near = abs(simple - root) <= abs(root) / 10**DIGITS
+    return simple if is_near and at(function, simple) == 0 else sp.Float(root, DIGITS)
+
+
+class _Search:
+    def __init__(self, low: Ball, high: Ball) -> None:
+        self.low, self.high = low, high
+
+    def changes(self, function: Enclosure, turns: list[Ball]) -> tuple[list[Ball], int]:
+        """Where the sign changes, given at most one change between turns; and the first sign."""
+        signs = [(place, sign_at(function, place)) for place in self._probes(turns)]
+        known = [(place, sign) for place, sign in signs if sign]
+        brackets = [(a, b, sign) for (a, sign), (b, other) in pairwise(known) if sign != other]
+        return [_bisected(function, *bracket) for bracket in brackets], known[0][1] if known else 0
+
+    def _probes(self, turns: Iterable[Ball]) -> list[Ball]:
+        """A place on each side of every turn, where the function may itself be zero."""
+        marks = [self.low, self.high, arb(0), *turns]
+        near = [(m + side * (abs(m) * STEP + 1 / FAR)).mid() for m in marks for side in (-1, 1)]
+        return sorted(place for place in near if near[1] <= place <= near[2])
+
+    def turns(self, groups: Groups, poles: list[Ball], depth: int) -> list[Ball]:
+        """Places between which Σ C·exp(P) changes sign at most once."""
+        if depth > DEEPEST or len(groups) > MOST_TERMS:
+            raise Unavailable("", UNPROVED)
+        if not groups:
+            return poles
+        (exponent, pivot), *rest = ((_rational(p), _rational(c)) for p, c in groups.items())
+        turns = [*poles, *[z for side in sp.fraction(pivot) for z in self._zeros(side, depth)]]
+        slopes = {p: _slope(c / pivot, p - exponent) for p, c in rest}
+        slopes = {p: c for p, c in slopes.items() if c != 0}
+        slope = enclosure(sp.Add(*[c * sp.exp(p) for p, c in slopes.items()]))
+        return turns + self.changes(slope, self.turns(slopes, turns, depth + 1))[0]
+
+    def _zeros(self, cofactor: sp.Expr, depth: int) -> list[Ball]:
+        """The sign changes of a polynomial in x and in functions of x."""
+        if sp.count_ops(cofactor) > LONGEST_COFACTOR or depth > DEEPEST:
+            raise Unavailable("", UNPROVED)
+        if cofactor.is_polynomial(x):
+            return list(_polynomial_roots(cofactor))
+        groups = grouped(cofactor)
+        if list(groups) != [0]:
+            return self.changes(enclosure(cofactor), self.turns(groups, [], depth + 1))[0]
+        inner = max(sp.ordered(cofactor.atoms(sp.Function)), key=sp.count_ops)
+        unknown = sp.Dummy()
+        leading = sp.Poly(cofactor.xreplace({inner: unknown}), unknown).LC()
+        sides = leading, *sp.fraction(_rational(_slope(cofactor / leading, sp.S.Zero)))
+        turns = [zero for side in sides for zero in self._zeros(side, depth + 1)]
+        return self.changes(enclosure(cofactor), turns)[0]
+
+
+def _slope(cofactor: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+    """The cofactor of the derivative of C·exp(P)."""
+    cofactor = sp.cancel(cofactor)
+    return sp.cancel(cofactor.diff(x) + cofactor * exponent.diff(x))
+
+
+def _rational(function: sp.Expr) -> sp.Expr:
+    """With each constant as a fraction, far closer to it than any sign is taken to a turn."""
+    if function.is_number:
+        return function if function.is_Rational else sp.Rational(function.evalf(CONSTANT_DIGITS))
+    return function.func(*map(_rational, function.args)) if function.args else function
+
+
+def _polynomial_roots(polynomial: sp.Expr) -> Iterator[Ball]:
+    whole = sp.Poly(polynomial, x).clear_denoms()[1]
+    roots = fmpz_poly([int(c) for c in reversed(whole.all_coeffs())]).complex_roots()
+    return (root.real.mid() for root, _ in roots if root.imag == 0)
+
+
+def _bisected(function: Enclosure, low: Ball, high: Ball, first: int) -> Ball:
+    """A wide bracket is halved in its logarithm. Only the one round zero has ends of both signs."""
+    if low < 0 < high:
+        return arb(0)
+    while high - low > WIDTH * abs(low):
+        is_wide = not 0.25 < low / high < 4
+        middle = ((low * high).sqrt() * low.sgn() if is_wide else (low + high) / 2).mid()
+        if not (sign := sign_at(function, middle)):
+            return middle
+        low, high = (middle, high) if sign == first else (low, middle)
+    return low

@@ -1,0 +1,158 @@
+"""The distribution of one variable in one class: its density anywhere, and its probabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import sympy as sp
+from flint import arb
+
+from symdiscrim.core.errors import InputError, Unavailable
+from symdiscrim.core.evaluation import CONSTANTS, evaluate
+from symdiscrim.core.exact import tidy
+from symdiscrim.core.forms import Form, Value
+from symdiscrim.core.problem import Distribution, Piece
+from symdiscrim.core.signs import Assumptions
+from symdiscrim.methods.univariate.balls import enclosure, midpoint, precision, settled
+from symdiscrim.methods.univariate.charts import Chart, clipped, compare, joined, overlay
+from symdiscrim.methods.univariate.families import FAMILIES
+from symdiscrim.methods.univariate.integrals import integral
+from symdiscrim.methods.univariate.solving import Span, sign_chart
+from symdiscrim.methods.univariate.terms import at, x
+
+HALF = sp.S.Half
+MOST_EXACT_TERMS, MOST_TERMS = 400, 20_000
+SUM_DIGITS = 330  # one less a sum keeps its digits down to the least number that a double holds
+TOTAL_TOLERANCE = 1e-15  # of an integral found by quadrature
+
+
+@dataclass(frozen=True)
+class Law:
+    """A whole number n of a discrete law takes up the span from n − ½ to n + ½."""
+
+    facts: Assumptions
+    pieces: tuple[Piece, ...]
+    written: tuple[Form, ...]  # the formula of each piece
+    named: Distribution | None = None
+
+    @classmethod
+    def of_family(cls, facts: Assumptions, named: Distribution) -> Law:
+        family = FAMILIES[named.family]
+        written = family.density(*named.parameters)
+        formula = evaluate(written, CONSTANTS.__getitem__)
+        return cls(facts, (Piece(formula, *family.support(*named.parameters)),), (written,), named)
+
+    @classmethod
+    def of_pieces(cls, facts: Assumptions, pieces: tuple[Piece, ...]) -> Law:
+        return cls(facts, pieces, tuple(Value(piece.formula) for piece in pieces))
+
+    @property
+    def is_discrete(self) -> bool:
+        return self.named is not None and FAMILIES[self.named.family].is_discrete
+
+    @property
+    def is_normal(self) -> bool:
+        return self.named is not None and self.named.family == "Normal"
+
+    @cached_property
+    def stated(self) -> Chart[sp.Expr]:
+        """The formula in force along the whole line."""
+        spans, reached, margin = [], -sp.oo, HALF * int(self.is_discrete)
+        for piece in self.pieces:
+            if compare(self.facts, reached, piece.low - margin):
+                spans.append((reached, piece.low - margin, sp.S.Zero))
+            spans.append((piece.low - margin, reached := piece.high + margin, piece.formula))
+        return joined(spans + [(reached, sp.oo, sp.S.Zero)] * (reached != sp.oo))
+
+    @cached_property
+    def smooth(self) -> Chart[sp.Expr]:
+        """The same, cut at every corner so that no formula has an absolute value."""
+        spans = self.stated.spans()
+        return joined(part for *span, f in spans for part in _unfolded(self.facts, f, *span))
+
+    def piece_at(self, place: sp.Expr) -> int | None:
+        """Where two pieces meet, the later one."""
+        if self.is_discrete and not place.is_Integer:
+            return None
+        for i, piece in reversed(list(enumerate(self.pieces))):
+            if compare(self.facts, piece.low, place) <= 0 <= compare(self.facts, piece.high, place):
+                return i
+        return None
+
+    def height(self, place: sp.Expr) -> sp.Expr:
+        if (i := self.piece_at(place)) is None:
+            return sp.S.Zero
+        if (value := at(self.pieces[i].formula, place)).has(sp.zoo, sp.nan, sp.oo):
+            raise InputError("points", f"a density has no finite value at {place}", "Remove it.")
+        return value
+
+    def parts(self, span: Span) -> list[tuple[sp.Expr, sp.Expr, sp.Expr]]:
+        """The smooth parts within a span, on which the density is not zero."""
+        return [part for part in clipped(self.facts, self.smooth, *span).spans() if part[2] != 0]
+
+    def mass(self, span: Span) -> sp.Expr:
+        return settled(tidy(sp.Add(*[self.part_mass(*part) for part in self.parts(span)])))
+
+    def part_mass(self, low: sp.Expr, high: sp.Expr, formula: sp.Expr) -> sp.Expr:
+        if not self.is_discrete:
+            return integral(self.facts, formula, (low, high))
+        (piece,), first, last = self.pieces, low + HALF, high - HALF
+        if last == piece.high and (last == sp.oo or first - piece.low < last - first):
+            return 1 - _summed(formula, piece.low, first - 1)
+        return _summed(formula, first, last)
+
+
+def _summed(formula: sp.Expr, first: sp.Expr, last: sp.Expr) -> sp.Expr:
+    count = last - first + 1
+    if not count.is_Integer or count > (MOST_EXACT_TERMS if has_symbols(formula) else MOST_TERMS):
+        raise Unavailable("", f"a probability is a sum of more than {MOST_TERMS} terms")
+    if count <= MOST_EXACT_TERMS:
+        return sp.Add(*[formula.xreplace({x: first + i}) for i in range(count)])
+    with precision(4 * SUM_DIGITS):
+        term = enclosure(formula)
+        return sp.Float(midpoint(sum(term(arb(n)) for n in range(first, last + 1))), SUM_DIGITS)
+
+
+def has_symbols(*values: sp.Expr) -> bool:
+    return any(value.free_symbols - {x} for value in values)
+
+
+def _unfolded(
+    facts: Assumptions, formula: sp.Expr, low: sp.Expr, high: sp.Expr
+) -> Iterator[tuple[sp.Expr, sp.Expr, sp.Expr]]:
+    corners = [e for e in formula.atoms(sp.Abs, sp.Min, sp.Max) if e.has(x)]
+    if not corners:
+        yield low, high, formula
+        return
+    corner = min(sp.ordered(corners), key=sp.count_ops)
+    first, *others = corner.args
+    second = corner.func(*others) if others else -first
+    for a, b, sign in sign_chart(facts, first - second, (low, high)).spans():
+        chosen = first if (sign > 0) != isinstance(corner, sp.Min) else second
+        yield from _unfolded(facts, formula.xreplace({corner: chosen}), a, b)
+
+
+def side_by_side(laws: Sequence[Law], smooth: bool = True) -> Chart[tuple[sp.Expr, ...]]:
+    """The formula of each law, between all places at which one of them changes."""
+    return overlay(laws[0].facts, [law.smooth if smooth else law.stated for law in laws])
+
+
+def check_density(law: Law, where: str) -> None:
+    """Refuse a formula that is negative somewhere, or whose integral is not 1."""
+    for low, high, formula in law.parts((-sp.oo, sp.oo)):
+        for a, b, sign in sign_chart(law.facts, formula, (low, high)).spans():
+            if sign < 0:
+                why = f"it is negative between {_text(a)} and {_text(b)}"
+                raise InputError(where, why, "Correct the formula or its `support`.")
+    total = law.mass((-sp.oo, sp.oo))
+    is_one = abs(total - 1) < TOTAL_TOLERANCE if total.is_Float else total == 1
+    if not (is_one or (total != sp.oo and not compare(law.facts, total, sp.S.One))):
+        fix = "Correct the formula or its `support`"
+        fix += "." if total in (0, sp.oo) else f", or divide the formula by {_text(total)}."
+        raise InputError(where, f"its integral is {_text(total)}, not 1", fix)
+
+
+def _text(value: sp.Expr) -> str:
+    return str(value.evalf(10) if value.has(sp.Float) else value).replace("**", "^")

@@ -1,0 +1,176 @@
+"""Where a function of x is positive: in closed form if its shape allows, else in decimals."""
+
+from collections.abc import Callable
+from functools import cmp_to_key
+from math import prod
+
+import sympy as sp
+
+from symdiscrim.core.exact import coefficients, content, lowest_terms, square_root, tidy
+from symdiscrim.core.signs import Assumptions
+from symdiscrim.core.symbols import Phi, Quantile
+from symdiscrim.methods.univariate.balls import settled
+from symdiscrim.methods.univariate.charts import Chart, clipped, compare, joined, overlay, sign
+from symdiscrim.methods.univariate.isolation import isolated
+from symdiscrim.methods.univariate.terms import cleared, grouped, logarithm, split, x
+
+Span = tuple[sp.Expr, sp.Expr]
+WHICH_SIDE, HOW_MANY = "the side that each class gets", "the number of thresholds"
+GREATEST_SUBSTITUTED_DEGREE = 12
+
+# Increasing functions: the ends of their range, and their inverse.
+INVERSES: dict[type, tuple[sp.Expr, sp.Expr, Callable[[sp.Expr], sp.Expr]]] = {
+    sp.exp: (sp.S.Zero, sp.oo, logarithm),
+    sp.log: (-sp.oo, sp.oo, sp.exp),
+    sp.atan: (-sp.pi / 2, sp.pi / 2, sp.tan),
+    Phi: (sp.S.Zero, sp.S.One, Quantile),
+}
+
+
+def sign_chart(facts: Assumptions, function: sp.Expr, span: Span) -> Chart[int]:
+    """A root at which the sign does not change is no cut."""
+    numerator, below = cleared(function)
+    odd = [sign_chart(facts, base, span) for base, power in below.items() if power % 2]
+    return overlay(facts, [_chart(facts, _reduced(facts, numerator, span), span), *odd]).map(prod)
+
+
+def plainest(facts: Assumptions, function: sp.Expr, span: Span) -> sp.Expr:
+    """A function of the same sign: denominators cleared, and logarithms taken of two terms."""
+    numerator, below = cleared(function)
+    signs = [_one_sign(facts, base, span) ** power for base, power in below.items()]
+    return tidy(prod(signs) * _reduced(facts, numerator, span)) if all(signs) else function
+
+
+def _one_sign(facts: Assumptions, function: sp.Expr, span: Span) -> int:
+    """The sign, if it is the same throughout; otherwise 0."""
+    signs = sign_chart(facts, function, span).values
+    return signs[0] if len(signs) == 1 else 0
+
+
+def _reduced(facts: Assumptions, numerator: sp.Expr, span: Span) -> sp.Expr:
+    groups = grouped(numerator)
+    if len(groups) < 2:
+        return sp.Add(*groups.values())
+    if len(groups) == 2:
+        (p, c), (q, d) = groups.items()
+        first, second = _one_sign(facts, c, span), _one_sign(facts, d, span)
+        if first and first == second:
+            return sp.Integer(first)
+        if first and second:
+            return tidy(first * (p - q + logarithm(-sp.factor_terms(c) / sp.factor_terms(d))))
+    return numerator
+
+
+def _chart(facts: Assumptions, function: sp.Expr, span: Span) -> Chart[int]:
+    if not function.has(x):
+        return Chart(span, (sign(facts, function, WHICH_SIDE),))
+    if function.is_polynomial(x):
+        whole = polynomial_chart(facts, function)
+        return clipped(facts, whole, *span) if whole else isolated(function, *span)
+    found = _in_exponential(function, facts.sign(span[0]) in (0, 1)) or _in_function(function)
+    outer = found and polynomial_chart(facts, found[0])
+    if not (found and outer):
+        return isolated(function, *span)
+    _, kind, inner = found
+    least, greatest, inverse = INVERSES[kind]
+    outer = clipped(facts, outer, least, greatest)
+    factors = [sign_chart(facts, tidy(inner - inverse(cut)), span) for cut in outer.cuts]
+    return overlay(facts, [Chart(span, outer.values[-1:]), *factors]).map(prod)
+
+
+Substitution = tuple[sp.Expr, type, sp.Expr]  # a polynomial in u, where u = kind(inner)
+
+
+def _in_exponential(function: sp.Expr, is_x_positive: bool) -> Substitution | None:
+    """Terms whose exponents are evenly spaced, as in e⁻³ˣ − 2e⁻ˣ + 1 or x + √x − 1."""
+    terms = []
+    for term in sp.Add.make_args(tidy(function)):
+        cofactor, exponent = split(term)
+        factor, power = cofactor.as_coeff_exponent(x) if is_x_positive else (cofactor, 0)
+        constant, varying = (exponent + power * sp.log(x)).as_independent(x, as_Add=True)
+        terms.append((factor * sp.exp(constant), varying))
+    steps = [tidy(exponent - terms[0][1]) for _, exponent in terms]
+    unit = next((step for step in steps if step != 0), None)
+    if unit is None or any(factor.has(x) for factor, _ in terms):
+        return None
+    ratios = [lowest_terms(step / unit) for step in steps]
+    if not all(ratio.is_Rational for ratio in ratios):
+        return None
+    powers = [(ratio - min(ratios)) / content(ratios) for ratio in ratios]
+    if max(powers) > GREATEST_SUBSTITUTED_DEGREE:
+        return None
+    polynomial = sp.Add(*[c * x**n for (c, _), n in zip(terms, powers, strict=True)])
+    return polynomial, sp.exp, tidy(unit * content(ratios))
+
+
+def _in_function(function: sp.Expr) -> Substitution | None:
+    """A polynomial in one logarithm, arctangent or Φ."""
+    mirrored = [e for e in function.atoms(Phi) if tidy(-e.args[0]).could_extract_minus_sign()]
+    function = tidy(function.xreplace({Phi(tidy(-e.args[0])): 1 - e for e in mirrored}))
+    unknown = sp.Dummy()
+    for call in sp.ordered(function.atoms(sp.log, sp.atan, Phi)):
+        outer = function.xreplace({call: unknown})
+        if not outer.has(x) and outer.is_polynomial(unknown):
+            return outer.xreplace({unknown: x}), type(call), call.args[0]
+    return None
+
+
+def powers_of(polynomial: sp.Expr) -> list[sp.Expr]:
+    """The coefficients, highest first."""
+    found = coefficients(tidy(polynomial))
+    degree = max(int(monomial.as_coeff_exponent(x)[1]) for monomial in found)
+    return [found.get(x**n, sp.S.Zero) for n in range(degree, -1, -1)]
+
+
+def polynomial_chart(facts: Assumptions, polynomial: sp.Expr) -> Chart[int] | None:
+    """On the whole line; None if the roots are no radicals of a simple kind."""
+    terms = powers_of(polynomial)
+    last = sign(facts, terms[0], WHICH_SIDE)
+    if (roots := _crossings(facts, terms)) is None:
+        return None
+    ends = [-sp.oo, *map(settled, roots), sp.oo]
+    return joined(
+        (*ends[i : i + 2], last * (-1) ** (len(roots) - i)) for i in range(len(roots) + 1)
+    )
+
+
+def _crossings(facts: Assumptions, terms: list[sp.Expr]) -> list[sp.Expr] | None:
+    """The roots of odd multiplicity, ascending."""
+    if len(terms) < 3:
+        return [tidy(-terms[1] / terms[0])] if len(terms) == 2 else []
+    if len(terms) == 3:
+        return _quadratic_roots(facts, *terms)
+    polynomial = sp.Poly(terms, x, composite=True)
+    odd = [factor for factor, power in polynomial.factor_list()[1] if power % 2]
+    found = [_of_factor(facts, factor) for factor in odd]
+    if None in found:
+        return None
+    roots = [root for some in found for root in some or ()]
+    return sorted(roots, key=cmp_to_key(lambda a, b: compare(facts, a, b)))
+
+
+def _of_factor(facts: Assumptions, factor: sp.Poly) -> list[sp.Expr] | None:
+    """Of degree 2 at most, in x or in a power of x."""
+    (step,), deflated = factor.deflate() if factor.degree() > 2 else ((1,), factor)
+    if deflated.degree() > 2:
+        return None
+    signed = [(sign(facts, r, HOW_MANY), r) for r in _crossings(facts, deflated.all_coeffs()) or ()]
+    if step % 2:
+        return [side * (side * root) ** sp.Rational(1, step) for side, root in signed]
+    return [s * root ** sp.Rational(1, step) for side, root in signed if side > 0 for s in (-1, 1)]
+
+
+def _quadratic_roots(facts: Assumptions, a: sp.Expr, b: sp.Expr, c: sp.Expr) -> list[sp.Expr]:
+    if sign(facts, tidy(b**2 - 4 * a * c), HOW_MANY) <= 0:
+        return []
+    centre = tidy(-b / (2 * a))
+    reach = facts.refine(_root(tidy(centre**2 - c / a)))
+    return [tidy(centre - reach), tidy(centre + reach)]
+
+
+def _root(value: sp.Expr) -> sp.Expr:
+    """With whole numbers under the sign: (2/3)√(1 + 6 log 2)."""
+    if not (value.is_number and value.is_Add) or value.has(sp.Float):
+        return square_root(value)
+    outside = sp.sqrt(content([value])).as_coeff_Mul()[0]
+    return outside * sp.sqrt(tidy(value / outside**2))

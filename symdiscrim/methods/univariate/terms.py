@@ -1,0 +1,75 @@
+"""A function of x as a sum of terms C(x)·exp(P(x)), the shape in which densities are compared."""
+
+from collections import defaultdict
+
+import sympy as sp
+
+from symdiscrim.core.exact import expand, lowest_terms, tidy
+from symdiscrim.core.symbols import variable
+
+x = variable("x")
+Groups = dict[sp.Expr, sp.Expr]  # the cofactor C of each exponent P
+
+
+def split(term: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """C and P. Whatever must be positive goes into P: exponentials, 2ˣ, and roots of x."""
+    cofactor, exponent = sp.S.One, sp.S.Zero
+    for factor in sp.Mul.make_args(term):
+        base, power = factor.as_base_exp()
+        if base is sp.E or (factor.has(x) and not power.is_Integer):
+            exponent += power * sp.log(base)
+        else:
+            cofactor *= factor
+    return cofactor, tidy(exponent)
+
+
+def grouped(function: sp.Expr) -> Groups:
+    """Terms whose exponents differ only by a constant are gathered."""
+    found = defaultdict(list)
+    for term in sp.Add.make_args(expand(function)):
+        cofactor, exponent = split(term)
+        constant, varying = exponent.as_independent(x, as_Add=True)
+        found[varying].append(cofactor * sp.exp(constant))
+    sums = {exponent: tidy(sp.Add(*cofactors)) for exponent, cofactors in found.items()}
+    return {exponent: cofactor for exponent, cofactor in sums.items() if cofactor != 0}
+
+
+def cleared(function: sp.Expr) -> tuple[sp.Expr, dict[sp.Expr, int]]:
+    """The numerator, and the power of each factor in x of the common denominator."""
+    terms, below = sp.Add.make_args(expand(function)), dict[sp.Expr, int]()
+    for factor in (factor for term in terms for factor in sp.Mul.make_args(term)):
+        if factor.is_Pow and factor.has(x) and factor.exp.is_Integer and factor.exp < 0:
+            below[factor.base] = max(below.get(factor.base, 0), -int(factor.exp))
+    denominator = [base**power for base, power in below.items()]
+    return sp.Add(*[sp.Mul(term, *denominator) for term in terms]), below
+
+
+def logarithm(positive: sp.Expr) -> sp.Expr:
+    """log(C·exp(P)) = log C + P, with the constant factor of C in a logarithm of its own."""
+    cofactor, exponent = split(sp.factor_terms(positive))
+    constant, varying = cofactor.as_independent(x, as_Add=False)
+    if varying.is_rational_function(x) and varying != 1:
+        factor, varying = lowest_terms(varying).as_independent(x, as_Add=False)
+        constant *= factor
+    if constant.as_coeff_Mul()[0] < 0:
+        constant, varying = -constant, -varying
+    base, power = varying.as_base_exp()
+    logged = power * sp.log(base) if power.is_odd else sp.log(varying)
+    return tidy(exponent + logged + _log_of_constant(constant))
+
+
+def _log_of_constant(constant: sp.Expr) -> sp.Expr:
+    """½ log(2π) rather than log(√2·√π), and 100 log 2 rather than its 31 digits."""
+    constant = constant if constant.is_number else lowest_terms(constant)
+    powers = [factor.as_base_exp()[1] for factor in sp.Mul.make_args(constant)]
+    if any(power.is_Rational and power.q == 2 for power in powers):
+        return sp.log(constant**2) / 2
+    return sp.expand_log(sp.log(constant)) if constant.is_Integer else sp.log(constant)
+
+
+def at(function: sp.Expr, place: sp.Expr) -> sp.Expr:
+    """The value at a place, with the arguments of functions multiplied out."""
+    value = function.xreplace({x: place})
+    if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
+        return value
+    return tidy(value.replace(lambda e: e.is_Function, lambda e: e.func(*map(tidy, e.args))))
