@@ -1,12 +1,37 @@
 """The chance that a rule misassigns a member of each class, and the totals."""
 
-from symdiscrim.core.forms import Form, Name, add, lift
+import sympy as sp
+
+from symdiscrim.core.forms import Form, Name, add, lift, op
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
+from symdiscrim.methods.contests import rivals
+from symdiscrim.methods.decisions import REJECT
 from symdiscrim.methods.distances import root_separation
 from symdiscrim.methods.kinds import has_one_cut, has_two_classes, require
 from symdiscrim.methods.linear_errors import by_separation, has_separation_formula, one_cut_error
 from symdiscrim.methods.notation import class_name, indexed, probability
 from symdiscrim.methods.priors import cost, prior
+from symdiscrim.methods.rates.chances import (
+    Option,
+    Weight,
+    assignment,
+    estimate,
+    is_estimated,
+    may_reject,
+    options,
+)
+
+
+def is_mistake(true: int, option: Option) -> int:
+    return int(option not in (true, REJECT))
+
+
+def _summed(s: Sheet, formula: Form, weight: Weight) -> Form:
+    """A weighted sum of chances. Estimates are summed before they are rounded."""
+    weights = [sp.S(weight(k, option)) for k in s.classes for option in options(s)]
+    if is_estimated(s) and all(w.is_number for w in weights):
+        return op("shorthand", formula, estimate(s, weight)[0])
+    return formula
 
 
 def _class_error_symbol(s: Sheet, k: int) -> Form:
@@ -17,8 +42,18 @@ def _class_error_symbol(s: Sheet, k: int) -> Form:
 
 @quantity(_class_error_symbol, CLASS, answer="class_errors")
 def class_error(s: Sheet, k: int) -> Form:
-    require(has_one_cut(s), "error rates of this rule are not derived")
-    return one_cut_error(s, k)
+    """A rejection is not a wrong assignment."""
+    if has_one_cut(s):
+        return one_cut_error(s, k)
+    wrong = add(assignment(k, j) for j in rivals(s, k))
+    if not has_two_classes(s) and not may_reject(s) and not s[assignment(k, k)].has(sp.Float):
+        return 1 - assignment(k, k) if s.evaluate(wrong).has(sp.Float) else wrong
+    return _summed(s, wrong, lambda true, option: (true == k) * is_mistake(true, option))
+
+
+@class_error.route("complement")
+def _(s: Sheet, k: int) -> Form:
+    return 1 - add(assignment(k, j) for j in options(s) if not is_mistake(k, j))
 
 
 @class_error.route("separation")
@@ -43,7 +78,8 @@ def _(s: Sheet, k: int) -> Form | None:
 
 @quantity(Name("P", "e"), answer="error")
 def error(s: Sheet) -> Form:
-    return add(prior(k) * class_error(k) for k in s.classes)
+    weighted = add(prior(k) * class_error(k) for k in s.classes)
+    return _summed(s, weighted, lambda k, option: s[prior(k)] * is_mistake(k, option))
 
 
 @error.slip("priors-not-applied")
@@ -56,9 +92,30 @@ def _(s: Sheet) -> Form:
     return add(class_error(k) for k in s.classes)
 
 
+@quantity(Name("P", "r"), answer="reject_rate")
+def reject_rate(s: Sheet) -> Form:
+    require(may_reject(s), "this rule always decides", "Add `reject_cost`.")
+    weighted = add(prior(k) * assignment(k, REJECT) for k in s.classes)
+    return _summed(s, weighted, lambda k, option: s[prior(k)] * int(option == REJECT))
+
+
+def _price(s: Sheet, true: int, option: Option) -> sp.Expr:
+    """A point that the pairwise rule leaves undecided costs nothing."""
+    if isinstance(option, int):
+        return s[cost(true, option)]
+    return s.problem.reject_cost or sp.S.Zero
+
+
+def _share(s: Sheet, true: int, k: int) -> Form:
+    if has_one_cut(s) and k == true:
+        return 1 - class_error(true)
+    return class_error(true) if has_two_classes(s) and k != true else assignment(true, k)
+
+
 @quantity(Name("ECM"), answer="expected_cost")
 def expected_cost(s: Sheet) -> Form:
-    require(has_one_cut(s), "the expected cost of this rule is not derived")
-    missed = [prior(k) * cost(k, 1 - k) * class_error(k) for k in s.classes]
-    kept = [prior(k) * cost(k, k) * (1 - class_error(k)) for k in s.classes if s[cost(k, k)] != 0]
-    return add(missed + kept)
+    charged = [(k, j) for k in s.classes for j in s.classes if _price(s, k, j) != 0]
+    terms = [prior(k) * cost(k, j) * _share(s, k, j) for k, j in charged]
+    if s.problem.reject_cost is not None:
+        terms.append(lift(s.problem.reject_cost) * reject_rate())
+    return _summed(s, add(terms), lambda k, option: s[prior(k)] * _price(s, k, option))

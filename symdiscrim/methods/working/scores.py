@@ -1,14 +1,103 @@
 """Working for the classification function of each class."""
 
-from symdiscrim.core.derivation import Derivation
+from symdiscrim.core.derivation import Derivation, equalities
+from symdiscrim.core.forms import HALF, PI, Form, Value, log, op, relate
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.scores import score
+from symdiscrim.methods.densities import density, spread_size
+from symdiscrim.methods.distances import distance, mahalanobis
+from symdiscrim.methods.inverses import divided
+from symdiscrim.methods.kinds import is_quadratic, is_worked
+from symdiscrim.methods.means import mean
+from symdiscrim.methods.notation import coordinates, label, observation
+from symdiscrim.methods.priors import prior
+from symdiscrim.methods.scatter import covariance
+from symdiscrim.methods.scores import (
+    dot,
+    log_prior,
+    quadratic_score,
+    score,
+    score_constant,
+    score_slope,
+)
+from symdiscrim.methods.working.distances import distance_functions
 from symdiscrim.methods.working.inverses import model_inverses
 from symdiscrim.methods.working.summaries import means
+
+MOST_CLASSES_WORKED = 6
+
+
+def is_written_out(d: Derivation) -> bool:
+    """Whether polynomials in x are short enough to print in the working."""
+    return is_worked(d.sheet) or d.depth == "full"
 
 
 @explains(score)
 def classification_functions(d: Derivation) -> None:
+    s = d.sheet
     d.need(means, model_inverses)
+    if is_quadratic(s) and is_worked(s):
+        d.need(distance_functions)
     d.part("scores.title")
-    d.step("scores.functions", *map(d.chain, d.sheet.refs(score)))
+    shared = Value(s.evaluate(op("frac", s.problem.dimension, 2)))
+    normaliser = log(2 * PI) if s.problem.dimension == 2 else shared * log(2 * PI)
+    whole = quadratic_score(s, 0, distance(0)) - normaliser
+    d.step("scores.logarithm", relate(log(prior(0) * density(0)), "=", whole), label=label(s, 0))
+    (_quadratic if is_quadratic(s) else _linear)(d)
+
+
+def _quadratic(d: Derivation) -> None:
+    s = d.sheet
+    if not is_worked(s):
+        d.step("scores.distance", relate(distance(0), "=", distance.rule(s, 0)), label=label(s, 0))
+    d.step("scores.quadratic", *[_quadratic_score(d, k) for k in s.classes])
+    d.step("scores.reductions")
+
+
+def _quadratic_score(d: Derivation, k: int) -> Form:
+    s, formula = d.sheet, score.rule(d.sheet, k)
+    numbers = -(HALF * distance(k)) - HALF * log(Value(s[spread_size(s, k)])) + _logged(s, k)
+    if is_written_out(d):
+        return d.result(score(k), formula, numbers)
+    d.finds(score(k))
+    rest = s.evaluate(log_prior(k) - HALF * log(spread_size(s, k)))
+    short = d.framed(-(HALF * distance(k)) + next(iter(d.decimal(rest)), d.show(rest)), score)
+    return equalities(d.written(score(k)), d.written(formula), d.written(short))
+
+
+def _logged(s: Sheet, k: int) -> Form:
+    return log(Value(s[prior(k)]))
+
+
+def _linear(d: Derivation) -> None:
+    s, x = d.sheet, observation(d.sheet)
+    square = mahalanobis(s, x, covariance())
+    cross = 2 * dot(s, mean(0), divided(s, x, covariance()))
+    expanded = square - cross + mahalanobis(s, mean(0), covariance())
+    d.step("scores.shared", relate(distance(0), "=", expanded), term=square)
+    if is_written_out(d) and len(s.classes) <= MOST_CLASSES_WORKED:
+        d.step("scores.slopes", *map(d.chain, s.refs(score_slope)))
+        d.step("scores.constants", *map(d.chain, s.refs(score_constant)))
+        d.step("scores.linear", *[d.chain(ref, numbers=False) for ref in s.refs(score)])
+    else:
+        _coefficients(d)
+    gap = -(HALF * (distance(0) - distance(1))) + log(prior(0) / prior(1))
+    is_even = len({s[prior(k)] for k in s.classes}) == 1
+    key = "scores.nearest" if is_even else "scores.would_be_nearest"
+    d.step(key, relate(score(0) - score(1), "=", gap))
+
+
+def _coefficients(d: Derivation) -> None:
+    s, xs = d.sheet, coordinates(d.sheet)
+    d.finds(*s.refs(score), *s.refs(score_slope))
+    formulas = [relate(q(0), "=", q.rule(s, 0)) for q in (score, score_slope, score_constant)]
+    d.step("scores.formulas", *formulas, label=label(s, 0))
+
+    def row(j: int) -> list[Inline]:
+        if j == len(xs):
+            return [say("scores.constant"), *map(d.cell, s.refs(score_constant))]
+        return [Value(xs[j]), *[Value(s.matrix(score_slope(k))[j]) for k in s.classes]]
+
+    rows = tuple(tuple(row(j)) for j in range(len(xs) + 1))
+    d.step("scores.table", Table((say("axis.variable"), *s.problem.labels), rows))

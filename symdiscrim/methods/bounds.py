@@ -1,0 +1,154 @@
+"""Bounds on the least error: min(a, b) ≤ aᵗb¹⁻ᵗ for the weighted densities of each pair."""
+
+from collections.abc import Callable
+from typing import Any
+
+import mpmath
+import sympy as sp
+
+from symdiscrim.core.forms import HALF, Form, Name, Value, add, exp, lift, log, op, sqrt
+from symdiscrim.core.sheet import PAIR, Sheet, quantity
+from symdiscrim.methods.densities import spread_size
+from symdiscrim.methods.distances import mahalanobis, separation
+from symdiscrim.methods.geometry.quadrics import known_sign
+from symdiscrim.methods.inverses import determinant
+from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic, require
+from symdiscrim.methods.means import mean
+from symdiscrim.methods.notation import worked_out
+from symdiscrim.methods.pairwise import Pair, paired
+from symdiscrim.methods.priors import prior
+from symdiscrim.methods.rates.digits import computed, to_places
+from symdiscrim.methods.scatter import class_covariance, covariance, covariance_letter
+
+PLACES_OF_THE_POWER = 6
+
+
+def _named(base: str, accent: Any = "") -> Callable[[Sheet, Pair], Name]:
+    """The letter alone for two classes, and with the pair for more."""
+    return lambda s, pair: Name(base, "" if has_two_classes(s) else paired(s, "", pair).sub, accent)
+
+
+def _average_symbol(s: Sheet, pair: Pair) -> Form:
+    return _named(covariance_letter(s) if s.problem.dimension > 1 else "v", "bar")(s, pair)
+
+
+@quantity(_average_symbol, PAIR, kind="matrix")
+def average_covariance(s: Sheet, pair: Pair) -> Form:
+    require(is_quadratic(s), "it is defined for normal classes with their own covariances")
+    return HALF * (class_covariance(pair[0]) + class_covariance(pair[1]))
+
+
+def _gap(s: Sheet, pair: Pair) -> Form:
+    return worked_out(s, mean(pair[0]) - mean(pair[1]))
+
+
+def pair_separation(s: Sheet, pair: Pair) -> Form:
+    """The squared distance between two means, under the common covariance."""
+    return separation() if has_two_classes(s) else mahalanobis(s, _gap(s, pair), covariance())
+
+
+def _overlap(s: Sheet, pair: Pair, power: sp.Expr) -> sp.Expr:
+    """∫ f₁ᵗ f₂¹⁻ᵗ"""
+    require(has_two_classes(s), "for more than two classes it is derived only if they are normal")
+    require(False, "it is derived for normal classes")
+
+
+@quantity(lambda s, pair: Name("d", "B") if has_two_classes(s) else paired(s, "d", pair), PAIR)
+def bhattacharyya_distance(s: Sheet, pair: Pair) -> Form:
+    if not s.problem.is_normal:
+        return -log(Value(_overlap(s, pair, sp.S.Half)))
+    if is_linear(s):
+        return op("frac", 1, 8) * pair_separation(s, pair)
+    average = average_covariance(pair)
+    size = average if s.problem.dimension == 1 else determinant(average)
+    spreads = log(size / sqrt(spread_size(s, pair[0]) * spread_size(s, pair[1])))
+    return op("frac", 1, 8) * mahalanobis(s, _gap(s, pair), average) + HALF * spreads
+
+
+@quantity(Name("U", "B"), answer="bhattacharyya_bound")
+def bhattacharyya_bound(s: Sheet) -> Form:
+    return add(
+        sqrt(prior(i) * prior(j)) * exp(-bhattacharyya_distance((i, j))) for i, j in PAIR.indices(s)
+    )
+
+
+def _normal_exponent(s: Sheet, pair: Pair) -> Callable[[Any], Any]:
+    """−log ∫ f₁ᵗ f₂¹⁻ᵗ, on axes where the first class is standard and the second diagonal."""
+    from symdiscrim.methods.rates.standard import relative_axes
+
+    gaps_and_variances = relative_axes(s, *pair)
+
+    def exponent(t: Any) -> Any:
+        mixed = [(gap, v, t * v + 1 - t) for gap, v in gaps_and_variances]
+        return sum(t * (1 - t) * g**2 / m + mpmath.log(m / v**t) for g, v, m in mixed) / 2
+
+    return exponent
+
+
+def _exponent(s: Sheet, pair: Pair) -> Callable[[Any], Any]:
+    if s.problem.is_normal:
+        return _normal_exponent(s, pair)
+    return lambda t: -mpmath.log(_overlap(s, pair, sp.Float(t)).evalf(20))
+
+
+def _least(convex: Callable[[Any], Any]) -> Any:
+    """Where on [0, 1] a convex function is least, by golden section."""
+    ratio = (mpmath.sqrt(5) - 1) / 2
+    low, high, inner = mpmath.mpf(0), mpmath.mpf(1), ratio
+    best = convex(inner)
+    while abs(high - low) > 1e-13:
+        trial = high - ratio * (high - low)
+        if (value := convex(trial)) < best:
+            high, inner, best = inner, trial, value
+        else:
+            low, high = high, trial
+    return inner
+
+
+@quantity(None, PAIR, kind="internal")
+def chernoff_search(s: Sheet, pair: Pair) -> tuple[Any, Any]:
+    """The best power, and the exponent there."""
+    priors = [s[prior(k)] for k in pair]
+    require(all(p.is_number for p in priors), "the best power has no closed form", "Give numbers.")
+    with mpmath.workdps(30):
+        exponent, odds = _exponent(s, pair), mpmath.log((priors[0] / priors[1]).evalf(30))
+        power = _least(lambda t: t * odds - exponent(t))
+        return power, exponent(power)
+
+
+def has_closed_power(s: Sheet, pair: Pair) -> bool:
+    """With one covariance the exponent is t(1 − t)Δ²/2."""
+    return is_linear(s) and s.evaluate(pair_separation(s, pair)) != 0
+
+
+def free_power(s: Sheet, pair: Pair) -> Form:
+    """The stationary point of the bound, which may lie outside [0, 1]."""
+    return HALF - log(prior(pair[0]) / prior(pair[1])) / pair_separation(s, pair)
+
+
+@quantity(_named("t"), PAIR)
+def chernoff_power(s: Sheet, pair: Pair) -> Form | sp.Expr:
+    if not has_closed_power(s, pair):
+        return to_places(s[chernoff_search(pair)][0], PLACES_OF_THE_POWER)
+    for end, side in ((0, -1), (1, 1)):
+        if known_sign(s, s.evaluate(free_power(s, pair) - end), "the best power") == side:
+            return lift(end)
+    return free_power(s, pair)
+
+
+@quantity(lambda s, pair: Name("U", "C") if has_two_classes(s) else paired(s, "U", pair), PAIR)
+def chernoff_term(s: Sheet, pair: Pair) -> Form | sp.Expr:
+    first, second = map(prior, pair)
+    if has_closed_power(s, pair):
+        t = chernoff_power(pair)
+        exponent = HALF * t * (1 - t) * pair_separation(s, pair)
+        return first**t * second ** (1 - t) * exp(-exponent)
+    power, least = s[chernoff_search(pair)]
+    with mpmath.workdps(30):
+        a, b = (mpmath.mpf(s[p].evalf(30)) for p in (first, second))
+        return computed(a**power * b ** (1 - power) * mpmath.exp(-least))
+
+
+@quantity(Name("U", "C"), answer="chernoff_bound")
+def chernoff_bound(s: Sheet) -> Form:
+    return add(s.refs(chernoff_term))

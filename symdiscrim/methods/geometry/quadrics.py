@@ -1,0 +1,91 @@
+"""A polynomial of degree at most two in x, as its coefficients."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symdiscrim.core import matrices
+from symdiscrim.core.exact import coefficients, lowest_terms, tidy
+from symdiscrim.core.forms import Name
+from symdiscrim.core.matrices import Matrix, from_rows, vector
+from symdiscrim.core.sheet import Sheet, quantity
+from symdiscrim.methods.discriminant import discriminant
+from symdiscrim.methods.kinds import is_quadratic, require
+from symdiscrim.methods.notation import coordinates
+
+NARROW = "Give numbers, or narrow them with `assume`."
+
+
+def known_sign(s: Sheet, value: sp.Expr, what: str) -> int:
+    """The sign on which `what` turns."""
+    sign = s.sign(value)
+    names = ", ".join(sorted(symbol.name for symbol in value.free_symbols))
+    require(sign is not None, f"{what} depends on the value of {names}", NARROW)
+    return sign or 0
+
+
+def plain(matrix: Matrix) -> Matrix:
+    return matrix if matrices.is_rational(matrix) else matrix.applyfunc(tidy)
+
+
+@dataclass(frozen=True)
+class Quadric:
+    """xᵀ·square·x + slopeᵀx + constant"""
+
+    square: Matrix
+    slope: Matrix
+    constant: sp.Expr
+
+    @classmethod
+    def of(cls, s: Sheet, polynomial: sp.Expr) -> Quadric:
+        xs, found, zero = coordinates(s), coefficients(polynomial), sp.S.Zero
+        square = [[found.get(x * y, zero) / (1 if x == y else 2) for y in xs] for x in xs]
+        return cls(from_rows(square), vector(found.get(x, zero) for x in xs), found.get(1, zero))
+
+    @property
+    def is_linear(self) -> bool:
+        return bool(self.square.is_zero_matrix)
+
+    @property
+    def is_constant(self) -> bool:
+        return self.is_linear and bool(self.slope.is_zero_matrix)
+
+    def at(self, x: Matrix) -> sp.Expr:
+        inner = matrices.product(self.square, x) + self.slope
+        return tidy(inner.dot(x) + self.constant)
+
+    def gradient(self, x: Matrix) -> Matrix:
+        return plain(2 * matrices.product(self.square, x) + self.slope)
+
+    def centre(self) -> Matrix | None:
+        """A point where the gradient vanishes, if there is one."""
+        size = self.square.rows
+        system = matrices.in_domain(self.square.row_join(-self.slope / 2)).to_field()
+        reduced, pivots = system.rref()
+        if size in pivots:
+            return None
+        solved = dict(zip(pivots, matrices.from_domain(reduced)[:, size], strict=False))
+        return vector(lowest_terms(solved.get(j, sp.S.Zero)) for j in range(size))
+
+
+@quantity(kind="internal")
+def discriminant_terms(s: Sheet) -> Quadric:
+    require(is_quadratic(s), "it is defined for normal classes with their own covariances")
+    return Quadric.of(s, s[discriminant()])
+
+
+@quantity(Name("Q"), kind="matrix")
+def discriminant_square(s: Sheet) -> Matrix:
+    return s[discriminant_terms()].square
+
+
+@quantity(Name("q"), kind="vector")
+def discriminant_slope(s: Sheet) -> Matrix:
+    return s[discriminant_terms()].slope
+
+
+@quantity(Name("q", "0"))
+def discriminant_constant(s: Sheet) -> sp.Expr:
+    return s[discriminant_terms()].constant

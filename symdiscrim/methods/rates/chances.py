@@ -1,0 +1,94 @@
+"""The chance that a member of each class gets each option, under any rule."""
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form, add, lift
+from symdiscrim.core.sheet import CLASS, Axis, Sheet, quantity
+from symdiscrim.methods import regions
+from symdiscrim.methods.contests import lead
+from symdiscrim.methods.decisions import REJECT
+from symdiscrim.methods.geometry.polygons import has_polygons
+from symdiscrim.methods.kinds import has_one_cut, has_two_classes, is_linear_pair, require
+from symdiscrim.methods.linear_errors import one_cut_error
+from symdiscrim.methods.pairwise import DUEL, is_pairwise, pair_spread
+from symdiscrim.methods.rates.band import has_band
+from symdiscrim.methods.rates.digits import TRUE_PLACES, places_within, to_places
+from symdiscrim.methods.rates.linear import polygon_chance
+from symdiscrim.methods.rates.quadratic import quadratic_chance
+
+Option = int | str  # a class, or REJECT
+Weight = Callable[[int, Option], Any]  # by true class and option
+
+
+def may_reject(s: Sheet) -> bool:
+    return s.problem.reject_cost is not None or is_pairwise(s)
+
+
+def options(s: Sheet) -> list[Option]:
+    return [*s.classes, *[REJECT] * may_reject(s)]
+
+
+OUTCOME = Axis("outcome", options)
+
+
+def is_spatial(s: Sheet) -> bool:
+    """Whether the rule does not come down to cuts on one variable or one linear score."""
+    return s.problem.is_normal and s.problem.dimension > 1 and not is_linear_pair(s)
+
+
+def is_estimated(s: Sheet) -> bool:
+    if not is_spatial(s) or has_two_classes(s):
+        return False
+    return s.problem.reject_cost is not None or not has_polygons(s)
+
+
+@quantity(kind="internal")
+def survey(s: Sheet) -> Any:
+    from symdiscrim.methods.rates.rays import survey_of
+
+    return survey_of(s)
+
+
+def estimate(s: Sheet, weight: Weight) -> tuple[sp.Expr, int]:
+    """Σ weight × chance with its true digits only, and the number of places that they fill."""
+    value, bound = s[survey()].estimate([[weight(k, j) for j in options(s)] for k in s.classes])
+    places = places_within(bound)
+    return to_places(value, places), places
+
+
+def _always_decides(s: Sheet) -> bool:
+    if has_two_classes(s):
+        return not has_band(s)
+    if not is_pairwise(s):
+        return False
+    return s.problem.dimension == 1 or len({s[pair_spread(s, p)] for p in DUEL.indices(s)}) == 1
+
+
+def _rejected(s: Sheet, true: int) -> Any:
+    if _always_decides(s):
+        return lift(0)
+    rest = 1 - add(assignment(true, k) for k in s.classes)
+    value = s.evaluate(rest)
+    return to_places(max(value, 0), TRUE_PLACES) if value.is_Float else rest
+
+
+@quantity(regions.chance.symbol, CLASS, OUTCOME)
+def assignment(s: Sheet, true: int, option: Option) -> Form | sp.Expr:
+    """The probability that a member of class `true` gets this option. Ties are split evenly."""
+    if has_one_cut(s):
+        return 1 - one_cut_error(s, true) if option == true else one_cut_error(s, true)
+    if is_pairwise(s):
+        why = "two classes have the same mean, so their function decides nothing"
+        require(all(s[lead(pair)] != 0 for pair in DUEL.indices(s)), why)
+        if option == REJECT and _always_decides(s):
+            return lift(0)
+    if not is_spatial(s):
+        return regions.chance(true, option)
+    if is_estimated(s):
+        return estimate(s, lambda k, j: int((k, j) == (true, option)))[0]
+    if isinstance(option, str):
+        return _rejected(s, true)
+    return (quadratic_chance if has_two_classes(s) else polygon_chance)(s, true, option)

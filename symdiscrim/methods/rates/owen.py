@@ -1,0 +1,70 @@
+"""The normal probability of a convex polygon, as a signed sum of Owen's T over its edges."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symdiscrim.core import matrices
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.methods.geometry.polygons import Edge, Polygon
+from symdiscrim.methods.rates.inversion import PRECISE, Real
+from symdiscrim.methods.rates.standard import precise, precise_matrix, root_of
+
+NODES, WEIGHTS = np.polynomial.legendre.leggauss(16)
+PANELS = 48
+DEPTH = 45  # the integrand is dropped once it has fallen by this power of e
+NUDGE = PRECISE.matrix([PRECISE.pi, PRECISE.e]) * 1e-25  # takes the mean off every edge
+
+
+def shadow(h: Real, start: Real, end: Real) -> Real:
+    """T(h, end/h) − T(h, start/h), for 0 ≤ start < end: the standard normal mass behind a segment.
+
+    It is ∫ exp(−h² cosh²u / 2)/cosh u du / 2π, in which no digits cancel.
+    """
+    first = PRECISE.asinh(start / h)
+    last = PRECISE.asinh(min(end, PRECISE.sqrt(start**2 + 2 * DEPTH)) / h)
+    width = float(min(last - first, DEPTH)) / PANELS
+    v = (np.arange(PANELS)[:, None] + (NODES + 1) / 2) * width
+    u = float(first) + v
+    heights = np.exp(-(float(h) ** 2) * np.sinh(v) * np.sinh(u + float(first)) / 2) / np.cosh(u)
+    area = float((heights @ WEIGHTS).sum() * width / (4 * math.pi))
+    return PRECISE.exp(-(h**2 + start**2) / 2) * area
+
+
+def _halves(low: Real, high: Real) -> Iterator[tuple[Real, Real]]:
+    """The parts of an interval on each side of zero, reflected to be positive."""
+    for start, end in ((max(low, 0), high), (max(-high, 0), -low)):
+        if start < end:
+            yield start, end
+
+
+def _placed(edge: Edge, centre: Matrix, root: Any) -> tuple[Real, Real, Real]:
+    """In standard units: how far inside the edge the mean lies, and where the edge ends."""
+    line = edge.line
+    normal = root.T * precise_matrix(Matrix([line.a, line.b]))
+    height = precise(line.a * centre[0] + line.b * centre[1] + line.c) + (normal.T * NUDGE)[0]
+
+    def standard(t: sp.Expr) -> Any:
+        return root**-1 * precise_matrix(Matrix(line.point(t)) - centre) - NUDGE
+
+    run = standard(sp.S.One) - standard(sp.S.Zero)
+    low, high = (
+        side * PRECISE.inf if t is None else (run.T * standard(t))[0] / PRECISE.norm(run)
+        for t, side in ((edge.low, -1), (edge.high, 1))
+    )
+    return height / PRECISE.norm(normal), low, high
+
+
+def polygon_mass(polygon: Polygon, mean: Matrix, covariance: Matrix) -> Real:
+    basis = polygon.basis
+    root = root_of(matrices.product(matrices.product(basis, covariance), basis.T))
+    placed = [_placed(edge, basis * mean, root) for edge in polygon.sides.values()]
+    behind = [
+        PRECISE.sign(h) * shadow(abs(h), start, end)
+        for h, low, high in placed
+        for start, end in _halves(low, high)
+    ]
+    return int(all(h > 0 for h, _, _ in placed)) - sum(behind)

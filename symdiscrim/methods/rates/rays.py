@@ -1,0 +1,179 @@
+"""The chance of each decision under any rule, estimated along rays from a class's mean.
+
+In standard units the radius is a χ variable, independent of the direction. On each ray the changes
+of decision are bisected and the mass between them is exact; only the directions are sampled.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import sympy as sp
+from scipy.special import gammaincc
+
+from symdiscrim.core.sheet import PAIR, Sheet
+from symdiscrim.methods.contests import has_polynomial_leads, lead, lead_over
+from symdiscrim.methods.geometry.quadrics import Quadric
+from symdiscrim.methods.pairwise import DUEL, is_pairwise
+from symdiscrim.methods.priors import cost
+from symdiscrim.methods.rates.inversion import Array
+from symdiscrim.methods.rates.standard import Units, floats, precise
+from symdiscrim.methods.scores import score
+
+REPLICATES = 16
+MOST_RAYS, LEAST_RAYS = 4096, 512  # in a replicate
+STANDARD_ERRORS = 6
+HALVINGS = 26
+REACH = 7  # past the typical radius; the mass beyond is below 1e-10
+RISK_GRID = 16
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Polynomials in x, and the option that their values give: a class, or last rejection."""
+
+    functions: Sequence[sp.Expr]
+    choose: Callable[[Array], Array]
+    grid: int = 2  # radii tried on every ray
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Estimates by replicate, true class and option."""
+
+    shares: Array
+    rays: int
+
+    def estimate(self, weights: Sequence[Sequence[sp.Expr]]) -> tuple[float, float]:
+        """Σ weight × chance, and a bound on its error that allows for what all rays missed."""
+        table = np.array([[float(precise(sp.S(w))) for w in row] for row in weights])
+        totals = (self.shares[:, :, : table.shape[1]] * table).sum(axis=(1, 2))
+        spread = STANDARD_ERRORS * totals.std(ddof=1) / REPLICATES**0.5
+        missed = np.abs(table).max(axis=1).sum() / (self.rays * REPLICATES)
+        return float(totals.mean()), float(max(spread, missed, 1e-15))
+
+
+def _least_risk(s: Sheet) -> Rule:
+    declined = [] if s.problem.reject_cost is None else [s.problem.reject_cost]
+    rows = [[*[s[cost(k, j)] for j in s.classes], *declined] for k in s.classes]
+    costs = np.array([[float(precise(entry)) for entry in row] for row in rows])
+    regrets = costs - costs.min(axis=1, keepdims=True)
+
+    def choose(scores: Array) -> Array:
+        return np.asarray((regrets.T @ np.exp(scores - scores.max(axis=0))).argmin(axis=0))
+
+    return Rule([s[score(k)] - s[score(0)] for k in s.classes], choose, RISK_GRID)
+
+
+def _duels(s: Sheet) -> Rule:
+    pairs, count = list(DUEL.indices(s)), len(s.classes)
+
+    def choose(leads: Array) -> Array:
+        unbeaten = np.ones((count + 1, leads.shape[1]), dtype=bool)
+        for (i, j), values in zip(pairs, leads, strict=True):
+            unbeaten[i] &= values >= 0
+            unbeaten[j] &= values <= 0
+        return np.asarray(unbeaten.argmax(axis=0))
+
+    return Rule([s[lead(pair)] for pair in pairs], choose)
+
+
+def _rule(s: Sheet) -> Rule:
+    if is_pairwise(s):
+        return _duels(s)
+    if s.problem.reject_cost is not None or not has_polynomial_leads(s):
+        return _least_risk(s)
+    leads = [lead_over(s, k, 0) if k else sp.S.Zero for k in s.classes]
+    return Rule(leads, lambda values: values.argmax(axis=0))
+
+
+def _directions(size: int, count: int, generator: np.random.Generator) -> Array:
+    """A shifted Kronecker sequence through Box and Muller's map; in a plane, equal angles."""
+    pairs = (size + 1) // 2
+    steps = np.array([1 / count, *[float(sp.prime(j + 1)) ** 0.5 for j in range(2 * pairs - 1)]])
+    cube = (steps[:, None] * np.arange(count) + generator.random((2 * pairs, 1))) % 1
+    angles, radii = 2 * np.pi * cube[::2], np.sqrt(-2 * np.log1p(-np.abs(2 * cube[1::2] - 1)))
+    normal = np.stack([radii * np.cos(angles), radii * np.sin(angles)], axis=1)
+    normal = normal.reshape(2 * pairs, count)[:size]
+    return np.asarray(normal / np.linalg.norm(normal, axis=0))
+
+
+def _radii(curves: Array, slopes: Array, grid: int, farthest: float) -> Array:
+    """By ray, radii between which the difference of any two functions is monotonic."""
+    radii = [np.full(slopes.shape[1], r) for r in np.linspace(0, farthest, grid)]
+    for i, j in combinations(range(len(curves) * bool(curves.any())), 2):
+        bend = 2 * (curves[i] - curves[j])
+        turn = np.divide(slopes[j] - slopes[i], bend, out=np.zeros_like(bend), where=bend != 0)
+        radii.append(turn.clip(0, farthest))
+    return np.sort(radii, axis=0)
+
+
+def _along(rule: Rule, curves: Array, slopes: Array, heights: Array, size: int) -> Array:
+    """The changes of decision: rows of the radius, the option left and the option entered."""
+
+    def choice(rays: Array | slice, r: Array) -> Array:
+        return rule.choose((curves[:, rays] * r + slopes[:, rays]) * r + heights[:, None])
+
+    radii = _radii(curves, slopes, rule.grid, size**0.5 + REACH)
+    chosen = np.array([choice(slice(None), r) for r in radii])
+    place, rays = np.nonzero(chosen[1:] != chosen[:-1])
+    ends = [radii[place, rays], radii[place + 1, rays]]
+    options = [chosen[place, rays], chosen[place + 1, rays]]
+    for _ in range(HALVINGS):
+        middle = (ends[0] + ends[1]) / 2
+        found = choice(rays, middle)
+        near, far = found != options[0], found != options[1]
+        rays = np.concatenate([rays[near], rays[far]])
+        ends, options = _halves(ends, middle, near, far), _halves(options, found, near, far)
+    return np.array([(ends[0] + ends[1]) / 2, *options])
+
+
+def _halves(ends: list[Array], middle: Array, near: Array, far: Array) -> list[Array]:
+    return [
+        np.concatenate([ends[0][near], middle[far]]),
+        np.concatenate([middle[near], ends[1][far]]),
+    ]
+
+
+def _in_units(units: Units, functions: Sequence[Quadric]) -> tuple[Array, Array, Array]:
+    """The coefficients in z; linear functions need only as many variables as their slopes span."""
+    expressed = [units.express(q) for q in functions]
+    squares = np.array([floats(square) for square, _, _ in expressed])
+    slopes = np.array([floats(slope)[:, 0] for _, slope, _ in expressed])
+    if not squares.any():
+        axes, sizes, _ = np.linalg.svd(slopes, full_matrices=False)
+        rank = max(2, int((sizes > 1e-13 * sizes[0]).sum()))
+        squares, slopes = squares[:, :rank, :rank], (axes * sizes)[:, :rank]
+    return squares, slopes, np.array([float(height) for _, _, height in expressed])
+
+
+def _shares(rule: Rule, coefficients: tuple[Array, ...], directions: Array, options: int) -> Array:
+    squares, slopes, heights = coefficients
+    size, count = directions.shape
+    curves = ((squares @ directions) * directions).sum(axis=1)
+    radius, left, entered = _along(rule, curves, slopes @ directions, heights, size)
+    moved = gammaincc(size / 2, radius**2 / 2) / count
+    gained, lost = (np.bincount(side.astype(int), moved, options) for side in (entered, left))
+    return np.asarray(np.eye(options)[rule.choose(heights[:, None])[0]] + gained - lost)
+
+
+def _even_split(s: Sheet) -> Array:
+    """The matrix that shares out the chances of classes that tie everywhere."""
+    ties = np.eye(len(s.classes) + 1)
+    for i, j in PAIR.indices(s) if has_polynomial_leads(s) else ():
+        ties[i, j] = ties[j, i] = s[lead((i, j))] == 0
+    return np.asarray(ties / ties.sum(axis=0))
+
+
+def survey_of(s: Sheet) -> Survey:
+    rule, count = _rule(s), len(s.classes)
+    functions = [Quadric.of(s, function) for function in rule.functions]
+    rays = int(np.clip(16 * MOST_RAYS // count**2, LEAST_RAYS, MOST_RAYS))
+    classes = [_in_units(Units.of(s, k), functions) for k in s.classes]
+    generator, shares = np.random.default_rng(0), []
+    for _ in range(REPLICATES):
+        sizes = sorted({slopes.shape[1] for _, slopes, _ in classes})
+        directions = {size: _directions(size, rays, generator) for size in sizes}
+        shares.append([_shares(rule, c, directions[c[1].shape[1]], count + 1) for c in classes])
+    return Survey(np.array(shares) @ _even_split(s), rays)

@@ -1,0 +1,1 @@
+"""Working for the shapes of boundaries and regions."""

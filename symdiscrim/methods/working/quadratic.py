@@ -1,0 +1,101 @@
+"""Working for the discriminant of two normal classes with their own covariances."""
+
+from symdiscrim.core.derivation import Derivation, equalities, iff, shown
+from symdiscrim.core.forms import HALF, Form, Name, log, relate
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.methods.boundary import boundary
+from symdiscrim.methods.densities import density, spread_size
+from symdiscrim.methods.discriminant import discriminant, is_shifted
+from symdiscrim.methods.distances import distance
+from symdiscrim.methods.geometry.quadrics import (
+    discriminant_constant,
+    discriminant_slope,
+    discriminant_square,
+    discriminant_terms,
+)
+from symdiscrim.methods.inverses import inverse
+from symdiscrim.methods.kinds import has_two_classes, is_bayes, is_quadratic
+from symdiscrim.methods.means import mean
+from symdiscrim.methods.notation import X, label
+from symdiscrim.methods.priors import shift
+from symdiscrim.methods.scatter import class_covariance
+from symdiscrim.methods.working.distances import difference
+from symdiscrim.methods.working.inverses import model_inverses
+from symdiscrim.methods.working.linear_rule import log_shift, sides
+from symdiscrim.methods.working.scores import is_written_out
+from symdiscrim.methods.working.summaries import means
+
+
+def is_quadratic_pair(s: Sheet) -> bool:
+    return has_two_classes(s) and is_quadratic(s) and s.problem.dimension > 1
+
+
+@explains(discriminant, when=is_quadratic_pair)
+def quadratic_function(d: Derivation) -> None:
+    s = d.sheet
+    d.need(means, model_inverses, *[difference] * is_written_out(d))
+    if is_shifted(s) and not is_bayes(s):
+        d.need(*topics_for(s, shift))
+    d.part(f"rule.title_{s.problem.rule.replace('-', '_')}", resume=True)
+    links = [discriminant.rule(s)]
+    if is_bayes(s):
+        d.need(log_shift)
+        links.insert(0, discriminant.routes["densities"](s))
+    if is_shifted(s):
+        _determinants(d)
+    key = "quadratic.log_ratio" if is_shifted(s) else "quadratic.nearer"
+    if is_written_out(d):
+        chain = d.result(discriminant(), *links, d.substituted(links[-1]))
+        d.step(key, chain, value=discriminant(), **sides(s))
+    else:
+        d.step(key, equalities(discriminant(), *links), value=discriminant(), **sides(s))
+        _coefficients(d)
+    if s[discriminant_terms()].is_linear:
+        d.step("quadratic.cancels")
+
+
+def _determinants(d: Derivation) -> None:
+    s = d.sheet
+    d.step("rule.density", relate(density(0), "=", density.rule(s, 0)), label=label(s, 0))
+    term = HALF * log(spread_size(s, 0) / spread_size(s, 1))
+    value = s.evaluate(term)
+    links = [d.written(term), d.substituted(term), d.show(value), *d.decimal(value)]
+    d.step("quadratic.determinants", equalities(*links))
+
+
+def _in_matrices() -> Form:
+    return X.T * discriminant_square() * X + discriminant_slope().T * X + discriminant_constant()
+
+
+def _coefficients(d: Derivation) -> None:
+    s = d.sheet
+    first, second = (inverse(class_covariance(k)) for k in s.classes)
+    d.finds(discriminant())
+    d.step(
+        "quadratic.matrices",
+        relate(distance(0), "=", distance.rule(s, 0)),
+        relate(discriminant(), "=", d.framed(_in_matrices(), discriminant)),
+        label=label(s, 0),
+    )
+    d.step(
+        "quadratic.coefficients",
+        d.result(discriminant_square(), -(HALF * (first - second))),
+        d.result(discriminant_slope(), first * mean(0) - second * mean(1)),
+        d.result(discriminant_constant(), Name("f").of(0)),
+    )
+
+
+@explains(boundary, when=is_quadratic_pair)
+def surface(d: Derivation) -> None:
+    s = d.sheet
+    d.need(quadratic_function)
+    d.part("rule.boundary_title")
+    d.finds(boundary())
+    if s[discriminant_terms()].is_constant:
+        d.step("quadratic.constant")
+        return
+    left = shown(s, boundary()) if is_written_out(d) else _in_matrices()
+    zero = d.framed(relate(left, "=", 0), boundary)
+    key = "quadratic.boundary" if s.problem.reject_cost is None else "rule.equal_risk"
+    d.step(key, iff(relate(discriminant(), "=", 0), zero), **sides(s))

@@ -1,0 +1,87 @@
+"""Working for the Bhattacharyya and Chernoff bounds."""
+
+from symdiscrim.core.derivation import Derivation
+from symdiscrim.core.forms import HALF, Chain, Form, Name, exp, lift, log, op, relate
+from symdiscrim.core.sheet import PAIR, Sheet
+from symdiscrim.core.topics import explains
+from symdiscrim.methods.bounds import (
+    average_covariance,
+    bhattacharyya_bound,
+    bhattacharyya_distance,
+    chernoff_bound,
+    chernoff_power,
+    chernoff_term,
+    has_closed_power,
+    pair_separation,
+)
+from symdiscrim.methods.densities import density, spread_size
+from symdiscrim.methods.kinds import has_means, has_two_classes, is_linear, is_quadratic
+from symdiscrim.methods.means import mean
+from symdiscrim.methods.priors import prior
+from symdiscrim.methods.scatter import model_covariance
+from symdiscrim.methods.working.distances import between_means
+from symdiscrim.methods.working.inverses import invert, model_inverses
+from symdiscrim.methods.working.summaries import means
+
+T = Name("t")
+
+
+def _inequality(d: Derivation) -> None:
+    s = d.sheet
+    if s.problem.is_normal and has_means(s):
+        d.need(means, model_inverses, *[between_means] * (is_linear(s) and has_two_classes(s)))
+    d.part("bounds.title")
+    first, second = (prior(k) * density(k) for k in range(2))
+    d.step(
+        "bounds.inequality",
+        lesser=op("min", first, second),
+        mean=first**T * second ** (1 - T),
+        range=Chain((lift(0), T, lift(1)), ("≤", "≤")),
+    )
+    if not has_two_classes(s):
+        d.step("bounds.pairs")
+
+
+@explains(bhattacharyya_bound)
+def bhattacharyya(d: Derivation) -> None:
+    s = d.sheet
+    d.need(_inequality)
+    d.part("bounds.title")
+    for average in s.refs(average_covariance) if is_quadratic(s) else ():
+        d.step("bounds.average", d.chain(average))
+        if s.problem.dimension > 1:
+            invert(d, average)
+    key = "bounds.distance_normal" if s.problem.is_normal else "bounds.distance"
+    chains = map(d.chain, s.refs(bhattacharyya_distance))
+    d.step(key, *chains, half=relate(T, "=", HALF), integral=exp(-bhattacharyya_distance((0, 1))))
+    d.step("bounds.bhattacharyya", d.chain(bhattacharyya_bound()))
+
+
+def _exponent(s: Sheet) -> Form:
+    """−log ∫ f₁ᵗ f₂¹⁻ᵗ for two normal classes."""
+    first, second = (model_covariance(s, k) for k in range(2))
+    gap, mixed = mean(0) - mean(1), (1 - T) * first + T * second
+    sizes = spread_size(s, 0) ** (1 - T) * spread_size(s, 1) ** T
+    if s.problem.dimension == 1:
+        return (T * (1 - T) / 2) * (gap**2 / mixed) + HALF * log(mixed / sizes)
+    return (T * (1 - T) / 2) * gap.T * mixed**-1 * gap + HALF * log(op("abs", mixed) / sizes)
+
+
+@explains(chernoff_bound)
+def chernoff(d: Derivation) -> None:
+    s = d.sheet
+    d.need(_inequality)
+    d.part("bounds.title")
+    k = Name("k").of(T)
+    bound = prior(0) ** T * prior(1) ** (1 - T) * exp(-k)
+    if is_linear(s):
+        exponent = HALF * T * (1 - T) * pair_separation(s, (0, 1))
+        d.step("bounds.exponent_normal", relate(k, "=", exponent), bound=bound)
+    elif s.problem.is_normal:
+        d.step("bounds.exponent_normal", relate(k, "=", _exponent(s)), bound=bound)
+    is_closed = all(has_closed_power(s, pair) for pair in PAIR.indices(s))
+    key = "bounds.power" if is_closed else "bounds.power_numerical"
+    d.step(key, *map(d.chain, s.refs(chernoff_power)))
+    terms = [] if has_two_classes(s) else s.refs(chernoff_term)
+    chains = [d.chain(ref, numbers=False, exact=False) for ref in (*terms, chernoff_bound())]
+    d.step("bounds.chernoff", *chains)

@@ -1,0 +1,126 @@
+"""Working for the error rates of three or more normal classes."""
+
+import sympy as sp
+
+from symdiscrim.core.derivation import Derivation, table
+from symdiscrim.core.forms import Form, Name, lift
+from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.steps import Inline, Table, say
+from symdiscrim.core.topics import explains
+from symdiscrim.methods.contests import has_polynomial_leads, lead
+from symdiscrim.methods.errors import class_error
+from symdiscrim.methods.geometry.polygons import territory
+from symdiscrim.methods.kinds import has_two_classes, is_sample
+from symdiscrim.methods.notation import label
+from symdiscrim.methods.rates.chances import (
+    assignment,
+    estimate,
+    is_estimated,
+    is_spatial,
+    may_reject,
+    options,
+)
+from symdiscrim.methods.rates.digits import TRUE_PLACES
+from symdiscrim.methods.rates.linear import (
+    correlation,
+    lead_mean,
+    lead_variance,
+    margin,
+    ordered,
+)
+from symdiscrim.methods.working.geometry.boundaries import leads, regions
+from symdiscrim.methods.working.rates.totals import summed
+from symdiscrim.methods.working.scores import classification_functions
+from symdiscrim.methods.working.statement import assigned_to
+
+MOST_CLASSES_STANDARDISED = 4
+PHI_2 = Name("Φ", "2")
+
+
+def accuracy(places: int) -> Form:
+    return lift(10) ** -places
+
+
+@explains(class_error, when=lambda s: is_spatial(s) and not has_two_classes(s))
+def many_classes(d: Derivation) -> None:
+    s = d.sheet
+    if is_estimated(s):
+        d.need(leads if has_polynomial_leads(s) else classification_functions)
+    else:
+        d.need(regions)
+    d.part("errors.title")
+    if is_sample(s):
+        d.step("rates.plug_in")
+    if is_estimated(s):
+        d.step("rates.estimated", _chances(d), accuracy=accuracy(_fewest_places(s)))
+    else:
+        _by_polygons(d)
+    key = "rates.class_errors_rejection" if may_reject(s) else "rates.class_errors"
+    d.step(key, *[summed(d, ref) for ref in s.refs(class_error)])
+
+
+def _fewest_places(s: Sheet) -> int:
+    cells = [ref.index for ref in s.refs(assignment)]
+    return min(estimate(s, lambda *cell, at=at: int(cell == at))[1] for at in cells)
+
+
+def _chances(d: Derivation) -> Table:
+    s = d.sheet
+    header = (say("statement.true_class"), *assigned_to(s.problem.labels))
+    rows = [(label(s, k), *[d.cell(assignment(k, j)) for j in options(s)]) for k in s.classes]
+    return Table((*header, *[say("rates.rejected")] * may_reject(s)), tuple(rows))
+
+
+def _by_polygons(d: Derivation) -> None:
+    s = d.sheet
+    if len(s.classes) <= MOST_CLASSES_STANDARDISED:
+        _moments(d)
+        closed = [
+            ref for ref in s.refs(assignment) if ref.index[1] in s.classes and _is_closed(s, ref)
+        ]
+        own = [ref for ref in closed if ref.index[0] == ref.index[1]]
+        if worked := own if len(s.classes) > 3 and own else closed:
+            d.step(
+                "rates.independent", *[d.chain(ref, exact=False) for ref in worked], Phi=Name("Φ")
+            )
+        corners = [k for k in s.classes if _is_corner(s, k)]
+        if corners:
+            limits, rho = (Name("z", "1"), Name("z", "2")), Name("ρ")
+            chains = [_corner(d, k) for k in corners]
+            d.step("rates.bivariate", *chains, Phi=PHI_2.of(*limits, rho), limits=limits, rho=rho)
+    if any(isinstance(s[ref], sp.Float) for ref in s.refs(assignment)):
+        d.step("rates.owen", _chances(d), accuracy=accuracy(TRUE_PLACES))
+    elif all(s[ref].is_number for ref in s.refs(assignment)):
+        d.step("rates.table", _chances(d))
+
+
+def _is_closed(s: Sheet, ref: Ref) -> bool:
+    return not (s[ref].is_Float or s[territory(ref.index[1])].is_empty)
+
+
+def _is_corner(s: Sheet, k: int) -> bool:
+    polygon = s[territory(k)]
+    return len(polygon.sides) == 2 and polygon.sharers == 1 and s[assignment(k, k)].is_Float
+
+
+def _moments(d: Derivation) -> None:
+    s = d.sheet
+    pairs = sorted({ordered(k, j) for k in s.classes for j in s[territory(k)].sides})
+    cells = [(k, pair) for k in s.classes for pair in pairs]
+
+    def row(r: int) -> list[Inline]:
+        k, pair = cells[r]
+        return [label(s, k), lead(pair), d.cell(lead_mean(k, pair)), d.cell(lead_variance(k, pair))]
+
+    header = ["statement.true_class", "rates.function", "rates.mean", "rates.variance"]
+    if cells:
+        d.step("rates.moments", table(map(say, header), len(cells), row))
+
+
+def _corner(d: Derivation, k: int) -> Form:
+    s = d.sheet
+    first, second = s[territory(k)].sides
+    limits = [s.evaluate(margin(s, k, k, rival)) for rival in (first, second)]
+    values = [*limits, correlation(s, k, k, first, second)]
+    rough = [next(iter(d.decimal(value)), d.show(value)) for value in values]
+    return d.result(assignment(k, k), PHI_2.of(*rough))

@@ -1,0 +1,49 @@
+"""Working for the overall error, the rate of rejection and the expected cost."""
+
+import sympy as sp
+
+from symdiscrim.core.derivation import Derivation
+from symdiscrim.core.forms import Form
+from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.methods.errors import class_error, error, expected_cost, reject_rate
+from symdiscrim.methods.kinds import has_one_cut
+from symdiscrim.methods.pairwise import is_pairwise
+from symdiscrim.methods.rates.chances import is_estimated
+
+
+def _is_general(s: Sheet) -> bool:
+    return not has_one_cut(s)
+
+
+def summed(d: Derivation, ref: Ref) -> Form:
+    """With the numbers put in, where they are plain."""
+    s = d.sheet
+    is_plain = s[ref].is_Rational or (isinstance(s[ref], sp.Float) and not is_estimated(s))
+    return d.chain(ref, numbers=is_plain, exact=is_plain)
+
+
+def _total(d: Derivation, key: str, ref: Ref) -> None:
+    d.need(*topics_for(d.sheet, class_error))
+    d.part("errors.title")
+    d.step(key, summed(d, ref))
+
+
+@explains(error, when=_is_general)
+def total_error(d: Derivation) -> None:
+    _total(d, "errors.total", error())
+
+
+@explains(reject_rate)
+def total_rejected(d: Derivation) -> None:
+    _total(d, "rates.reject_rate", reject_rate())
+
+
+@explains(expected_cost, when=_is_general)
+def total_cost(d: Derivation) -> None:
+    s = d.sheet
+    if s.problem.reject_cost is not None:
+        d.need(total_rejected)
+        _total(d, "rates.cost_with_rejection", expected_cost())
+    else:
+        _total(d, "rates.cost_undecided" if is_pairwise(s) else "rates.cost", expected_cost())
