@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -13,15 +13,16 @@ from symdiscrim.core.forms import Form, Name, lift
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import CLASS, Axis, Quantity, Sheet, quantity
-from symdiscrim.methods.decisions import REJECT, Decision, decision
+from symdiscrim.methods.decisions import Decision, decision
 from symdiscrim.methods.distances import point
 from symdiscrim.methods.kinds import require
+from symdiscrim.methods.options import REJECT
+from symdiscrim.methods.screen.proved import screened
 
 if TYPE_CHECKING:
     from symdiscrim.core.rows import Rows
 
 TIE, NO_RULE = "tie", "undefined"
-MOST_ROWS_UNSCREENED = 24
 
 
 class Decisions(tuple[Decision | None, ...]):
@@ -32,23 +33,11 @@ class Decisions(tuple[Decision | None, ...]):
         return Counter(self)
 
 
-def screened(s: Sheet, rows: Rows, left_out_of: int | None = None) -> list[Decision | None]:
-    """The decisions that floating point proves, and None for the rest."""
-    problem = s.problem
-    is_few = max(len(rows), problem.size) <= MOST_ROWS_UNSCREENED
-    if is_few or problem.symbols or not problem.is_normal:
-        return [None] * len(rows)
-    from symdiscrim.methods.screen.outcomes import sure_outcomes
-
-    names = (*problem.labels, REJECT, None)
-    return [names[outcome] for outcome in sure_outcomes(s, rows, left_out_of)]
-
-
 def completed(
-    made: list[Decision | None], rows: Rows, decide: Callable[[Matrix], Decision | None]
+    proved: Sequence[str | None], rows: Rows, decide: Callable[[Matrix], Decision | None]
 ) -> Decisions:
     """With each gap decided exactly, once for each distinct row."""
-    once = cache(decide)
+    once, made = cache(decide), list[Decision | None](proved)
     for i in tracked([i for i, known in enumerate(made) if known is None], "Classifying rows"):
         made[i] = once(rows.row(i))
     return Decisions(made)
@@ -128,7 +117,7 @@ def apparent_error(s: Sheet) -> Form:
 
 @apparent_error.slip("share-right")
 def _(s: Sheet) -> Form:
-    return 1 - apparent_error.rule(s)
+    return 1 - error_share(s, confusion)
 
 
 @quantity(None, CLASS, outcome_axis(holdout_decisions), kind="count", answer="test_confusion")

@@ -17,16 +17,16 @@ from symdiscrim.methods.confusion import (
     outcome_axis,
     own_rows,
     row_decisions,
-    screened,
     tally,
 )
 from symdiscrim.methods.decisions import Decision, decision
 from symdiscrim.methods.distances import point
-from symdiscrim.methods.kinds import has_two_classes, require
+from symdiscrim.methods.kinds import has_two_classes, is_calibrated, require
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import label
 from symdiscrim.methods.priors import prior, size
 from symdiscrim.methods.scatter import class_scatter
+from symdiscrim.methods.screen.proved import screened
 from symdiscrim.methods.singular import Singular
 
 MOST_REFITS = 2000
@@ -56,7 +56,7 @@ def has_updates(s: Sheet) -> bool:
     has_fewer_axes = (
         problem.rule == "fisher" and not has_two_classes(s) and "share" in problem.stated
     )
-    return not has_fewer_axes and problem.rule not in ("minimax", "neyman-pearson")
+    return not has_fewer_axes and not is_calibrated(s)
 
 
 def _can_spare_a_row(s: Sheet, k: int) -> bool:

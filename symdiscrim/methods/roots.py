@@ -37,7 +37,7 @@ def midpoint(ball: Any) -> sp.Rational:
 @lru_cache(maxsize=32)
 def _enclosures(irreducible: sp.PurePoly, bits: int) -> list[Any]:
     """Disjoint intervals round the real roots, ascending."""
-    polynomial = flint.fmpz_poly([int(c) for c in reversed(irreducible.all_coeffs())])
+    polynomial: Any = flint.fmpz_poly([int(c) for c in reversed(irreducible.all_coeffs())])
     with flint.ctx.workprec(bits):
         return [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
 

@@ -21,7 +21,6 @@ from symdiscrim.methods.kinds import has_two_classes, is_sample, require
 from symdiscrim.methods.notation import unknown
 from symdiscrim.methods.scatter import between, covariance, within
 
-AXIS = Axis("axis", lambda s: range(len(s[eigensystem()].values)))
 IDENTITY = Name("I")
 
 
@@ -56,6 +55,9 @@ def _(s: Sheet) -> Form:
 @quantity(kind="internal")
 def eigensystem(s: Sheet) -> Eigensystem:
     return Eigensystem(s, s.matrix(scatter_ratio()), s.matrix(within()))
+
+
+AXIS = Axis("axis", lambda s: range(len(s[eigensystem()].values)))
 
 
 def shifted_ratio(s: Sheet, root: Form) -> Form:
@@ -174,7 +176,7 @@ def _without_units(s: Sheet, entries: list[sp.Expr]) -> Matrix:
     return vector(chopped(manageable(v)) if v.has(sp.Float) else v for v in values)
 
 
-@quantity(numbered("b"), AXIS, kind="signless", answer="standardized_coefficients")
+@quantity(numbered("β"), AXIS, kind="signless", answer="standardized_coefficients")
 def standardized_coefficients(s: Sheet, j: int) -> Matrix:
     """Each coefficient times its variable's standard deviation within the classes."""
     pairs = zip(s.matrix(canonical_coefficients(j)), _deviations(s), strict=True)

@@ -16,7 +16,7 @@ from symdiscrim.methods.canonical.axes import has_known_covariance
 from symdiscrim.methods.canonical.centroids import kept_metric
 from symdiscrim.methods.discriminant import is_cut_weighted, is_shifted
 from symdiscrim.methods.inverses import determinant, inverse
-from symdiscrim.methods.kinds import has_two_classes, is_quadratic
+from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_quadratic
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.pairwise import is_pairwise, pair_spread
 from symdiscrim.methods.priors import cost, prior, shift, size
@@ -64,7 +64,7 @@ class _Screen:
         s = self.s
         if not is_shifted(s):
             return self._nearness()
-        if has_two_classes(s) and s.problem.reject_cost is None:
+        if has_two_classes(s) and has_fair_costs(s) and s.problem.reject_cost is None:
             first, second = self._surprises()
             return [first - s[shift()], second]
         losses = [loss - sp.log(s[prior(k)]) for k, loss in enumerate(self._surprises())]

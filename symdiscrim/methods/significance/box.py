@@ -1,5 +1,7 @@
 """Box's test that the classes share one covariance."""
 
+from typing import Any
+
 import sympy as sp
 
 from symdiscrim.core.forms import Form, Name, add, log, op
@@ -50,7 +52,7 @@ def box_m(s: Sheet) -> Form:
 
 
 @box_m.slip("log-base-ten")
-def _(s: Sheet) -> Form:
+def _(s: Sheet) -> Any:
     return box_m.rule(s) / log(10)
 
 

@@ -55,11 +55,11 @@ def univariate_p_value(s: Sheet, j: int) -> sp.Expr:
 
 
 @quantity(_of("Λ", "r"), VARIABLE)
-def wilks_without(s: Sheet, j: int) -> Form:
+def wilks_without(s: Sheet, j: int) -> sp.Expr:
     """Striking out a variable multiplies a determinant by that diagonal entry of the inverse."""
     s[wilks()]
     w, t = (Value(s.matrix(inverse(of))[j, j]) for of in (within(), total()))
-    return wilks() * (w / t)
+    return s.evaluate(wilks() * (w / t))
 
 
 @quantity(_of("F", "r"), VARIABLE, answer="f_to_remove")

@@ -56,10 +56,9 @@ def is_rao_exact(s: Sheet) -> bool:
 
 @quantity(Name("t"))
 def rao_root(s: Sheet) -> Any:
-    if is_rao_exact(s):
-        return sp.Integer(min(s.problem.dimension, len(s.classes) - 1))
     p, q = variable_count(), class_count() - 1
-    return sqrt((p**2 * q**2 - 4) / (p**2 + q**2 - 5))
+    below = p**2 + q**2 - 5
+    return sqrt((p**2 * q**2 - 4) / below) if s.evaluate(below) > 0 else sp.S.One
 
 
 @quantity(Name("ν", "1"))
@@ -79,7 +78,7 @@ def rao_f(s: Sheet) -> Form:
 
 
 @rao_f.slip("wrong-degrees-of-freedom")
-def _(s: Sheet) -> Form:
+def _(s: Sheet) -> Any:
     return rao_f.rule(s) * (rao_first_freedom() / rao_second_freedom()) ** 2
 
 
@@ -112,12 +111,12 @@ def bartlett(s: Sheet, j: int) -> Form:
 
 
 @bartlett.slip("log-base-ten")
-def _(s: Sheet, j: int) -> Form:
+def _(s: Sheet, j: int) -> Any:
     return bartlett.rule(s, j) / log(10)
 
 
 @bartlett.slip("wrong-degrees-of-freedom")
-def _(s: Sheet, j: int) -> Form:
+def _(s: Sheet, j: int) -> Any:
     return bartlett.rule(s, j) * (bartlett_factor() + 1) / bartlett_factor()
 
 

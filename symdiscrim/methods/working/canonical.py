@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import Derivation, equalities, iff, shown, table
-from symdiscrim.core.display import ONE, combination, show
+from symdiscrim.core.derivation import Derivation, equalities, iff, shown
+from symdiscrim.core.display import ONE, combination
 from symdiscrim.core.forms import Form, Name, Value, lift, op, relate, sqrt
 from symdiscrim.core.matrices import is_rational
-from symdiscrim.core.numerals import Style
-from symdiscrim.core.sheet import Quantity, Ref, Sheet
-from symdiscrim.core.steps import Display, Inline, Table, say
+from symdiscrim.core.sheet import Quantity, Sheet
+from symdiscrim.core.steps import Display, Table, say
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.canonical.approximation import is_manageable
 from symdiscrim.methods.canonical.axes import (
@@ -37,49 +36,32 @@ from symdiscrim.methods.canonical.axes import (
 )
 from symdiscrim.methods.inverses import inverse
 from symdiscrim.methods.kinds import has_means, is_sample, is_worked
-from symdiscrim.methods.notation import coordinates
 from symdiscrim.methods.scatter import between, covariance, pooled_divisor, within
 from symdiscrim.methods.significance.counts import class_count, variable_count
 from symdiscrim.methods.working.inverses import invert
+from symdiscrim.methods.working.results import decimal, number, variable_table, worked
 from symdiscrim.methods.working.summaries import between_scatter, common_covariance, within_scatter
 
 MOST_AXES_WORKED = 3
 LARGEST_SHOWN = 6  # variables up to which W⁻¹B is printed
+UNITLESS = {
+    standardized_coefficients: "canonical.standardised",
+    structure_coefficients: "canonical.structure",
+}
 
 
-def number(d: Derivation, value: sp.Expr) -> Form:
-    """For a table: exact if it is a plain fraction or holds symbols, and otherwise rounded."""
-    return d.show(value) if value.is_Rational else (*d.decimal(value), d.show(value))[0]
-
-
-def decimal(setting: sp.Expr) -> Form:
-    """A level or a limit, which is written 0.05 even where other numbers are fractions."""
-    return show(setting, Style(decimals=True))
-
-
-def variable_table(
-    d: Derivation, header: Sequence[Inline], columns: Sequence[Sequence[Inline]]
-) -> Table:
-    """A row for every variable, however many: these are results, and none is left out."""
-    s = d.sheet
-    names = [[name] for name in s.problem.variables] or [[] for _ in coordinates(s)]
-    front: list[Inline] = [say("axis.variable"), *[say("canonical.name")] * len(names[0])]
-    lines = zip(coordinates(s), names, *columns, strict=True)
-    return Table((*front, *header), tuple((Value(x), *name, *rest) for x, name, *rest in lines))
-
-
-def per_axis(d: Derivation, of: Quantity) -> list[Display]:
+def _per_axis(d: Derivation, of: Quantity) -> list[Display]:
     """The working for a few axes. For many, that for the first, and a table of all."""
     refs = d.sheet.refs(of)
     if len(refs) <= MOST_AXES_WORKED:
-        return [d.chain(ref, numbers=is_legible(d, ref), exact=is_legible(d, ref)) for ref in refs]
-    header = say("axis.axis"), say(f"canonical.{of.name}_column")
-    first = d.chain(refs[0], numbers=False, exact=False)
-    return [first, table(header, len(refs), lambda j: [j + 1, d.cell(refs[j])])]
+        return [worked(d, ref) for ref in refs]
+    return [worked(d, refs[0]), _axis_table(d, of)]
 
 
-def is_legible(d: Derivation, ref: Ref) -> bool:
-    return not forms.is_rounded(shown(d.sheet, ref))
+def _axis_table(d: Derivation, *of: Quantity) -> Table:
+    header = say("axis.axis"), *[say(f"canonical.{q.name}_column") for q in of]
+    axes = AXIS.indices(d.sheet)
+    return Table(header, tuple((j + 1, *[d.cell(q(j)) for q in of]) for j in axes))
 
 
 def _lagrangian(d: Derivation) -> None:
@@ -140,8 +122,8 @@ def eigenvalues(d: Derivation) -> None:
     s, refs = d.sheet, d.sheet.refs(eigenvalue)
     d.need(separation_criterion)
     d.part("canonical.eigenvalues_title", resume=True)
-    worked = [op("abs", _shifted_entries(s))] * (is_worked(s) and s.problem.dimension > 1)
-    d.step("canonical.polynomial", d.result(eigenvalue_polynomial(), *worked))
+    entries = [op("abs", _shifted_entries(s))] * (is_worked(s) and s.problem.dimension > 1)
+    d.step("canonical.polynomial", d.result(eigenvalue_polynomial(), *entries))
     if not refs:
         d.step("canonical.no_axes")
         return
@@ -151,32 +133,29 @@ def eigenvalues(d: Derivation) -> None:
         d.step("canonical.repeated")
 
 
-def _of_the_eigenvalues(d: Derivation, key: str, of: Quantity) -> None:
-    d.need(eigenvalues)
-    if d.sheet.refs(of):
-        d.part("canonical.eigenvalues_title", resume=True)
-        d.step(key, *per_axis(d, of))
-
-
-@explains(proportion)
+@explains(proportion, cumulative_proportion, axes_needed)
 def shares(d: Derivation) -> None:
-    _of_the_eigenvalues(d, "canonical.shares", proportion)
-    if len(d.sheet.refs(proportion)) > 1 and d.sheet.has(axes_needed()):
-        d.need(axes_for_share)
-
-
-@explains(cumulative_proportion, axes_needed)
-def axes_for_share(d: Derivation) -> None:
-    s = d.sheet
-    d.need(shares)
-    _of_the_eigenvalues(d, "canonical.cumulative", cumulative_proportion)
+    s, refs = d.sheet, d.sheet.refs(proportion)
+    d.need(eigenvalues)
+    d.part("canonical.eigenvalues_title", resume=True)
+    if len(refs) == 1:
+        d.finds(cumulative_proportion(0), axes_needed())
+        d.step("canonical.one_axis", d.result(refs[0]))
+    if len(refs) < 2:
+        return
+    examples = refs if len(refs) <= MOST_AXES_WORKED else refs[:1]
+    d.step("canonical.shares", *[worked(d, ref) for ref in examples])
+    d.step("canonical.cumulative", _axis_table(d, eigenvalue, proportion, cumulative_proportion))
     if s.has(axes_needed()):
         d.step("canonical.needed", d.result(axes_needed()), share=decimal(s.problem.share))
 
 
 @explains(canonical_correlation)
 def canonical_correlations(d: Derivation) -> None:
-    _of_the_eigenvalues(d, "canonical.correlations", canonical_correlation)
+    d.need(eigenvalues)
+    if d.sheet.refs(canonical_correlation):
+        d.part("canonical.eigenvalues_title", resume=True)
+        d.step("canonical.correlations", *_per_axis(d, canonical_correlation))
 
 
 def _is_by_hand(s: Sheet) -> bool:
@@ -200,8 +179,8 @@ def _scaled(d: Derivation, j: int) -> Form:
     return equalities(d.written(ref), d.written(s.formula(ref) or ref), numbers, decimals)
 
 
-def _vectors(d: Derivation, of: Quantity) -> Table:
-    s, refs = d.sheet, d.sheet.refs(of)
+def _vectors(d: Derivation, *of: Quantity) -> Table:
+    s, refs = d.sheet, [ref for quantity in of for ref in d.sheet.refs(quantity)]
     d.finds(*refs)
     return variable_table(d, refs, [[number(d, e) for e in s.matrix(ref)] for ref in refs])
 
@@ -224,18 +203,15 @@ def coefficients(d: Derivation) -> None:
         d.step("canonical.solved", _vectors(d, canonical_coefficients), system=system, unit=unit)
 
 
-def _of_the_coefficients(d: Derivation, key: str, of: Quantity) -> None:
+@explains(*UNITLESS)
+def unitless_coefficients(d: Derivation) -> None:
+    """Both kinds share a table, while it is narrow."""
+    s, kinds = d.sheet, [quantity for quantity in UNITLESS if quantity in d.asked]
     d.need(coefficients)
-    if d.sheet.refs(of):
-        d.part("canonical.coefficients_title", resume=True)
-        d.step(key, _vectors(d, of), covariance=covariance())
-
-
-@explains(standardized_coefficients)
-def standardised(d: Derivation) -> None:
-    _of_the_coefficients(d, "canonical.standardised", standardized_coefficients)
-
-
-@explains(structure_coefficients)
-def structure(d: Derivation) -> None:
-    _of_the_coefficients(d, "canonical.structure", structure_coefficients)
+    if not (count := len(s.refs(eigenvalue))):
+        return
+    d.part("canonical.coefficients_title", resume=True)
+    for kind in kinds:
+        tabled = [kind] if count > 2 else kinds * (kind is kinds[-1])
+        shown_table = [_vectors(d, *tabled)] if tabled else []
+        d.step(UNITLESS[kind], *shown_table, covariance=covariance(), first=kind(0))

@@ -17,7 +17,8 @@ from symdiscrim.methods.canonical.centroids import (
 from symdiscrim.methods.distances import point
 from symdiscrim.methods.means import grand_mean
 from symdiscrim.methods.notation import X, indexed, label
-from symdiscrim.methods.working.canonical import axes_for_share, coefficients, number
+from symdiscrim.methods.working.canonical import coefficients, shares
+from symdiscrim.methods.working.results import number
 from symdiscrim.methods.working.summaries import overall_mean
 
 
@@ -37,14 +38,14 @@ def centroids(d: Derivation) -> None:
     rows: list[tuple[Inline, ...]] = [
         (label(s, k), *[d.cell(centroid(j, k)) for j in axes]) for k in s.classes
     ]
-    header = (say("statement.class"), *map(axis_name, axes))
+    header: tuple[Inline, ...] = (say("statement.class"), *map(axis_name, axes))
     d.step("canonical.centroids", Table(header, tuple(rows)), variate=_variate(s, 0))
 
 
 def nearest_centroid(d: Derivation) -> None:
     s = d.sheet
     is_share_stated = "share" in s.problem.stated
-    d.need(centroids, *[axes_for_share] * is_share_stated)
+    d.need(centroids, *[shares] * is_share_stated)
     if not axes_kept(s):
         return
     d.part("canonical.centroids_title", resume=True)
@@ -73,7 +74,7 @@ def positions(d: Derivation) -> None:
     def line(i: int) -> list[Inline]:
         return [point(i), *[d.cell(canonical_score(i, j)) for j in axes]]
 
-    header = [say("statement.point"), *map(axis_name, axes)]
+    header: list[Inline] = [say("statement.point"), *map(axis_name, axes)]
     d.step("canonical.positions", table(header, s.problem.point_count, line))
 
 
@@ -96,5 +97,8 @@ def centroid_distances(d: Derivation) -> None:
         return [point(i), *[d.cell(centroid_distance(i, k)) for k in s.classes]]
 
     if count > 1:
-        header = [say("statement.point"), *[indexed(s, "d", k) ** 2 for k in s.classes]]
+        header: list[Inline] = [
+            say("statement.point"),
+            *[indexed(s, "d", k) ** 2 for k in s.classes],
+        ]
         d.step("points.table", table(header, count, line))

@@ -19,7 +19,7 @@ from symdiscrim.methods.confusion import (
     row_decisions,
     spare_name,
 )
-from symdiscrim.methods.decisions import REJECT, Decision
+from symdiscrim.methods.decisions import Decision
 from symdiscrim.methods.discriminant import discriminant, discriminant_at
 from symdiscrim.methods.distances import point
 from symdiscrim.methods.kinds import has_two_classes, is_quadratic, is_worked
@@ -31,11 +31,13 @@ from symdiscrim.methods.leave_one_out import (
     without,
 )
 from symdiscrim.methods.notation import X, coordinates, label
+from symdiscrim.methods.options import REJECT
 from symdiscrim.methods.pairwise import is_pairwise, pair_function
 from symdiscrim.methods.scores import score
 from symdiscrim.methods.working.centroids import nearest_centroid
 from symdiscrim.methods.working.inverses import model_inverses
 from symdiscrim.methods.working.points import verdict
+from symdiscrim.methods.working.results import number
 from symdiscrim.methods.working.statement import assigned_to, observations
 from symdiscrim.methods.working.summaries import means
 
@@ -78,7 +80,7 @@ def _each_row(d: Derivation, decisions: Quantity) -> Table:
         value: Inline = ""
         if has_value and made is not None:
             found = s.suppose(without(s, k, x) if is_refit else {point(0): x}, at)
-            value = Value(found) if found.is_Rational else (*d.decimal(found), Value(found))[0]
+            value = number(d, found)
         return [label(s, k), *map(Value, x), *[value] * has_value, _verdict(made)]
 
     heading = say("confusion.refitted_value", function=name) if is_refit else name

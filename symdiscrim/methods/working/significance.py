@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from symdiscrim.core.derivation import Derivation, equalities
-from symdiscrim.core.forms import Chain, Form, Name, Value, op
+from symdiscrim.core.forms import Form, Name, Value, op
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
@@ -16,7 +16,8 @@ from symdiscrim.methods.scatter import class_covariance, covariance, is_weighted
 from symdiscrim.methods.significance import box, hotelling, variables, wilks
 from symdiscrim.methods.significance.counts import class_count, variable_count
 from symdiscrim.methods.significance.tails import is_significant
-from symdiscrim.methods.working.canonical import decimal, eigenvalues, variable_table
+from symdiscrim.methods.working.canonical import eigenvalues
+from symdiscrim.methods.working.results import decimal, variable_table, worked
 from symdiscrim.methods.working.summaries import (
     class_covariances,
     common_covariance,
@@ -32,16 +33,11 @@ def _all_equal(s: Sheet, letter: str) -> Form:
     names: list[Form] = [indexed(s, letter, k) for k in s.classes]
     if len(names) > MOST_CLASSES_EQUATED:
         names[1:-1] = [Name("⋯")]
-    return Chain(tuple(names), ("=",) * (len(names) - 1))
+    return equalities(*names)
 
 
 def _counts(d: Derivation) -> dict[str, Inline]:
     return {"p": d.result(variable_count()), "K": d.result(class_count())}
-
-
-def _worked(d: Derivation, ref: Ref) -> Form:
-    """With the numbers put in; a long exact result gives way to its decimal."""
-    return d.chain(ref, exact=d.sheet[ref].is_Rational or not d.sheet[ref].is_number)
 
 
 def _determinants(d: Derivation, matrices: Iterable[Ref]) -> None:
@@ -76,10 +72,10 @@ def hotelling_test(d: Derivation) -> None:
     d.need(*topics_for(s, separation))
     d.part("significance.hotelling_title")
     d.step("significance.same_means", hypothesis=_all_equal(s, "μ"))
-    d.step("significance.hotelling", _worked(d, hotelling.hotelling()))
+    d.step("significance.hotelling", worked(d, hotelling.hotelling()))
     if s.has(hotelling.hotelling_f()):
         first, second = d.result(variable_count()), _freedom(d, hotelling.hotelling_freedom())
-        statistic = _worked(d, hotelling.hotelling_f())
+        statistic = worked(d, hotelling.hotelling_f())
         d.step("significance.hotelling_f", statistic, first=first, second=second)
         _conclude(d, "means", hotelling.hotelling_p_value())
 
@@ -89,7 +85,7 @@ def wilks_lambda(d: Derivation) -> None:
     d.need(within_scatter, total_scatter)
     d.part("significance.wilks_title")
     _determinants(d, (within(), total()))
-    d.step("significance.wilks", _worked(d, wilks.wilks()))
+    d.step("significance.wilks", worked(d, wilks.wilks()))
 
 
 def _wilks_hypothesis(d: Derivation) -> None:
@@ -104,9 +100,9 @@ def rao_test(d: Derivation) -> None:
     d.need(_wilks_hypothesis)
     d.part("significance.wilks_title", resume=True)
     freedoms = wilks.rao_first_freedom(), wilks.rao_second_freedom()
-    d.step("significance.rao_constants", *[_worked(d, r) for r in (wilks.rao_root(), *freedoms)])
+    d.step("significance.rao_constants", *[worked(d, r) for r in (wilks.rao_root(), *freedoms)])
     key = "significance.rao_exact" if wilks.is_rao_exact(d.sheet) else "significance.rao"
-    d.step(key, _worked(d, wilks.rao_f()), first=freedoms[0], second=freedoms[1])
+    d.step(key, worked(d, wilks.rao_f()), first=freedoms[0], second=freedoms[1])
     _conclude(d, "means", wilks.wilks_p_value())
 
 
@@ -119,8 +115,9 @@ def bartlett_tests(d: Derivation) -> None:
     d.part("significance.wilks_title", resume=True)
     j = Name("j")
     formula = op("product", variable_count() - j + 1, class_count() - j)
-    worked = [_worked(d, of(i)) for i in axes[:2] for of in (wilks.remaining_wilks, wilks.bartlett)]
-    d.step("significance.bartlett", *worked, j=j, freedom=formula, remaining=Name("Λ", "j"))
+    lines = [d.result(wilks.remaining_wilks(0), wilks.wilks()), worked(d, wilks.bartlett(0))]
+    lines += [worked(d, of(1)) for of in (wilks.remaining_wilks, wilks.bartlett) if len(axes) > 1]
+    d.step("significance.bartlett", *lines, j=j, freedom=formula, remaining=Name("Λ", "j"))
     if not is_weighted(s):
         d.step("significance.weighted_roots", between=total() - within())
     if s.has(wilks.bartlett_p_value(0)):
@@ -153,9 +150,9 @@ def box_test(d: Derivation) -> None:
     d.step("significance.same_covariances", hypothesis=_all_equal(s, "Σ"))
     if box.has_unbiased_covariances(s):
         _determinants(d, (covariance(), *s.refs(class_covariance)))
-    d.step("significance.box_m", _worked(d, box.box_m()), **_counts(d))
-    d.step("significance.box_correction", _worked(d, box.box_correction()), **_counts(d))
-    statistic, freedom = _worked(d, box.box_chi2()), d.chain(box.box_freedom())
+    d.step("significance.box_m", worked(d, box.box_m()), **_counts(d))
+    d.step("significance.box_correction", worked(d, box.box_correction()), **_counts(d))
+    statistic, freedom = worked(d, box.box_chi2()), d.chain(box.box_freedom())
     d.step("significance.box_chi2", statistic, freedom, freedom=box.box_freedom())
     _conclude(d, "covariances", box.box_p_value())
     is_small = min(group.n or 0 for group in s.problem.groups) <= BOX_LEAST_ROWS
@@ -173,12 +170,13 @@ def _variable_tests(d: Derivation, key: str, others: int, *of: Quantity) -> None
     s, (ratio, statistic, p_value) = d.sheet, of
     d.part("significance.variables_title")
     first, second = map(Value, variables.partial_freedoms(s, others))
-    worked = _worked(d, ratio(0)), _worked(d, statistic(0))
-    d.step(f"significance.{key}", *worked, first=first, second=second, **_counts(d))
+    lines = worked(d, ratio(0)), worked(d, statistic(0))
+    d.step(f"significance.{key}", *lines, first=first, second=second, **_counts(d))
     if not s.has(p_value(0)):
         of = of[:2]
-    header = [Name("Λ"), Name("F"), say("significance.p")][: len(of)]
-    results = variable_table(d, header, [[d.cell(ref) for ref in s.refs(q)] for q in of])
+    sub = "r" if key == "partial" else ""
+    header: list[Inline] = [Name("Λ", sub), Name("F", sub), say("significance.p")]
+    results = variable_table(d, header[: len(of)], [[d.cell(ref) for ref in s.refs(q)] for q in of])
     if len(of) == 2:
         d.step(None, results)
         return

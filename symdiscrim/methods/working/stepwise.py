@@ -22,7 +22,7 @@ from symdiscrim.methods.stepwise.selection import (
     selection_wilks,
     stages,
 )
-from symdiscrim.methods.working.canonical import decimal, number
+from symdiscrim.methods.working.results import decimal, number
 from symdiscrim.methods.working.statement import statement
 
 MOST_MOVES_SHOWN = 8  # in one table; past that, only the likeliest of each kind

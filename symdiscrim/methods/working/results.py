@@ -1,0 +1,56 @@
+"""How the results of a data analysis are set out: long values rounded, and tables by variable."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+
+import sympy as sp
+
+from symdiscrim.core.derivation import Derivation, substituted
+from symdiscrim.core.display import show
+from symdiscrim.core.forms import Form, Num, Value, walk
+from symdiscrim.core.numerals import Style
+from symdiscrim.core.sheet import Ref
+from symdiscrim.core.steps import Inline, Table, say
+from symdiscrim.methods.notation import coordinates
+
+CARRIED_DIGITS = 4
+MOST_NUMBERS_IN_A_RESULT = 5
+
+
+def number(d: Derivation, value: sp.Expr) -> Form:
+    """For a table: exact if it is a plain fraction or holds symbols, and otherwise rounded."""
+    return d.show(value) if value.is_Rational else (*d.decimal(value), d.show(value))[0]
+
+
+def decimal(setting: sp.Expr) -> Form:
+    """A level or a limit, which is written 0.05 even where other numbers are fractions."""
+    return show(setting, Style(decimals=True))
+
+
+def carried(d: Derivation, formula: Form) -> Form:
+    """The numbers put in, with enough digits that a calculator gives the result printed."""
+    finer = copy(d.sheet)
+    finer.style = replace(finer.style, digits=finer.style.digits + CARRIED_DIGITS)
+    finer.displayed = {}
+    return substituted(finer, formula)
+
+
+def worked(d: Derivation, ref: Ref) -> Form:
+    """formula = numbers = result, where a long exact result gives way to its decimal."""
+    s = d.sheet
+    formula = s.formula(ref)
+    is_short = sum(isinstance(n, Num) for n in walk(d.show(s[ref]))) <= MOST_NUMBERS_IN_A_RESULT
+    numbers = [] if formula is None else [carried(d, formula)]
+    return d.chain(ref, *numbers, numbers=False, exact=is_short or not s[ref].is_number)
+
+
+def variable_table(
+    d: Derivation, header: Sequence[Inline], columns: Sequence[Sequence[Inline]]
+) -> Table:
+    """A row for every variable, however many: these are results, and none is left out."""
+    s = d.sheet
+    names = [[name] for name in s.problem.variables] or [[] for _ in coordinates(s)]
+    front: list[Inline] = [say("axis.variable"), *[say("canonical.name")] * len(names[0])]
+    lines = zip(coordinates(s), names, *columns, strict=True)
+    return Table((*front, *header), tuple((Value(x), *name, *rest) for x, name, *rest in lines))
