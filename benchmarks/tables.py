@@ -1,16 +1,11 @@
-"""Whole-process time and memory on tables, beside pandas and scikit-learn.
+"""Whole-process time and memory on tables, beside pandas and scikit-learn."""
 
-Run `python benchmarks/tables.py` with the `test` extra installed, on Linux or macOS.
-"""
-
-import os
-import subprocess
 import sys
 import tempfile
-import time
-from pathlib import Path
 
-RUNS = 5
+from timing import SYMDISCRIM, run
+
+REPEATS = 3
 MAKE = """
 import numpy as np, pandas as pd
 from sklearn import datasets
@@ -50,27 +45,17 @@ CASES = [
 ]
 
 
-def measure(command: list[str]) -> tuple[float, float]:
-    """Seconds from start to exit, and peak memory in MB."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - start, usage.ru_maxrss * unit / 1e6
-
-
-def compare(table: Path, options: str, script: str) -> str:
+def compare(folder: str, name: str, options: str, script: str) -> str:
     """The best of several runs, taken in turn so that both meet the same load."""
-    program = str(Path(sys.executable).with_name("symdiscrim"))
-    ours = [program, "solve", str(table), "--class", "target", *options.split()]
-    peer = [sys.executable, "-c", script, str(table)]
-    runs = [(measure(ours), measure(peer)) for _ in range(RUNS)]
-    (our_time, our_memory), (peer_time, peer_memory) = map(min, zip(*runs, strict=True))
+    commands = [
+        (*SYMDISCRIM, "solve", f"{name}.csv", "--class", "target", *options.split()),
+        (sys.executable, "-c", script, f"{name}.csv"),
+    ]
+    runs = [[run(*command, folder=folder) for command in commands] for _ in range(REPEATS)]
+    ours, peer = map(min, zip(*runs, strict=True))
     return (
-        f"| {table.stem} | {options or 'full analysis'} | {our_time:.2f} | {peer_time:.2f} "
-        f"| {our_time / peer_time:.2f} | {our_memory:.0f} | {peer_memory:.0f} |"
+        f"| {name} | {options or 'full analysis'} | {ours.seconds:.2f} | {peer.seconds:.2f} "
+        f"| {ours.seconds / peer.seconds:.2f} | {ours.megabytes:.0f} | {peer.megabytes:.0f} |"
     )
 
 
@@ -78,9 +63,9 @@ def main() -> None:
     print("| Table | Work | Ours, s | scikit-learn, s | Ratio | Ours, MB | scikit-learn, MB |")
     print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([sys.executable, "-c", MAKE], cwd=folder, check=True)
-        for name, options, script in CASES:
-            print(compare(Path(folder, f"{name}.csv"), options, script), flush=True)
+        run(sys.executable, "-c", MAKE, folder=folder)
+        for case in CASES:
+            print(compare(folder, *case), flush=True)
 
 
 if __name__ == "__main__":

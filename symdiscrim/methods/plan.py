@@ -12,7 +12,7 @@ from symdiscrim.core.steps import say
 from symdiscrim.core.topics import topics_for
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.expected import expected_answers
-from symdiscrim.methods.software import with_preset
+from symdiscrim.methods.software import printed, with_preset
 from symdiscrim.methods.working.answer_key import answer_key
 from symdiscrim.methods.working.statement import statement
 
@@ -35,6 +35,10 @@ def read_answer(s: Sheet, of: Quantity, read: Callable[[Ref], Any] | None = None
 
 def asked(s: Sheet) -> list[Quantity]:
     """The answers to give, each known to be derivable."""
+    return list(dict.fromkeys([*_wanted(s), *printed(s)]))
+
+
+def _wanted(s: Sheet) -> list[Quantity]:
     if s.problem.ask:
         named = [_named(name) for name in dict.fromkeys(s.problem.ask)]
         for quantity in named:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -59,11 +60,12 @@ class Setting:
 
     def rows(self, rows: Rows, origin: Sequence[sp.Expr]) -> Array:
         """The rows less the origin. The bulk of it is subtracted before any rounding."""
-        if rows.numerators.dtype != object and all(entry.is_Rational for entry in origin):
+        if rows.is_rational and all(entry.is_Rational for entry in origin):
             scaled = [entry * d for entry, d in zip(origin, rows.denominators, strict=True)]
             whole = [int(entry) for entry in scaled]
-            if all(abs(entry) < 2**62 for entry in whole):
-                local = (rows.numerators - np.array(whole)).astype(float)
+            fits = all(abs(entry) < 2**62 for entry in whole)
+            with suppress(OverflowError):
+                local = (rows.numerators - np.array(whole, None if fits else object)).astype(float)
                 local -= self.array([s - w for s, w in zip(scaled, whole, strict=True)])
                 local /= np.array(rows.denominators, dtype=float)
                 return np.asarray(local)

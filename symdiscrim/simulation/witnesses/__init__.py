@@ -12,6 +12,7 @@ from symdiscrim.simulation.witnesses import (
     rates,
     regions,
     significance,
+    software,
 )
 
 WITNESSES: dict[str, list[Witness]] = {}
@@ -26,6 +27,7 @@ for module in (
     axes,
     confusion,
     significance,
+    software,
 ):
     for name, witness in module.WITNESSES.items():
         WITNESSES.setdefault(name, []).append(witness)

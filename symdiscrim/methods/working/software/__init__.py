@@ -1,0 +1,1 @@
+"""Working that leads from the textbook's coefficients to those that a program prints."""
