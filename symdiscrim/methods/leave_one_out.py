@@ -21,10 +21,10 @@ from symdiscrim.methods.confusion import (
 )
 from symdiscrim.methods.decisions import Decision, decision
 from symdiscrim.methods.distances import point
-from symdiscrim.methods.kinds import has_two_classes, is_calibrated, require
+from symdiscrim.methods.kinds import has_two_classes, require
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import label
-from symdiscrim.methods.priors import prior, size
+from symdiscrim.methods.priors import is_calibrated, prior, size
 from symdiscrim.methods.scatter import class_scatter
 from symdiscrim.methods.screen.proved import screened
 from symdiscrim.methods.singular import Singular
