@@ -148,3 +148,59 @@ def test_classes_differ_in_greyscale():
 
     assert min(b - a for a, b in pairwise(sorted(map(lightness, (0, 1, 2, 3, None))))) > 9
     assert len({shapes.dash(series) for series in range(6)}) == 6
+
+
+@pytest.mark.parametrize(
+    ("laws", "errors"),
+    [
+        (("Poisson(1)", "Poisson(3)"), (1 - 2 / math.e, 4 / math.e**3)),  # A gets 0 and 1
+        (("Exponential(2)", "Exponential(1)"), (1 / 4, 1 / 2)),  # the cut is log 2
+        (("Uniform(0, 2)", "Uniform(1, 5)"), (0, 1 / 4)),
+    ],
+)
+def test_shaded_errors_of_other_densities(laws, errors):
+    classes = {label: {"distribution": law} for label, law in zip("AB", laws, strict=True)}
+    plot = plots({"classes": classes}, ask=["regions"])["densities"]
+    shaded = [each for each in plot.layers if isinstance(each, Area)]
+    found = [2 * sum(area(each.outlines) for each in shaded if each.series == k) for k in (0, 1)]
+    assert found == pytest.approx(errors, abs=0.01)
+
+
+def test_a_narrow_density_is_not_lost_beside_a_broad_one():
+    classes = {"A": {"mean": 0, "variance": 1}, "B": {"mean": 0, "variance": 10**6}}
+    plot = plots({"classes": classes}, ask=["regions"])["densities"]
+    assert math.sqrt(math.log(10**6)) < plot.x.high < 5
+
+
+def test_canonical_scores_have_unit_variance_within_classes():
+    rows = {
+        "A": [[0, 0], [2, 1], [1, 3]],
+        "B": [[5, 1], [7, 0], [6, 4]],
+        "C": [[2, 8], [3, 6], [0, 9]],
+    }
+    problem = {"classes": {label: {"rows": each} for label, each in rows.items()}}
+    plot = plots(problem, ask=["centroids"])["canonical_axes"]
+    pairs = zip(rows, layer(plot, Dots, "Centroid").points, strict=True)
+    gaps = [(x - a, y - b) for name, (a, b) in pairs for x, y in layer(plot, Dots, name).points]
+    sums = [sum(gap[i] * gap[j] for gap in gaps) for i, j in ((0, 0), (0, 1), (1, 1))]
+    assert sums == pytest.approx([6, 0, 6])
+
+
+def test_pairwise_regions_agree_with_the_decisions():
+    rows = {
+        "A": [[0, 0], [2, 1], [-2, 0], [0, -1]],
+        "B": [[6, 5], [7, 2], [5, 2], [6, -1]],
+        "C": [[0, 5], [1, 8], [3, 6], [4, 9]],
+    }
+    points = [[f"{i}/7", f"{j}/7"] for i in range(15, 28, 3) for j in range(15, 30, 3)]
+    classes = {label: {"rows": each} for label, each in rows.items()}
+    problem = {"rule": "pairwise", "classes": classes, "points": points, "ask": ["decisions"]}
+    plot = plots(problem)["points_and_regions"]
+    drawn = [
+        next(
+            (name for name in rows if contains(layer(plot, Area, name).outlines, *point)), "reject"
+        )
+        for point in layer(plot, Dots, "To classify").points
+    ]
+    assert drawn == symdiscrim.solve(problem, simulate=False).answers["decisions"]
+    assert set(drawn) == {"A", "B", "C", "reject"}

@@ -10,7 +10,7 @@ from symdiscrim.core.derivation import Derivation
 from symdiscrim.core.plots import Plot
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Figure, Part, Step, say
-from symdiscrim.methods.figures import curves, line, plane
+from symdiscrim.methods.figures import canonical, curves, line, plane
 from symdiscrim.methods.figures.curves import CountErrors
 from symdiscrim.methods.figures.floats import Floats
 from symdiscrim.methods.kinds import has_means, has_one_cut
@@ -20,6 +20,7 @@ _RULES = {
     *("discriminant", "boundary", "boundaries", "inequality", "conic", "cutoff", "scores"),
     *("thresholds", "regions", "decisions", "confusion"),
 }
+_AXES = {"canonical_coefficients", "centroids", "canonical_scores", "centroid_distances"}
 _ERRORS = {"class_errors", "error", "expected_cost"}
 
 
@@ -46,6 +47,8 @@ def _chosen(d: Derivation, count_errors: CountErrors | None) -> Iterator[tuple[s
         yield "points_and_regions" if problem.has_rows else "ellipses_and_regions", plane.plane
     if has_rule and has_score and problem.has_rows:
         yield "projected", line.projected
+    elif asked & _AXES and has_means(s):
+        yield "canonical_axes", canonical.canonical_axes
     if has_errors and has_score and problem.dimension > 1:
         yield "score_densities", line.score_densities
     if has_errors and has_score:

@@ -34,8 +34,8 @@ _FUNCTIONS: dict[type, Callable[..., float]] = {
     sp.Abs: abs,
     sp.sin: math.sin,
     sp.cos: math.cos,
-    sp.factorial: lambda n: math.gamma(n + 1),
-    sp.binomial: lambda n, k: math.comb(round(n), round(k)),
+    sp.Min: min,
+    sp.Max: max,
     Phi: lambda z: math.erfc(-z / math.sqrt(2)) / 2,
 }
 

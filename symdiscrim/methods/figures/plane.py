@@ -12,16 +12,18 @@ from symdiscrim.core.exact import coefficients
 from symdiscrim.core.matrices import vector
 from symdiscrim.core.plots import Area, Curve, Dots, Ellipse, Layer, Note, Plot, Point, Scale
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import say
-from symdiscrim.methods.decisions import losses
+from symdiscrim.core.steps import Inline, say
+from symdiscrim.methods.contests import lead, lead_over, rivals
+from symdiscrim.methods.decisions import is_by_sign, losses
 from symdiscrim.methods.discriminant import discriminant, is_shifted
 from symdiscrim.methods.distances import point
 from symdiscrim.methods.figures.floats import Column, Floats, spanning
 from symdiscrim.methods.figures.labels import class_label, option_label, variable_label
 from symdiscrim.methods.figures.outlines import Plane, Region, Tracing, convex, spots
-from symdiscrim.methods.kinds import has_one_cut, has_two_classes
+from symdiscrim.methods.kinds import has_one_cut
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import coordinates, point_name
+from symdiscrim.methods.pairwise import is_pairwise
 from symdiscrim.methods.priors import shift
 from symdiscrim.methods.scatter import true_covariance
 
@@ -35,19 +37,23 @@ def plane(f: Floats) -> Plot:
     s = f.sheet
     classes = [layer for k in s.classes for layer in _class(f, k)]
     points = list(_points(f))
-    marks = [mark for layer in classes + points for mark in _marks(layer)]
-    x, y = to_scale(*(spanning(variable_label(s, j), [p[j] for p in marks]) for j in (0, 1)))
+    marks = marks_of(classes + points)
+    x, y = frame(variable_label(s, 0), variable_label(s, 1), marks)
     regions = _regions(f, x, y)
     options = [*s.classes, None][: len(regions)]
     areas = [Area(r.outlines, k, option_label(s, k)) for k, r in zip(options, regions, strict=True)]
-    borders = [line for region in regions[:-1] for line in region.borders]
-    lines = [*_unshifted(f, x, y), Curve(borders, label=say("figure.boundary"))]
+    borders = Curve(
+        [line for each in regions[:-1] for line in each.borders], None, say("figure.boundary")
+    )
+    lines = [*_guides(f, x, y), borders]
     names = _region_names(s, regions, marks, x, y)
-    return Plot(x, y, [*areas, *classes, *lines, *points, *names], ASPECT)
+    beneath_first = areas[len(s.classes) :] + areas[: len(s.classes)]
+    return Plot(x, y, [*beneath_first, *classes, *lines, *points, *names], ASPECT)
 
 
-def to_scale(x: Scale, y: Scale) -> tuple[Scale, Scale]:
-    """Widened to one unit on both axes, so that a circle is round, unless they differ greatly."""
+def frame(across: Inline, up: Inline, marks: Sequence[Point]) -> tuple[Scale, Scale]:
+    """Axes with one unit, so that a circle is round, unless their ranges differ greatly."""
+    x, y = spanning(across, [a for a, _ in marks]), spanning(up, [b for _, b in marks])
     stretch = ASPECT * (x.high - x.low) / (y.high - y.low)
     if not 1 / 2.5 < stretch < 2.5:
         return x, y
@@ -80,33 +86,48 @@ def _points(f: Floats) -> Iterator[Layer]:
         yield from (Note(place, point_name(f.sheet, i)) for i, place in enumerate(places))
 
 
-def _marks(layer: Layer) -> Sequence[Point]:
-    """Points that the layer covers."""
-    if not isinstance(layer, Ellipse):
-        return layer.points if isinstance(layer, Dots) else ()
-    (x, y), (a, b), (c, d) = layer.centre, layer.first, layer.second
-    return [(x + a * u + c * v, y + b * u + d * v) for u, v in _ROUND]
+def marks_of(layers: Sequence[Layer]) -> list[Point]:
+    """Points that the dots and ellipses cover."""
+    marks = [point for layer in layers if isinstance(layer, Dots) for point in layer.points]
+    for layer in layers:
+        if isinstance(layer, Ellipse):
+            (x, y), (a, b), (c, d) = layer.centre, layer.first, layer.second
+            marks += [(x + a * u + c * v, y + b * u + d * v) for u, v in _ROUND]
+    return marks
 
 
 def _losses(s: Sheet) -> list[sp.Expr]:
     """The loss of each option as a function of x: the rule's working, on a point left open."""
-    if has_two_classes(s) and s.problem.reject_cost is None:
+    if is_by_sign(s) and s.problem.reject_cost is None:
         return [sp.S.Zero, s[discriminant()]]
     return list(losses(s.fork({point(0): vector(coordinates(s))}), 0).values())
 
 
-def _as_plane(f: Floats, value: sp.Expr) -> Plane | None:
-    found, terms = coefficients(value), (*coordinates(f.sheet), sp.S.One)
-    if not set(found) <= set(terms) or found.get(sp.S.One, sp.S.One).has(*terms[:2]):
-        return None
-    a, b, c = (f.real(found.get(term, sp.S.Zero)) for term in terms)
+def _is_linear(s: Sheet, value: sp.Expr) -> bool:
+    found, xs = coefficients(value), coordinates(s)
+    return set(found) <= {*xs, 1} and not any(c.has(*xs) for c in found.values())
+
+
+def _plane(f: Floats, value: sp.Expr) -> Plane:
+    found = coefficients(value)
+    a, b, c = (f.real(found.get(term, sp.S.Zero)) for term in (*coordinates(f.sheet), sp.S.One))
     return a, b, c
 
 
+def _pairwise_regions(f: Floats, x: Scale, y: Scale) -> list[Region]:
+    """The last is the whole frame, of which the undecided part shows between the others."""
+    s = f.sheet
+    won = [convex([_plane(f, lead_over(s, k, j)) for j in rivals(s, k)], x, y) for k in s.classes]
+    return [*won, convex([], x, y)]
+
+
 def _regions(f: Floats, x: Scale, y: Scale) -> list[Region]:
+    """That of each class, and then of rejection if the rule has it."""
+    if is_pairwise(f.sheet):
+        return _pairwise_regions(f, x, y)
     every = _losses(f.sheet)
-    planes = [plane for loss in every if (plane := _as_plane(f, loss))]
-    if len(planes) == len(every):
+    if all(_is_linear(f.sheet, loss) for loss in every):
+        planes = [_plane(f, loss) for loss in every]
         return [
             convex([(a - d, b - e, c - g) for a, b, c in planes[:k] + planes[k + 1 :]], x, y)
             for k, (d, e, g) in enumerate(planes)
@@ -119,11 +140,15 @@ def _regions(f: Floats, x: Scale, y: Scale) -> list[Region]:
     return list(map(Tracing(choose, x, y).region, range(len(every))))
 
 
-def _unshifted(f: Floats, x: Scale, y: Scale) -> Iterator[Curve]:
-    """The line before priors and costs move it."""
+def _guides(f: Floats, x: Scale, y: Scale) -> Iterator[Curve]:
+    """The whole line of each pair, or the line before priors and costs move it."""
     s = f.sheet
+    if is_pairwise(s):
+        halves = [convex([_plane(f, s[ref])], x, y) for ref in s.refs(lead)]
+        lines = [line for half in halves for line in half.borders]
+        yield Curve(lines, label=say("figure.pair_lines"), style="guide")
     if has_one_cut(s) and is_shifted(s) and (moved := f.real(shift())):
-        a, b, c = _as_plane(f, s[discriminant()]) or (0, 0, 0)
+        a, b, c = _plane(f, s[discriminant()])
         label = say("figure.unshifted_costs" if s.problem.has_costs else "figure.unshifted")
         yield Curve(convex([(a, b, c - moved)], x, y).borders, label=label, style="guide")
 
