@@ -2,17 +2,20 @@
 
 import sympy as sp
 
-from symdiscrim.core.forms import HALF, Form, Value, add, log
+from symdiscrim.core.forms import HALF, Form, Name, Value, add, log, op
 from symdiscrim.core.sheet import CLASS, PAIR, Sheet, quantity
-from symdiscrim.methods.boundary import cleared
+from symdiscrim.methods.canonical.centroids import keeps_every_axis, kept_metric
 from symdiscrim.methods.densities import density
 from symdiscrim.methods.discriminant import discriminant
 from symdiscrim.methods.distances import distance
+from symdiscrim.methods.geometry.quadrics import plainest
 from symdiscrim.methods.kinds import has_two_classes, is_bayes, require
 from symdiscrim.methods.linear_forms import show_polynomial
-from symdiscrim.methods.notation import X, indexed
+from symdiscrim.methods.means import mean
+from symdiscrim.methods.notation import X, indexed, observation
+from symdiscrim.methods.options import savings
 from symdiscrim.methods.pairwise import Pair, is_pairwise, pair_function, paired
-from symdiscrim.methods.priors import cost, prior
+from symdiscrim.methods.priors import cost
 from symdiscrim.methods.scores import score
 
 
@@ -34,11 +37,16 @@ def regret(s: Sheet, k: int) -> Form:
 
 def _risk_saved(s: Sheet, i: int, j: int) -> Form:
     """The risk of deciding for j less that of deciding for i."""
-    savings = {k: s.evaluate(prior(k) * (cost(k, j) - cost(k, i))) for k in s.classes}
-    signs = {k: s.sign(saving) or 1 for k, saving in savings.items() if saving != 0}
-    terms = {k: Value(sign * savings[k]) * density(k) for k, sign in signs.items()}
+    saved = savings(s, (i, j))
+    signs = {k: s.sign(saving) or 1 for k, saving in enumerate(saved) if saving != 0}
+    terms = {k: Value(sign * saved[k]) * density(k) for k, sign in signs.items()}
     ordered = sorted(terms, key=lambda k: -signs[k])
     return add(terms[k] if signs[k] > 0 else -terms[k] for k in ordered)
+
+
+def is_projected(s: Sheet) -> bool:
+    """Whether Fisher's rule drops an axis. With all of them it decides as the distance rule."""
+    return s.problem.rule == "fisher" and not keeps_every_axis(s)
 
 
 def _lead_symbol(s: Sheet, pair: Pair) -> Form:
@@ -52,6 +60,9 @@ def lead(s: Sheet, pair: Pair) -> Form:
         return discriminant()
     if is_pairwise(s):
         return pair_function(pair)
+    if is_projected(s):
+        metric = op("shorthand", Name("G"), s[kept_metric()])
+        return (mean(i) - mean(j)).T * metric * (observation(s) - (mean(i) + mean(j)) / 2)
     if s.problem.rule in ("distance", "fisher"):
         return HALF * (distance(j) - distance(i))
     require(is_bayes(s), f"the {s.problem.rule} rule is derived for two classes")
@@ -73,5 +84,4 @@ def rivals(s: Sheet, k: int) -> list[int]:
 
 @quantity(lambda s, pair: paired(s, "Z", pair), PAIR, kind="equation", answer="boundaries")
 def pair_boundary(s: Sheet, pair: Pair) -> Form:
-    """A positive multiple of the lead."""
-    return Value(cleared(s[lead(pair)])) if has_polynomial_leads(s) else lead(pair)
+    return Value(plainest(s, s[lead(pair)])) if has_polynomial_leads(s) else lead(pair)

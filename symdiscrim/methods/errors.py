@@ -5,20 +5,19 @@ import sympy as sp
 from symdiscrim.core.forms import Form, Name, add, lift, op
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
 from symdiscrim.methods.contests import rivals
-from symdiscrim.methods.decisions import REJECT
 from symdiscrim.methods.distances import root_separation
 from symdiscrim.methods.kinds import has_one_cut, has_two_classes, require
 from symdiscrim.methods.linear_errors import by_separation, has_separation_formula, one_cut_error
 from symdiscrim.methods.notation import class_name, indexed, probability
+from symdiscrim.methods.options import REJECT, Option
 from symdiscrim.methods.priors import cost, prior
 from symdiscrim.methods.rates.chances import (
-    Option,
     Weight,
     assignment,
     estimate,
     is_estimated,
     may_reject,
-    options,
+    outcomes,
 )
 
 
@@ -28,7 +27,7 @@ def is_mistake(true: int, option: Option) -> int:
 
 def _summed(s: Sheet, formula: Form, weight: Weight) -> Form:
     """A weighted sum of chances. Estimates are summed before they are rounded."""
-    weights = [sp.S(weight(k, option)) for k in s.classes for option in options(s)]
+    weights = [sp.S(weight(k, option)) for k in s.classes for option in outcomes(s)]
     if is_estimated(s) and all(w.is_number for w in weights):
         return op("shorthand", formula, estimate(s, weight)[0])
     return formula
@@ -53,7 +52,7 @@ def class_error(s: Sheet, k: int) -> Form:
 
 @class_error.route("complement")
 def _(s: Sheet, k: int) -> Form:
-    return 1 - add(assignment(k, j) for j in options(s) if not is_mistake(k, j))
+    return 1 - add(assignment(k, j) for j in outcomes(s) if not is_mistake(k, j))
 
 
 @class_error.route("separation")

@@ -1,10 +1,9 @@
 """A linear function for each pair of classes, from the covariance pooled over that pair alone."""
 
-from typing import Any
-
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Form, Name, op
 from symdiscrim.core.sheet import PAIR, POINT, Axis, Ref, Sheet, quantity
+from symdiscrim.methods.discriminant import inner
 from symdiscrim.methods.distances import at_point, point
 from symdiscrim.methods.inverses import determinant, divided
 from symdiscrim.methods.kinds import has_two_classes, is_sample, require
@@ -20,7 +19,6 @@ from symdiscrim.methods.scatter import (
     covariance_letter,
     has_own_covariances,
 )
-from symdiscrim.methods.scores import dot
 
 Pair = tuple[int, int]
 DUEL = Axis("pair", lambda s: PAIR.indices(s) if is_pairwise(s) else (), PAIR.label)
@@ -44,14 +42,14 @@ def _covariance_symbol(s: Sheet, pair: Pair) -> Form:
 
 
 @quantity(_covariance_symbol, DUEL, kind="matrix")
-def pair_covariance(s: Sheet, pair: Pair) -> Any:
+def pair_covariance(s: Sheet, pair: Pair) -> Form:
     i, j = pair
-    weight = (lambda k: class_divisor(s, k)) if is_sample(s) else prior
-    whole = worked_out(s, weight(i) + weight(j))
+    first, second = (class_divisor(s, k) if is_sample(s) else prior(k) for k in pair)
+    whole = worked_out(s, first + second)
     require(s.evaluate(whole) != 0, "one row in each class of a pair gives no covariance")
     if s.problem.has_rows:
         return (1 / whole) * (class_scatter(i) + class_scatter(j))
-    return (1 / whole) * (weight(i) * class_covariance(i) + weight(j) * class_covariance(j))
+    return (1 / whole) * (first * class_covariance(i) + second * class_covariance(j))
 
 
 @pair_covariance.slip("scatter-not-divided")
@@ -77,7 +75,7 @@ def pair_weights(s: Sheet, pair: Pair) -> Form:
 
 
 def _cut_through(s: Sheet, pair: Pair, doubled: Form) -> Form:
-    return dot(s, pair_weights(pair), worked_out(s, op("frac", doubled, 2)))
+    return inner(s, pair_weights(pair), worked_out(s, op("frac", doubled, 2)))
 
 
 @quantity(lambda s, pair: paired(s, "c", pair), DUEL)
@@ -96,12 +94,12 @@ pair_cutoff.slips.update(
 @quantity(lambda s, pair: paired(s, "f", pair).of(X), DUEL, show=show_polynomial)
 def pair_function(s: Sheet, pair: Pair) -> Form:
     """Positive where the first of the pair wins."""
-    return dot(s, pair_weights(pair), observation(s)) - pair_cutoff(pair)
+    return inner(s, pair_weights(pair), observation(s)) - pair_cutoff(pair)
 
 
 @quantity(lambda s, i, pair: paired(s, "f", pair).of(point(i)), POINT, DUEL)
 def pair_function_at(s: Sheet, i: int, pair: Pair) -> Form:
-    return dot(s, pair_weights(pair), point(i)) - pair_cutoff(pair)
+    return inner(s, pair_weights(pair), point(i)) - pair_cutoff(pair)
 
 
 pair_function_at.route("function")(lambda s, i, pair: at_point(s, pair_function(pair), i))

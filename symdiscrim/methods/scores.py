@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from symdiscrim.core.forms import HALF, Form, add, log, op
+from symdiscrim.core.forms import HALF, Form, add, lift, log
 from symdiscrim.core.sheet import CLASS, POINT, Rule, Sheet, quantity
 from symdiscrim.methods.densities import spread_size
+from symdiscrim.methods.discriminant import inner
 from symdiscrim.methods.distances import at_point, distance, distance_at, mahalanobis, point
 from symdiscrim.methods.inverses import divided, inverse
 from symdiscrim.methods.kinds import is_linear, is_quadratic, require
@@ -30,10 +31,6 @@ log_prior.slips.update(
 )
 
 
-def dot(s: Sheet, left: Form, right: Form) -> Form:
-    return op("product", left.T if s.problem.dimension > 1 else left, right)
-
-
 def _require_normal(s: Sheet) -> None:
     why = "scores are defined for normal classes"
     require(s.problem.is_normal, why, 'Ask for "discriminant" or "boundaries".')
@@ -54,7 +51,7 @@ def score_slope(s: Sheet, k: int) -> Form:
 
 @quantity(lambda s, k: indexed(s, "b", k), CLASS)
 def score_constant(s: Sheet, k: int) -> Form:
-    first = -(HALF * dot(s, mean(k), score_slope(k)))
+    first = -(HALF * inner(s, mean(k), score_slope(k)))
     if is_quadratic(s):
         return first - HALF * log(spread_size(s, k)) + log_prior(k)
     return first + log_prior(k)
@@ -62,7 +59,7 @@ def score_constant(s: Sheet, k: int) -> Form:
 
 @score_constant.slip("half-dropped")
 def _(s: Sheet, k: int) -> Form:
-    return score_constant.rule(s, k) - HALF * dot(s, mean(k), score_slope(k))
+    return lift(score_constant.rule(s, k)) - HALF * inner(s, mean(k), score_slope(k))
 
 
 def _right_terms(squared: Form, log_size: Form) -> Form:
@@ -74,8 +71,8 @@ def quadratic_score(s: Sheet, k: int, squared: Form, terms: Terms = _right_terms
 
 
 def _by_coefficients(s: Sheet, k: int, x: Form) -> Form:
-    square = [dot(s, x, score_square(k)) * x] if is_quadratic(s) else []
-    return add([*square, dot(s, score_slope(k), x), score_constant(k)])
+    square = [inner(s, x, score_square(k)) * x] if is_quadratic(s) else []
+    return add([*square, inner(s, score_slope(k), x), score_constant(k)])
 
 
 @quantity(lambda s, k: indexed(s, "g", k).of(X), CLASS, answer="scores")

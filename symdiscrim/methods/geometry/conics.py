@@ -10,11 +10,17 @@ from symdiscrim.core.forms import HALF, PI, Form, Name, Value, op, sqrt
 from symdiscrim.core.matrices import Matrix, primitive, vector
 from symdiscrim.core.sheet import Axis, Sheet, quantity
 from symdiscrim.methods.boundary import boundary
-from symdiscrim.methods.geometry.quadrics import Quadric, known_sign, plain
-from symdiscrim.methods.kinds import require, require_two_classes
+from symdiscrim.methods.geometry.quadrics import (
+    Quadric,
+    discriminant_terms,
+    known_sign,
+    plain,
+    plainest,
+)
+from symdiscrim.methods.kinds import is_quadratic, require, require_two_classes
 from symdiscrim.methods.notation import coordinates
 
-PRINCIPAL = Axis("principal axis", lambda s: range(2) if s.has(curve()) else ())
+PRINCIPAL = Axis("principal axis", lambda s: range(2 * (s.problem.dimension == 2)))
 
 
 def sign_of(s: Sheet, value: sp.Expr) -> int:
@@ -43,14 +49,14 @@ def name_of_curve(s: Sheet, q: Quadric) -> str:
 
 @quantity(kind="internal")
 def curve(s: Sheet) -> Quadric:
-    """The boundary's polynomial, a positive multiple of the discriminant if that is quadratic."""
+    """The left side of the boundary's equation."""
     require_two_classes(s)
     require(
         s.problem.is_normal and s.problem.dimension == 2,
         "it is defined for normal classes in two variables",
         'Ask for "boundary".',
     )
-    return Quadric.of(s, s[boundary()])
+    return Quadric.of(s, plainest(s, s[boundary()]))
 
 
 @quantity(kind="label", answer="conic")
@@ -155,23 +161,23 @@ def opening(s: Sheet) -> sp.Expr:
     return lowest_terms(s[curve()].slope.dot(s[curve_axis(j)]) / axis_length(s, j))
 
 
-def lines(s: Sheet) -> tuple[sp.Expr, ...]:
+def lines(s: Sheet, q: Quadric) -> tuple[sp.Expr, sp.Expr]:
     """Two linear functions whose product is a positive multiple of a line pair's polynomial."""
-    (a, b), (_, c) = s[curve_matrix()].tolist()
-    u, v = vector(coordinates(s)) - s[curve_centre()]
+    (a, b), (_, c) = q.square.tolist()
+    centre = q.centre()
+    u, v = vector(coordinates(s)) - centre
     if a == 0 and c == 0:
         return tidy(u), tidy(sign_of(s, b) * v)
     if a == 0:
         a, c, u, v = c, a, v, u
     size = tidy(b**2 - a * c)
-    spread = square_root(size) * v if size != 0 else square_root(tidy(-a * s[curve_level()]))
-    sign = sign_of(s, a)
-    middle = u + b / a * v
-    return tidy(middle - spread / a * sign), tidy(sign * (middle + spread / a * sign))
+    spread = square_root(size) * v if size != 0 else square_root(tidy(-a * q.at(centre)))
+    return tidy(u + (b * v - spread) / a), tidy(sign_of(s, a) * (u + (b * v + spread) / a))
 
 
 @boundary.slip("root-lost")
 def _(s: Sheet) -> Form | None:
-    right = s.fork(swaps={boundary: boundary.rule, boundary(): boundary.rule})
-    is_pair = right.has(conic()) and right[conic()] == "line pair"
-    return Value(lines(right)[0]) if is_pair else None
+    if not (is_quadratic(s) and s.problem.dimension == 2):
+        return None
+    q = s[discriminant_terms()]
+    return Value(lines(s, q)[1]) if name_of_curve(s, q) == "line pair" else None

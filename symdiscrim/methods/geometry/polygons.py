@@ -127,6 +127,8 @@ def _lines(functions: Mapping[int, Quadric], places: list[int]) -> Iterator[tupl
 def where_positive(s: Sheet, polynomials: Mapping[int, sp.Expr]) -> Polygon:
     functions = {key: Quadric.of(s, polynomial) for key, polynomial in polynomials.items()}
     require(all(q.is_linear for q in functions.values()), "the boundaries are curved")
+    is_exact = not any(q.slope.has(sp.Float) for q in functions.values())
+    require(is_exact, "the boundaries are known only in decimals")
     flat = [_sign(s, q.constant) for q in functions.values() if q.is_constant]
     sloped = {key: q for key, q in functions.items() if not q.is_constant}
     basis, places = _plane(s, [q.slope for q in sloped.values()])

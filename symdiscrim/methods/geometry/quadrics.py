@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import chain, combinations_with_replacement
 
 import sympy as sp
 
@@ -11,10 +12,12 @@ from symdiscrim.core.exact import coefficients, lowest_terms, tidy
 from symdiscrim.core.forms import Name
 from symdiscrim.core.matrices import Matrix, from_rows, vector
 from symdiscrim.core.sheet import Sheet, quantity
+from symdiscrim.methods.boundary import cleared
 from symdiscrim.methods.discriminant import discriminant
 from symdiscrim.methods.kinds import is_quadratic, require
 from symdiscrim.methods.notation import coordinates
 
+LARGEST_MULTIPLIER = 12
 NARROW = "Give numbers, or narrow them with `assume`."
 
 
@@ -28,6 +31,26 @@ def known_sign(s: Sheet, value: sp.Expr, what: str) -> int:
 
 def plain(matrix: Matrix) -> Matrix:
     return matrix if matrices.is_rational(matrix) else matrix.applyfunc(tidy)
+
+
+def whole(polynomial: sp.Expr) -> sp.Expr:
+    """A positive multiple in small whole numbers, the constant included if it can be."""
+    simple = cleared(polynomial)
+    below = coefficients(simple).get(sp.S.One, sp.S.Zero).as_coeff_Add()[0].as_numer_denom()[1]
+    return tidy(simple * below) if 1 < below <= LARGEST_MULTIPLIER else simple
+
+
+def orientation(s: Sheet, polynomial: sp.Expr) -> int:
+    """−1 if the first term in x has a minus sign."""
+    xs, found = coordinates(s), coefficients(polynomial)
+    monomials = chain((x * y for x, y in combinations_with_replacement(xs, 2)), xs)
+    first = next((found[monomial] for monomial in monomials if monomial in found), sp.S.One)
+    return s.sign(first) or 1
+
+
+def plainest(s: Sheet, polynomial: sp.Expr) -> sp.Expr:
+    """The multiple in which an equation is written."""
+    return tidy(orientation(s, polynomial) * whole(polynomial))
 
 
 @dataclass(frozen=True)

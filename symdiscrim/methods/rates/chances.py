@@ -9,17 +9,16 @@ from symdiscrim.core.forms import Form, add, lift
 from symdiscrim.core.sheet import CLASS, Axis, Sheet, quantity
 from symdiscrim.methods import regions
 from symdiscrim.methods.contests import lead
-from symdiscrim.methods.decisions import REJECT
 from symdiscrim.methods.geometry.polygons import has_polygons
 from symdiscrim.methods.kinds import has_one_cut, has_two_classes, is_linear_pair, require
 from symdiscrim.methods.linear_errors import one_cut_error
+from symdiscrim.methods.options import REJECT, Option
 from symdiscrim.methods.pairwise import DUEL, is_pairwise, pair_spread
 from symdiscrim.methods.rates.band import has_band
 from symdiscrim.methods.rates.digits import TRUE_PLACES, places_within, to_places
 from symdiscrim.methods.rates.linear import polygon_chance
 from symdiscrim.methods.rates.quadratic import quadratic_chance
 
-Option = int | str  # a class, or REJECT
 Weight = Callable[[int, Option], Any]  # by true class and option
 
 
@@ -27,11 +26,11 @@ def may_reject(s: Sheet) -> bool:
     return s.problem.reject_cost is not None or is_pairwise(s)
 
 
-def options(s: Sheet) -> list[Option]:
+def outcomes(s: Sheet) -> list[Option]:
     return [*s.classes, *[REJECT] * may_reject(s)]
 
 
-OUTCOME = Axis("outcome", options)
+OUTCOME = Axis("outcome", outcomes)
 
 
 def is_spatial(s: Sheet) -> bool:
@@ -54,7 +53,7 @@ def survey(s: Sheet) -> Any:
 
 def estimate(s: Sheet, weight: Weight) -> tuple[sp.Expr, int]:
     """Σ weight × chance with its true digits only, and the number of places that they fill."""
-    value, bound = s[survey()].estimate([[weight(k, j) for j in options(s)] for k in s.classes])
+    value, bound = s[survey()].estimate([[weight(k, j) for j in outcomes(s)] for k in s.classes])
     places = places_within(bound)
     return to_places(value, places), places
 

@@ -84,9 +84,8 @@ class _Transform:
     def width(self, s: float) -> float:
         """The second derivative of the exponent, to the power −½."""
         rest = 1 - 2 * self.squares * s
-        return (
-            float((2 * (self.squares / rest) ** 2 + self.weights / rest**3).sum() + s**-2) ** -0.5
-        )
+        bend = (2 * (self.squares / rest) ** 2 + self.weights / rest**3).sum() + s**-2
+        return 1 / math.sqrt(bend)
 
     def saddle(self) -> float | None:
         """The least point of the convex exponent; None if it falls for ever."""

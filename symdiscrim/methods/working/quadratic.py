@@ -1,6 +1,6 @@
 """Working for the discriminant of two normal classes with their own covariances."""
 
-from symdiscrim.core.derivation import Derivation, equalities, iff, shown
+from symdiscrim.core.derivation import Derivation, equalities, iff
 from symdiscrim.core.forms import HALF, Form, Name, log, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.topics import explains, topics_for
@@ -13,6 +13,8 @@ from symdiscrim.methods.geometry.quadrics import (
     discriminant_slope,
     discriminant_square,
     discriminant_terms,
+    orientation,
+    plainest,
 )
 from symdiscrim.methods.inverses import inverse
 from symdiscrim.methods.kinds import has_two_classes, is_bayes, is_quadratic
@@ -95,7 +97,9 @@ def surface(d: Derivation) -> None:
     if s[discriminant_terms()].is_constant:
         d.step("quadratic.constant")
         return
-    left = shown(s, boundary()) if is_written_out(d) else _in_matrices()
+    left = d.show(plainest(s, s[boundary()])) if is_written_out(d) else _in_matrices()
     zero = d.framed(relate(left, "=", 0), boundary)
     key = "quadratic.boundary" if s.problem.reject_cost is None else "rule.equal_risk"
-    d.step(key, iff(relate(discriminant(), "=", 0), zero), **sides(s))
+    above = int(is_written_out(d) and orientation(s, s[boundary()]) < 0)
+    names = {"above": label(s, above), "below": label(s, 1 - above)}
+    d.step(key, iff(relate(discriminant(), "=", 0), zero), **names)

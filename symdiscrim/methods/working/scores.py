@@ -6,6 +6,7 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.densities import density, spread_size
+from symdiscrim.methods.discriminant import inner
 from symdiscrim.methods.distances import distance, mahalanobis
 from symdiscrim.methods.inverses import divided
 from symdiscrim.methods.kinds import is_quadratic, is_worked
@@ -14,7 +15,6 @@ from symdiscrim.methods.notation import coordinates, label, observation
 from symdiscrim.methods.priors import prior
 from symdiscrim.methods.scatter import covariance
 from symdiscrim.methods.scores import (
-    dot,
     log_prior,
     quadratic_score,
     score,
@@ -73,7 +73,7 @@ def _logged(s: Sheet, k: int) -> Form:
 def _linear(d: Derivation) -> None:
     s, x = d.sheet, observation(d.sheet)
     square = mahalanobis(s, x, covariance())
-    cross = 2 * dot(s, mean(0), divided(s, x, covariance()))
+    cross = 2 * inner(s, mean(0), divided(s, x, covariance()))
     expanded = square - cross + mahalanobis(s, mean(0), covariance())
     d.step("scores.shared", relate(distance(0), "=", expanded), term=square)
     if is_written_out(d) and len(s.classes) <= MOST_CLASSES_WORKED:

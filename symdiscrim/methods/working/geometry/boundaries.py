@@ -6,13 +6,15 @@ import sympy as sp
 
 from symdiscrim.core.derivation import Derivation, equalities, iff, shown, table
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.forms import Chain, Form, Value, op, relate
+from symdiscrim.core.forms import Chain, Form, Name, Value, op, relate
 from symdiscrim.core.sheet import PAIR, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.boundary import boundary
+from symdiscrim.methods.canonical.centroids import centroid, kept_metric
 from symdiscrim.methods.contests import (
     has_polynomial_leads,
+    is_projected,
     lead,
     lead_over,
     pair_boundary,
@@ -55,6 +57,9 @@ def leads(d: Derivation) -> None:
     if not has_polynomial_leads(s):
         key = "boundaries.by_risks" if s.problem.has_costs else "boundaries.by_densities"
         d.need(*[means, model_inverses] * s.problem.is_normal)
+    elif is_projected(s):
+        key = "boundaries.by_centroids"
+        d.need(*topics_for(s, centroid))
     elif is_bayes(s):
         key = "boundaries.by_scores"
         d.need(classification_functions)
@@ -64,6 +69,10 @@ def leads(d: Derivation) -> None:
     d.part("boundaries.title")
     if key == "boundaries.by_distances" and not is_worked(s):
         d.step("scores.distance", relate(distance(0), "=", distance.rule(s, 0)), label=label(s, 0))
+    if is_projected(s):
+        axis = Name("a", "j")
+        total = op("series", axis * axis.T, Name("j"))
+        d.step("boundaries.metric", equalities(Name("G"), total, d.show(s[kept_metric()])))
     if key == "boundaries.by_scores" and s.problem.has_costs:
         d.step("boundaries.even_costs", op("list", *map(d.result, s.refs(regret))))
     pairs = list(PAIR.indices(s))

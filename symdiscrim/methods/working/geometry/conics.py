@@ -10,7 +10,7 @@ from symdiscrim.core.forms import Form, Value, add, op, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.boundary import boundary, cleared
+from symdiscrim.methods.boundary import boundary
 from symdiscrim.methods.discriminant import discriminant
 from symdiscrim.methods.geometry.conics import (
     axis_length,
@@ -31,6 +31,7 @@ from symdiscrim.methods.geometry.conics import (
     semi_axis,
     sign_of,
 )
+from symdiscrim.methods.geometry.quadrics import orientation, whole
 from symdiscrim.methods.inverses import determinant
 from symdiscrim.methods.linear_forms import deviation
 from symdiscrim.methods.notation import coordinates, label
@@ -64,12 +65,12 @@ def standard_form(d: Derivation) -> None:
         _central(d, turn)
 
 
-def _sides(d: Derivation, key: str, sign: int, *displays: Form) -> None:
-    """Name the class that gets the inner part, where the function has this sign."""
+def _sides(d: Derivation, key: str, sign: int) -> None:
+    """Name the class that gets the inner part, where the equation's left side has this sign."""
     s = d.sheet
     if s.problem.reject_cost is None:
-        inner, outer = (0, 1) if sign > 0 else (1, 0)
-        d.step(key, *displays, inner=label(s, inner), outer=label(s, outer))
+        inner, outer = (0, 1) if sign == orientation(s, s[boundary()]) else (1, 0)
+        d.step(key, inner=label(s, inner), outer=label(s, outer))
 
 
 def _conclude(d: Derivation, key: str, *displays: Form, **args: Inline) -> None:
@@ -159,18 +160,17 @@ def _parabola(d: Derivation) -> None:
     _conclude(d, "conic.is_parabola", _on_boundary(d, equation))
     if not is_turned(s):
         x = coordinates(s)[1 - j]
-        solved = s.evaluate(Value(x - s[boundary()] / s[curve()].slope[1 - j]))
+        solved = s.evaluate(Value(x - s[boundary()] / s[boundary()].diff(x)))
         d.step("conic.solved", relate(Value(x), "=", d.show(solved)), variable=Value(x))
     _sides(d, "conic.sides_parabola", -sign_of(s, s[curvature(j)]))
 
 
 def _line_pair(d: Derivation, turn: int) -> None:
     s = d.sheet
-    product = op("product", *[d.show(cleared(line)) for line in lines(s)])
+    product = op("product", *[d.show(whole(line)) for line in lines(s, s[curve()])])
     key = "conic.is_crossing" if turn else "conic.is_parallel"
     _conclude(d, key, _on_boundary(d, relate(product, "=", 0)))
     if turn:
-        positive = iff(relate(discriminant(), ">", 0), relate(product, ">", 0))
-        _sides(d, "conic.sides_crossing", 1, positive)
+        _sides(d, "conic.sides_crossing", 1)
     else:
         _sides(d, "conic.sides_parallel", sign_of(s, s[curve_level()]))

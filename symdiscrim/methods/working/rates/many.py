@@ -18,7 +18,7 @@ from symdiscrim.methods.rates.chances import (
     is_estimated,
     is_spatial,
     may_reject,
-    options,
+    outcomes,
 )
 from symdiscrim.methods.rates.digits import TRUE_PLACES
 from symdiscrim.methods.rates.linear import (
@@ -67,7 +67,9 @@ def _fewest_places(s: Sheet) -> int:
 def _chances(d: Derivation) -> Table:
     s = d.sheet
     header = (say("statement.true_class"), *assigned_to(s.problem.labels))
-    rows = [(label(s, k), *[d.cell(assignment(k, j)) for j in options(s)]) for k in s.classes]
+    rows: list[tuple[Inline, ...]] = [
+        (label(s, k), *[d.cell(assignment(k, j)) for j in outcomes(s)]) for k in s.classes
+    ]
     return Table((*header, *[say("rates.rejected")] * may_reject(s)), tuple(rows))
 
 

@@ -7,12 +7,13 @@ from symdiscrim.core.display import ONE, combination
 from symdiscrim.core.forms import Form, Name, Value, op, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.decisions import REJECT
 from symdiscrim.methods.discriminant import discriminant
 from symdiscrim.methods.errors import class_error
 from symdiscrim.methods.geometry.quadrics import discriminant_square
 from symdiscrim.methods.kinds import is_sample, is_worked
 from symdiscrim.methods.notation import label
+from symdiscrim.methods.odds import RATIO, tipping_ratio
+from symdiscrim.methods.options import REJECT
 from symdiscrim.methods.rates.band import band_edge, has_band
 from symdiscrim.methods.rates.chances import assignment
 from symdiscrim.methods.rates.digits import TRUE_PLACES, computed
@@ -63,6 +64,8 @@ def quadratic_errors(d: Derivation) -> None:
 def _decisions(d: Derivation) -> None:
     s = d.sheet
     if has_band(s):
+        ratios = [d.chain(tipping_ratio((k, REJECT))) for k in s.classes]
+        d.step("rates.band_ratios", *ratios, ratio=RATIO)
         d.step("rates.band_edges", *map(d.chain, s.refs(band_edge)))
     above, below = (_chosen(s, k) for k in s.classes)
     key = "rates.band" if has_band(s) else "rates.events"
