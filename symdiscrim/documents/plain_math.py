@@ -18,7 +18,7 @@ _SUPERSCRIPTS = dict(zip("0123456789−+nikxTt", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻
 _ACCENTS = {"": "", "bar": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
 _SPELLED = (
     "−- ·* ×* ±+/- ≈~= ≤<= ≥>= ≠!= ⇔<=> ⇒=> →-> ∝prop ′' ∞oo ⋯... ⋮: ⋱... ∂d ∑sum ∫int √sqrt ⎛[ ⎜[ "
-    '⎝[ ⎞] ⎟] ⎠] ⎧{ ⎪{ ⎩{ │| ─- ═= —-- –- ‘\' ’\' “" ”" «" »" …... ✓ok ✗x ²^2 ∪U ∈in'
+    '⎝[ ⎞] ⎟] ⎠] ⎧{ ⎪{ ⎩{ │| ─- ═= —-- –- ‘\' ’\' “" ”" «" »" …... ✓ok ✗x ²^2 ∪U ∈in ∅{}'
 )
 _ASCII = {letter: word for word, letter in GREEK.items()} | {
     entry[0]: entry[1:] for entry in _SPELLED.split()

@@ -167,7 +167,7 @@ def _is_ratio(form: Form) -> bool:
 
 def _list(form: Op, flat: bool) -> list[Item]:
     comma = WIDE_COMMA if any(kind(arg) == "chain" for arg in form.args) else COMMA
-    return [item for arg in form.args for item in (comma, arg)][1:]
+    return [item for arg in form.args for item in (comma, arg)][1:] or [Name("∅")]
 
 
 def _log(form: Op, flat: bool) -> list[Item]:

@@ -54,7 +54,8 @@ def _weighting(s: Sheet) -> str:
 
 def _weighted(f: Floats, label: Inline, graphs: Sequence[Line], every: Sequence[Stretch]) -> Plot:
     """The area under a curve, in the region of another class, is an error."""
-    s, curves = f.sheet, []
+    s = f.sheet
+    curves: list[Line] = []
     for k, graph in enumerate(graphs):
         weight = f.real(s.evaluate(stake(s, k)) if _weighting(s) == "stake" else prior(k))
         curves.append([(a, weight * b) for a, b in graph])
