@@ -31,6 +31,7 @@ def with_column(name, cells):
         ("flower", [*range(1, 7), *range(1, 7)], "identifier"),
         ("name", ["S1", "S2", "S3", "S4"], "text_column"),
         ("day", ["2024-01-02"] * 4, "text_column"),
+        ("day", ["02.01.2024"] * 4, "text_column"),
         ("note", [None] * 4, "empty_column"),
     ],
 )
@@ -56,7 +57,9 @@ def test_a_variable_is_kept(name, cells, doubted):
     assert remarks(dataset) == [("perhaps_identifier", name)] * doubted
 
 
-@pytest.mark.parametrize("cells", [["5 kg", "6 kg", "7 kg", "9 kg"], ["<1", "<1", "n.d.", "2"]])
+@pytest.mark.parametrize(
+    "cells", [["5 kg", "6 kg", "7 kg", "9 kg"], ["<1", "<1", "n.d.", "2"], [*"---2"]]
+)
 def test_measurements_with_words_are_refused_not_dropped(cells):
     with pytest.raises(InputError, match="row 1, column w"):
         read_data(with_column("w", cells), "k")
@@ -75,9 +78,14 @@ def labelled(*labels):
 
 
 def test_rows_with_no_class_are_points():
-    dataset = labelled("a", "", "a", "NA", "b", "?", "b", None, float("nan"))
+    dataset = labelled("a", "", "a", "NA", "b", "待判", "b", None, float("nan"))
     assert entries(dataset.points) == [["1"], ["9"], ["25"], ["49"], ["64"]]
     assert ("no_class", "NA") in remarks(dataset)
+
+
+def test_a_dash_is_a_class_only_beside_a_plus():
+    assert list(labelled(*"++--").classes) == ["+", "-"]
+    assert list(labelled(*"aabb-").classes) == ["a", "b"]
 
 
 def test_one_label_in_several_spellings():

@@ -22,6 +22,8 @@ SAVED = {
     "tabs and decimal commas": EUROPEAN.replace(";", "\t"),
     "quoted decimal commas": 'x,y,k\n"1,5",-2,b\n"0,1",30,a\n2,"4,25",b\n7,8,a\n',
     "aligned with spaces": "  x   y  k\n1.5  -2  b\n0.1  30  a \n  2 4.25 b\n  7   8  a\n",
+    "full-width commas": CLEAN.replace(",", "，"),
+    "full-width spaces": CLEAN.replace(",", "\u3000"),
     "bars": CLEAN.replace(",", " | "),
     "sep line": "sep=;\n" + EUROPEAN,
     "title": "Survey of 2024,,\nk\n,,\n" + CLEAN,
@@ -59,10 +61,20 @@ def test_a_row_that_is_no_observation_is_reported(read, text, left_out):
     assert remarks(dataset) == [("row_left_out", *left_out)]
 
 
-def test_a_row_of_totals_is_not_a_class(read):
-    dataset = read("k,x\na,1\na,3\nb,2\nb,7\n合計,13\n")
+def test_summaries_at_the_foot_are_not_classes(read):
+    dataset = read("x,k\n1,a\n3,a\n2,b\n7,b\n13,合計\n2.6,SD\n")
     assert list(dataset.classes) == ["a", "b"]
-    assert remarks(dataset) == [("row_left_out", 6, "合計")]
+    assert remarks(dataset) == [("row_left_out", 6, "合計"), ("row_left_out", 7, "SD")]
+
+
+def test_a_class_may_be_called_average(read):
+    dataset = read("k,x\nlow,1\nlow,3\naverage,2\naverage,7\n")
+    assert (classes(dataset)["average"], dataset.remarks) == ([["2"], ["7"]], ())
+
+
+def test_numbers_in_labels_do_not_make_spaces_the_separator(read):
+    dataset = read("x, k\n1, Group 1\n3, Group 1\n2, Group 2\n7, Group 2\n")
+    assert list(dataset.classes) == ["Group 1", "Group 2"]
 
 
 @pytest.mark.parametrize(
@@ -116,6 +128,10 @@ def test_no_header(read):
         (CLEAN.replace("0.1,30,a", "0.1;30;a"), "row 3, column x"),
         (CLEAN.replace("0.1", "0,1"), 'row 3: "a" stands beyond'),
         (CLEAN.replace("30,a", '30,"a'), "line 3: a quotation mark is not closed"),
+        (CLEAN.replace("8,a", '8,"a'), "line 5: a quotation mark is not closed"),
+        ("x,k\n1,5,a\n3,4,a\n5,1,b\n6,9,b\n", "row 2: .* stands beyond"),
+        (CLEAN.replace("2,4.25", "9,9,Subtotal\n2,4.25"), "row 4, column k: .* totals"),
+        (CLEAN.replace("1.5,-2,b", "NA,NA,"), "row 2, column x: the value is missing"),
         (CLEAN.replace("b", "a"), 'the only class is "a"'),
         ("k,x\na,1\n,2\nb,3\n,5\n", "write the class on each of its rows"),
         ("PK\3\4\0\0\0\10\0\1\377", "not text|no rows"),

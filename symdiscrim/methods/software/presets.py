@@ -46,9 +46,10 @@ def with_preset(problem: Problem) -> Problem:
 
 
 def _check(problem: Problem, preset: Preset) -> None:
-    if not (problem.is_normal and problem.has_sizes):
+    if not all(g.rows is not None or (g.n and g.mean is not None) for g in problem.groups):
         why = f"{preset.name} works from a sample, and this problem has none"
-        raise InputError("like", why, "Give `data`, or each class `rows` or `n`; or remove `like`.")
+        fix = "Give `data`, or each class `rows`, or its `mean` and `n`; or remove `like`."
+        raise InputError("like", why, fix)
     if problem.conventions.divisor == "n" and not preset.has_either_divisor:
         why = f"{preset.name} has no divisor n"
         raise InputError("like", why, "Remove `divisor` or `like`.")

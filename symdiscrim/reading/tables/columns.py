@@ -23,7 +23,7 @@ _PERHAPS_IDENTIFIER = re.compile(
     re.IGNORECASE,
 )
 _VARIABLE = re.compile(r"[xyz]_?[0-9]*|[XYZ]_?[0-9]+")
-_MEASUREMENT = re.compile(r"[<>≤≥~≈]? ?[+-]?[0-9][0-9.,]*( ?[^0-9]{1,8})?")
+_MEASUREMENT = re.compile(r"[<>≤≥~≈]? ?[+-]?[0-9]+([.,][0-9]+)?( ?[^0-9]{1,8})?")
 
 
 def column_named(table: Table, name: str | int, key: str) -> Column:
@@ -79,13 +79,17 @@ def _is_numeric(table: Table, column: Column) -> bool:
     if all(map(is_number, column.text.split("\n", 20)[:20])):
         return True
     counts = Counter(column.cells)
-    filled = {cell: count for cell, count in counts.items() if not is_missing(cell)}
+    filled = {cell: count for cell, count in counts.items() if not _is_gap(cell)}
     measured = sum(count for cell, count in filled.items() if _is_measurement(cell))
     if 4 * measured > sum(filled.values()):
         return True
     if filled or column.name:
         table.remark("text_column" if filled else "empty_column", column=column.title)
     return False
+
+
+def _is_gap(cell: str) -> bool:
+    return is_missing(cell) or not any(map(str.isalnum, cell))
 
 
 def _is_measurement(cell: str) -> bool:

@@ -22,7 +22,7 @@ LARGEST_FILE = 200 * 2**20  # bytes
 MOST_CELLS = 20_000_000
 HEAD = 100  # rows in which the header is sought
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-DELIMITERS = "\t;|, "  # of two that serve equally, the earlier is meant
+DELIMITERS = "\t;|,，"  # of two that serve equally, the earlier is meant
 ENCODINGS = "utf_8 utf_16 utf_16_le utf_32 cp932 euc_jp gb18030 cp950 cp1251 cp866 koi8_r cp1252"
 
 
@@ -122,23 +122,27 @@ def _delimiter(lines: list[str]) -> str:
     """The one that sets most numbers apart. A single column keeps its decimal commas."""
 
     def numbers_found(mark: str) -> int:
-        rows = (next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for line in lines)
-        return sum(is_number(cell) for row in rows for cell in row)
+        return sum(is_number(cell) for line in lines for cell in next(_reader([line], mark)))
 
-    if lines and "," not in lines[0] and all(map(is_number, lines[1:])) and len(lines) > 1:
+    if not lines or ("," not in lines[0] and all(map(is_number, lines[1:] or lines))):
         return DELIMITERS[0]
-    return max(DELIMITERS, key=numbers_found)
+    is_punctuated = re.search(r"[\t;|]|, | ,", lines[len(lines) // 2].strip())
+    return max(DELIMITERS + " " * (not is_punctuated), key=numbers_found)
+
+
+def _reader(lines: list[str], delimiter: str) -> Any:
+    source = (" ".join(line.split()) for line in lines) if delimiter == " " else lines
+    return csv.reader(source, delimiter=delimiter, skipinitialspace=True)
 
 
 def _records(lines: list[str], delimiter: str, name: str) -> Iterator[Sequence[str]]:
-    source = map(str.strip, lines) if delimiter == " " else lines
-    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
-    line = 1
+    reader, line = _reader(lines, delimiter), 1
     unclosed = "a quotation mark is not closed", "Close it or remove it."
     try:
         for row in reader:
-            if reader.line_num > line:
-                if delimiter == " " or _swallows_rows(row, delimiter):
+            is_open = reader.line_num == len(lines) and "".join(row).endswith("\n")
+            if is_open or reader.line_num > line:
+                if is_open or delimiter == " " or _swallows_rows(row, delimiter):
                     raise InputError(f"{name}, line {line}", *unclosed)
                 row = list(map(_text, row))
             yield row

@@ -8,23 +8,30 @@ from collections import Counter
 from itertools import combinations
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.reading.tables.cells import folded, is_missing, quoted, trimmed
-from symdiscrim.reading.tables.layout import Column, Table
+from symdiscrim.reading.tables.cells import MISSING, folded, quoted, trimmed
+from symdiscrim.reading.tables.layout import TOTAL, Column, Table
 
 MOST_CLASSES = 200
+UNKNOWN = {".", "unknown", "unclassified", "不明", "未知", "待判", "待判样品", "неизвестно"}
 _LATIN_LOOKS = str.maketrans("авекмнорстух", "abekmhopctyx")
 
 
 def labels_in(table: Table, column: Column) -> list[str]:
     """Each row's label, as first spelt; empty where it has none."""
     cells = column.cells
+    typed = {
+        cell: re.sub(r"^(-?\d+)[.,]0+$", r"\1", trimmed(cell)) for cell in dict.fromkeys(cells)
+    }
+    blanks = MISSING | UNKNOWN | (set() if "+" in map(folded, typed) else {"-", "—"})
     spelt: dict[str, str] = {}
     label_of = {}
-    for cell in dict.fromkeys(cells):
-        label = re.sub(r"^(-?\d+)[.,]0+$", r"\1", trimmed(cell))
-        if label and is_missing(label):
+    for cell, label in typed.items():
+        if TOTAL.fullmatch(label):
+            why = f"{quoted(label)} looks like a row of totals or means, not a class"
+            raise InputError(table.where(column, cells.index(cell)), why, "Delete such rows.")
+        if (is_blank := folded(label) in blanks) and label:
             table.remark("no_class", label=label)
-        label_of[cell] = "" if is_missing(label) else spelt.setdefault(narrow(label), label)
+        label_of[cell] = "" if is_blank else spelt.setdefault(narrow(label), label)
     if len(spelt) > MOST_CLASSES:
         why = f"it holds {len(spelt):,} labels, and at most {MOST_CLASSES} classes are allowed"
         raise InputError(table.where(column), why, "Name the column that holds the classes.")

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from statistics import median_high
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.steps import Say, say
-from symdiscrim.reading.tables.cells import folded, is_number, quoted, trimmed
+from symdiscrim.reading.tables.cells import folded, is_missing, is_number, quoted, trimmed
 from symdiscrim.reading.tables.grids import HEAD, Grid, check_size
 
-MOST_COLUMNS = 2_000
 Row = tuple[int, Sequence[str]]  # its number, and its cells
 
-_SUMMARY = re.compile(
-    r"((grand|sub)?totals?|sum|mean|average|[合小総总]?[計计]|平均[値值]?|均值|итого?|всего|сумма|среднее):?"
-)
+MOST_COLUMNS = 2_000
+MOST_SUMMARIES = 8  # rows
+TOTAL = re.compile(r"((grand|sub)? ?totals?|sum|mean|[合小总総]?[計计]|итого|всего|сумма):?", re.I)
+_AVERAGE = re.compile(r"(average|平均[値值]?|均值|среднее):?", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,15 +65,16 @@ def table_in(grid: Grid, heading: str) -> Table:
     if len(head) <= start:
         raise InputError(grid.name, "the table has no rows", "Put an observation on each row.")
     table = Table(grid, has_header=start > 0, remarks=list(grid.remarks))
-    names = _names(head[start - 1][1], head[start:]) if start else [""] * len(head[0][1])
+    names = _names(grid, head[start - 1][1], head[start:]) if start else [""] * len(head[0][1])
     if len(names) > MOST_COLUMNS:
         why = f"the table has more than {MOST_COLUMNS:,} columns"
         raise InputError(grid.name, why, "Put each observation on a row, not in a column.")
     table.notes += [row for row in head[: max(start - 1, 0)] if _count(row[1]) > 1]
     rows = chain(head[start:], rows)
     _fill(table, names, _observations(table, names, rows) if is_file else rows)
-    for number, cells in table.notes:
-        table.remark("row_left_out", row=number, text=_filled(cells)[0][:60])
+    _cut_summaries(table)
+    for number, cells in sorted(table.notes):
+        table.remark("row_left_out", row=number, text=min(_filled(cells), key=is_number)[:60])
     return table
 
 
@@ -89,41 +90,53 @@ def _start(head: list[Row], heading: str) -> int:
     return next((i for i, count in enumerate(counts) if 2 * count > usual), 1)
 
 
-def _names(header: Sequence[str], body: list[Row]) -> list[str]:
-    """R writes no heading over its row names, which leaves the header one short."""
+def _names(grid: Grid, header: Sequence[str], body: list[Row]) -> list[str]:
+    """R writes no heading over its row names. Between commas, a decimal comma looks the same."""
     names = list(map(trimmed, header))
     is_short = all(len(row) == len(names) + 1 and row[-1].strip() for _, row in body)
-    has_row_names = len(names) > 1 and len({row[0] for _, row in body}) == len(body)
+    has_row_names = grid.delimiter != "," and len({row[0] for _, row in body}) == len(body)
     return ["", *names] if is_short and has_row_names else names
 
 
 def _observations(table: Table, names: list[str], rows: Iterable[Row]) -> Iterator[Row]:
-    """Set aside comments, a repeated header, units above the rows, and notes and totals below.
+    """Set aside comments, a repeated header, units above the rows, and notes below them.
 
     The same words between two observations are kept, to be refused as cells.
     """
     held: list[Row] = []
     started = False
     for row in rows:
-        cells = row[1]
-        if any(map(is_number, cells)):
-            is_aside = started and _is_summary(cells)
-        elif cells[0].startswith("# ") or _filled(cells) == _filled(names):
-            table.notes.append(row)
-            continue
-        else:
-            is_aside = len(names) > 1 and len(_filled(cells)) < (2 if started else len(names))
-        if is_aside:
-            (held if started else table.notes).append(row)
-        else:
-            yield from held
-            yield row
-            held, started = [], True
+        if not any(map(is_number, row[1])):
+            words = _filled(row[1])
+            is_brief = len(words) < len(names) and not all(map(is_missing, words))
+            if words[0].startswith("# ") or words == _filled(names) or (is_brief and not started):
+                table.notes.append(row)
+                continue
+            if is_brief and len(words) == 1:
+                held.append(row)
+                continue
+        yield from held
+        yield row
+        held, started = [], True
     table.notes += held
 
 
-def _is_summary(cells: Sequence[str]) -> bool:
-    return _SUMMARY.fullmatch(cells[0].strip().casefold()) is not None
+def _cut_summaries(table: Table) -> None:
+    """Rows at the foot, from a total or a mean on, each captioned by a word used nowhere else."""
+    ends = [column.text.rsplit("\n", MOST_SUMMARIES)[1:] for column in table.columns]
+    foot = list(zip(*ends, strict=True))
+    count = 0
+    for i, cells in enumerate(reversed(foot), 1):
+        words = [(j, cell) for j, cell in enumerate(cells) if cell.strip() and not is_number(cell)]
+        if len(words) != 1 or table.columns[words[0][0]].text.count(words[0][1]) > 1:
+            break
+        count = (
+            i if any(kind.fullmatch(words[0][1].strip()) for kind in (TOTAL, _AVERAGE)) else count
+        )
+    if count:
+        table.notes += zip(table.numbers[-count:], foot[-count:], strict=True)
+        table.columns = [replace(c, text=c.text.rsplit("\n", count)[0]) for c in table.columns]
+        del table.numbers[-count:]
 
 
 def _fill(table: Table, names: list[str], rows: Iterator[Row]) -> None:

@@ -66,10 +66,9 @@ def _as_listed(trial: Trial, labels: list[str], by_class: Array) -> Array:
 
 def _functions(model: Model) -> tuple[Array, Array, Array]:
     """Slopes, constants, and the size of what was added up for the constants."""
-    means = model.means + model.origin
-    centre = _centre(model) + model.origin if model.problem.like == "sklearn" else 0
-    slopes = (means - centre) @ inverse(model.pooled)
-    terms = slopes * (means + centre) / 2
+    centre = _centre(model) if model.problem.like == "sklearn" else -model.origin
+    slopes = (model.means - centre) @ inverse(model.pooled)
+    terms = slopes * ((model.means + centre) / 2 + model.origin)
     has_prior = model.problem.like != "sas" or np.ptp(model.priors) > 0
     return slopes, has_prior * np.log(model.priors) - terms.sum(axis=1), 1 + np.abs(terms).sum()
 
