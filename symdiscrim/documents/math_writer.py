@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 from unicodedata import normalize
 
-from symdiscrim.core.forms import Form, Name, Num, Op, Text, children, has_head, lift
+from symdiscrim.core.forms import Form, Name, Num, Op, Text, has_head, lift
 from symdiscrim.documents.layout import spelling
 from symdiscrim.documents.layout.spelling import Item, Limits, Run, Stack, is_scientific, spell
 from symdiscrim.documents.options import Options
@@ -22,9 +22,12 @@ _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufe00-\ufe0f\ufeff]")
 
 
 def stretches(text: str) -> list[str]:
-    """The text, cut inside words so long that a line must be able to break there."""
+    """The text, cut inside words so long that a line must be able to break there.
+
+    No line may begin with a dash.
+    """
     cut = _LONG_WORD.sub(lambda word: "\0".join(re.findall(".{1,8}", word[0])), text)
-    return cut.split("\0")
+    return cut.replace(" —", "\xa0—").split("\0")
 
 
 def printable(text: str) -> str:
@@ -86,7 +89,7 @@ class MathWriter(ABC):
         if head == "power":
             return self.power(spelling.base(args[0]), self.write(spelling.exponent(args[1])))
         if head == "abs" and has_head(args[0], "matrix"):
-            return self.grid(head, self._cells(children(args[0])))
+            return self.grid(head, self._cells(args[0]))
         if head in ("bracket", "abs"):
             return self.fence(head, self.write(args[0]))
         if head == "tuple":
@@ -94,11 +97,11 @@ class MathWriter(ABC):
         if head == "transpose":
             return self.transposed(spelling.base(args[0]))
         if head in ("matrix", "cases"):
-            return self.grid(head, self._cells(args))
+            return self.grid(head, self._cells(form))
         return self.fill(head, args)
 
-    def _cells(self, rows: Sequence[Form]) -> list[list[str]]:
-        return [list(map(self.write, children(row))) for row in rows]
+    def _cells(self, grid: Form) -> list[list[str]]:
+        return [list(map(self.write, row)) for row in spelling.cells(grid)]
 
     def fill(self, head: str, args: Sequence[Form]) -> str:
         return self.TEMPLATES[head].format(*map(self.write, args))

@@ -23,7 +23,7 @@ class TypstMath(MathWriter):
         " ": "thin",
         ",,": r"\, quad",
         ";;": r"\; quad",
-        "′": "'",
+        "′": '""^prime',
         "T": "upright(T)",
         "indent": 'quad ""',
         "continued": '""',
@@ -46,10 +46,11 @@ class TypstMath(MathWriter):
     }
 
     def join(self, pieces: list[str]) -> str:
-        return " ".join(pieces).replace(" '", "'")
+        """Typst would set a space that follows a word."""
+        return "".join(piece if piece.endswith(")") else f"{piece} " for piece in pieces)
 
     def number(self, digits: str) -> str:
-        return f'#text("{digits}")' if "," in digits else digits
+        return digits.replace(",", r' class("normal", \,) ')
 
     def _letter(self, letter: str) -> str:
         is_plain = len(letter) == 1 and (letter.isalnum() or letter in "∞∂⋯⋮⋱+")

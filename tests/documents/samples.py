@@ -63,7 +63,7 @@ EVERY_HEAD = (
     ),
     equal(op("abs", SIGMA), op("det", Name("S", "", "hat")), lift(20) * 20 - lift(-14) * -14, 204),
     equal(Name("F").of(k), 21 * (k + 1) ** 2 / (42 * k**2 + 60 * k + 56)),
-    Chain((equal(op("prime", Name("F")).of(k), 0), equal(k, 1 + op("pm", sqrt(2)))), ("⇔",)),
+    Chain((equal(op("prime", Name("F", "e")).of(k), 0), equal(k, 1 + op("pm", sqrt(2)))), ("⇔",)),
     op("list", equal(op("derivative", Name("F"), k), 0), equal(op("partial", x1 + x2, x1), 1)),
     equal(
         op("series", (x - 1) ** 2, equal(i, 1), n),

@@ -9,7 +9,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import TypeAlias
 
-from symdiscrim.core.forms import EULER, Chain, Form, Name, Num, Op, Text, walk
+from symdiscrim.core.forms import EULER, Chain, Form, Name, Num, Op, Text, children, walk
 
 # A str is a sign: a relation, a function's name, or one of those named here.
 Item: TypeAlias = Form | str
@@ -96,6 +96,12 @@ def slashed(top: Form, bottom: Form) -> list[Item]:
     return [bracket(top, is_loose), SLASH, bracket(bottom, not is_divisor)]
 
 
+def cells(grid: Form) -> list[list[Form]]:
+    """The rows of a matrix or of cases. A fraction of numbers is written 2/3, at full size."""
+    rows = map(children, children(grid))
+    return [[exponent(cell) if _is_ratio(cell) else cell for cell in row] for row in rows]
+
+
 def factors(form: Form) -> list[Form]:
     if type(form) is Op and form.head == "product":
         return [factor for arg in form.args for factor in factors(arg)]
@@ -162,6 +168,8 @@ def _fraction(form: Op, flat: bool) -> list[Item] | None:
 
 
 def _is_ratio(form: Form) -> bool:
+    if type(form) is Op and form.head == "neg":
+        return _is_ratio(form.args[0])
     return type(form) is Op and form.head == "frac" and all(type(a) is Num for a in form.args)
 
 

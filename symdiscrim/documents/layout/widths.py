@@ -75,7 +75,7 @@ def _structure(form: Op) -> float:
     if head in _EXTRA:
         return max(map(width, args)) + _EXTRA[head]
     if head in ("matrix", "cases"):
-        cells = [map(width, children(row)) for row in args]
+        cells = [map(width, row) for row in spelling.cells(form)]
         return sum(max(column) + 1.0 for column in zip(*cells, strict=True)) + 1.2
     fences = 1.9 if any(map(_is_tall, args)) else 0.8
     return sum(map(width, args)) + 0.5 * (len(args) - 1) + fences

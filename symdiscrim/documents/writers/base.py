@@ -57,7 +57,7 @@ class Writer(ABC):
             paragraphs = says.replace("\r\n", "\n").split("\n\n")
             yield from (self.paragraph(text.strip()) for text in paragraphs if text.strip())
         elif says is not None:
-            yield self.paragraph(says)
+            yield self.lead_in(says) if displays else self.paragraph(says)
         for display in displays:
             if isinstance(display, Form):
                 yield from self.display(display)
@@ -65,6 +65,10 @@ class Writer(ABC):
                 yield from self.tables(display)
             elif self.options.figures:
                 yield from self._figure(display)
+
+    def lead_in(self, says: Inline) -> str:
+        """A sentence that should stay on the page of what it displays."""
+        return self.paragraph(says)
 
     def _figure(self, figure: Figure) -> Iterator[str]:
         if (plot := figure.plot()) is None:
@@ -108,7 +112,7 @@ class Writer(ABC):
         for matrix, name in large.items():
             rows = [children(row) for row in children(matrix)]
             size = {"rows": len(rows), "columns": len(rows[0])}
-            yield self.paragraph(say("document.large_matrix", name=name, **size))
+            yield self.lead_in(say("document.large_matrix", name=name, **size))
             header = ("", *range(1, len(rows[0]) + 1))
             yield from self.tables(Table(header, tuple((i, *r) for i, r in enumerate(rows, 1))))
 

@@ -122,7 +122,7 @@ class LatexWriter(Writer):
                 r"\end{longtable}",
             )
         else:
-            start = [rf"\begin{{center}}\begin{{tabular}}{{{columns}}}", *top]
+            start = [rf"\nopagebreak\begin{{center}}\begin{{tabular}}{{{columns}}}", *top]
             end = r"\end{tabular}\end{center}"
         return "\n".join([*start, *body, r"\bottomrule", end, ""])
 

@@ -94,6 +94,9 @@ class PdfWriter(Writer):
     def paragraph(self, says: Inline) -> str:
         return self.inline(says)
 
+    def lead_in(self, says: Inline) -> str:
+        return f"#block(sticky: true)[{self.inline(says)}]"
+
     def equation(self, equation: Equation) -> str:
         head = "" if equation.head is None else self.formulas.write(equation.head)
         rows = " \\\n  & ".join(map(self.formulas.write, equation.rows))

@@ -15,9 +15,9 @@
 }
 
 // A frame that keeps the baseline of the formula inside it.
-#let boxed(body) = context {
+#let boxed(body) = {
   let framed = text(top-edge: "bounds", bottom-edge: "bounds", $display(body)$)
-  h(0.35em) + box(stroke: 0.5pt, outset: 0.35em, framed) + h(0.35em)
+  math.class("normal", box(stroke: 0.5pt, inset: 0.35em, framed))
 }
 
 #let shape(height, lines: (), stroke: none, fill: none, curved: false, places: ()) = {

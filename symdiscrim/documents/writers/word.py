@@ -34,6 +34,16 @@ def _paragraph(runs: str, properties: str = "") -> str:
     return f"<w:p><w:pPr>{properties}</w:pPr>{runs}</w:p>"
 
 
+def _display(formula: str, side: str, indent: int) -> str:
+    """A line with an answer is shaded too, since LibreOffice draws no frame."""
+    shade = '<w:shd w:val="clear" w:fill="F2F2F2"/>' * ("<m:borderBox>" in formula)
+    return _paragraph(
+        f'<m:oMathPara><m:oMathParaPr><m:jc m:val="{side}"/></m:oMathParaPr>'
+        f"<m:oMath>{formula}</m:oMath></m:oMathPara>",
+        f'{shade}<w:ind w:left="{indent}"/>',
+    )
+
+
 def _undated(archive: BytesIO) -> bytes:
     """Without the times of its entries, so that the same document gives the same bytes."""
     copy = BytesIO()
@@ -103,6 +113,9 @@ class WordWriter(Writer):
     def paragraph(self, says: Inline) -> str:
         return _paragraph(self.inline(says))
 
+    def lead_in(self, says: Inline) -> str:
+        return _paragraph(self.inline(says), "<w:keepNext/>")
+
     def equation(self, equation: Equation) -> str:
         """A paragraph for each line, so that a page may end between them."""
         first, *rows = equation.rows
@@ -111,13 +124,9 @@ class WordWriter(Writer):
         lines += [[CONTINUED, row] for row in rows]
         side = "left" if rows else "center"
         indent = round(TWIPS_PER_EM * self.breaker.measure(head)) if head else 0
+        written = map(self.formulas.row, lines)
         return "".join(
-            _paragraph(
-                f'<m:oMathPara><m:oMathParaPr><m:jc m:val="{side}"/></m:oMathParaPr>'
-                f"<m:oMath>{self.formulas.row(line)}</m:oMath></m:oMathPara>",
-                f'<w:ind w:left="{TWIPS_PER_EM + indent * (i > 0)}"/>',
-            )
-            for i, line in enumerate(lines)
+            _display(line, side, TWIPS_PER_EM + indent * (i > 0)) for i, line in enumerate(written)
         )
 
     def table(self, table: list[Column]) -> str:
