@@ -26,7 +26,6 @@ import numpy as np
 from scipy import stats
 
 import symdiscrim
-from symdiscrim import simulation
 from symdiscrim.core.errors import InputError
 
 SAMPLES = 20_000
@@ -347,7 +346,7 @@ def judge(problem, number):
         solution.latex()
     except InputError as refusal:
         return "refused", str(refusal)
-    report = simulation.check(solution.sheet.problem, solution.answers, SAMPLES, number)
+    report = solution.simulate(SAMPLES, number)
     faults = [json.dumps(check.json()) for check in report.failures]
     faults += oracle_faults(problem, solution.answers)
     if faults:

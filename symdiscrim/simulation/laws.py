@@ -17,6 +17,7 @@ from symdiscrim.simulation.numeric import Array, Uncheckable
 BELL = np.linspace(-38, 38, 153)  # in deviations, as far as doubles hold a normal density
 OUTWARD = 2.0 ** np.arange(-40, 50, 0.5)
 BOTH_WAYS = np.r_[-OUTWARD, 0, OUTWARD]
+SINGULAR = 1e-6  # of a variable's deviation, what must be left once the earlier ones are known
 MOST_COUNTS = 10**6
 TILT = 1e-7  # the most that drawing evenly within one cell of a typed density can misplace
 MISSING_MASS = 1e-7
@@ -43,6 +44,8 @@ class Gaussian:
             root = np.linalg.cholesky(covariance / np.outer(deviations, deviations))
         except np.linalg.LinAlgError:
             raise Uncheckable from None
+        if not np.diag(root).min() > SINGULAR:
+            raise Uncheckable
         self.root = deviations[:, None] * root
         self.whitener = np.linalg.inv(root) / deviations
         self.log_height = -np.log(np.diag(self.root) * math.sqrt(2 * math.pi)).sum()

@@ -194,9 +194,16 @@ class Model:
 
     @cached_property
     def total(self) -> Array:
+        if self.problem.total is None and not self.problem.has_rows:
+            return np.asarray(self.within + self.between)
+        return self.true_total
+
+    @cached_property
+    def true_total(self) -> Array:
+        """The scatter about the grand mean, whatever the convention for B."""
         if self.problem.total is not None:
             return self._square(self.problem.total)
-        if not self.problem.has_rows:
+        if self.problem.between is not None:
             return np.asarray(self.within + self.between)
         return np.asarray(self.within + self.scatter_of_means(self.masses))
 
@@ -248,6 +255,7 @@ class Model:
         sizes[k] -= 1
         means[k] -= away / sizes[k]
         scatters[k] -= np.outer(away, away) * self.sizes[k] / sizes[k]
+        scatters[k][np.abs(scatters[k]) < 100 * ROUNDING * spread(self.scatters[k])] = 0
         refit = Model(self.problem, self.setting)
         refit.sizes, refit.means, refit.scatters = sizes, means, scatters
         refit.priors, refit.costs = self.priors, self.costs

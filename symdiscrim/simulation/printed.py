@@ -48,20 +48,24 @@ def positions(model: Model, values: Iterable[Any]) -> Array:
 
 
 def regions(model: Model, by_outcome: Mapping[str, Any]) -> Dissent:
-    """A point must lie in the region of a best outcome, and strictly inside no other."""
-    outcomes = (*model.problem.labels, "reject")
-    spans = [[positions(model, span) for span in by_outcome.get(name, ())] for name in outcomes]
-    has_rejection = "reject" in by_outcome
+    """A point must lie in the region of a best outcome, and inside no other.
+
+    The ends of a region belong to it for certain only if the variable is a count.
+    """
+    labels = model.problem.labels
+    outcomes = [*labels, *["" if name in labels else name for name in ("reject", "tie")]]
+    spans = [[positions(model, span) for span in by_outcome.get(o, ())] for o in outcomes]
+    below = np.less_equal if model.populations[0].discrete[0] else np.less
 
     def dissent(points: Array, merits: Array) -> Array:
-        x, best = points[0], contenders(merits, model.tolerance)
-        placed, misplaced = best.sum(axis=0) > 1, np.zeros(len(x), dtype=bool)
-        if len(best) == len(outcomes) and not has_rejection:
-            placed |= best[-1]
-        for is_best, own in zip(best, spans, strict=False):
+        x, best = points[0], np.zeros((len(outcomes), points.shape[1]), dtype=bool)
+        best[: len(merits)] = contenders(merits, model.tolerance)
+        best[-1] = best.sum(axis=0) > 1
+        placed, misplaced = best[-1].copy(), np.zeros(len(x), dtype=bool)
+        for is_best, own in zip(best, spans, strict=True):
             for low, high in own:
                 placed |= is_best & (low <= x) & (x <= high)
-                misplaced |= ~is_best & (low < x) & (x < high)
+                misplaced |= ~is_best & below(low, x) & below(x, high)
         return np.asarray(misplaced | ~placed)
 
     return dissent

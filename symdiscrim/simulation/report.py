@@ -23,7 +23,15 @@ Method = Literal[
     "recomputed",  # worked out again in floating point
 ]
 MOST_ROWS = 10
-WORDED = {"class_errors", "error", "expected_cost", "posteriors", "max_error", "risk_gap"}
+WORDED = {
+    "class_errors",
+    "error",
+    "expected_cost",
+    "posteriors",
+    "reject_rate",
+    "max_error",
+    "risk_gap",
+}
 
 
 @dataclass(frozen=True)
@@ -106,7 +114,9 @@ class Report:
         drawn = say("simulation.drawn", samples=self.samples, seed=self.seed)
         sentences: list[Inline] = [drawn if self.samples else say("simulation.recomputed")]
         if at:
-            values = tuple(relate(name_of(name), "=", show(v, Style())) for name, v in at.items())
+            values = tuple(
+                relate(name_of(name), "≈", rounded(v, Style())) for name, v in at.items()
+            )
             sentences.append(say("simulation.symbols", values=values))
         return sentences
 

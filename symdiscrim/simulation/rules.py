@@ -13,6 +13,7 @@ import numpy as np
 from symdiscrim.simulation.laws import Gaussian
 from symdiscrim.simulation.model import Model, given
 from symdiscrim.simulation.numeric import Array
+from symdiscrim.simulation.pencil import Pencil
 
 Merits = Callable[[Array], Array]
 TINY = 1e-300
@@ -61,9 +62,20 @@ def distance(model: Model) -> Merits:
     return lambda points: _nearest(model.gaussians, points)
 
 
+def nearest_centroid(model: Model) -> Merits:
+    """In the canonical axes: all of them, unless the problem states a share to reach."""
+    pencil = Pencil(model.between, model.pooled)
+    share = model.setting.number(model.problem.share) if "share" in model.problem.stated else 1
+    projection = pencil.axes[:, : pencil.needed(share)].T @ pencil.frame.whitener
+    centroids = [Gaussian(projection @ mean, np.eye(len(projection))) for mean in model.means]
+    return lambda points: _nearest(centroids, projection @ points)
+
+
 def fisher(model: Model) -> Merits:
-    """The nearest mean, with two classes moved to meet at the cut."""
+    """On every axis the nearest centroid is the nearest mean. Two classes may meet off centre."""
     gaussians = model.with_pooled
+    if len(gaussians) > 2 and "share" in model.problem.stated:
+        return nearest_centroid(model)
     handicaps = np.zeros((len(gaussians), 1))
     if len(gaussians) == 2 and model.problem.conventions.cutoff == "weighted":
         handicaps = _nearest(gaussians, model.grand_mean[:, None])

@@ -25,12 +25,18 @@ SETTINGS, CANDIDATES = 3, 10
 
 
 def check(
-    problem: Problem, answers: Mapping[str, Any], samples: int | None = None, seed: int = 0
+    problem: Problem,
+    answers: Mapping[str, Any],
+    samples: int | None = None,
+    seed: int = 0,
+    *,
+    wider: Problem | None = None,
 ) -> Report:
     """Test the printed rule, and the answers that `answers.asked` names (or else all of them).
 
     The samples are shared equally among the classes, and among the values given to symbols.
     If their number is given, the error rates are tested even where they were not asked for.
+    After stepwise selection, `problem` holds the variables kept and `wider` holds them all.
     """
     unasked = _unasked(problem, in_full=samples is not None)
     samples = _usual_samples(problem) if samples is None else samples
@@ -43,7 +49,7 @@ def check(
     with np.errstate(all="ignore"):
         models = _models(problem, seed)
         trials = [
-            Trial(model, answers, share, (seed, i))
+            Trial(model, answers, share, (seed, i), wider or problem)
             for i, (model, share) in enumerate(
                 zip(models, shared(samples, len(models)), strict=True)
             )

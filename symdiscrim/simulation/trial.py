@@ -28,6 +28,7 @@ class Trial:
     answers: Mapping[str, Any]
     samples: int
     seed: tuple[int, ...]
+    wider: Problem  # as it was before any variables were selected
     drawn: int = 0
     _kept: dict[object, Any] = field(default_factory=dict)
 
@@ -55,7 +56,11 @@ class Trial:
 
     def _log_level(self) -> float:
         """A minimax or Neyman–Pearson level is read off the answer, and tested by what it does."""
-        discriminant = self.formula(given(self.answers.get("discriminant")))
+        if self.answers.get("discriminant") is None:
+            return float(
+                np.log(self.model.setting.number(given(self.answers.get("ratio_threshold"))))
+            )
+        discriminant = self.formula(self.answers["discriminant"])
         heights = rules.log_densities(self.model, self.scattered)
         levels = heights[0] - heights[1] - discriminant(self.scattered)
         if not np.isfinite(levels).any():

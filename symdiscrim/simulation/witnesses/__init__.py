@@ -11,6 +11,7 @@ from symdiscrim.simulation.witnesses import (
     points,
     rates,
     regions,
+    selection,
     significance,
     software,
 )
@@ -26,6 +27,7 @@ for module in (
     bounds,
     axes,
     confusion,
+    selection,
     significance,
     software,
 ):

@@ -5,32 +5,23 @@ from collections.abc import Iterator
 import numpy as np
 import sympy as sp
 
+from symdiscrim.simulation import rules
 from symdiscrim.simulation.formulas import Coordinates
-from symdiscrim.simulation.laws import Gaussian
 from symdiscrim.simulation.model import Model
 from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.pencil import NO_ROOT, Pencil
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness, exactly
 
 SURELY_APART = 1e-6
 
 
-class Pencil:
-    """B seen in the units that make the other matrix the identity; its roots descend."""
-
-    def __init__(self, between: Array, against: Array) -> None:
-        self.frame = Gaussian(np.zeros(len(against)), against)
-        self.between = self.frame.whitener @ between @ self.frame.whitener.T
-        roots, axes = np.linalg.eigh(self.between)
-        self.roots, self.axes = roots[::-1], axes[:, ::-1]
-        self.size = self.roots[0] + 1e-6
-
-    def holds(self, trial: Trial, name: str, vectors: Array) -> list[Check]:
-        """That the rows are axes of the leading roots, which holds of repeated roots too."""
-        units = self.frame.root.T @ vectors.T
-        units /= np.linalg.norm(units, axis=0)
-        own = units * self.roots[: len(vectors)]
-        return trial.compare(name, own, self.size, self.between @ units)
+def are_axes(trial: Trial, name: str, pencil: Pencil, vectors: Array) -> list[Check]:
+    """That the rows belong to the leading roots, in a way that holds of repeated roots too."""
+    units = pencil.frame.root.T @ vectors.T
+    units /= np.linalg.norm(units, axis=0)
+    own = units * pencil.roots[: len(vectors)]
+    return trial.compare(name, own, pencil.size, pencil.between @ units)
 
 
 def of_total(model: Model) -> Pencil:
@@ -70,7 +61,7 @@ def stationary_points(trial: Trial) -> list[Check]:
 
 def direction(trial: Trial) -> list[Check]:
     pencil = of_total(trial.model)
-    return pencil.holds(trial, "direction", trial.numbers("direction").reshape(1, -1))
+    return are_axes(trial, "direction", pencil, trial.numbers("direction").reshape(1, -1))
 
 
 def _roots(trial: Trial, name: str, own: Array, size: float) -> list[Check]:
@@ -84,11 +75,22 @@ def eigenvalues(trial: Trial) -> list[Check]:
     return _roots(trial, "eigenvalues", pencil.roots, pencil.size)
 
 
-def proportions(trial: Trial) -> list[Check]:
+def _shares(trial: Trial) -> Array:
     roots = of_within(trial.model).roots
-    if not roots[0] > SURELY_APART**2:
+    if not roots[0] > NO_ROOT:
         raise Uncheckable
-    return _roots(trial, "proportions", roots / roots.sum(), 1)
+    return np.asarray(roots / roots.sum())
+
+
+def cumulative_proportions(trial: Trial) -> list[Check]:
+    axes = len(trial.answers["cumulative_proportions"])
+    return trial.compare("cumulative_proportions", np.cumsum(_shares(trial))[:axes], 1)
+
+
+def axes_needed(trial: Trial) -> list[Check]:
+    model = trial.model
+    own = of_within(model).needed(model.setting.number(model.problem.share))
+    return [exactly("axes_needed", float(trial.numbers("axes_needed")), own)]
 
 
 def canonical_correlations(trial: Trial) -> list[Check]:
@@ -108,7 +110,7 @@ def _coefficients(trial: Trial) -> Array:
 
 def canonical_coefficients(trial: Trial) -> Iterator[Check]:
     name, axes = "canonical_coefficients", _coefficients(trial)
-    yield from of_within(trial.model).holds(trial, name, axes)
+    yield from are_axes(trial, name, of_within(trial.model), axes)
     yield from trial.compare(name, np.eye(len(axes)), 1, axes @ trial.model.pooled @ axes.T)
 
 
@@ -127,6 +129,16 @@ def centroids(trial: Trial) -> list[Check]:
     return trial.compare("centroids", own, 1 + np.abs(own).max(initial=0))
 
 
+def canonical_scores(trial: Trial) -> list[Check]:
+    own = (trial.points.T - trial.model.grand_mean) @ _coefficients(trial).T
+    return trial.compare("canonical_scores", own, 1 + np.abs(own).max(initial=0))
+
+
+def centroid_distances(trial: Trial) -> list[Check]:
+    own = -2 * rules.nearest_centroid(trial.model)(trial.points).T
+    return trial.compare("centroid_distances", own, 1 + own.max())
+
+
 WITNESSES: dict[str, Witness] = {
     "ratio": ratio,
     "stationary_points": stationary_points,
@@ -136,7 +148,11 @@ WITNESSES: dict[str, Witness] = {
         "correlation_ratio", of_total(trial.model).roots[0], 1
     ),
     "eigenvalues": eigenvalues,
-    "proportions": proportions,
+    "proportions": lambda trial: _roots(trial, "proportions", _shares(trial), 1),
+    "cumulative_proportions": cumulative_proportions,
+    "axes_needed": axes_needed,
+    "canonical_scores": canonical_scores,
+    "centroid_distances": centroid_distances,
     "criterion": lambda trial: trial.compare("criterion", of_within(trial.model).roots.sum(), 1e-6),
     "canonical_correlations": canonical_correlations,
     "canonical_coefficients": canonical_coefficients,

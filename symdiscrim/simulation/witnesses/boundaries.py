@@ -55,6 +55,25 @@ def discriminant(trial: Trial) -> list[Check]:
     return trial.compare("discriminant", *_leads(trial, 0, 1, points), derived)
 
 
+def ratio_threshold(trial: Trial) -> list[Check]:
+    """The first class leads by log(f₁/f₂) − log k, wherever both densities are positive."""
+    items = trial.points if trial.model.problem.has_likelihoods else trial.scattered
+    points = _within_supports(trial, items, [0, 1])
+    lead, size = _leads(trial, 0, 1, points)
+    levels = np.exp(np.subtract(*rules.log_densities(trial.model, points)) - lead)
+    surest = np.argmin(size)
+    return trial.compare("ratio_threshold", levels[surest], levels[surest] * size[surest])
+
+
+def reject_band(trial: Trial) -> list[Check]:
+    """At each end, rejecting costs just what the better assignment does."""
+    model, ratios = trial.model, trial.numbers("reject_band")
+    ratios = ratios[(ratios > 0) & (ratios < np.inf)]
+    joint = model.priors * np.column_stack([ratios, np.ones(len(ratios))])
+    risks = joint @ model.costs / joint.sum(axis=1, keepdims=True)
+    return trial.compare("reject_band", risks[:, :2].min(axis=1), np.ptp(model.costs), risks[:, 2])
+
+
 def _boundary(trial: Trial, name: str, expression: sp.Expr, i: int, j: int) -> Check:
     """A multiple of the lead, or else some function that changes sign just where it does."""
     formula, model = trial.formula(expression), trial.model
@@ -148,6 +167,8 @@ def _sign(value: float) -> int:
 WITNESSES: dict[str, Witness] = {
     "rule": printed_rule,
     "discriminant": discriminant,
+    "ratio_threshold": ratio_threshold,
+    "reject_band": reject_band,
     "boundary": boundary,
     "boundaries": boundaries,
     "scores": scores,

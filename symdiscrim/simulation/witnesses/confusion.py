@@ -21,6 +21,14 @@ def resubstituted(trial: Trial) -> list[Array]:
     return [trial.contenders(rows) for rows in trial.model.rows]
 
 
+def held_out(trial: Trial) -> list[Array]:
+    model = trial.model
+    tables = [group.test_rows for group in model.problem.groups]
+    return [
+        trial.contenders(model.local(rows) if rows else model.means.T[:, :0]) for rows in tables
+    ]
+
+
 def left_out(trial: Trial) -> list[Array]:
     """Refit without each row whose decision could change. Past a limit, allow any outcome."""
     model, assigned = trial.model, resubstituted(trial)
@@ -94,4 +102,5 @@ def _witnesses(table: str, rate: str, assign: Assignment) -> Iterator[tuple[str,
 WITNESSES: dict[str, Witness] = {
     **dict(_witnesses("confusion", "apparent_error", resubstituted)),
     **dict(_witnesses("loo_confusion", "loo_error", left_out)),
+    **dict(_witnesses("test_confusion", "test_error", held_out)),
 }

@@ -86,17 +86,27 @@ def expected_cost(trial: Trial) -> Iterator[Check]:
     return _total(trial, "expected_cost", np.pad(costs, [(0, 0), (0, unpriced)]))
 
 
+def reject_rate(trial: Trial) -> Iterator[Check]:
+    count = len(trial.labels)
+    return _total(trial, "reject_rate", np.tile(np.eye(count + 1)[-1], (count, 1)))
+
+
 def level(trial: Trial) -> Iterator[Check]:
-    """What defines a Neyman–Pearson or minimax rule. Whole counts may not reach it exactly."""
-    model, count = trial.model, len(trial.labels)
-    if model.problem.rule == "neyman-pearson":
-        is_discrete = any(model.populations[0].discrete)
-        for method, (found, _) in mean_losses(trial, mistakes(count)):
-            found[2] = 1 if is_discrete else found[2]
-            yield _check(trial, "max_error", method, model.problem.max_error, found, "")
-    if model.problem.rule == "minimax" and not any(model.populations[0].discrete):
+    """What defines a Neyman–Pearson or a minimax rule.
+
+    The first class's error may fall short of the limit if counts are whole, or if the second class
+    has none left. Risks that include a price for right decisions may never become equal.
+    """
+    model, problem = trial.model, trial.model.problem
+    if problem.rule == "neyman-pearson":
+        for method, (found, second) in mean_losses(trial, mistakes(2)):
+            if any(model.populations[0].discrete) or second[1] <= 0:
+                found[2] = 1
+            yield _check(trial, "max_error", method, problem.max_error, found, "")
+    if problem.rule == "minimax" and not np.diag(model.costs).any():
         for method, (first, second) in mean_losses(trial, model.costs):
-            yield _check(trial, "risk_gap", method, 0, first - second[[0, 2, 1]], "")
+            if not any(model.populations[0].discrete):
+                yield _check(trial, "risk_gap", method, 0, first - second[[0, 2, 1]], "")
 
 
 def posteriors(trial: Trial) -> Iterator[Check]:
@@ -121,5 +131,6 @@ WITNESSES: dict[str, Witness] = {
     "class_errors": class_errors,
     "error": lambda trial: _total(trial, "error", mistakes(len(trial.labels))),
     "expected_cost": expected_cost,
+    "reject_rate": reject_rate,
     "posteriors": posteriors,
 }

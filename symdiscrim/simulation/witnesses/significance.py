@@ -1,14 +1,33 @@
-"""Test statistics, from determinants of the sums of squares and products."""
+"""Test statistics and their p-values, from the sums of squares and products."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from symdiscrim.simulation import tails
 from symdiscrim.simulation.model import Model, inverse
-from symdiscrim.simulation.numeric import Array
+from symdiscrim.simulation.pencil import Pencil
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness
-from symdiscrim.simulation.witnesses.axes import Pencil
+
+TAIL_GROWTH = 1e4  # of a rounding error, from a statistic to its p-value
+
+
+class Statistic(NamedTuple):
+    """With two degrees of freedom it is an F, and with one a χ²."""
+
+    value: float
+    freedoms: tuple[float, ...] = ()
+
+    @property
+    def p_value(self) -> float:
+        if len(self.freedoms) == 2:
+            return tails.f(self.value, *self.freedoms)
+        return tails.chi_squared(self.value, *self.freedoms)
+
+
+Test = Callable[[Model], list[Statistic]]
 
 
 def _shape(model: Model) -> tuple[float, int, int]:
@@ -16,77 +35,99 @@ def _shape(model: Model) -> tuple[float, int, int]:
     return model.sizes.sum(), len(model.sizes), model.problem.dimension
 
 
-def log_wilks(model: Model, columns: Sequence[int] | None = None) -> float:
-    block = np.s_[:, :] if columns is None else np.ix_(columns, columns)
-    return float(
-        np.linalg.slogdet(model.within[block])[1] - np.linalg.slogdet(model.total[block])[1]
-    )
+def log_wilks(model: Model, columns: Sequence[int]) -> float:
+    within, total = (m[np.ix_(columns, columns)] for m in (model.within, model.true_total))
+    return float(np.linalg.slogdet(within)[1] - np.linalg.slogdet(total)[1])
 
 
-def partial_f(model: Model, others: Sequence[int], column: int) -> float:
+def partial_f(model: Model, others: Sequence[int], column: int) -> Statistic:
     """For what one variable adds to the others."""
     n, k, _ = _shape(model)
     gain = np.expm1(log_wilks(model, others) - log_wilks(model, [*others, column]))
-    return float(gain * (n - k - len(others)) / (k - 1))
+    freedom = n - k - len(others)
+    return Statistic(gain * freedom / (k - 1), (k - 1, freedom))
 
 
-def rao_f(model: Model) -> float:
+def univariate_f(model: Model) -> list[Statistic]:
+    return [partial_f(model, [], j) for j in range(model.problem.dimension)]
+
+
+def f_to_remove(model: Model) -> list[Statistic]:
+    columns = range(model.problem.dimension)
+    return [partial_f(model, [i for i in columns if i != j], j) for j in columns]
+
+
+def rao_f(model: Model) -> list[Statistic]:
     n, k, p = _shape(model)
     q = k - 1
     t = np.sqrt((p * p * q * q - 4) / (p * p + q * q - 5)) if p * p + q * q > 5 else 1
     freedom = (n - 1 - (p + k) / 2) * t - p * q / 2 + 1
-    return float(np.expm1(-log_wilks(model) / t) * freedom / (p * q))
+    gain = np.expm1(-log_wilks(model, range(p)) / t)
+    return [Statistic(gain * freedom / (p * q), (p * q, freedom))]
 
 
-def bartlett(trial: Trial) -> list[Check]:
-    model, axes = trial.model, len(trial.answers["bartlett"])
+def bartlett(model: Model) -> list[Statistic]:
     n, k, p = _shape(model)
-    roots = Pencil(model.total - model.within, model.within).roots
-    own = (n - 1 - (p + k) / 2) * np.cumsum(np.log1p(roots)[::-1])[::-1]
-    return trial.compare("bartlett", own[:axes], n * (1 + roots[0]))
+    logs = np.log1p(Pencil(model.true_total - model.within, model.within).roots)
+    return [
+        Statistic((n - 1 - (p + k) / 2) * logs[j:].sum(), ((p - j) * (k - 1 - j),))
+        for j in range(min(p, k - 1))
+    ]
 
 
-def hotelling(model: Model) -> float:
+def hotelling(model: Model) -> list[Statistic]:
     n, gap = model.sizes.sum(), model.means[0] - model.means[1]
-    return float(model.sizes.prod() / n * (n - 2) * gap @ inverse(model.within) @ gap)
+    return [Statistic(model.sizes.prod() / n * (n - 2) * gap @ inverse(model.within) @ gap)]
 
 
-def hotelling_f(model: Model) -> float:
+def hotelling_f(model: Model) -> list[Statistic]:
     n, _, p = _shape(model)
-    return hotelling(model) * (n - p - 1) / (p * (n - 2))
+    return [Statistic(hotelling(model)[0].value * (n - p - 1) / (p * (n - 2)), (p, n - p - 1))]
 
 
-def box_m(model: Model) -> float:
+def box_m(model: Model) -> list[Statistic]:
     freedoms = model.sizes - 1
     own = np.linalg.slogdet(model.scatters / freedoms[:, None, None])[1]
-    return float(freedoms @ (np.linalg.slogdet(model.within / freedoms.sum())[1] - own))
+    return [Statistic(freedoms @ (np.linalg.slogdet(model.within / freedoms.sum())[1] - own))]
 
 
-def box_chi2(model: Model) -> float:
+def box_chi2(model: Model) -> list[Statistic]:
     n, k, p = _shape(model)
     excess = (1 / (model.sizes - 1)).sum() - 1 / (n - k)
-    return float(box_m(model) * (1 - excess * (2 * p * p + 3 * p - 1) / (6 * (p + 1) * (k - 1))))
-
-
-def f_to_remove(model: Model) -> Array:
-    columns = range(model.problem.dimension)
-    return np.array([partial_f(model, [i for i in columns if i != j], j) for j in columns])
+    kept = 1 - excess * (2 * p * p + 3 * p - 1) / (6 * (p + 1) * (k - 1))
+    return [Statistic(box_m(model)[0].value * kept, (p * (p + 1) * (k - 1) / 2,))]
 
 
 def wilks(trial: Trial) -> list[Check]:
-    return trial.compare("wilks", np.exp(log_wilks(trial.model)))
+    own = np.exp(log_wilks(trial.model, range(len(trial.model.within))))
+    return trial.compare("wilks", own)
 
 
-def _statistic(compute: Callable[[Model], float | Array]) -> Witness:
-    name = compute.__name__
-    return lambda trial: trial.compare(name, compute(trial.model), trial.model.sizes.sum())
+def _witness(name: str, test: Test, as_p_value: bool) -> Witness:
+    def witness(trial: Trial) -> list[Check]:
+        found = test(trial.model)
+        if test is bartlett:  # axes whose roots are zero are not tested
+            found = found[: len(trial.answers[name])]
+        if as_p_value:
+            own = np.array([statistic.p_value for statistic in found])
+            return trial.compare(name, own, own * TAIL_GROWTH + 1e-280)
+        own = np.array([statistic.value for statistic in found])
+        return trial.compare(name, own, trial.model.sizes.sum() + own.max(initial=0))
+
+    return witness
 
 
+STATISTICS = univariate_f, f_to_remove, rao_f, bartlett, hotelling, hotelling_f, box_m, box_chi2
+P_VALUES: dict[str, Test] = {
+    "univariate_p": univariate_f,
+    "f_to_remove_p": f_to_remove,
+    "wilks_p": rao_f,
+    "bartlett_p": bartlett,
+    "hotelling_p": hotelling_f,
+    "box_p": box_chi2,
+}
 WITNESSES: dict[str, Witness] = {
     "wilks": wilks,
-    "bartlett": bartlett,
-    **{
-        compute.__name__: _statistic(compute)
-        for compute in (rao_f, hotelling, hotelling_f, box_m, box_chi2, f_to_remove)
-    },
+    **{test.__name__: _witness(test.__name__, test, as_p_value=False) for test in STATISTICS},
+    **{name: _witness(name, test, as_p_value=True) for name, test in P_VALUES.items()},
 }

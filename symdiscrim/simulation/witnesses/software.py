@@ -8,9 +8,10 @@ from symdiscrim.simulation import rules
 from symdiscrim.simulation.laws import Gaussian
 from symdiscrim.simulation.model import Model, inverse, spread
 from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.pencil import Pencil
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness
-from symdiscrim.simulation.witnesses.axes import SURELY_APART, Pencil
+from symdiscrim.simulation.witnesses.axes import SURELY_APART, are_axes
 
 
 def _masses(model: Model) -> Array:
@@ -32,7 +33,7 @@ def _axes(trial: Trial) -> Array:
 
 def axes(trial: Trial) -> Iterator[Check]:
     name, found = "printed_axes", _axes(trial)
-    yield from _pencil(trial.model).holds(trial, name, found)
+    yield from are_axes(trial, name, _pencil(trial.model), found)
     yield from trial.compare(name, np.eye(len(found)), 1, found @ trial.model.pooled @ found.T)
 
 
