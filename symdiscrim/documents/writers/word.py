@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from html import escape
 from io import BytesIO
+from itertools import count
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -23,8 +24,7 @@ from symdiscrim.documents.writers.base import Writer
 from symdiscrim.documents.writers.pdf import PdfWriter
 
 TWIPS_PER_EM = 220  # at 11 points
-_LANGUAGES = {"en": "en-GB", "ja": "ja-JP", "zh": "zh-CN", "ru": "ru-RU"}
-_EAST_ASIAN_FONTS = {"ja-JP": "MS Mincho", "zh-CN": "SimSun"}
+_JAPANESE, _CHINESE = ("ja-JP", "MS Mincho"), ("zh-CN", "SimSun")
 _PAGE_BREAK = '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'
 _CENTRED = '<w:jc w:val="center"/>'
 _RULE = '<w:{} w:val="single" w:sz="6"/>'
@@ -61,6 +61,7 @@ class WordWriter(Writer):
         self.formulas = OfficeMath(options)
         self.docx = extra("docx")
         self.file = self.docx.Document()
+        self._shape_numbers = count(1)
 
     def write(self, documents: Sequence[Document]) -> bytes:
         self._set_up()
@@ -84,12 +85,13 @@ class WordWriter(Writer):
             self.file.styles[name].font.color.rgb = units.RGBColor(0, 0, 0)
 
     def _set_font(self, properties: Any) -> None:
-        lang, qualified = _LANGUAGES[self.options.lang], self.docx.oxml.ns.qn
-        eastern = lang if lang in _EAST_ASIAN_FONTS else "ja-JP"
+        qualified = self.docx.oxml.ns.qn
+        lang = "ru-RU" if self.options.lang == "ru" else "en-GB"
+        eastern, eastern_font = _CHINESE if self.options.lang == "zh" else _JAPANESE
         fonts = properties.get_or_add_rFonts()
         fonts.attrib.clear()
         fonts.ascii = fonts.hAnsi = "Cambria"
-        fonts.set(qualified("w:eastAsia"), _EAST_ASIAN_FONTS[eastern])
+        fonts.set(qualified("w:eastAsia"), eastern_font)
         names = {qualified("w:val"): lang, qualified("w:eastAsia"): eastern}
         properties.append(self.docx.oxml.OxmlElement("w:lang", names))
 
@@ -155,7 +157,7 @@ class WordWriter(Writer):
     def figure(self, picture: Picture, caption: Say) -> str:
         image = BytesIO(PdfWriter(self.options).png(picture))
         shape = self.file.part.new_pic_inline(image, self.docx.shared.Pt(WIDTH), None)
-        shape.docPr.id = 1 + len(self.file.part.rels)
+        shape.docPr.id = next(self._shape_numbers)
         drawing = f"<w:r><w:drawing>{shape.xml}</w:drawing></w:r>"
         below = _paragraph(self.inline(caption), _CENTRED)
         return _paragraph(drawing, f"<w:keepNext/>{_CENTRED}") + below
