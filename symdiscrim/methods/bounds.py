@@ -11,7 +11,7 @@ from symdiscrim.core.sheet import PAIR, Sheet, quantity
 from symdiscrim.methods.densities import spread_size
 from symdiscrim.methods.distances import mahalanobis, separation
 from symdiscrim.methods.geometry.quadrics import known_sign
-from symdiscrim.methods.inverses import determinant
+from symdiscrim.methods.inverses import INVERTED, determinant
 from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic, require
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import worked_out
@@ -36,6 +36,9 @@ def _average_symbol(s: Sheet, pair: Pair) -> Form:
 def average_covariance(s: Sheet, pair: Pair) -> Form:
     require(is_quadratic(s), "it is defined for normal classes with their own covariances")
     return HALF * (class_covariance(pair[0]) + class_covariance(pair[1]))
+
+
+INVERTED.append(average_covariance)
 
 
 def _gap(s: Sheet, pair: Pair) -> Form:

@@ -2,8 +2,9 @@
 
 import sympy as sp
 
-from symdiscrim.core.forms import HALF, Form, Name, Value, add, log, op
-from symdiscrim.core.sheet import CLASS, PAIR, Sheet, quantity
+from symdiscrim.core.display import combination
+from symdiscrim.core.forms import HALF, Form, Name, Value, exp, log, op
+from symdiscrim.core.sheet import PAIR, Sheet, quantity
 from symdiscrim.methods.canonical.centroids import keeps_every_axis, kept_metric
 from symdiscrim.methods.densities import density
 from symdiscrim.methods.discriminant import discriminant
@@ -12,36 +13,38 @@ from symdiscrim.methods.geometry.quadrics import plainest
 from symdiscrim.methods.kinds import has_two_classes, is_bayes, require
 from symdiscrim.methods.linear_forms import show_polynomial
 from symdiscrim.methods.means import mean
-from symdiscrim.methods.notation import X, indexed, observation
+from symdiscrim.methods.notation import X, observation
 from symdiscrim.methods.options import savings
 from symdiscrim.methods.pairwise import Pair, is_pairwise, pair_function, paired
 from symdiscrim.methods.priors import cost
 from symdiscrim.methods.scores import score
 
 
-def has_even_costs(s: Sheet) -> bool:
-    """Whether the cost of a mistake depends on the true class alone."""
-    return all(len({s[cost(k, j)] for j in s.classes if j != k}) == 1 for k in s.classes)
+def _extra_cost(s: Sheet, true: int, chosen: int, rival: int) -> Form:
+    """What choosing the rival adds to the cost, for a member of the true class."""
+    paid = cost(true, rival)
+    return paid if s[cost(true, chosen)] == 0 else paid - cost(true, chosen)
+
+
+def is_polynomial(s: Sheet, pair: Pair) -> bool:
+    """Whether the pair is decided by two normal densities alone, so that logarithms serve."""
+    if not (s.problem.is_normal and s.problem.has_costs and is_bayes(s)):
+        return s.problem.is_normal
+    signs = {k: s.sign(s.evaluate(_extra_cost(s, k, *pair))) for k in s.classes}
+    return signs == dict.fromkeys(s.classes, 0) | {pair[0]: 1, pair[1]: -1}
 
 
 def has_polynomial_leads(s: Sheet) -> bool:
-    return s.problem.is_normal and (not is_bayes(s) or has_even_costs(s))
+    return all(is_polynomial(s, pair) for pair in PAIR.indices(s))
 
 
-@quantity(lambda s, k: indexed(s, "c", k), CLASS)
-def regret(s: Sheet, k: int) -> Form:
-    """With even costs, what a mistake on a member of class k adds to the cost."""
-    missed = cost(k, int(k == 0))
-    return missed if s[cost(k, k)] == 0 else missed - cost(k, k)
-
-
-def _risk_saved(s: Sheet, i: int, j: int) -> Form:
-    """The risk of deciding for j less that of deciding for i."""
-    saved = savings(s, (i, j))
-    signs = {k: s.sign(saving) or 1 for k, saving in enumerate(saved) if saving != 0}
-    terms = {k: Value(sign * saved[k]) * density(k) for k, sign in signs.items()}
-    ordered = sorted(terms, key=lambda k: -signs[k])
-    return add(terms[k] if signs[k] > 0 else -terms[k] for k in ordered)
+def _risk_saved(s: Sheet, pair: Pair) -> Form:
+    """The risk of choosing the second less that of the first, up to a positive factor."""
+    if s.problem.is_normal:
+        terms = [(s.evaluate(_extra_cost(s, k, *pair)), exp(score(k))) for k in s.classes]
+    else:
+        terms = list(zip(savings(s, pair), s.refs(density), strict=True))
+    return combination(sorted(terms, key=lambda term: s.sign(term[0]) == -1), s.style)
 
 
 def is_projected(s: Sheet) -> bool:
@@ -67,10 +70,10 @@ def lead(s: Sheet, pair: Pair) -> Form:
         return HALF * (distance(j) - distance(i))
     require(is_bayes(s), f"the {s.problem.rule} rule is derived for two classes")
     require(not s.problem.has_likelihoods, "likelihoods at one item give no boundary")
-    if not has_polynomial_leads(s):
-        return _risk_saved(s, i, j)
-    gap = score(i) - score(j)
-    return gap if s[regret(i)] == s[regret(j)] else gap + log(regret(i) / regret(j))
+    if not is_polynomial(s, pair):
+        return _risk_saved(s, pair)
+    odds = _extra_cost(s, i, i, j) / _extra_cost(s, j, j, i)
+    return score(i) - score(j) if s.evaluate(odds) == 1 else score(i) - score(j) + log(odds)
 
 
 def lead_over(s: Sheet, k: int, rival: int) -> sp.Expr:
@@ -84,4 +87,4 @@ def rivals(s: Sheet, k: int) -> list[int]:
 
 @quantity(lambda s, pair: paired(s, "Z", pair), PAIR, kind="equation", answer="boundaries")
 def pair_boundary(s: Sheet, pair: Pair) -> Form:
-    return Value(plainest(s, s[lead(pair)])) if has_polynomial_leads(s) else lead(pair)
+    return Value(plainest(s, s[lead(pair)])) if is_polynomial(s, pair) else lead(pair)

@@ -20,6 +20,8 @@ from symdiscrim.methods.rates.chances import (
     outcomes,
 )
 
+LEAST_COMPLEMENT = 1e-300
+
 
 def is_mistake(true: int, option: Option) -> int:
     return int(option not in (true, REJECT))
@@ -39,14 +41,22 @@ def _class_error_symbol(s: Sheet, k: int) -> Form:
     return indexed(s, "ε", k)
 
 
+def _is_complement(s: Sheet, k: int, wrong: Form) -> bool:
+    """Whether one closed form serves in place of a sum, without cancelling all its digits."""
+    if has_two_classes(s) or may_reject(s) or s[assignment(k, k)].has(sp.Float):
+        return False
+    total = s.evaluate(wrong)
+    return not total.is_number or bool(total.evalf() > LEAST_COMPLEMENT)
+
+
 @quantity(_class_error_symbol, CLASS, answer="class_errors")
 def class_error(s: Sheet, k: int) -> Form:
     """A rejection is not a wrong assignment."""
     if has_one_cut(s):
         return one_cut_error(s, k)
     wrong = add(assignment(k, j) for j in rivals(s, k))
-    if not has_two_classes(s) and not may_reject(s) and not s[assignment(k, k)].has(sp.Float):
-        return 1 - assignment(k, k) if s.evaluate(wrong).has(sp.Float) else wrong
+    if _is_complement(s, k, wrong):
+        return 1 - assignment(k, k)
     return _summed(s, wrong, lambda true, option: (true == k) * is_mistake(true, option))
 
 

@@ -5,7 +5,7 @@ from symdiscrim.core.forms import Form, Name, op
 from symdiscrim.core.sheet import PAIR, POINT, Axis, Ref, Sheet, quantity
 from symdiscrim.methods.discriminant import inner
 from symdiscrim.methods.distances import at_point, point
-from symdiscrim.methods.inverses import determinant, divided
+from symdiscrim.methods.inverses import INVERTED, determinant, divided
 from symdiscrim.methods.kinds import has_two_classes, is_sample, require
 from symdiscrim.methods.linear_forms import show_polynomial
 from symdiscrim.methods.means import mean
@@ -50,6 +50,9 @@ def pair_covariance(s: Sheet, pair: Pair) -> Form:
     if s.problem.has_rows:
         return (1 / whole) * (class_scatter(i) + class_scatter(j))
     return (1 / whole) * (first * class_covariance(i) + second * class_covariance(j))
+
+
+INVERTED.append(pair_covariance)
 
 
 @pair_covariance.slip("scatter-not-divided")

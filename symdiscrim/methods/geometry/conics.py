@@ -152,7 +152,8 @@ def semi_axis(s: Sheet, n: int) -> Form:
     """Its square."""
     require(s[conic()] in ("ellipse", "hyperbola"), "the curve has no semi-axes")
     size, level = s[curvature(axis_order(s)[n])], s[curve_level()]
-    return Value(sign_of(s, size) * sign_of(s, level) * level * lowest_terms(1 / size))
+    top, bottom = (tidy(sign_of(s, value) * value) for value in (level, size))
+    return op("shorthand", Value(top) / Value(bottom), top * lowest_terms(1 / bottom))
 
 
 def opening(s: Sheet) -> sp.Expr:

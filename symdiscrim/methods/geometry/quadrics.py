@@ -33,9 +33,18 @@ def plain(matrix: Matrix) -> Matrix:
     return matrix if matrices.is_rational(matrix) else matrix.applyfunc(tidy)
 
 
-def whole(polynomial: sp.Expr) -> sp.Expr:
+def _without_symbols(s: Sheet, polynomial: sp.Expr) -> sp.Expr:
+    """Divided by a factor in the symbols that every term in x has, if its sign is known."""
+    found = [c for monomial, c in coefficients(polynomial).items() if monomial != 1]
+    if all(c.is_number for c in found) or not (sign := s.sign(found[0])):
+        return polynomial
+    is_shared = all(lowest_terms(c / found[0]).is_number for c in found)
+    return tidy(sign * polynomial / found[0]) if is_shared else polynomial
+
+
+def whole(s: Sheet, polynomial: sp.Expr) -> sp.Expr:
     """A positive multiple in small whole numbers, the constant included if it can be."""
-    simple = cleared(polynomial)
+    simple = cleared(_without_symbols(s, polynomial))
     below = coefficients(simple).get(sp.S.One, sp.S.Zero).as_coeff_Add()[0].as_numer_denom()[1]
     return tidy(simple * below) if 1 < below <= LARGEST_MULTIPLIER else simple
 
@@ -50,7 +59,7 @@ def orientation(s: Sheet, polynomial: sp.Expr) -> int:
 
 def plainest(s: Sheet, polynomial: sp.Expr) -> sp.Expr:
     """The multiple in which an equation is written."""
-    return tidy(orientation(s, polynomial) * whole(polynomial))
+    return tidy(orientation(s, polynomial) * whole(s, polynomial))
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,19 @@
 import math
 from typing import Any
 
+import mpmath
 import sympy as sp
 
 TRUE_DIGITS = 11
 TRUE_PLACES = 10
+DOUBLE_DIGITS = 15
+ZERO = sp.Float(0, TRUE_DIGITS)
 
 
 def computed(value: Any) -> sp.Float:
-    """A result of quadrature, however small."""
-    return sp.Float(value._mpf_, TRUE_DIGITS).evalf(TRUE_DIGITS)
+    """A result of quadrature. A long exponent takes the place of some digits."""
+    digits = min(TRUE_DIGITS, DOUBLE_DIGITS - len(str(abs(mpmath.mag(value or 1)))))
+    return sp.Float(value._mpf_, digits).evalf(digits) if digits > 0 and value else ZERO
 
 
 def to_places(value: float, places: int) -> sp.Float:

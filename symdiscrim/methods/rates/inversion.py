@@ -28,6 +28,7 @@ SCOUTS = np.arange(0.5, 100, 0.5)  # places at which the two ways to bend are co
 NEGLIGIBLE = -40  # the logarithm of a term against the greatest
 STEPS = (1 / 16, 1 / 32, 1 / 64, 1 / 256)
 FARTHEST_SADDLE = 1e60
+LEAST_EXPONENT = -1e6  # a smaller tail is given as zero
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,8 @@ class _Transform:
         if (saddle := self.saddle()) is None:
             return PRECISE.zero
         width, peak = self.width(saddle), float(self.exponent(np.array([saddle]))[0])
+        if peak < LEAST_EXPONENT:
+            return PRECISE.zero
 
         def logs(t: Array, bend: float) -> Array:
             """Of the integrand along the hyperbola, against its value at the saddle."""
@@ -121,7 +124,7 @@ class _Transform:
             fine, coarse = (values.sum() + 0.5) * step, (values[1::2].sum() + 0.5) * 2 * step
             if abs(fine - coarse) < (1e-9 + 1e-15 * abs(peak)) * fine:
                 return PRECISE.exp(peak) * float(fine * width / math.pi)
-        raise Unavailable("", "the classes are too far apart for the error to be computed")
+        raise Unavailable("", "the integral for the error does not converge")
 
 
 def _reach(sizes: Array) -> tuple[float, float]:

@@ -137,12 +137,9 @@ def _constant(s: Sheet, true: int, k: int) -> sp.Expr:
 
 
 def _normal(s: Sheet, true: int, k: int) -> Form:
-    centre: Form = lead_mean(true, BOTH)
-    if has_band(s):
-        gap = band_edge(k) - centre if k else centre - band_edge(k)
-    else:
-        gap = -centre if k else centre
-    return op("Phi", gap / sqrt(lead_variance(true, BOTH)))
+    centre, deviation = lead_mean(true, BOTH), sqrt(lead_variance(true, BOTH))
+    z = (centre - band_edge(k) if has_band(s) else centre) / deviation
+    return op("Phi", -z if k else z)
 
 
 def _one_signed(s: Sheet, true: int, k: int) -> Form:

@@ -22,9 +22,9 @@ from symdiscrim.methods.rates.standard import Units, floats, precise
 from symdiscrim.methods.scores import score
 
 REPLICATES = 16
-MOST_RAYS, LEAST_RAYS = 4096, 512  # in a replicate
+MOST_RAYS, LEAST_RAYS = 8192, 512  # in a replicate
 STANDARD_ERRORS = 6
-HALVINGS = 26
+HALVINGS = 22
 REACH = 7  # past the typical radius; the mass beyond is below 1e-10
 RISK_GRID = 16
 
@@ -89,11 +89,17 @@ def _rule(s: Sheet) -> Rule:
 
 
 def _directions(size: int, count: int, generator: np.random.Generator) -> Array:
-    """A shifted Kronecker sequence through Box and Muller's map; in a plane, equal angles."""
+    """A shifted Kronecker sequence, carried to the sphere; in a plane, equal angles."""
     pairs = (size + 1) // 2
-    steps = np.array([1 / count, *[float(sp.prime(j + 1)) ** 0.5 for j in range(2 * pairs - 1)]])
+    roots = [float(sp.prime(j + 1)) ** 0.5 for j in range(2 * pairs - 2)]
+    steps = np.array([1 / count, (5**0.5 - 1) / 2, *roots])
     cube = (steps[:, None] * np.arange(count) + generator.random((2 * pairs, 1))) % 1
-    angles, radii = 2 * np.pi * cube[::2], np.sqrt(-2 * np.log1p(-np.abs(2 * cube[1::2] - 1)))
+    angles, folded = 2 * np.pi * cube[::2], np.abs(2 * cube[1::2] - 1)
+    if size == 3:  # Archimedes: the height is uniform
+        heights = 2 * folded[0] - 1
+        radii = np.sqrt(1 - heights**2)
+        return np.array([radii * np.cos(angles[0]), radii * np.sin(angles[0]), heights])
+    radii = np.sqrt(-2 * np.log1p(-folded))  # Box and Muller
     normal = np.stack([radii * np.cos(angles), radii * np.sin(angles)], axis=1)
     normal = normal.reshape(2 * pairs, count)[:size]
     return np.asarray(normal / np.linalg.norm(normal, axis=0))

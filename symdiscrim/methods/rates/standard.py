@@ -17,6 +17,7 @@ from symdiscrim.methods.rates.inversion import PRECISE, Law, Real
 from symdiscrim.methods.scatter import model_covariance, true_covariance
 
 WIDEST_SPECTRUM = 1e5  # beyond this ratio, doubles lose the digits of the small eigenvalues
+LARGEST_PRECISE = 4  # up to this size 60 digits cost little, and a zero is seen to be one
 NOISE = 1e-45
 
 
@@ -62,7 +63,7 @@ class Units:
 def _spectrum(square: Any) -> tuple[Any, Any]:
     values, axes = np.linalg.eigh(floats(square))
     sizes = np.abs(values)
-    if sizes.min() * WIDEST_SPECTRUM > sizes.max():
+    if len(values) > LARGEST_PRECISE and sizes.min() * WIDEST_SPECTRUM > sizes.max():
         return PRECISE.matrix(values.tolist()), PRECISE.matrix(axes.tolist())
     return PRECISE.eigsy(square)  # type: ignore[no-any-return]
 

@@ -14,11 +14,11 @@ from symdiscrim.methods.boundary import boundary
 from symdiscrim.methods.canonical.centroids import centroid, kept_metric
 from symdiscrim.methods.contests import (
     has_polynomial_leads,
+    is_polynomial,
     is_projected,
     lead,
     lead_over,
     pair_boundary,
-    regret,
     rivals,
 )
 from symdiscrim.methods.discriminant import discriminant
@@ -48,42 +48,46 @@ from symdiscrim.methods.working.scores import (
 from symdiscrim.methods.working.summaries import means
 
 
+def _comparison(d: Derivation) -> str:
+    """Derive what the rule compares, and name it."""
+    s = d.sheet
+    if not s.problem.is_normal:
+        return "risks" if s.problem.has_costs else "densities"
+    if is_bayes(s):
+        d.need(classification_functions)
+        return "costs" if s.problem.has_costs else "scores"
+    if is_projected(s):
+        d.need(*topics_for(s, centroid))
+        return "centroids"
+    d.need(means, distance_functions if is_worked(s) else model_inverses)
+    return "distances"
+
+
 def leads(d: Derivation) -> None:
     """The function that compares the two classes of each pair."""
-    s = d.sheet
+    s, pairs = d.sheet, list(PAIR.indices(d.sheet))
     if is_pairwise(s):
         d.need(pair_functions)
         return
-    if not has_polynomial_leads(s):
-        key = "boundaries.by_risks" if s.problem.has_costs else "boundaries.by_densities"
-        d.need(*[means, model_inverses] * s.problem.is_normal)
-    elif is_projected(s):
-        key = "boundaries.by_centroids"
-        d.need(*topics_for(s, centroid))
-    elif is_bayes(s):
-        key = "boundaries.by_scores"
-        d.need(classification_functions)
-    else:
-        key = "boundaries.by_distances"
-        d.need(*([distance_functions] if is_worked(s) else [means, model_inverses]))
+    compared = _comparison(d)
     d.part("boundaries.title")
-    if key == "boundaries.by_distances" and not is_worked(s):
+    if compared == "distances" and not is_worked(s):
         d.step("scores.distance", relate(distance(0), "=", distance.rule(s, 0)), label=label(s, 0))
-    if is_projected(s):
-        axis = Name("a", "j")
-        total = op("series", axis * axis.T, Name("j"))
+    if compared == "centroids":
+        total = op("series", Name("a", "j") * Name("a", "j").T, Name("j"))
         d.step("boundaries.metric", equalities(Name("G"), total, d.show(s[kept_metric()])))
-    if key == "boundaries.by_scores" and s.problem.has_costs:
-        d.step("boundaries.even_costs", op("list", *map(d.result, s.refs(regret))))
-    pairs = list(PAIR.indices(s))
-    is_few = len(s.classes) <= MOST_CLASSES_WORKED
-    d.step(key, *[_lead(d, pair) for pair in (pairs if is_few else pairs[:1])])
-    if not is_few:
+    worked = pairs if len(s.classes) <= MOST_CLASSES_WORKED else pairs[:1]
+    plain = [pair for pair in worked if compared != "costs" or is_polynomial(s, pair)]
+    if plain:
+        d.step(f"boundaries.by_{compared}", *[_lead(d, pair) for pair in plain])
+    if mixed := [_lead(d, pair) for pair in worked if pair not in plain]:
+        d.step("boundaries.by_mixed_costs", *mixed)
+    if worked != pairs:
         d.step("boundaries.likewise")
 
 
 def _lead(d: Derivation, pair: Pair) -> Form:
-    if is_written_out(d) and has_polynomial_leads(d.sheet):
+    if is_written_out(d) and is_polynomial(d.sheet, pair):
         return d.chain(lead(pair), numbers=False)
     d.finds(lead(pair))
     return relate(lead(pair), "=", lead.rule(d.sheet, pair))
@@ -95,7 +99,8 @@ def _pair_name(s: Sheet, pair: Pair) -> Inline:
 
 def _equation(d: Derivation, pair: Pair) -> Form:
     s = d.sheet
-    left = shown(s, pair_boundary(pair)) if has_polynomial_leads(s) else lead.rule(s, pair)
+    is_explicit = is_polynomial(s, pair) or has_two_classes(s)
+    left = shown(s, pair_boundary(pair)) if is_explicit else lead.rule(s, pair)
     return d.framed(relate(left, "=", 0), pair_boundary)
 
 
@@ -104,8 +109,8 @@ def boundaries(d: Derivation) -> None:
     s, pairs = d.sheet, list(PAIR.indices(d.sheet))
     if has_two_classes(s):
         d.need(*topics_for(s, discriminant), *topics_for(s, boundary))
-        return
-    d.need(leads)
+    else:
+        d.need(leads)
     d.part("boundaries.title")
     d.finds(*s.refs(pair_boundary))
     proper = [pair for pair in pairs if s[lead(pair)].has(*coordinates(s))]
@@ -116,7 +121,8 @@ def boundaries(d: Derivation) -> None:
         d.step("boundaries.constant", first=label(s, pair[0]), second=label(s, pair[1]))
     if s.problem.dimension == 2 and is_quadratic(s) and has_polynomial_leads(s):
         _curves(d, pairs)
-    d.need(regions)
+    if not has_two_classes(s):
+        d.need(regions)
 
 
 def _curves(d: Derivation, pairs: list[Pair]) -> None:

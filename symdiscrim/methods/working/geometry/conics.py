@@ -5,8 +5,8 @@ import sympy as sp
 from symdiscrim.core import matrices
 from symdiscrim.core.derivation import Derivation, equalities, iff
 from symdiscrim.core.display import combination, scaled
-from symdiscrim.core.exact import lowest_terms, square_root, tidy
-from symdiscrim.core.forms import Form, Value, add, op, relate
+from symdiscrim.core.exact import lowest_terms, tidy
+from symdiscrim.core.forms import Form, Value, add, op, relate, sqrt
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.topics import explains, topics_for
@@ -53,7 +53,8 @@ def standard_form(d: Derivation) -> None:
         d.finds(conic())
         d.step("conic.is_constant" if q.is_constant else "conic.is_linear")
         return
-    d.step("conic.matrix", d.result(curve_matrix()), d.chain(determinant(curve_matrix())))
+    if is_turned(s):
+        d.step("conic.matrix", d.result(curve_matrix()), d.chain(determinant(curve_matrix())))
     turn = sign_of(s, matrices.determinant(q.square))
     if name == "line pair" and turn:
         _centre(d, turn)
@@ -79,7 +80,7 @@ def _conclude(d: Derivation, key: str, *displays: Form, **args: Inline) -> None:
 
 
 def _on_boundary(d: Derivation, *equations: Form) -> Form:
-    *working, last = equations
+    *working, last = dict.fromkeys(equations)
     return iff(relate(discriminant(), "=", 0), *working, d.framed(last, conic))
 
 
@@ -119,6 +120,8 @@ def _central(d: Derivation, turn: int) -> None:
     squares = [u**2 for u in _coordinates(d)]
     sizes, level = [s[curvature(j)] for j in AXES], s[curve_level()]
     terms = combination(list(zip(sizes, squares, strict=True)), s.style)
+    if any(size.is_Add for size in sizes) and is_turned(s):
+        terms = add(curvature(j) * squares[j] for j in AXES)
     reduced = relate(terms, "=", d.show(tidy(-level)))
     if name in ("empty", "point", "line"):
         _conclude(d, f"conic.is_{name}", _on_boundary(d, reduced))
@@ -127,7 +130,7 @@ def _central(d: Derivation, turn: int) -> None:
         d.step("conic.reduced", iff(relate(discriminant(), "=", 0), reduced))
         _line_pair(d, turn)
     elif name == "circle":
-        square = tidy(-level / sizes[0])
+        square = s.evaluate(Value(-level / sizes[0]))
         equation = _on_boundary(d, reduced, relate(add(squares), "=", d.show(square)))
         _conclude(d, "conic.is_circle", equation, radius=_length(d, square))
         _sides(d, "conic.sides_closed", sign_of(s, level))
@@ -136,7 +139,7 @@ def _central(d: Derivation, turn: int) -> None:
 
 
 def _length(d: Derivation, square: sp.Expr) -> Form:
-    root = square_root(square)
+    root = d.sheet.evaluate(sqrt(square))
     is_plain = len(sp.Add.make_args(square)) <= 2 or not root.is_number
     return equalities(*[d.show(root)] * is_plain, *d.decimal(root))
 
@@ -146,7 +149,8 @@ def _two_axes(d: Derivation, squares: list[Form], reduced: Form) -> None:
     s, name, level = d.sheet, d.sheet[conic()], d.sheet[curve_level()]
     first, second = (squares[axis_order(s)[n]] / semi_axis(n) for n in AXES)
     equation = relate(first + second if name == "ellipse" else first - second, "=", 1)
-    sizes = map(d.result, s.refs(semi_axis))
+    is_plain = s[curvature(0)].is_Rational
+    sizes = [d.chain(ref, numbers=False, exact=is_plain) for ref in s.refs(semi_axis)]
     _conclude(d, f"conic.is_{name}", _on_boundary(d, reduced, equation), *sizes)
     _sides(d, "conic.sides_closed" if name == "ellipse" else "conic.sides_open", sign_of(s, level))
 
@@ -167,7 +171,7 @@ def _parabola(d: Derivation) -> None:
 
 def _line_pair(d: Derivation, turn: int) -> None:
     s = d.sheet
-    product = op("product", *[d.show(whole(line)) for line in lines(s, s[curve()])])
+    product = op("product", *[d.show(whole(s, line)) for line in lines(s, s[curve()])])
     key = "conic.is_crossing" if turn else "conic.is_parallel"
     _conclude(d, key, _on_boundary(d, relate(product, "=", 0)))
     if turn:

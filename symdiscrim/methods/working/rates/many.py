@@ -3,7 +3,7 @@
 import sympy as sp
 
 from symdiscrim.core.derivation import Derivation, table
-from symdiscrim.core.forms import Form, Name, lift
+from symdiscrim.core.forms import Form, Name, lift, walk
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
@@ -77,14 +77,9 @@ def _by_polygons(d: Derivation) -> None:
     s = d.sheet
     if len(s.classes) <= MOST_CLASSES_STANDARDISED:
         _moments(d)
-        closed = [
-            ref for ref in s.refs(assignment) if ref.index[1] in s.classes and _is_closed(s, ref)
-        ]
-        own = [ref for ref in closed if ref.index[0] == ref.index[1]]
-        if worked := own if len(s.classes) > 3 and own else closed:
-            d.step(
-                "rates.independent", *[d.chain(ref, exact=False) for ref in worked], Phi=Name("Φ")
-            )
+        used = [ref for ref in s.refs(assignment) if _is_used(s, ref)]
+        if closed := [d.chain(ref, exact=False) for ref in used if _is_closed(s, ref)]:
+            d.step("rates.independent", *closed, Phi=Name("Φ"))
         corners = [k for k in s.classes if _is_corner(s, k)]
         if corners:
             limits, rho = (Name("z", "1"), Name("z", "2")), Name("ρ")
@@ -94,6 +89,10 @@ def _by_polygons(d: Derivation) -> None:
         d.step("rates.owen", _chances(d), accuracy=accuracy(TRUE_PLACES))
     elif all(s[ref].is_number for ref in s.refs(assignment)):
         d.step("rates.table", _chances(d))
+
+
+def _is_used(s: Sheet, ref: Ref) -> bool:
+    return ref in walk(class_error.rule(s, ref.index[0]))
 
 
 def _is_closed(s: Sheet, ref: Ref) -> bool:
