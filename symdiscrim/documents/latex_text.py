@@ -40,7 +40,7 @@ _ESCAPES = str.maketrans(
 _LIGATURES = re.compile(r"([-,'])(?=\1)")
 
 _CYRILLIC = re.compile("[Ѐ-џҐґ]")
-_WIDE = re.compile("[\u2460-\u26ff\u2e80-\uffef]")
+_WIDE = "[\u2460-\u26ff\u2e80-\uffef]"  # compiled only if it is needed
 _LATIN = re.compile(
     "[\x00-\x7f\xa1-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014c-\u0165\u0168-\u017e–—‘’“”„…№€‰•]"
 )
@@ -60,10 +60,10 @@ def fonts(body: str, lang: str) -> tuple[str, list[str], str]:
         needs_t1 = r"\_" in body or r"\textquotedbl" in body
         return "pdflatex", [r"\usepackage[T1]{fontenc}", r"\usepackage{lmodern}"] * needs_t1, ""
     others = _LATIN.sub("", "".join(set(body)))
-    wide = "".join(_WIDE.findall(others))
+    wide = "".join(re.findall(_WIDE, others))
     has_cyrillic = bool(_CYRILLIC.search(others))
     family = _family(wide, lang) if wide else ""
-    is_foreign = _WIDE.sub("", _CYRILLIC.sub("", others)) or (wide and not family)
+    is_foreign = re.sub(_WIDE, "", _CYRILLIC.sub("", others)) or (wide and not family)
     if is_foreign or (has_cyrillic and _NOT_BESIDE_CYRILLIC.search(body)):
         return "xelatex", _unicode_fonts(bool(wide), lang), ""
     if has_cyrillic:

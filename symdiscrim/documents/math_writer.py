@@ -17,7 +17,7 @@ INDICES = re.compile(rf"{_INDEX}(?:[,+]{_INDEX})*")
 _CONTROLS = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
-_LONG_WORD = re.compile(r"[^\s\u2e80-\uffef]{24,}")
+_LONG_WORD = re.compile(r"[!-\u1fff]{24,}")
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufe00-\ufe0f\ufeff]")
 
 

@@ -96,6 +96,22 @@ def slashed(top: Form, bottom: Form) -> list[Item]:
     return [bracket(top, is_loose), SLASH, bracket(bottom, not is_divisor)]
 
 
+def in_line(form: Form) -> Form:
+    """In running text a column vector is written (a, b)ᵀ, and a plain fraction a/b."""
+    if isinstance(form, Chain):
+        return Chain(tuple(map(in_line, form.operands)), form.relations)
+    if not isinstance(form, Op):
+        return form
+    head, args = form.head, form.args
+    if head == "matrix" and len(children(args[0])) == 1:
+        return Op("tuple", tuple(in_line(children(row)[0]) for row in args)).T
+    if head == "frac" and not any(map(children, args)):
+        return exponent(form)
+    if head == "product" and len(args) == 2 and kind(args[0]) == "frac":
+        return Op(head, (args[0], in_line(args[1]))) if kind(args[1]) == "matrix" else form
+    return Op(head, tuple(map(in_line, args))) if head in ("box", "list", "neg", "tuple") else form
+
+
 def cells(grid: Form) -> list[list[Form]]:
     """The rows of a matrix or of cases. A fraction of numbers is written 2/3, at full size."""
     rows = map(children, children(grid))

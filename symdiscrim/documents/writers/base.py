@@ -9,11 +9,11 @@ from functools import cache
 from string import Formatter
 from typing import ClassVar
 
-from symdiscrim.core.forms import Chain, Form, Name, Op, Text, children, has_head, rewrite
+from symdiscrim.core.forms import Form, Name, Text, children, has_head, rewrite
 from symdiscrim.core.steps import Display, Document, Figure, Inline, Say, Table, say
 from symdiscrim.documents.layout import widths
 from symdiscrim.documents.layout.breaking import NARROWEST_PIECE, Breaker, Equation
-from symdiscrim.documents.layout.spelling import exponent
+from symdiscrim.documents.layout.spelling import in_line
 from symdiscrim.documents.layout.tables import Column, fitted
 from symdiscrim.documents.math_writer import printable, stretches
 from symdiscrim.documents.messages import message
@@ -22,7 +22,7 @@ from symdiscrim.documents.pictures import canvas
 from symdiscrim.documents.pictures.shapes import Picture
 
 MOST_MATRIX_ROWS = 36
-_UNBROKEN = re.compile(r"[^\s\u2e80-\uffef]+|\S{1,5}")
+_UNBROKEN = re.compile(r"[!-\u1fff]+|\S{1,5}")
 
 
 @cache
@@ -145,18 +145,17 @@ class Writer(ABC):
             return max(map(breaker.measure, lines), default=width), width
         if isinstance(item, Say):
             sentence = _sentence(self.options.lang, item.key)
-            item = tuple(
-                x for words, name in sentence for x in (words, item.args.get(name or "", ""))
-            )
-            gap = 0.0
-        else:
-            gap = self.breaker.em
+            filled = [item.args[name] for _, name in sentence if name]
+            return self._side_by_side([*filled, *(words for words, _ in sentence)])
         if isinstance(item, tuple):
-            sizes = [self.cell_widths(each) for each in item] or [(0.0, 0.0)]
-            return max(least for least, _ in sizes), sum(whole + gap for _, whole in sizes) - gap
+            return self._side_by_side([*item, *[",  "] * max(len(item) - 1, 1)])
         text = printable(item.text if isinstance(item, Text) else str(item))
         words = _UNBROKEN.findall(" ".join(stretches(text)))
         return max(map(self.text_width, words), default=0.0), self.text_width(text)
+
+    def _side_by_side(self, items: Sequence[Inline]) -> tuple[float, float]:
+        least, whole = zip(*map(self.cell_widths, items), strict=True)
+        return max(least), sum(whole)
 
     def text_width(self, text: str) -> float:
         return widths.text_width(text)
@@ -185,22 +184,3 @@ class Writer(ABC):
 
     @abstractmethod
     def figure(self, picture: Picture, caption: Say) -> str: ...
-
-
-def in_line(form: Form) -> Form:
-    """In running text a column vector is written (a, b)ᵀ, and a plain fraction a/b."""
-    if isinstance(form, Chain):
-        return Chain(tuple(map(in_line, form.operands)), form.relations)
-    if not isinstance(form, Op):
-        return form
-    if form.head == "matrix" and len(children(form.args[0])) == 1:
-        return Op("tuple", tuple(in_line(children(row)[0]) for row in form.args)).T
-    if form.head == "frac" and not any(map(children, form.args)):
-        return exponent(form)
-    if form.head in ("box", "list", "neg", "tuple"):
-        return Op(form.head, tuple(map(in_line, form.args)))
-    if form.head == "product" and [a for a in form.args if has_head(a, "matrix")] == [
-        form.args[-1]
-    ]:
-        return Op(form.head, (*form.args[:-1], in_line(form.args[-1])))
-    return form

@@ -27,6 +27,8 @@ _PACKAGES = {  # and the command that calls for each
 }
 _WIDTHLESS = re.compile(r"\\(?:frac|boxed|bar|lef|righ|begin|end)|matrix|[{}]")
 _NEW_PAGE = "\n\n\\clearpage\\setcounter{page}{1}\n\n"
+_LONG_TABLE = r"\begin{longtable}", r"\end{longtable}"
+_SHORT_TABLE = r"\nopagebreak\begin{center}\begin{tabular}", r"\end{tabular}\end{center}"
 _RAGGED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 _SETTINGS = (
     r"\setlength{\parindent}{0pt}",
@@ -116,15 +118,9 @@ class LatexWriter(Writer):
         top = [r"\toprule", header, r"\midrule"] if any(written[0]) else [r"\toprule"]
         is_long = tables.is_long(table)
         columns = "".join(_column(column, is_long) for column in table)
-        if is_long:
-            start, end = (
-                [rf"\begin{{longtable}}{{{columns}}}", *top, r"\endhead"],
-                r"\end{longtable}",
-            )
-        else:
-            start = [rf"\nopagebreak\begin{{center}}\begin{{tabular}}{{{columns}}}", *top]
-            end = r"\end{tabular}\end{center}"
-        return "\n".join([*start, *body, r"\bottomrule", end, ""])
+        start, end = _LONG_TABLE if is_long else _SHORT_TABLE
+        head = [*top, r"\endhead"] if is_long else top
+        return "\n".join([f"{start}{{{columns}}}", *head, *body, r"\bottomrule", end, ""])
 
     def figure(self, picture: Picture, caption: Say) -> str:
         drawn = tikz(picture, self.inline)
@@ -137,7 +133,7 @@ def _escaped(text: str) -> str:
 
 
 def _is_surely_short(written: str, room: float) -> bool:
-    """No character of the source sets more than half an em, so most formulas need no measuring."""
+    """Source sets under half an em a character, so most formulas need no measuring."""
     return r"\text" not in written and len(_WIDTHLESS.sub("", written)) <= 2 * room
 
 
