@@ -88,6 +88,13 @@ def _is_possible(s: Sheet, i: int, k: int) -> bool:
     return s.problem.is_normal or s[density_at(i, k)] != 0
 
 
+@quantity(None, POINT, kind="label")
+def likeliest(s: Sheet, i: int) -> Decision:
+    """The Bayes decision if every mistake cost the same."""
+    merit = score_at if s.problem.is_normal else joint
+    return least(s, {label: -s[merit(i, k)] for k, label in enumerate(s.problem.labels)})
+
+
 @decision.slip("largest-chosen")
 def _(s: Sheet, i: int) -> Decision:
     return least(s, {label: -loss for label, loss in losses(s, i).items()})

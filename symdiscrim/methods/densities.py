@@ -14,7 +14,7 @@ from symdiscrim.methods.distances import distance, distance_at, point
 from symdiscrim.methods.inverses import determinant
 from symdiscrim.methods.kinds import require, require_two_classes
 from symdiscrim.methods.means import mean
-from symdiscrim.methods.notation import X, coordinates, indexed, label
+from symdiscrim.methods.notation import X, coordinates, indexed
 from symdiscrim.methods.scatter import model_covariance, true_covariance
 from symdiscrim.methods.univariate.charts import Chart
 from symdiscrim.methods.univariate.laws import Law, check_density, has_symbols, side_by_side
@@ -50,13 +50,8 @@ def laws(s: Sheet, k: int) -> tuple[Law, ...]:
         return (_normal_law(s, k, model_covariance),)
     if group.density:
         _check(s, group.density, f"classes.{group.label}.density")
-        found: tuple[Law, ...] = (Law.of_pieces(facts, group.density),)
-    else:
-        found = tuple(Law.of_family(facts, named) for named in group.distributions)
-    if k and any(a.is_discrete != b.is_discrete for a, b in zip(found, s[laws(0)], strict=True)):
-        why = f"a variable is discrete in only one of the classes {label(s, 0)} and {group.label}"
-        raise InputError(f"classes.{group.label}", why, "Give them distributions of one kind.")
-    return found
+        return (Law.of_pieces(facts, group.density),)
+    return tuple(Law.of_family(facts, named) for named in group.distributions)
 
 
 def _check(s: Sheet, pieces: tuple[Piece, ...], where: str) -> None:

@@ -4,8 +4,8 @@ import sympy as sp
 
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import Form, Name, exp, log, op, sqrt
-from symdiscrim.core.sheet import CLASS, Sheet, quantity
-from symdiscrim.methods.densities import density
+from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, quantity
+from symdiscrim.methods.densities import density, density_at
 from symdiscrim.methods.discriminant import inner, weights
 from symdiscrim.methods.distances import root_separation, separation
 from symdiscrim.methods.kinds import has_fair_costs, is_bayes, require, require_two_classes
@@ -53,6 +53,13 @@ def _(s: Sheet) -> Form | None:
     return exp(-shift.slips["prior-inverted"](s)) if is_bayes(s) else None
 
 
+@quantity(lambda s, i: density_at(i, 0) / density_at(i, 1), POINT)
+def likelihood_ratio(s: Sheet, i: int) -> Form:
+    require_two_classes(s)
+    require(s[density_at(i, 1)] != 0, "the second density is zero at the point")
+    return density_at(i, 0) / density_at(i, 1)
+
+
 def _tipping_symbol(s: Sheet, rivals: Rivals) -> Form:
     return Name("k", subscript(s, int(rivals[0])) if REJECT in rivals else "")
 
@@ -70,7 +77,7 @@ def _signs(s: Sheet, rivals: Rivals) -> list[int]:
     return [sign(s.problem.assumptions, w, WHICH_SIDE) for w in savings(s, rivals)]
 
 
-def tipping(s: Sheet, rivals: Rivals) -> Form | None:
+def tipping(s: Sheet, rivals: Rivals) -> Ref | None:
     """None if one of the options is never the worse."""
     first, second = _signs(s, rivals)
     if first * second >= 0:
@@ -103,7 +110,7 @@ def reject_band(s: Sheet) -> tuple[sp.Expr, ...]:
     return tuple(tidy(sp.exp(end)) for end in bands[0])
 
 
-def cut_ratio(s: Sheet, level: sp.Expr) -> Form:
+def cut_ratio(s: Sheet, level: sp.Expr) -> Ref:
     """The tipping ratio whose logarithm is this cut of `odds_regions`."""
     ratios = filter(None, (tipping(s, pair) for pair in reversed(rival_pairs(s))))
     return next(ratio for ratio in ratios if s.evaluate(log(ratio)) == level)

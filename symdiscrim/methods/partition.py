@@ -18,7 +18,7 @@ from symdiscrim.methods.univariate.balls import enclosure, sign_at
 from symdiscrim.methods.univariate.charts import Chart, compare, joined, overlay, sign
 from symdiscrim.methods.univariate.laws import HALF, has_symbols, side_by_side
 from symdiscrim.methods.univariate.solving import WHICH_SIDE, Span, sign_chart
-from symdiscrim.methods.univariate.terms import at, x
+from symdiscrim.methods.univariate.terms import at
 
 MOST_CLASSES = 30
 Weights = tuple[sp.Expr, ...]

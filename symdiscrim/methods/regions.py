@@ -1,12 +1,13 @@
 """The cut points and regions of one variable, and the chance that a class falls in a region."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import sympy as sp
 
-from symdiscrim.core.forms import Form, Name, Value, add, lift, op, relate, sqrt
-from symdiscrim.core.sheet import CLASS, Axis, Sheet, quantity
+from symdiscrim.core.display import show
+from symdiscrim.core.forms import INFINITY, Chain, Form, Name, Value, add, lift, op, relate, sqrt
+from symdiscrim.core.sheet import CLASS, Axis, Ref, Sheet, quantity
 from symdiscrim.methods.boundary import score_cut, score_weights
 from symdiscrim.methods.calibration.level import is_on_line
 from symdiscrim.methods.calibration.line import calibration
@@ -32,6 +33,7 @@ from symdiscrim.methods.univariate.charts import Chart, compare, joined
 from symdiscrim.methods.univariate.laws import HALF
 from symdiscrim.methods.univariate.solving import Span
 
+EMPTY = Name("∅")
 FAR_TAIL = 6  # standard deviations, past which Φ(b) − Φ(a) is written in the lower tail
 
 
@@ -70,12 +72,20 @@ def _root_near(s: Sheet, halfway: sp.Expr) -> sp.Expr:
     return halfway
 
 
-@quantity(answer="thresholds")
+def _symbolic_roots(s: Sheet) -> tuple[sp.Expr, ...]:
+    """Those of a single comparison, although it is not known which counts lie on each side."""
+    found = [] if is_calibrated(s) else [c for held in s[contests()].values for c in held]
+    return found[0].signs.cuts if len(found) == 1 else ()
+
+
+@quantity(answer="thresholds", show=lambda s, cuts: show(cuts, s.style) if cuts else EMPTY)
 def thresholds(s: Sheet) -> tuple[sp.Expr, ...]:
     require(s.problem.dimension == 1, "it is defined for one variable")
     if has_one_cut(s) and not means_coincide(s):
         return (s.evaluate(Value(s[score_cut()] / s[score_weights()])),)
-    cuts = _changes(s[partition()])
+    if is_discrete(s) and not s.has(partition()) and (cuts := _symbolic_roots(s)):
+        return cuts
+    cuts = tuple(_changes(s[partition()]))
     return tuple(dict.fromkeys(_root_near(s, cut) for cut in cuts) if is_discrete(s) else cuts)
 
 
@@ -105,6 +115,11 @@ def end_form(s: Sheet, end: sp.Expr) -> Form:
     return threshold(cuts.index(end)) if is_named else Value(end)
 
 
+def _followed(s: Sheet, end: sp.Expr) -> sp.Expr:
+    """The end as the sheet has it, where a threshold may have been pinned."""
+    return s[form] if isinstance(form := end_form(s, end), Ref) else end
+
+
 def outcome(best: Winners) -> Option:
     return best[0] if len(best) == 1 else TIE
 
@@ -124,13 +139,31 @@ def spans_of(s: Sheet, owner: Option) -> list[Span]:
     return [(low, high) for low, high, found in chart.spans() if found == (owner,)]
 
 
-@quantity(None, REGION, answer="regions")
+def interval(low: Form | None, high: Form | None, closed: Sequence[bool], x: Form = X) -> Form:
+    """a < x ≤ b, x > a, or x = a. None is an infinite end."""
+    left, right = (("<", "≤")[is_closed] for is_closed in closed)
+    if low is not None and high is not None:
+        return relate(x, "=", low) if low == high else Chain((low, x, high), (left, right))
+    if low is not None:
+        return relate(x, "≥" if closed[0] else ">", low)
+    return Chain((-INFINITY, x, INFINITY), ("<", "<")) if high is None else relate(x, right, high)
+
+
+def span_form(span: Span, is_closed: bool, x: Form = X) -> Form:
+    low, high = (None if end.is_infinite else Value(end) for end in span)
+    return interval(low, high, [is_closed] * 2, x)
+
+
+def _show_region(s: Sheet, spans: tuple[Span, ...]) -> Form:
+    return op("list", *[span_form(span, is_discrete(s)) for span in spans]) if spans else EMPTY
+
+
+@quantity(None, REGION, answer="regions", show=_show_region)
 def region(s: Sheet, owner: Option) -> tuple[Span, ...]:
     """Intervals; for a discrete variable, the first and last of each run of whole numbers."""
     if is_discrete(s):
         return tuple((low + HALF, high - HALF) for low, high in spans_of(s, owner))
-    ends = [[s.evaluate(end_form(s, end)) for end in span] for span in spans_of(s, owner)]
-    return tuple((low, high) for low, high in ends)
+    return tuple((_followed(s, low), _followed(s, high)) for low, high in spans_of(s, owner))
 
 
 @region.slip("inside-for-outside")
@@ -192,7 +225,7 @@ def _mass(s: Sheet, k: int, span: Span) -> Form | None:
         written = op("series", density(k), relate(X, "=", span[0] + HALF), span[1] - HALF)
         return op("shorthand", written, own.mass(span))
     low, high = (end_form(s, end) for end in span)
-    value = own.mass((s.evaluate(low), s.evaluate(high)))
+    value = own.mass((_followed(s, span[0]), _followed(s, span[1])))
     return op("shorthand", op("integral", density(k), X, low, high), value)
 
 

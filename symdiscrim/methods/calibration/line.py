@@ -47,6 +47,8 @@ class Calibration:
     threshold: sp.Expr | None = None
     slope: int = 0  # of a ratio that is monotone
     ties: tuple[Span, ...] = ()  # where the ratio equals its threshold
+    either_way: Sequence[Sequence[sp.Expr]] = ()  # the errors, as tied counts go to each class
+    tied_to: int = 0
     share: sp.Expr | None = None  # of the tied counts that randomising gives the second class
 
 
@@ -201,7 +203,14 @@ def _at_count(s: Sheet, level: sp.Expr) -> Calibration:
     worst = [s.evaluate(condition(s, list(map(lift, errors[i])))[1 - i]) for i in (0, 1)]
     is_second = over == 0 or (is_minimax(s) and compare(law(s, 0).facts, *worst) > 0)
     share = None if 0 in (short, over) else settled(tidy(short / (short - over)))
-    return Calibration(charts[is_second], level, ties=_ties(stretches), share=share)
+    return Calibration(
+        charts[is_second],
+        level,
+        ties=_ties(stretches),
+        either_way=errors,
+        tied_to=int(is_second),
+        share=share,
+    )
 
 
 def _on_flat(s: Sheet, level: sp.Expr) -> Calibration:

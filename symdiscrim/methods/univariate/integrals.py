@@ -5,12 +5,13 @@ from functools import lru_cache
 
 import mpmath
 import sympy as sp
+from flint import arb
 
 from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.exact import expand, lowest_terms, square_root, tidy
 from symdiscrim.core.signs import Assumptions
 from symdiscrim.core.symbols import Phi
-from symdiscrim.methods.univariate.balls import DIGITS, settled
+from symdiscrim.methods.univariate.balls import DIGITS, enclosure, precision, settled
 from symdiscrim.methods.univariate.solving import Span, powers_of, sign_chart
 from symdiscrim.methods.univariate.terms import at, split, x
 
@@ -128,7 +129,8 @@ def limit(facts: Assumptions, primitive: sp.Expr, place: sp.Expr, side: str) -> 
     if not _is_finite(value):
         normal = sp.Add(*[term for term in sp.Add.make_args(primitive) if term.has(Phi)])
         try:
-            value = at(normal, place) + sp.limit(primitive - normal, x, place, side)
+            ends = {e: Phi(sp.limit(e.args[0], x, place, side)) for e in normal.atoms(Phi)}
+            value = normal.xreplace(ends) + sp.limit(primitive - normal, x, place, side)
         except NotImplementedError:
             value = sp.nan
     if not (_is_finite(value) or value in (sp.oo, -sp.oo)):
@@ -149,9 +151,15 @@ def _by_quadrature(facts: Assumptions, function: sp.Expr, span: Span) -> sp.Expr
         why = "the integral of a density has no closed form"
         raise Unavailable("", why, "Give numbers for the symbols.")
     bends = [c for n in (1, 2) for c in sign_chart(facts, function.diff(x, n), span).cuts]
-    with mpmath.workdps(DIGITS):
+    enclosed = enclosure(function)
+
+    def formula(place: mpmath.mpf) -> mpmath.mpf:
+        """Rounding can put a node just outside the support."""
+        ball = enclosed(arb(place))
+        return mpmath.mpf(ball.mid()) if ball.is_finite() else mpmath.mpf(0)
+
+    with mpmath.workdps(DIGITS), precision():
         places = sorted(mpmath.mpf(place.evalf(DIGITS)) for place in (*span, *bends))
-        formula = sp.lambdify(x, function, [{"Phi": mpmath.ncdf}, "mpmath"])
         value, error = mpmath.quad(formula, places, error=True)
     if not error < QUADRATURE_ERROR:
         raise Unavailable("", "the integral of a density does not settle to a value")

@@ -98,10 +98,15 @@ class Law:
     def part_mass(self, low: sp.Expr, high: sp.Expr, formula: sp.Expr) -> sp.Expr:
         if not self.is_discrete:
             return integral(self.facts, formula, (low, high))
-        (piece,), first, last = self.pieces, low + HALF, high - HALF
-        if last == piece.high and (last == sp.oo or first - piece.low < last - first):
-            return 1 - _summed(formula, piece.low, first - 1)
-        return _summed(formula, first, last)
+        first, last, is_rest = self.counted(low + HALF, high - HALF)
+        total = _summed(formula, first, last)
+        return 1 - total if is_rest else total
+
+    def counted(self, first: sp.Expr, last: sp.Expr) -> tuple[sp.Expr, sp.Expr, bool]:
+        """The counts to sum over, and whether they are the rest: fewer than those of the tail."""
+        if last == self.pieces[0].high and (last == sp.oo or first < last - first):
+            return sp.S.Zero, first - 1, True
+        return first, last, False
 
 
 def _summed(formula: sp.Expr, first: sp.Expr, last: sp.Expr) -> sp.Expr:

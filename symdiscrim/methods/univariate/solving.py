@@ -7,6 +7,7 @@ from math import prod
 import sympy as sp
 
 from symdiscrim.core.exact import coefficients, content, lowest_terms, square_root, tidy
+from symdiscrim.core.factoring import factored
 from symdiscrim.core.signs import Assumptions
 from symdiscrim.core.symbols import Phi, Quantile
 from symdiscrim.methods.univariate.balls import settled
@@ -57,7 +58,7 @@ def _reduced(facts: Assumptions, numerator: sp.Expr, span: Span) -> sp.Expr:
         if first and first == second:
             return sp.Integer(first)
         if first and second:
-            return tidy(first * (p - q + logarithm(-sp.factor_terms(c) / sp.factor_terms(d))))
+            return tidy(first * (p - q + logarithm(-c / d)))
     return numerator
 
 
@@ -67,7 +68,7 @@ def _chart(facts: Assumptions, function: sp.Expr, span: Span) -> Chart[int]:
     if function.is_polynomial(x):
         whole = polynomial_chart(facts, function)
         return clipped(facts, whole, *span) if whole else isolated(function, *span)
-    found = _in_exponential(function, facts.sign(span[0]) in (0, 1)) or _in_function(function)
+    found = substitution(facts, function, span)
     outer = found and polynomial_chart(facts, found[0])
     if not (found and outer):
         return isolated(function, *span)
@@ -79,6 +80,11 @@ def _chart(facts: Assumptions, function: sp.Expr, span: Span) -> Chart[int]:
 
 
 Substitution = tuple[sp.Expr, type, sp.Expr]  # a polynomial in u, where u = kind(inner)
+
+
+def substitution(facts: Assumptions, function: sp.Expr, span: Span) -> Substitution | None:
+    is_x_positive = span[0] != -sp.oo and facts.sign(span[0]) in (0, 1)
+    return _in_function(function) or _in_exponential(function, is_x_positive)
 
 
 def _in_exponential(function: sp.Expr, is_x_positive: bool) -> Substitution | None:
@@ -137,7 +143,7 @@ def polynomial_chart(facts: Assumptions, polynomial: sp.Expr) -> Chart[int] | No
 def _crossings(facts: Assumptions, terms: list[sp.Expr]) -> list[sp.Expr] | None:
     """The roots of odd multiplicity, ascending."""
     if len(terms) < 3:
-        return [tidy(-terms[1] / terms[0])] if len(terms) == 2 else []
+        return [_linear_root(facts, *terms)] if len(terms) == 2 else []
     if len(terms) == 3:
         return _quadratic_roots(facts, *terms)
     polynomial = sp.Poly(terms, x, composite=True)
@@ -147,6 +153,14 @@ def _crossings(facts: Assumptions, terms: list[sp.Expr]) -> list[sp.Expr] | None
         return None
     roots = [root for some in found for root in some or ()]
     return sorted(roots, key=cmp_to_key(lambda a, b: compare(facts, a, b)))
+
+
+def _linear_root(facts: Assumptions, a: sp.Expr, b: sp.Expr) -> sp.Expr:
+    """With logarithms below the bar it stays one fraction: 3/(log 5 − log 2)."""
+    if not a.has(sp.log) or (ratio := factored(-b / a)).is_Rational:
+        return tidy(ratio if a.has(sp.log) else -b / a)
+    side = sign(facts, a, WHICH_SIDE)
+    return tidy(-side * b) / tidy(side * a)
 
 
 def _of_factor(facts: Assumptions, factor: sp.Poly) -> list[sp.Expr] | None:
@@ -161,11 +175,19 @@ def _of_factor(facts: Assumptions, factor: sp.Poly) -> list[sp.Expr] | None:
 
 
 def _quadratic_roots(facts: Assumptions, a: sp.Expr, b: sp.Expr, c: sp.Expr) -> list[sp.Expr]:
-    if sign(facts, tidy(b**2 - 4 * a * c), HOW_MANY) <= 0:
+    if _discriminant_sign(facts, tidy(b**2 - 4 * a * c)) <= 0:
         return []
     centre = tidy(-b / (2 * a))
     reach = facts.refine(_root(tidy(centre**2 - c / a)))
     return [tidy(centre - reach), tidy(centre + reach)]
+
+
+def _discriminant_sign(facts: Assumptions, value: sp.Expr) -> int:
+    """Two normal densities give a square, which may be zero, plus a logarithm."""
+    square, logged = value.as_independent(sp.log, as_Add=True)
+    if not value.is_number and sp.Mul(*sp.fraction(factored(square))).is_nonnegative:
+        return 1 if facts.sign(logged) == 1 else sign(facts, value, HOW_MANY)
+    return sign(facts, value, HOW_MANY)
 
 
 def _root(value: sp.Expr) -> sp.Expr:

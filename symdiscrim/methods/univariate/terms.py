@@ -24,12 +24,13 @@ def split(term: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
 
 
 def grouped(function: sp.Expr) -> Groups:
-    """Terms whose exponents differ only by a constant are gathered."""
-    found = defaultdict(list)
+    """Terms whose exponents differ only by a constant are gathered under the first of them."""
+    found, firsts = defaultdict(list), dict[sp.Expr, sp.Expr]()
     for term in sp.Add.make_args(expand(function)):
         cofactor, exponent = split(term)
-        constant, varying = exponent.as_independent(x, as_Add=True)
-        found[varying].append(cofactor * sp.exp(constant))
+        first = firsts.setdefault(exponent.as_independent(x, as_Add=True)[1], exponent)
+        first = first if first.has(x) else sp.S.Zero
+        found[first].append(cofactor * sp.exp(exponent - first))
     sums = {exponent: tidy(sp.Add(*cofactors)) for exponent, cofactors in found.items()}
     return {exponent: cofactor for exponent, cofactor in sums.items() if cofactor != 0}
 
@@ -46,25 +47,25 @@ def cleared(function: sp.Expr) -> tuple[sp.Expr, dict[sp.Expr, int]]:
 
 def logarithm(positive: sp.Expr) -> sp.Expr:
     """log(C·exp(P)) = log C + P, with the constant factor of C in a logarithm of its own."""
-    cofactor, exponent = split(sp.factor_terms(positive))
-    constant, varying = cofactor.as_independent(x, as_Add=False)
+    cofactor, exponent = split(positive)
+    constant, varying = sp.factor_terms(cofactor).as_independent(x, as_Add=False)
     if varying.is_rational_function(x) and varying != 1:
         factor, varying = lowest_terms(varying).as_independent(x, as_Add=False)
         constant *= factor
     if constant.as_coeff_Mul()[0] < 0:
         constant, varying = -constant, -varying
     base, power = varying.as_base_exp()
-    logged = power * sp.log(base) if power.is_odd else sp.log(varying)
+    logged = power * sp.log(base) if power.is_odd or base.is_positive else sp.log(varying)
     return tidy(exponent + logged + _log_of_constant(constant))
 
 
 def _log_of_constant(constant: sp.Expr) -> sp.Expr:
-    """½ log(2π) rather than log(√2·√π), and 100 log 2 rather than its 31 digits."""
+    """½ log(2π) rather than log(√2·√π)."""
     constant = constant if constant.is_number else lowest_terms(constant)
     powers = [factor.as_base_exp()[1] for factor in sp.Mul.make_args(constant)]
     if any(power.is_Rational and power.q == 2 for power in powers):
         return sp.log(constant**2) / 2
-    return sp.expand_log(sp.log(constant)) if constant.is_Integer else sp.log(constant)
+    return sp.log(constant)
 
 
 def at(function: sp.Expr, place: sp.Expr) -> sp.Expr:

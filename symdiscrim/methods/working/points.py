@@ -1,19 +1,29 @@
 """Working at given points: distances, scores, posteriors, risks and decisions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from symdiscrim.core.derivation import Derivation, shown, symbol, table
-from symdiscrim.core.forms import Form, rewrite
+from symdiscrim.core.forms import Form, relate, rewrite
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.canonical.centroids import centroid_distance
-from symdiscrim.methods.decisions import REJECT, Decision, decision
-from symdiscrim.methods.densities import density_at
+from symdiscrim.methods.decisions import (
+    REJECT,
+    Decision,
+    decision,
+    is_by_region,
+    is_by_sign,
+    likeliest,
+)
+from symdiscrim.methods.densities import density_at, laws
 from symdiscrim.methods.discriminant import discriminant, discriminant_at
 from symdiscrim.methods.distances import distance_at, point
-from symdiscrim.methods.kinds import has_two_classes, is_worked
+from symdiscrim.methods.kinds import is_bayes, is_worked
 from symdiscrim.methods.notation import X, coordinates
+from symdiscrim.methods.odds import likelihood_ratio, ratio_threshold
+from symdiscrim.methods.options import Winners, option_label
 from symdiscrim.methods.pairwise import unbeaten
 from symdiscrim.methods.posteriors import (
     conditional_risk,
@@ -23,7 +33,9 @@ from symdiscrim.methods.posteriors import (
     posterior,
     risk,
 )
+from symdiscrim.methods.regions import region
 from symdiscrim.methods.scores import score, score_at
+from symdiscrim.methods.working.densities.statement import formula_in
 from symdiscrim.methods.working.inverses import model_inverses
 from symdiscrim.methods.working.summaries import means
 
@@ -35,19 +47,24 @@ def cells_at(s: Sheet, of: Quantity, i: int) -> list[Ref]:
 
 
 def at_each_point(d: Derivation, key: str, of: Quantity, function: Quantity | None = None) -> None:
+    """With a `function`, by putting the coordinates into it."""
+    _at_each_point(d, key, of, partial(_evaluated, d, function) if function else d.chain)
+
+
+def _at_each_point(d: Derivation, key: str, of: Quantity, work: Callable[[Ref], Form]) -> None:
     """The working at a few points. At many, the working at the first and a table of all."""
     s, count = d.sheet, d.sheet.problem.point_count
     is_few = count <= MOST_POINTS_WORKED[d.depth]
     worked = [ref for i in range(count if is_few else 1) for ref in cells_at(s, of, i)]
     d.part("points.title")
-    d.step(key, *[_evaluated(d, ref, function) if function else d.chain(ref) for ref in worked])
+    d.step(key, *map(work, worked))
     if not is_few:
         header: list[Inline] = [say("statement.point"), *[_at_any_point(s, ref) for ref in worked]]
         rows = table(header, count, lambda i: [point(i), *map(d.cell, cells_at(s, of, i))])
         d.step("points.table", rows)
 
 
-def _evaluated(d: Derivation, ref: Ref, function: Quantity) -> Form:
+def _evaluated(d: Derivation, function: Quantity, ref: Ref) -> Form:
     """The point's coordinates put into the function as it was printed."""
     s, (i, *rest) = d.sheet, ref.index
     if not is_worked(s):
@@ -81,8 +98,20 @@ def scores(d: Derivation) -> None:
 def densities(d: Derivation) -> None:
     if d.sheet.problem.is_normal:
         d.need(distances)
-    if not d.sheet.problem.has_likelihoods:
         at_each_point(d, "points.densities", density_at)
+    elif not d.sheet.problem.has_likelihoods:
+        key = "points.densities" if d.sheet.problem.dimension == 1 else "points.products"
+        _at_each_point(d, key, density_at, partial(_substituted_density, d))
+
+
+def _substituted_density(d: Derivation, ref: Ref) -> Form:
+    s, (i, k) = d.sheet, ref.index
+    pairs = [
+        (law, law.piece_at(x), x) for law, x in zip(s[laws(k)], s.matrix(point(i)), strict=True)
+    ]
+    if s.problem.dimension > 1:
+        return d.chain(ref)
+    return d.result(ref, *[formula_in(s, *pair) for pair in pairs if pair[1] is not None])
 
 
 def joints(d: Derivation) -> None:
@@ -123,6 +152,11 @@ def verdict(made: Decision) -> Inline:
     return say("points.tie", labels=tuple(map(verdict, made)))
 
 
+def verdict_of(s: Sheet, best: Winners) -> Inline:
+    labels = tuple(option_label(s, option) for option in best)
+    return verdict(labels if len(labels) > 1 else labels[0])
+
+
 def _criterion(d: Derivation) -> str:
     """Derive what the rule compares, and name it."""
     problem = d.sheet.problem
@@ -132,7 +166,10 @@ def _criterion(d: Derivation) -> str:
     if problem.rule == "pairwise":
         d.need(*topics_for(d.sheet, unbeaten))
         return "pairs"
-    if has_two_classes(d.sheet) and problem.is_normal:
+    if is_by_region(d.sheet):
+        d.need(*topics_for(d.sheet, region))
+        return "region"
+    if is_by_sign(d.sheet):
         d.need(discriminants)
         return "sign"
     if problem.rule == "distance":
@@ -159,6 +196,32 @@ def decisions(d: Derivation) -> None:
     d.step(key, *[made] * (count > 1), first=s.problem.labels[0], second=s.problem.labels[1])
     if count == 1:
         _conclude(d, s[decision(0)])
+    if ratio_threshold in d.asked and count == 1 and not s.problem.is_normal:
+        _against_threshold(d)
+    if s.problem.has_costs and is_bayes(s) and all(map(s.has, s.refs(likeliest))):
+        _without_costs(d)
+
+
+def _against_threshold(d: Derivation) -> None:
+    s = d.sheet
+    if density_at(0, 0) in d.found and s.problem.reject_cost is None and s.has(likelihood_ratio(0)):
+        order = s.sign(s[likelihood_ratio(0)] - s[ratio_threshold()])
+        if order is not None:
+            comparison = relate(likelihood_ratio(0), ("=", ">", "<")[order], ratio_threshold())
+            d.step("points.ratio", d.chain(likelihood_ratio(0)), comparison=comparison)
+
+
+def _without_costs(d: Derivation) -> None:
+    s = d.sheet
+    changed = [i for i in range(s.problem.point_count) if s[likeliest(i)] != s[decision(i)]]
+    if not changed:
+        d.step("points.costs_change_nothing")
+    elif s.problem.point_count == 1:
+        d.step("points.without_costs", decision=verdict(s[likeliest(0)]))
+    else:
+        header = [say("statement.point"), say("points.likeliest")]
+        rows = [[point(i), verdict(s[likeliest(i)])] for i in changed]
+        d.step("points.costs_change", table(header, len(rows), rows.__getitem__))
 
 
 def _conclude(d: Derivation, made: Decision) -> None:

@@ -24,6 +24,7 @@ from symdiscrim.methods.scatter import (
     total,
     within,
 )
+from symdiscrim.methods.working.densities.statement import state_densities
 
 MOST_POINTS_LISTED = 4
 MOST_COLUMNS_LISTED = 8
@@ -68,6 +69,8 @@ def _classes(d: Derivation) -> None:
         _rows(d)
     elif s.problem.has_likelihoods:
         d.step("statement.likelihoods", _given(d, *s.refs(density_at)))
+    elif not s.problem.is_normal:
+        state_densities(d)
     elif has_means(s):
         lines = [_given(d, *_parameters(s, k)) for k in s.classes]
         if all(len(_parameters(s, k)) == 1 for k in s.classes) and len(s.classes) <= 3:

@@ -1,0 +1,156 @@
+"""Working for the chance that a member of each class gets each decision."""
+
+import sympy as sp
+
+from symdiscrim.core import forms
+from symdiscrim.core.derivation import Derivation, shown, table
+from symdiscrim.core.forms import Form, Name, Value, add, log, op, relate, rewrite
+from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.steps import Inline, say
+from symdiscrim.core.topics import explains
+from symdiscrim.methods.densities import density, is_discrete, true_law
+from symdiscrim.methods.distances import root_separation
+from symdiscrim.methods.errors import class_error
+from symdiscrim.methods.kinds import has_two_classes, is_sample
+from symdiscrim.methods.linear_errors import shares_variance
+from symdiscrim.methods.naive_bayes import is_enumerated, joint_chances, outcomes_listed
+from symdiscrim.methods.notation import X, coordinates
+from symdiscrim.methods.odds import LOG_RATIO, RATIO, ratio_deviation, ratio_mean
+from symdiscrim.methods.options import Option, options
+from symdiscrim.methods.priors import cost
+from symdiscrim.methods.rates.chances import assignment
+from symdiscrim.methods.regions import chance, end_form, has_chances, shared, won_spans
+from symdiscrim.methods.univariate.integrals import antiderivative, limit
+from symdiscrim.methods.univariate.laws import HALF, Law
+from symdiscrim.methods.working.densities.ratio import bands
+from symdiscrim.methods.working.densities.regions import regions
+from symdiscrim.methods.working.densities.statement import formula_in
+from symdiscrim.methods.working.points import verdict_of
+
+LONGEST_RESULT = 30  # nodes in an exact probability that is worth printing
+MOST_TERMS_WRITTEN = 7
+MOST_CHANCES_WORKED = 12
+
+
+@explains(class_error, when=has_chances)
+def chances(d: Derivation) -> None:
+    s = d.sheet
+    if s.problem.dimension == 1:
+        d.need(regions)
+        key = _kind_of_line(s)
+    elif s.problem.is_normal:
+        d.need(bands)
+        d.part("errors.title")
+        d.need(ratio_distribution)
+        key = "normal_ratio"
+    else:
+        d.part("errors.title")
+        key = _outcomes(d)
+    d.part("errors.title")
+    wanted = [(k, o) for k in s.classes for o in options(s) if o != k or s[cost(k, k)] != 0]
+    lines = [_chance(d, k, o, len(wanted) <= MOST_CHANCES_WORKED) for k, o in wanted]
+    d.step(f"chances.{key}", *lines, Phi=Name("Φ"), **_accuracy(s))
+    if not has_two_classes(s):
+        totals = [_result(d, ref, s.formula(ref) or ref) for ref in s.refs(class_error)]
+        d.step("chances.class_errors", *totals)
+
+
+def _kind_of_line(s: Sheet) -> str:
+    if s.problem.is_normal:
+        return "estimated" if is_sample(s) else "normal"
+    return "sums" if is_discrete(s) else "integrals"
+
+
+def _accuracy(s: Sheet) -> dict[str, Inline]:
+    if s.problem.is_normal or s.problem.dimension == 1 or is_enumerated(s):
+        return {}
+    return {"accuracy": Value(max(s[joint_chances(k)].accuracy for k in s.classes))}
+
+
+def ratio_distribution(d: Derivation) -> None:
+    """Under a linear rule, in the part that is open."""
+    s = d.sheet
+    deviations = s.refs(ratio_deviation)[: 1 if shares_variance(s) else 2]
+    moments = [d.chain(ref) for ref in (*s.refs(ratio_mean), *deviations)]
+    d.finds(root_separation(), *s.refs(ratio_deviation))
+    key = "chances.log_ratio" if shares_variance(s) else "chances.log_ratio_own"
+    d.step(key, *moments, definition=relate(LOG_RATIO, "=", log(RATIO)))
+
+
+def _outcomes(d: Derivation) -> str:
+    s = d.sheet
+    if not is_enumerated(s):
+        return "estimate"
+    listed = s[outcomes_listed()]
+    header = [*map(Value, coordinates(s)), *s.refs(density), say("points.decision")]
+
+    def row(i: int) -> list[Inline]:
+        each = listed[i]
+        return [*map(forms.lift, (*each.values, *each.likelihoods)), verdict_of(s, each.best)]
+
+    d.step("chances.outcomes", table(header, len(listed), row))
+    return "listed"
+
+
+def _chance(d: Derivation, k: int, option: Option, is_worked: bool) -> Form:
+    s, ref = d.sheet, chance(k, option)
+    d.finds(ref, assignment(k, option))
+    links = _links(d, k, option) if is_worked else []
+    return _result(d, class_error(k) if has_two_classes(s) and option == 1 - k else ref, *links)
+
+
+def _result(d: Derivation, ref: Ref, *links: Form) -> Form:
+    is_short = sum(1 for _ in forms.walk(shown(d.sheet, ref))) <= LONGEST_RESULT
+    return d.result(ref, *links, exact=is_short and not d.sheet[ref].has(sp.Float))
+
+
+def _links(d: Derivation, k: int, option: Option) -> list[Form]:
+    s = d.sheet
+    if (formula := s.formula(chance(k, option))) is None:
+        return _listed_terms(s, k, option)
+    if s.problem.is_normal or (own := true_law(s, k)).is_normal:
+        return [formula]
+    parts = [(n, part) for n, span in won_spans(s, option) for part in own.parts(span)]
+    if not parts:
+        return []
+    stages = (_terms,) if own.is_discrete else (_integral, _evaluated)
+    links = [[(n, stage(d, own, *part)) for n, part in parts] for stage in stages]
+    complete = [link for link in links if all(form is not None for _, form in link)]
+    return [formula, *[add(shared(n, form) for n, form in link) for link in complete]]
+
+
+def _listed_terms(s: Sheet, k: int, option: Option) -> list[Form]:
+    listed = s[outcomes_listed()] if is_enumerated(s) else ()
+    terms = [shared(len(o.best), Value(o.likelihoods[k])) for o in listed if option in o.best]
+    return [add(terms)] if len(terms) <= MOST_TERMS_WRITTEN else []
+
+
+def _terms(d: Derivation, own: Law, low: sp.Expr, high: sp.Expr, _: sp.Expr) -> Form | None:
+    """The probabilities one by one, or one less those of the other counts."""
+    first, last, is_rest = own.counted(low + HALF, high - HALF)
+    if not (last - first).is_Integer or last < first:
+        return None
+    if last - first >= MOST_TERMS_WRITTEN:
+        total = op("series", own.written[0], relate(X, "=", first), last)
+    else:
+        total = add(formula_in(d.sheet, own, 0, sp.Integer(n)) for n in range(first, last + 1))
+    return 1 - total if is_rest else total
+
+
+def _integral(d: Derivation, own: Law, low: sp.Expr, high: sp.Expr, formula: sp.Expr) -> Form:
+    return op("integral", formula, X, end_form(d.sheet, low), end_form(d.sheet, high))
+
+
+def _evaluated(
+    d: Derivation, own: Law, low: sp.Expr, high: sp.Expr, formula: sp.Expr
+) -> Form | None:
+    """The antiderivative at the two ends. It is written out at a threshold."""
+    if (primitive := antiderivative(formula)) is None:
+        return None
+    values = []
+    for end, side in ((high, "-"), (low, "+")):
+        if isinstance(name := end_form(d.sheet, end), Ref):
+            values.append(rewrite(d.show(primitive), {X: d.written(name)}.get))
+        else:
+            values.append(d.show(limit(own.facts, primitive, end, side)))
+    return op("sum", values[0], -values[1])

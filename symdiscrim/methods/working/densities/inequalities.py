@@ -1,0 +1,88 @@
+"""Working that solves "a function of x is positive", by the route that its shape allows."""
+
+import sympy as sp
+
+from symdiscrim.core import forms
+from symdiscrim.core.derivation import Derivation, equalities, iff
+from symdiscrim.core.exact import tidy
+from symdiscrim.core.forms import Form, Value, lift, op, relate, sqrt
+from symdiscrim.methods.boundary import cleared
+from symdiscrim.methods.notation import X, unknown
+from symdiscrim.methods.univariate.charts import Chart
+from symdiscrim.methods.univariate.solving import (
+    Span,
+    plainest,
+    polynomial_chart,
+    powers_of,
+    substitution,
+)
+from symdiscrim.methods.univariate.terms import x
+
+
+def valued(d: Derivation, name: Form, value: sp.Expr, *links: Form) -> Form:
+    """name = links = value ≈ decimal"""
+    return equalities(name, *links, d.show(value), *d.decimal(value))
+
+
+def reduced(d: Derivation, function: sp.Expr, span: Span) -> tuple[sp.Expr, list[Form]]:
+    """A plain function of the same sign, and the inequalities that say it is positive."""
+    facts = d.sheet.problem.assumptions
+    plain = plainest(facts, function, span)
+    if not plain.has(x):
+        return plain, []
+    plain = cleared(plain) if plain.is_polynomial(x) else plain
+    is_turned = forms.has_head(forms.parts(d.show(plain), "sum")[0], "neg")
+    plain = tidy(-plain) if is_turned else plain
+    links: list[Form] = [relate(plain, "<" if is_turned else ">", 0)]
+    if is_linear(plain) and (line := polynomial_chart(facts, plain)):
+        is_above = (line.values[-1] > 0) != is_turned
+        links.append(relate(X, ">" if is_above else "<", line.cuts[0]))
+    return plain, [d.written(link) for link in links]
+
+
+def is_linear(function: sp.Expr) -> bool:
+    return bool(function.is_polynomial(x)) and len(powers_of(function)) == 2
+
+
+def find_roots(d: Derivation, function: sp.Expr, signs: Chart[int]) -> None:
+    """The steps from a plain function to the places where its sign changes."""
+    facts, span = d.sheet.problem.assumptions, (signs.ends[0], signs.ends[-1])
+    roots = [valued(d, X, cut) for cut in signs.cuts]
+    if is_linear(function) or not function.has(x):
+        return
+    if function.is_polynomial(x) and len(powers_of(function)) == 3:
+        _quadratic(d, function, X)
+    elif any(cut.has(sp.Float) for cut in signs.cuts):
+        d.step("solving.numerical", op("list", *roots))
+    elif not roots:
+        d.step("solving.no_change")
+    elif found := substitution(facts, function, span):
+        polynomial, kind, inner = found
+        u = unknown(d.sheet, "u", "v")
+        equation = relate(polynomial.xreplace({x: u}), "=", 0)
+        degree = len(powers_of(polynomial)) - 1
+        if degree > 1:
+            d.step("solving.substitute", equation, substitution=relate(u, "=", kind(inner)))
+        if degree == 2:
+            _quadratic(d, polynomial, Value(u))
+        d.step("solving.back" if degree > 1 else "solving.invert", *roots)
+    else:
+        d.step("solving.roots", *roots)
+
+
+def _quadratic(d: Derivation, polynomial: sp.Expr, letter: Form) -> None:
+    a, b, c = powers_of(polynomial)
+    line = polynomial_chart(d.sheet.problem.assumptions, polynomial)
+    under = Value(b) ** 2 - op("product", lift(4), *map(Value, [a, c]))
+    if not (line and line.cuts):
+        value = d.sheet.evaluate(under)
+        key = "solving.double_root" if value == 0 else "solving.no_root"
+        d.step(key, valued(d, d.written(under), value))
+        return
+    if b == 0:
+        square = relate(letter**2, "=", tidy(-c / a))
+        d.step("solving.square", iff(square, relate(letter, "=", op("pm", line.cuts[1]))))
+        return
+    formula = (Value(-b) + op("pm", sqrt(under))) / op("product", lift(2), Value(a))
+    d.step("solving.formula", relate(letter, "=", formula))
+    d.step("solving.two_roots", *[valued(d, d.written(letter), root) for root in line.cuts])
