@@ -17,6 +17,9 @@ _HOMES = {
     "solve": "solution",
     "simulate": "solution",
     "example": "examples",
+    "exam": "exams.setting",
+    "mark": "exams.grading.marks",
+    "check": "marking",
 }
 
 

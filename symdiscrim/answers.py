@@ -9,8 +9,8 @@ import sympy as sp
 
 from symdiscrim.core.derivation import shown
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.matrices import Matrix, as_matrix
-from symdiscrim.core.sheet import Quantity, Ref, Sheet, nested
+from symdiscrim.core.matrices import Matrix, as_matrix, is_rational
+from symdiscrim.core.sheet import Ref, Sheet, nested
 from symdiscrim.core.symbols import Quantile
 from symdiscrim.documents.latex_math import latex
 from symdiscrim.methods.catalogue import ANSWERS
@@ -51,22 +51,28 @@ class Answers(Mapping[str, Any]):
         return repr(dict(self))
 
     def json(self) -> dict[str, Any]:
-        return {name: self._json(ANSWERS[name]) for name in self}
+        return {name: self._json(name) for name in self}
+
+    def exact_and_decimal(self, name: str) -> tuple[Any, Any]:
+        """Text that SymPy reads, and numbers; each None where the answer has no such form."""
+        of = ANSWERS[name]
+        values = _listed(self[name], of.kind in VECTORS)
+        scalars = [leaf for leaf in _leaves(values) if isinstance(leaf, sp.Basic)]
+        has_closed_form = not any(leaf.has(sp.Float) for leaf in scalars)
+        is_numeric = of.kind != "label" and not any(leaf.free_symbols for leaf in scalars)
+        exact = (
+            _mapped(int if of.kind == "count" else exact_text, values) if has_closed_form else None
+        )
+        return exact, _mapped(_decimal, values) if is_numeric else None
 
     def _value(self, ref: Ref) -> Any:
         is_array = ref.quantity.kind in (*VECTORS, "matrix")
         return _plain(as_matrix(self.sheet[ref]) if is_array else self.sheet[ref])
 
-    def _json(self, of: Quantity) -> dict[str, Any]:
-        s, values = self.sheet, _listed(self[of.answer or ""], of.kind in VECTORS)
-        scalars = [leaf for leaf in _leaves(values) if isinstance(leaf, sp.Basic)]
-        has_closed_form = not any(leaf.has(sp.Float) for leaf in scalars)
-        is_numeric = of.kind != "label" and not any(leaf.free_symbols for leaf in scalars)
-        return {
-            "exact": _mapped(_exact(of), values) if has_closed_form else None,
-            "decimal": _mapped(_decimal, values) if is_numeric else None,
-            "latex": nested(s, of, lambda ref: latex(shown(s, ref))),
-        }
+    def _json(self, name: str) -> dict[str, Any]:
+        exact, decimal = self.exact_and_decimal(name)
+        written = nested(self.sheet, ANSWERS[name], lambda ref: latex(shown(self.sheet, ref)))
+        return {"exact": exact, "decimal": decimal, "latex": written}
 
 
 def _plain(value: Any) -> Any:
@@ -74,6 +80,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return [_plain(item) for item in value]
     if not isinstance(value, sp.Basic) or value.is_Rational:
+        return value
+    if isinstance(value, Matrix) and is_rational(value):
         return value
     value = value.xreplace({q: q.by_erfinv() for q in value.atoms(Quantile)})
     return value.xreplace({symbol: sp.Symbol(symbol.name) for symbol in value.free_symbols})
@@ -98,10 +106,6 @@ def _leaves(value: Any) -> list[Any]:
     found: list[Any] = []
     _mapped(found.append, value)
     return found
-
-
-def _exact(of: Quantity) -> Any:
-    return int if of.kind == "count" else exact_text
 
 
 def exact_text(value: Any) -> str:

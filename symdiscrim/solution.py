@@ -17,6 +17,7 @@ from symdiscrim.core.steps import Document, say
 from symdiscrim.documents import Options, Published
 from symdiscrim.methods.figures import figures
 from symdiscrim.methods.plan import asked, derive, open_sheet
+from symdiscrim.methods.stepwise.selection import all_variables
 from symdiscrim.reading.problem_file import read_problem
 
 if TYPE_CHECKING:
@@ -78,7 +79,8 @@ class Solution(Published):
         """Run the NumPy check, and keep its report for the document."""
         from symdiscrim.simulation import check
 
-        self.simulation = check(self.sheet.problem, self.answers, samples, seed)
+        wider = all_variables(self.sheet).problem
+        self.simulation = check(self.sheet.problem, self.answers, samples, seed, wider=wider)
         return self.simulation
 
     def json(self) -> dict[str, Any]:

@@ -9,10 +9,12 @@ from typing import Any
 
 import click
 
+from symdiscrim.cli.exam import exam
 from symdiscrim.cli.example import example
 from symdiscrim.cli.simulate import simulate
 from symdiscrim.cli.solve import solve
 from symdiscrim.core.errors import InputError
+from symdiscrim.core.progress import show_progress
 
 UNUSABLE_INPUT = 2
 
@@ -28,7 +30,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[solve, simulate, example],
+    commands=[solve, simulate, exam, example],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="symdiscrim")
@@ -37,5 +39,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are too small to share out
     gc.set_threshold(100_000)  # importing SymPy makes many objects, and none is garbage
     atexit.register(gc.freeze)
+    if sys.stderr.isatty():
+        show_progress()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -106,7 +106,7 @@ def _scalar(value: sp.Expr, style: Style) -> Form:
 def _sum(value: sp.Expr, style: Style, is_inner: bool = False) -> Form:
     terms: list[Form] = []
     collected = coefficients(value)
-    for monomial in sorted(collected, key=_monomial_order):
+    for monomial in sorted(collected, key=monomial_order):
         coefficient = collected[monomial]
         if monomial == 1:
             terms += _constant_terms(coefficient, style)
@@ -125,7 +125,7 @@ def _inner(value: sp.Expr, style: Style) -> Form:
     return _sum(value, style, is_inner=True) if is_sum else _scalar(value, style)
 
 
-def _monomial_order(monomial: sp.Expr) -> tuple[Any, ...]:
+def monomial_order(monomial: sp.Expr) -> tuple[Any, ...]:
     """x₁², x₁x₂, x₂², x₁, x₂, 1."""
     powers = sorted(
         (len(base.name), base.name, -power)
@@ -156,7 +156,7 @@ def _term_order(term: sp.Expr) -> tuple[Any, ...]:
     """Symbols (whole multiples first), then the rational, then surds and functions."""
     coefficient, rest = term.as_coeff_Mul()
     rank = 2 if rest.has(sp.Function) else 1 if rest.is_number else 0
-    degree = _monomial_order(rest)
+    degree = monomial_order(rest)
     return rank, degree[0], not coefficient.is_Integer, rest != 1, degree[1], rest.sort_key()
 
 

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symdiscrim.core import matrices
 from symdiscrim.core.errors import Undefined
-from symdiscrim.core.exact import square_root, tidy
+from symdiscrim.core.exact import logarithm, square_root, tidy
 from symdiscrim.core.forms import EULER, INFINITY, PI, QUANTILE, Form, Head, Num, Op, Value
 from symdiscrim.core.matrices import Matrix, as_matrix, squeeze
 from symdiscrim.core.symbols import Phi, Quantile
@@ -48,7 +48,7 @@ def _sum(*terms: Any) -> Any:
 
 def _times(left: Any, right: Any) -> Any:
     if not (isinstance(left, Matrix) and isinstance(right, Matrix)):
-        return left * right
+        return matrices.product(left, right)
     if left.cols != right.rows:
         raise Undefined(why="matrices of these sizes cannot be multiplied")
     return squeeze(matrices.product(left, right))
@@ -146,7 +146,7 @@ OPERATIONS: dict[Head, Operation] = {
     "power": _power,
     "transpose": lambda value: value.T if isinstance(value, Matrix) else value,
     "sqrt": _on_scalars(square_root),
-    "log": _on_scalars(sp.log),
+    "log": _on_scalars(logarithm),
     "exp": _on_scalars(sp.exp),
     "abs": lambda v: matrices.determinant(v) if isinstance(v, Matrix) else sp.Abs(v),
     "det": lambda value: matrices.determinant(as_matrix(value)),

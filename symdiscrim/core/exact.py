@@ -10,13 +10,15 @@ import sympy as sp
 from symdiscrim.core.factoring import factored
 from symdiscrim.core.symbols import Variable
 
+LARGEST_POWER_SOUGHT = 10**30
+
 
 def tidy(value: sp.Expr) -> sp.Expr:
     """Multiply out, with one coefficient in lowest terms for each product of variables."""
     if value.is_Atom:
         return value
     value = expand(value)
-    if any(_has_denominator(term) for term in sp.Add.make_args(value)):
+    if _has_denominator(value):
         value = _collect_fractions(value)
     return reduce_logs(value)
 
@@ -40,11 +42,18 @@ def _distribute(left: sp.Expr, right: sp.Expr) -> sp.Expr:
     return sp.Add(*[a * b for a in sp.Add.make_args(left) for b in sp.Add.make_args(right)])
 
 
-def _has_denominator(term: sp.Expr) -> bool:
+def _has_denominator(value: sp.Expr) -> bool:
     return any(
-        factor.is_Pow and factor.exp.is_Rational and factor.exp.p < 0
+        _can_cancel(factor.base)
+        for term in sp.Add.make_args(value)
         for factor in sp.Mul.make_args(term)
+        if factor.is_Pow and factor.exp.is_Rational and factor.exp.p < 0
     )
+
+
+def _can_cancel(denominator: sp.Expr) -> bool:
+    """Symbols can, and so can a sum of surds."""
+    return not denominator.is_number or (denominator.is_Add and not denominator.has(sp.Function))
 
 
 def _collect_fractions(value: sp.Expr) -> sp.Expr:
@@ -63,7 +72,7 @@ def lowest_terms(value: sp.Expr) -> sp.Expr:
     if _is_monomial(value) or value.has(sp.Float):
         return value
     if value.is_number:
-        return expand(sp.radsimp(value))
+        return expand(sp.radsimp(value) if _has_denominator(value) else value)
     return factored(value)
 
 
@@ -86,7 +95,8 @@ def reduce_logs(value: sp.Expr) -> sp.Expr:
         return value
     base = _coprime_base(part for log in logs for part in (log.args[0].p, log.args[0].q))
     over_base = {
-        log: sp.Add(*[sp.multiplicity(b, log.args[0]) * sp.log(b) for b in base]) for log in logs
+        log: sp.Add(*[sp.multiplicity(b, log.args[0]) * logarithm(sp.Integer(b)) for b in base])
+        for log in logs
     }
     return expand(value.xreplace(over_base))
 
@@ -105,6 +115,14 @@ def _coprime_base(numbers: Iterable[int]) -> list[int]:
         common = gcd(number, other)
         waiting += {common, number // common, other // common} - {1}
     return base
+
+
+def logarithm(value: sp.Expr) -> sp.Expr:
+    """log 4 is 2 log 2."""
+    if value.is_Rational and value.p > 0 and max(value.p, value.q) < LARGEST_POWER_SOUGHT:
+        base, power = (value != 1 and sp.perfect_power(value)) or (value, 1)
+        return power * sp.log(base)
+    return sp.log(value)
 
 
 def square_root(value: sp.Expr) -> sp.Expr:

@@ -51,10 +51,19 @@ def from_domain(matrix: DomainMatrix) -> Matrix:
     return Matrix(matrix.to_Matrix())
 
 
-def product(left: Matrix, right: Matrix) -> Matrix:
-    if is_rational(left) and is_rational(right) and left.cols > 3:
+def product(left: Any, right: Any) -> Any:
+    """Of scalars and matrices. Rational ones skip SymPy's general dispatch."""
+    if isinstance(left, sp.Rational) and isinstance(right, Matrix):
+        left, right = right, left
+    if not (isinstance(left, Matrix) and is_rational(left)):
+        return left * right
+    if isinstance(right, sp.Rational):
+        return Matrix._fromrep(left._rep.to_field() * QQ(right.p, right.q))
+    if not (isinstance(right, Matrix) and is_rational(right)):
+        return left * right
+    if left.cols > 3:
         return from_domain(in_domain(left) * in_domain(right))
-    return left * right
+    return Matrix._fromrep(left._rep * right._rep)
 
 
 def determinant(matrix: Matrix) -> sp.Expr:

@@ -20,6 +20,7 @@ from symdiscrim.core.forms import Form
 from symdiscrim.core.matrices import Matrix, as_matrix, is_rational, squeeze
 from symdiscrim.core.numerals import Style
 from symdiscrim.core.problem import Problem
+from symdiscrim.core.progress import tracked
 
 # (sheet, *index) -> a Form to evaluate, or the value itself where no formula gives it.
 Rule = Callable[..., Any]
@@ -165,6 +166,10 @@ class Sheet:
     def sign(self, value: sp.Expr) -> int | None:
         return self.problem.assumptions.sign(value)
 
+    def reads(self, ref: Ref) -> tuple[Ref, ...]:
+        """The cells that this one's rule reads."""
+        return self._cell(ref).reads
+
     def ancestors(self, *refs: Ref) -> list[Ref]:
         """These cells and all they depend on, each after those it reads."""
         found: dict[Ref, None] = {}
@@ -259,7 +264,10 @@ def nested(s: Sheet, of: Quantity, read: Callable[[Ref], Any], index: Sequence[A
     if len(index) == len(of.over):
         return read(of(*index))
     axis = of.over[len(index)]
-    values = {i: nested(s, of, read, (*index, i)) for i in axis.indices(s)}
+    indices = axis.indices(s)
+    if axis is POINT:
+        indices = tracked(list(indices), "Classifying points")
+    values = {i: nested(s, of, read, (*index, i)) for i in indices}
     if axis.label is None:
         return list(values.values())
     return {axis.label(s, i): value for i, value in values.items()}

@@ -14,6 +14,7 @@ from sympy.core.evalf import PrecisionExhausted
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.factoring import factored
+from symdiscrim.core.symbols import Phi
 
 Point = dict[sp.Symbol, sp.Expr]
 MOST_DIGITS = 3000
@@ -22,7 +23,10 @@ MOST_DRAWS = 4000
 
 def number_sign(value: sp.Expr) -> int | None:
     """-1, 0 or 1 for a real constant; None if it is neither provably zero nor visibly not."""
-    value = tidy(value)
+    upper = (
+        [] if value.is_Rational else [tail for tail in value.atoms(Phi) if tail.args[0].is_positive]
+    )
+    value = tidy(value.xreplace({tail: 1 - Phi(-tail.args[0]) for tail in upper}))  # no cancelling
     if value.is_Rational:
         return int(value.p > 0) - int(value.p < 0)
     try:
@@ -63,12 +67,21 @@ class Assumptions:
         return self._sign_by_parts(value) if direct is None else direct
 
     def refine(self, value: sp.Expr) -> sp.Expr:
-        """Drop the bars of |u| wherever the sign of u is known."""
+        """Write |u| as ±u, and log uⁿ as n log u, wherever the sign of u is known."""
         if not self._symbols:
             return value
-        signs = {bars: self.sign(bars.args[0]) for bars in value.atoms(sp.Abs)}
-        known = {bars: sign * bars.args[0] for bars, sign in signs.items() if sign is not None}
+        known = {node: self._refined(node) for node in value.atoms(sp.Abs, sp.log)}
         return value.xreplace(known) if known else value
+
+    def _refined(self, node: sp.Expr) -> sp.Expr:
+        (inside,) = node.args
+        if isinstance(node, sp.Abs):
+            return node if (sign := self.sign(inside)) is None else sign * inside
+        if not (inside.is_Pow and inside.exp.is_Rational):
+            return node
+        if self.sign(inside.base) == 1:
+            return inside.exp * sp.log(inside.base)
+        return inside.exp / 2 * sp.log(inside.base**2) if inside.exp.is_even else node
 
     def hold_at(self, point: Point) -> bool:
         allowed = [(self.positive, {1}), (self.nonnegative, {0, 1}), (self.nonzero, {-1, 1})]

@@ -1,6 +1,7 @@
 """What a teacher would ask of these givens, where the problem does not say."""
 
 from symdiscrim.core.sheet import Sheet
+from symdiscrim.methods.confusion import has_test_rows
 from symdiscrim.methods.kinds import (
     has_means,
     has_one_cut,
@@ -12,8 +13,10 @@ from symdiscrim.methods.kinds import (
     is_sample,
     is_worked,
 )
+from symdiscrim.methods.leave_one_out import has_updates
 from symdiscrim.methods.scatter import has_given_scatter, has_own_covariances
 
+MOST_POINTS_IN_FULL = 200
 GIVENS = ("covariance", "precision", "within", "between", "total", "separation")
 
 
@@ -51,12 +54,14 @@ def _summaries(s: Sheet) -> dict[str, bool]:
 def _directions(s: Sheet) -> dict[str, bool]:
     is_fisher = _is_projected(s) and has_two_classes(s) and s.problem.dimension > 1
     is_canonical = is_linear(s) and not has_two_classes(s) and s.problem.rule != "pairwise"
+    is_canonical = is_canonical and (_is_projected(s) or s.problem.has_rows)
     has_axes = _is_data_analysis(s) and is_linear(s)
     return {
         "ratio stationary_points multipliers": is_fisher and is_worked(s),
         "correlation_ratio direction": is_fisher,
-        "eigenvalues proportions criterion canonical_coefficients centroids": has_axes
-        or (is_canonical and (_is_projected(s) or s.problem.has_rows)),
+        "eigenvalues proportions": has_axes or is_canonical,
+        "axes_needed": is_canonical,
+        "criterion canonical_coefficients centroids": has_axes or is_canonical,
         "canonical_correlations standardized_coefficients structure": has_axes,
     }
 
@@ -81,13 +86,19 @@ def _rule(s: Sheet) -> dict[str, bool]:
 
 
 def _points(s: Sheet) -> dict[str, bool]:
-    problem, has_points = s.problem, s.problem.point_count > 0
+    problem = s.problem
+    is_few = 0 < problem.point_count <= MOST_POINTS_IN_FULL
+    by_centroids = problem.rule == "fisher" and not has_two_classes(s)
     return {
-        "distances": has_points and problem.is_normal and problem.rule != "pairwise",
-        "posteriors": has_points and problem.rule == "bayes",
-        "risks": has_points and problem.has_costs,
-        "conditional_risks": has_points and problem.reject_cost is not None,
-        "decisions": has_points,
+        "distances": is_few
+        and problem.is_normal
+        and problem.rule != "pairwise"
+        and not by_centroids,
+        "centroid_distances": is_few and by_centroids,
+        "posteriors": is_few and problem.rule == "bayes",
+        "risks": is_few and problem.has_costs,
+        "conditional_risks": is_few and problem.reject_cost is not None,
+        "decisions": problem.point_count > 0,
     }
 
 
@@ -101,7 +112,8 @@ def _errors(s: Sheet) -> dict[str, bool]:
     has_rates = has_rates and (has_two_classes(s) or not _is_data_analysis(s))
     return {
         "confusion apparent_error": problem.has_rows,
-        "loo_confusion loo_error": _is_data_analysis(s),
+        "loo_confusion loo_error": _is_data_analysis(s) and (has_updates(s) or problem.size <= 60),
+        "test_confusion test_error": has_test_rows(s),
         "class_errors error": has_rates,
         "reject_rate": has_rates and can_reject,
         "expected_cost": has_rates and (problem.has_costs or problem.reject_cost is not None),
@@ -111,5 +123,5 @@ def _errors(s: Sheet) -> dict[str, bool]:
 def _tests(s: Sheet) -> dict[str, bool]:
     return {
         "hotelling hotelling_f": _is_data_analysis(s) and has_two_classes(s),
-        "wilks rao_f bartlett box_m box_chi2 f_to_remove": _is_data_analysis(s),
+        "wilks rao_f bartlett box_m box_chi2 univariate_f f_to_remove": _is_data_analysis(s),
     }

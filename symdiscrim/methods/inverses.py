@@ -12,7 +12,8 @@ from symdiscrim.methods.scatter import class_covariance, covariance, total, with
 from symdiscrim.methods.singular import singular
 
 Entries = Sequence[Sequence[Form]]
-MATRIX = Axis("matrix", lambda s: [covariance(), *s.refs(class_covariance), within(), total()])
+INVERTED = [covariance, class_covariance, within, total]  # other theories add their own
+MATRIX = Axis("matrix", lambda s: [ref for matrix in INVERTED for ref in s.refs(matrix)])
 
 
 def entries(matrix: Matrix) -> Entries:

@@ -4,10 +4,10 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core import matrices
 from symdiscrim.core.forms import Form, Name, Value, op
-from symdiscrim.core.matrices import Matrix, in_domain, null_space, primitive, vector
+from symdiscrim.core.matrices import Matrix, as_matrix, is_rational, null_space, primitive, vector
 from symdiscrim.core.sheet import Axis, Sheet, quantity
+from symdiscrim.methods.canonical.eigensystem import Eigensystem
 from symdiscrim.methods.discriminant import weights
 from symdiscrim.methods.inverses import determinant, inverse
 from symdiscrim.methods.kinds import has_means, has_two_classes, is_worked, require
@@ -53,12 +53,12 @@ def characteristic(s: Sheet) -> Form:
         raise singular(s, total())
     if is_worked(s):
         return op("det", pencil(s))
-    b, lam = s.matrix(between()), multiplier(s)
-    reduced, pivots = in_domain(b).to_field().rref()
-    rows = matrices.from_domain(reduced)[: len(pivots), :]
-    small = matrices.product(matrices.product(rows, s.matrix(inverse(total()))), b[:, list(pivots)])
-    roots = matrices.determinant(small - lam * Matrix.eye(len(pivots))) if pivots else 1
-    return determinant(total()) * Value(roots * (-lam) ** (b.rows - len(pivots)))
+    monic = _eigensystem(s).polynomial(multiplier(s))
+    return determinant(total()) * Value((-1) ** s.problem.dimension * monic)
+
+
+def _eigensystem(s: Sheet) -> Eigensystem:
+    return Eigensystem(s, as_matrix(s.evaluate(inverse(total()) * between())), s.matrix(total()))
 
 
 @quantity(lambda s: Value(multiplier(s)), answer="multipliers")
@@ -84,7 +84,7 @@ def _(s: Sheet) -> Form:
 def eigenvectors(s: Sheet, root: sp.Expr) -> list[Matrix]:
     """The solutions of (B − λT)a = 0."""
     require(not root.has(sp.CRootOf), "it has no closed form", 'Ask for "canonical_coefficients".')
-    return null_space(matrices.as_matrix(s.evaluate(between() - Value(root) * total())))
+    return null_space(as_matrix(s.evaluate(between() - Value(root) * total())))
 
 
 def has_weights(s: Sheet) -> bool:
@@ -93,6 +93,8 @@ def has_weights(s: Sheet) -> bool:
 
 def _by_multiplier(s: Sheet) -> Matrix:
     require(s[correlation_ratio()] != 0, "the means coincide, so no direction separates them")
+    if not is_worked(s) or s[correlation_ratio()].has(sp.CRootOf):
+        return _eigensystem(s).vectors[0]
     found = eigenvectors(s, s[correlation_ratio()])
     require(found, "the multiplier is not a root of the characteristic equation")
     return found[0]
@@ -108,8 +110,8 @@ def direction(s: Sheet) -> Matrix:
 
 def plainest(w: Matrix) -> Matrix:
     """A multiple in whole numbers if they are short; otherwise the one that starts with 1."""
-    whole = primitive(w)
-    if matrices.is_rational(whole) and max(map(abs, whole)) >= 10**4:
+    whole = w if w.has(sp.Float) else primitive(w)
+    if is_rational(whole) and max(map(abs, whole)) >= 10**4:
         return whole / next(entry for entry in whole if entry != 0)
     return whole
 

@@ -13,14 +13,15 @@ from symdiscrim.core.topics import topics_for
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.expected import expected_answers
 from symdiscrim.methods.software import printed, with_preset
+from symdiscrim.methods.stepwise.selection import narrowed
 from symdiscrim.methods.working.answer_key import answer_key
-from symdiscrim.methods.working.statement import statement
+from symdiscrim.methods.working.stepwise import statement_and_selection
 
 MAIN_ANSWERS = ("regions", "posteriors", "decisions", "class_errors")
 
 
 def open_sheet(problem: Problem, digits: int = 4) -> Sheet:
-    return Sheet(with_preset(problem), digits=digits)
+    return narrowed(Sheet(with_preset(problem), digits=digits))
 
 
 def read_answer(s: Sheet, of: Quantity, read: Callable[[Ref], Any] | None = None) -> Any:
@@ -70,7 +71,7 @@ def _named(name: str) -> Quantity:
 def derive(s: Sheet, answers: Sequence[Quantity], depth: Depth = "exam") -> Derivation:
     """The problem restated, then the working for each answer in turn."""
     d = Derivation(s, answers, depth)
-    d.need(statement)
+    d.need(statement_and_selection)
     if depth != "answers":
         for quantity in d.asked:
             d.need(*topics_for(s, quantity))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from symdiscrim.core.forms import Form, Name, add, lift, multiply, op, parts
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.matrices import Matrix, product
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
 from symdiscrim.methods.kinds import has_means, is_sample, require
 from symdiscrim.methods.means import (
@@ -34,8 +34,8 @@ def outer(s: Sheet, deviation: Form) -> Form:
 
 def scatter_about(rows: Rows, centre: Matrix) -> Matrix:
     """Σ (x − c)(x − c)ᵀ"""
-    cross = rows.sums() * centre.T
-    return rows.gram() - cross - cross.T + len(rows) * centre * centre.T
+    sums = rows.sums()
+    return rows.gram() - product(sums, centre.T) + product(centre, (len(rows) * centre - sums).T)
 
 
 def _deviations(s: Sheet, k: int | None, centre: Ref) -> Form:

@@ -4,7 +4,7 @@ import sympy as sp
 
 from symdiscrim.core.derivation import Derivation, shown, table
 from symdiscrim.core.forms import Form, Num, relate, walk
-from symdiscrim.core.sheet import Quantity, Ref
+from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Display, Inline, say
 from symdiscrim.methods.decisions import decision
 from symdiscrim.methods.working.points import verdict
@@ -15,7 +15,7 @@ MOST_EQUATIONS = 8
 def answer_key(d: Derivation) -> None:
     for quantity in d.asked:
         refs = d.sheet.refs(quantity)
-        if d.depth == "answers" or not any(ref in d.found for ref in refs):
+        if refs and (d.depth == "answers" or not any(ref in d.found for ref in refs)):
             d.part("statement.answers_title")
             d.step("statement.answer", *_displays(d, quantity), name=say(f"ask.{quantity.answer}"))
 
@@ -29,7 +29,7 @@ def _displays(d: Derivation, of: Quantity) -> list[Display]:
         return [d.result(ref, exact=_is_short(d, ref)) for ref in refs]
     header = [*[say(f"axis.{axis.name}") for axis in of.over], say(f"ask.{of.answer}")]
     d.finds(*refs)
-    return [table(header, len(refs), lambda r: [*_place(d, refs[r]), _value(d, refs[r])])]
+    return [table(header, len(refs), lambda r: [*place(d.sheet, refs[r]), _value(d, refs[r])])]
 
 
 def equation(d: Derivation, ref: Ref) -> Form:
@@ -40,9 +40,9 @@ def _is_short(d: Derivation, ref: Ref) -> bool:
     return sum(isinstance(node, Num) for node in walk(shown(d.sheet, ref))) <= 12
 
 
-def _place(d: Derivation, ref: Ref) -> list[Inline]:
+def place(s: Sheet, ref: Ref) -> list[Inline]:
     pairs = zip(ref.quantity.over, ref.index, strict=True)
-    return [axis.label(d.sheet, i) if axis.label else i + 1 for axis, i in pairs]
+    return [axis.label(s, i) if axis.label else i + 1 for axis, i in pairs]
 
 
 def _value(d: Derivation, ref: Ref) -> Inline:

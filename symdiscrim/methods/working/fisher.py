@@ -13,7 +13,7 @@ from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.discriminant import weights
 from symdiscrim.methods.inverses import expansion
-from symdiscrim.methods.kinds import has_two_classes, is_worked
+from symdiscrim.methods.kinds import is_worked
 from symdiscrim.methods.lagrange import (
     characteristic,
     correlation_ratio,
@@ -206,14 +206,15 @@ def _reduced_system(s: Sheet, root: sp.Expr) -> list[Form]:
     return [relate(_projected(s, row), "=", 0)]
 
 
-@explains(direction, when=lambda s: has_two_classes(s) or is_worked(s))
+@explains(direction)
 def best_direction(d: Derivation) -> None:
     s = d.sheet
     if s.has(best_slope()):
         d.need(ratio_extremes)
     if s.has(correlation_ratio()):
         d.need(lagrange)
-        d.meet(direction(), "multiplier")
+        if has_weights(s):
+            d.meet(direction(), "multiplier")
     if has_weights(s):
         d.need(means, common_inverse)
     d.part("fisher.direction_title")

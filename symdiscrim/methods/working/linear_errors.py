@@ -7,7 +7,7 @@ from symdiscrim.core.topics import explains
 from symdiscrim.methods.boundary import is_bare, projection, score_cut, side
 from symdiscrim.methods.distances import root_separation
 from symdiscrim.methods.errors import class_error, error, expected_cost
-from symdiscrim.methods.kinds import has_means, has_one_cut, is_bayes, is_sample
+from symdiscrim.methods.kinds import has_means, has_one_cut, is_bayes, is_sample, is_worked
 from symdiscrim.methods.linear_errors import (
     best_cut,
     error_curve,
@@ -31,7 +31,7 @@ def _score_distribution(d: Derivation) -> None:
     d.need(common_covariance if s.problem.precision is None else between_means, score)
     variances = s.refs(score_variance)[: 1 if shares_variance(s) else 2]
     if not is_bare(s):
-        moments = [d.chain(ref) for ref in (*s.refs(score_mean), *variances)]
+        moments = [d.chain(ref, numbers=is_worked(s)) for ref in (*s.refs(score_mean), *variances)]
         d.step("errors.moments" if shares_variance(s) else "errors.own_moments", *moments)
     laws = [
         relate(

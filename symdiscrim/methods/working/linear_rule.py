@@ -9,13 +9,14 @@ from symdiscrim.core.derivation import Derivation, equalities, iff, shown, subst
 from symdiscrim.core.display import scaled
 from symdiscrim.core.forms import Chain, Form, Value, lift, op, relate
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.topics import explains
+from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.boundary import (
     boundary,
     inequality,
     is_bare,
     projection,
     score_cut,
+    score_scale,
     score_weights,
     side,
 )
@@ -23,6 +24,7 @@ from symdiscrim.methods.densities import density
 from symdiscrim.methods.discriminant import (
     cutoff,
     discriminant,
+    inner,
     is_cut_weighted,
     is_shifted,
     weights,
@@ -31,15 +33,19 @@ from symdiscrim.methods.distances import distance_difference
 from symdiscrim.methods.kinds import has_one_cut, is_bayes, is_linear_pair, is_worked
 from symdiscrim.methods.linear_errors import means_coincide
 from symdiscrim.methods.linear_forms import outside
-from symdiscrim.methods.notation import coordinates, label
-from symdiscrim.methods.priors import shift, stake
+from symdiscrim.methods.notation import coordinates, label, observation
+from symdiscrim.methods.priors import is_calibrated, shift, stake
 from symdiscrim.methods.regions import region, thresholds
 from symdiscrim.methods.working.distances import difference
 from symdiscrim.methods.working.inverses import common_inverse
 from symdiscrim.methods.working.summaries import means, overall_mean
 
+MOST_TERMS_REPEATED = 8
+
 
 def _open(d: Derivation) -> None:
+    if is_calibrated(d.sheet):
+        d.need(*topics_for(d.sheet, shift))
     d.part(f"rule.title_{d.sheet.problem.rule.replace('-', '_')}")
 
 
@@ -133,7 +139,9 @@ def _centred_score(d: Derivation) -> None:
 def _inequality(d: Derivation) -> None:
     s = d.sheet
     d.finds(inequality(), boundary(), score_weights(), score_cut())
-    rule = d.framed(shown(s, inequality()), inequality, boundary)
+    is_long = s.problem.dimension > MOST_TERMS_REPEATED and s[score_scale()] == 1
+    short = relate(inner(s, weights(), observation(s)), ">", shown(s, score_cut()))
+    rule = d.framed(short if is_long else shown(s, inequality()), inequality, boundary)
     key = "rule.inequality" if side(s) > 0 else "rule.inequality_reversed"
     d.step(key, iff(relate(discriminant(), ">", 0), rule), **sides(s))
     for decimal in d.decimal(s[score_cut()]):
@@ -180,12 +188,18 @@ def score(d: Derivation) -> None:
     """Name the left side of the rule and its cut."""
     d.need(line)
     d.part("errors.title")
-    named = [] if is_bare(d.sheet) else [d.chain(projection(), numbers=False)]
-    lines = [*named, d.result(score_cut())]
+    s, lines = d.sheet, [d.result(score_cut())]
+    if not is_worked(s) and s[score_scale()] == 1:
+        lines[:0] = [
+            relate(score_weights(), "=", weights()),
+            relate(projection(), "=", projection.rule(s)),
+        ]
+    elif not is_bare(s):
+        lines.insert(0, d.chain(projection(), numbers=False))
     d.step("errors.score", op("list", *lines))
 
 
-@explains(thresholds, region, when=has_one_cut)
+@explains(thresholds, region, when=lambda s: has_one_cut(s) and not means_coincide(s))
 def threshold(d: Derivation) -> None:
     s = d.sheet
     d.need(line)

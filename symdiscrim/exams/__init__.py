@@ -1,0 +1,1 @@
+"""Setting an exam of many variants, and marking a class's scripts."""

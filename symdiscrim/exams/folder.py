@@ -1,0 +1,102 @@
+"""An exam folder: the names of its files, and the record that marking reads."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.files import write_whole
+from symdiscrim.documents import Options
+from symdiscrim.exams.output.problem_file import toml
+from symdiscrim.exams.scheme import Item
+
+FORMAT_VERSION = 1
+RECORD = "exam.toml"
+NOTATION = ("lang", "log", "transpose", "decimal_comma")
+OURS = re.compile(
+    r"(problems|papers|solutions)/v\d+(-\d+)?\.\w+|papers\.\w+|answers\.csv|moodle\.xml|exam\.toml"
+)
+
+
+@dataclass(frozen=True)
+class Exam:
+    """A folder of `count` variants of a paper, with a marking scheme for each of its problems."""
+
+    folder: Path
+    count: int
+    seed: int
+    format: str
+    options: Options
+    schemes: tuple[Sequence[Item], ...]
+
+    def stem(self, number: int, index: int | None = None) -> str:
+        """v07 for a paper, and v07-2 for the second of its problems."""
+        name = f"v{number:0{max(2, len(str(self.count)))}}"
+        return name if index is None or len(self.schemes) == 1 else f"{name}-{index + 1}"
+
+    def problem(self, number: int, index: int = 0) -> Path:
+        return self.folder / "problems" / f"{self.stem(number, index)}.toml"
+
+    @property
+    def suffix(self) -> str:
+        return ".txt" if self.format == "text" else f".{self.format}"
+
+    def record(self) -> str:
+        schemes = {
+            str(index + 1): {f"{item.answer}/{item.quantity}": float(item.marks) for item in items}
+            for index, items in enumerate(self.schemes)
+        }
+        notation = {key: getattr(self.options, key) for key in NOTATION}
+        head = {"version": FORMAT_VERSION, "variants": self.count, "seed": self.seed}
+        comment = "# Read by `symdiscrim mark`. Marks are keyed answer/step, and may be changed.\n"
+        return comment + toml({**head, "format": self.format, **notation, "marks": schemes})
+
+
+def open_exam(folder: Path) -> Exam:
+    path = folder / RECORD
+    try:
+        record = tomllib.loads(path.read_text("utf-8-sig"), parse_float=Fraction)
+        version = int(record["version"])
+        options = Options(**{key: record[key] for key in NOTATION})
+        schemes = tuple(
+            [Item(*key.split("/"), marks=Fraction(marks)) for key, marks in table.items()]
+            for table in record["marks"].values()
+        )
+        exam = Exam(
+            folder, int(record["variants"]), record["seed"], record["format"], options, schemes
+        )
+    except OSError:
+        why = f"this is not an exam folder: it has no {RECORD}"
+        raise InputError(str(folder), why, "Name a folder that `symdiscrim exam` wrote.") from None
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        why = f"the record is damaged ({error})"
+        raise InputError(str(path), why, "Undo the change, or set the exam again.") from None
+    if version > FORMAT_VERSION:
+        raise InputError(str(path), "a later release wrote it", "Upgrade symdiscrim.")
+    return exam
+
+
+def claim(folder: Path, force: bool) -> None:
+    """Refuse a folder that holds anything, unless told to write into it."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(str(folder), "this is a file", "Name a folder for the output.")
+    if folder.exists() and any(folder.iterdir()) and not force:
+        fix = "Name a new folder, or add --force to replace what symdiscrim wrote there."
+        raise InputError(str(folder), "the folder already holds files", fix)
+
+
+def store(folder: Path, files: Mapping[str, str | bytes], inputs: Iterable[Path]) -> None:
+    """Write these files, and remove those of an earlier exam. Nothing else is touched."""
+    inputs = [path.resolve() for path in inputs]
+    found = (path for path in (*folder.glob("*"), *folder.glob("*/*")) if path.is_file())
+    earlier = [path for path in found if OURS.fullmatch(path.relative_to(folder).as_posix())]
+    for path in earlier:
+        if path.resolve() in inputs:
+            raise InputError(str(path), "this is an input file", "Choose another folder.")
+    for path in earlier:
+        path.unlink()
+    for name, content in files.items():
+        write_whole(folder / name, content, inputs)

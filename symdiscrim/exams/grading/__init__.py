@@ -1,0 +1,1 @@
+"""From the scripts of a class to its marks."""

@@ -1,0 +1,1 @@
+"""What an exam folder holds: papers, solutions, a Moodle quiz and tables."""

@@ -1,0 +1,89 @@
+"""A variant as an ordinary problem file."""
+
+import json
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.answers import exact_text
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.numerals import terminating
+from symdiscrim.core.problem import Group, Problem
+from symdiscrim.core.rows import Rows
+from symdiscrim.exams.settings import SHARED
+
+KEPT = (
+    *("title", "symbols", "assume", "priors", "rule", "share", "alpha", "like"),
+    *("conventions", "stepwise"),
+)
+
+
+def as_source(problem: Problem, original: Mapping[str, Any], ask: list[str]) -> dict[str, Any]:
+    """The keys of a file with these givens, and the original's settings."""
+    source = {key: original[key] for key in KEPT if key in original}
+    source |= {"story": problem.story or None, "ask": ask, "variables": problem.variables or None}
+    if problem.is_normal and (problem.model == "quadratic" or "model" in original):
+        source["model"] = problem.model
+    source |= {key: _plain(getattr(problem, key), key, problem.decimals) for key in SHARED}
+    classes = {group.label: _group(group, problem.decimals) for group in problem.groups}
+    source["classes"] = classes if "classes" in original or any(classes.values()) else None
+    return {key: value for key, value in source.items() if value is not None}
+
+
+def _group(group: Group, decimals: bool) -> dict[str, Any]:
+    laws = [f"{d.family}({', '.join(map(_text, d.parameters))})" for d in group.distributions]
+    keys = ("n", "mean", "covariance", "rows", "test_rows", "likelihood", "prior")
+    table = {key: getattr(group, key) for key in keys[group.rows is not None :]}
+    table |= {
+        "distribution": laws[0] if len(laws) == 1 else laws or None,
+        "density": [_text(piece.formula) for piece in group.density] or None,
+        "support": [[piece.low, piece.high] for piece in group.density] or None,
+        "cost_if_assigned": dict(group.costs) or None,
+    }
+    return {key: _plain(value, key, decimals) for key, value in table.items() if value is not None}
+
+
+def _text(value: sp.Expr) -> str:
+    return re.sub(r"\bE\b", "exp(1)", exact_text(value)).replace("**", "^")
+
+
+def _plain(value: Any, key: str, decimals: bool) -> Any:
+    if isinstance(value, Rows):
+        value = [value.row(i).flat() for i in range(len(value))]
+    if isinstance(value, Matrix):
+        value = value.flat() if key == "mean" else value.tolist()
+    if isinstance(value, list):
+        return [_plain(item, key, decimals) for item in value]
+    if isinstance(value, dict):
+        return {label: _plain(item, key, decimals) for label, item in value.items()}
+    if not isinstance(value, sp.Expr):
+        return value
+    if value.is_Integer:
+        return int(value)
+    return (decimals and value.is_Rational and terminating(value)) or _text(value)
+
+
+def toml(table: Mapping[str, Any], *path: str) -> str:
+    """Plain keys first, then each table under its heading."""
+    tables = {k: v for k, v in table.items() if isinstance(v, Mapping) and len(path) < 2}
+    lines = [f"{_key(k)} = {_value(v)}\n" for k, v in table.items() if k not in tables]
+    heading = [f"\n[{'.'.join(map(_key, path))}]\n"] if path and (lines or not tables) else []
+    inner = [toml(v, *path, k) for k, v in tables.items()]
+    return "".join([*heading, *lines, *inner])
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else _value(key)
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(f'{_key(k)} = {_value(v)}' for k, v in value.items())} }}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, int | float | Decimal):
+        return str(value).lower()
+    return json.dumps(str(value), ensure_ascii=False).replace("\x7f", r"\u007f")

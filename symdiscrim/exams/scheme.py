@@ -1,0 +1,90 @@
+"""The marking scheme: the marks of each answer, shared out among the steps that lead to it."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from symdiscrim.core.derivation import Derivation, symbol
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.forms import Chain
+from symdiscrim.core.sheet import Quantity, Ref
+from symdiscrim.reading.sections import nearest
+
+HALF = Fraction(1, 2)
+ANSWER_WEIGHT = 2  # against 1 for a step
+
+
+class Item(NamedTuple):
+    """Marks for one quantity, found on the way to an answer or being that answer."""
+
+    answer: str
+    quantity: str
+    marks: Fraction
+
+
+def worked_cells(d: Derivation) -> dict[Quantity, list[Ref]]:
+    """What the model solution derives, in its order."""
+    found: dict[Quantity, list[Ref]] = {}
+    for ref in (ref for part in d.parts for step in part.steps for ref in step.finds):
+        found.setdefault(ref.quantity, []).append(ref)
+    return found
+
+
+def scheme(d: Derivation, marks: Mapping[str, Fraction] | Fraction) -> list[Item]:
+    steps = _steps(d)
+    weights = {q.answer or "": Fraction(len(found) + ANSWER_WEIGHT) for q, found in steps.items()}
+    totals = _shared(marks, weights) if isinstance(marks, Fraction) else _set(marks, weights)
+    items = []
+    for answer, found in steps.items():
+        name = answer.answer or ""
+        each = totals[name] / weights[name] // HALF * HALF
+        items += [Item(name, step.name, each) for step in found if each]
+        items.append(Item(name, answer.name, totals[name] - each * len(found)))
+    return items
+
+
+def _steps(d: Derivation) -> dict[Quantity, list[Quantity]]:
+    """For each answer, the steps at which a slip is known, and which no earlier answer took."""
+    s, order = d.sheet, list(worked_cells(d))
+    aliases = {a.quantity for q in d.asked if isinstance(a := s.formula(s.refs(q)[0]), Ref)}
+    open_steps = [q for q in order if q.slips and q.symbol and q not in {*d.asked, *aliases}]
+    steps = {}
+    for answer in d.asked:
+        needed = {ref.quantity for ref in s.ancestors(*s.refs(answer))}
+        steps[answer] = [q for q in open_steps if q in needed and _is_written(d, q)]
+        open_steps = [q for q in open_steps if q not in needed]
+    return steps
+
+
+def _is_written(d: Derivation, step: Quantity) -> bool:
+    """Whether the solution states it on a line of its own, as a student would."""
+    lines = (line for part in d.parts for each in part.steps for line in each.displays)
+    name = symbol(d.sheet, worked_cells(d)[step][0])
+    return any(isinstance(line, Chain) and line.operands[0] == name for line in lines)
+
+
+def _set(marks: Mapping[str, Fraction], usual: dict[str, Fraction]) -> dict[str, Fraction]:
+    for name in marks.keys() - usual.keys():
+        close = nearest(name, usual)
+        fix = f'Write "{close}".' if close else f"The answers asked for are: {', '.join(usual)}."
+        raise InputError(f"exam.marks.{name}", "this answer is not asked for", fix)
+    return usual | dict(marks)
+
+
+def _shared(total: Fraction, weights: dict[str, Fraction]) -> dict[str, Fraction]:
+    """In half marks, by the largest remainder."""
+    exact = {name: total * weight / sum(weights.values()) for name, weight in weights.items()}
+    shares = {name: share // HALF * HALF for name, share in exact.items()}
+    spare = int((total - sum(shares.values())) / HALF)
+    for name in sorted(exact, key=lambda name: shares[name] - exact[name])[:spare]:
+        shares[name] += HALF
+    return shares
+
+
+def total(items: Sequence[Item], answer: str | None = None) -> Fraction:
+    return sum((item.marks for item in items if answer in (None, item.answer)), Fraction())
+
+
+def plain(marks: Fraction) -> str:
+    """Marks as people write them: 2, 1.5, 0.67."""
+    return f"{float(marks):.2f}".rstrip("0").rstrip(".")

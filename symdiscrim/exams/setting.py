@@ -1,0 +1,151 @@
+"""Setting an exam: from problem files to a folder of variants."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.steps import Document, say
+from symdiscrim.documents import Options, phrase, render
+from symdiscrim.exams import folder, workers
+from symdiscrim.exams.folder import Exam
+from symdiscrim.exams.output import moodle, papers, tables
+from symdiscrim.exams.output.problem_file import toml
+from symdiscrim.exams.output.spreadsheet import spreadsheet
+from symdiscrim.exams.scheme import scheme
+from symdiscrim.exams.variants.fairness import Signature
+from symdiscrim.exams.variants.search import Search, TooFew, Variant, is_distinct
+from symdiscrim.reading.problem_file import read_problem, read_source
+from symdiscrim.solution import Source
+
+MOST_VARIANTS = 2000
+
+
+@dataclass(frozen=True)
+class Sheaf:
+    """All that is written for one variant of the paper. Lists have an item for each problem."""
+
+    files: dict[str, str | bytes]
+    paper: Document
+    answers: list[list[str]]
+    questions: list[str]
+    signatures: list[Signature]
+
+
+def exam(
+    problem: Source | Sequence[Source],
+    n: int,
+    output: str | PathLike[str],
+    seed: int = 0,
+    format: str = "tex",
+    force: bool = False,
+    **notation: Any,
+) -> Exam:
+    """Write `n` variants of a paper of one or several problems. `notation` sets `Options`."""
+    options = Options(**notation, figures=False)
+    render([], format, options)
+    if not 1 <= n <= MOST_VARIANTS:
+        raise InputError("n", f"{n} variants cannot be set", f"Ask for 1 to {MOST_VARIANTS}.")
+    folder.claim(Path(output), force)
+    sources = [problem] if isinstance(problem, str | PathLike | Mapping) else list(problem)
+    searches = [_search(source, options, f"{seed}/{i}") for i, source in enumerate(sources)]
+    schemes = tuple(scheme(each.sample.derivation, each.settings.marks) for each in searches)
+    made = Exam(Path(output), n, seed, format, options, schemes)
+    sheaves = _distinct_sheaves(made, searches)
+    files = {name: content for sheaf in sheaves for name, content in sheaf.files.items()}
+    inputs = [path for search in searches for path in search.problem.sources]
+    folder.store(made.folder, files | _shared_files(made, searches, sheaves), inputs)
+    return made
+
+
+def _search(source: Source, options: Options, seed: str) -> Search:
+    keys = source if isinstance(source, Mapping) else read_source(source)
+    problem = read_problem(source)
+    try:
+        return Search(keys, problem, options, seed)
+    except TooFew as few:
+        raise _too_few(problem.sources, 0, few.args[0]) from None
+
+
+def _too_few(sources: Sequence[Path], found: int, failures: Counter[str]) -> InputError:
+    counts = "; ".join(f"{n} did not {constraint}" for constraint, n in failures.most_common(3))
+    why = f"only {found} fair variants were found. Of the next {failures.total()} draws, {counts}"
+    fix = "Ask for fewer variants, fix fewer entries, or widen the ranges."
+    return InputError(str(sources[0]) if sources else "problem", why, fix)
+
+
+def _distinct_sheaves(made: Exam, searches: Sequence[Search]) -> list[Sheaf]:
+    """All are drawn at once. Those that repeat an earlier one are drawn again, knowing it."""
+    kept: dict[int, Sheaf] = {}
+    taken: list[list[Signature]] = [[] for _ in searches]
+    while waiting := [number for number in range(1, made.count + 1) if number not in kept]:
+        known = [list(each) for each in taken]
+        drawn = workers.each(partial(_sheaf, made, searches, known), waiting, "Drawing variants")
+        for number, sheaf in zip(waiting, drawn, strict=True):
+            fresh = [each[len(seen) :] for each, seen in zip(taken, known, strict=True)]
+            if all(map(is_distinct, sheaf.signatures, fresh, [len(known[0])] * len(fresh))):
+                kept[number] = sheaf
+                for each, signature in zip(taken, sheaf.signatures, strict=True):
+                    each.append(signature)
+    return [kept[number] for number in sorted(kept)]
+
+
+def _variant(search: Search, number: int, others: Sequence[Signature]) -> Variant:
+    try:
+        return search.variant(f"{number}/{len(others)}", others)
+    except TooFew as few:
+        raise _too_few(search.problem.sources, len(others), few.args[0]) from None
+
+
+def _sheaf(
+    made: Exam, searches: Sequence[Search], known: list[list[Signature]], number: int
+) -> Sheaf:
+    variants = [_variant(s, number, others) for s, others in zip(searches, known, strict=True)]
+    questions, options = list(zip(variants, made.schemes, strict=True)), made.options
+    stems = [made.stem(number, index) for index in range(len(variants))]
+    data = [
+        None if s.is_by_hand else f"{stem}.csv" for s, stem in zip(searches, stems, strict=True)
+    ]
+    paper, solution = papers.paper(number, questions, data), papers.solution(number, questions)
+    files = {
+        f"papers/{made.stem(number)}{made.suffix}": render(paper, made.format, options),
+        f"solutions/{made.stem(number)}{made.suffix}": render(solution, made.format, options),
+    }
+    for variant, stem, table in zip(variants, stems, data, strict=True):
+        files[f"problems/{stem}.toml"] = toml(variant.source)
+        if table:
+            files[f"papers/{table}"] = tables.data(variant.solution.sheet.problem, options)
+    answers = [row for i, v in enumerate(variants) for row in tables.answers(made, number, i, v)]
+    quiz = [moodle.question(stem, *q, options) for stem, q in zip(stems, questions, strict=True)]
+    return Sheaf(files, _portable(paper), answers, quiz, [v.signature for v in variants])
+
+
+def _portable(document: Document) -> Document:
+    """Without the cells of the sheet, which cannot leave their process."""
+    parts = [
+        replace(part, steps=tuple(replace(step, finds=()) for step in part.steps))
+        for part in document.parts
+    ]
+    return replace(document, parts=tuple(parts))
+
+
+def _shared_files(
+    made: Exam, searches: Sequence[Search], sheaves: Sequence[Sheaf]
+) -> dict[str, str | bytes]:
+    options = made.options
+    names = [phrase(say("exam.problem", number=i + 1), options) for i in range(len(searches))]
+    categories = {
+        f"{name} {search.problem.title}".strip(): [sheaf.questions[i] for sheaf in sheaves]
+        for i, (name, search) in enumerate(zip(names, searches, strict=True))
+    }
+    answers = [tables.ANSWER_COLUMNS, *[row for sheaf in sheaves for row in sheaf.answers]]
+    return {
+        f"papers{made.suffix}": render([sheaf.paper for sheaf in sheaves], made.format, options),
+        "answers.csv": spreadsheet(answers, options),
+        "moodle.xml": moodle.quiz(categories),
+        folder.RECORD: made.record(),
+    }

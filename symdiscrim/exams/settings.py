@@ -1,0 +1,146 @@
+"""The `[exam]` table of a problem file: what is held fixed, ranges, the story and the marks."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import sympy as sp
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.problem import Problem
+from symdiscrim.reading.entries import Entries
+from symdiscrim.reading.sections import Section, as_list, as_table, nearest
+
+SHARED = (
+    *("covariance", "precision", "within", "between", "total", "separation"),
+    *("points", "reject_cost", "max_error"),
+)
+OWN = (
+    *("rows", "test_rows", "mean", "covariance", "n"),
+    *("distributions", "density", "likelihood", "prior", "costs"),
+)
+SPELLINGS = {
+    "variance": "covariance",
+    "data": "rows",
+    "priors": "prior",
+    "means": "mean",
+    "distribution": "distributions",
+    "cost_if_assigned": "costs",
+}
+RANGED = (
+    *("mean", "rows", "points", "covariance", "n", "prior", "costs", "likelihood"),
+    *("separation", "reject_cost", "max_error"),
+)
+MOST_MARKS = 1000
+
+
+class Entry(NamedTuple):
+    """A given: a field of the class with this label, or of the problem if the label is empty."""
+
+    label: str
+    key: str
+
+    def __str__(self) -> str:
+        return f"{self.label}.{self.key}" if self.label else self.key
+
+
+class Range(NamedTuple):
+    low: sp.Rational
+    high: sp.Rational
+    step: sp.Rational
+
+
+@dataclass(frozen=True)
+class Settings:
+    fixed: frozenset[Entry]
+    ranges: Mapping[Entry, tuple[Range, ...]]  # one for all variables, or one for each
+    story: str
+    marks: Mapping[str, Fraction] | Fraction  # by answer, or the total
+
+
+def givens(problem: Problem) -> dict[Entry, Any]:
+    found = {Entry("", key): getattr(problem, key) for key in SHARED}
+    found |= {Entry(g.label, key): getattr(g, key) for g in problem.groups for key in OWN}
+    return {entry: value for entry, value in found.items() if value not in (None, (), {})}
+
+
+def named(name: str, problem: Problem, where: str) -> list[Entry]:
+    """The givens that `covariance`, `A.mean`, `classes.A.mean` or `A` stands for."""
+    label, _, key = name.removeprefix("classes.").rpartition(".")
+    key, known = SPELLINGS.get(key, key), givens(problem)
+    found = [e for e in known if (e.key == key and label in ("", e.label)) or e.label == name]
+    if not found:
+        choices = list(map(str, known))
+        close = nearest(name, choices)
+        fix = f'Write "{close}".' if close else f"The entries are: {', '.join(choices)}."
+        raise InputError(where, f'the problem has no entry "{name}"', fix)
+    return found
+
+
+def read_settings(table: object, problem: Problem) -> Settings:
+    section = Section(table, "exam", ("fixed", "ranges", "story", "marks"))
+    fixed = {e for name in section.texts("fixed") for e in named(name, problem, "exam.fixed")}
+    ranges = {
+        entry: _ranges(value, entry, problem, fixed)
+        for name, value in _dotted(as_table(section.values.get("ranges", {}), "exam.ranges"))
+        for entry in named(name, problem, "exam.ranges")
+    }
+    return Settings(frozenset(fixed), ranges, section.text("story"), _marks(section))
+
+
+def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads an unquoted A.mean as a table within a table."""
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            yield from _dotted(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _ranges(value: Any, entry: Entry, problem: Problem, fixed: set[Entry]) -> tuple[Range, ...]:
+    where = f"exam.ranges.{entry}"
+    if entry in fixed:
+        raise InputError(where, "this entry is also fixed", "Fix it or give it a range, not both.")
+    if entry.key not in RANGED:
+        raise InputError(where, "this entry takes no range", f"These do: {', '.join(RANGED)}.")
+    items = as_list(value)
+    each = items if items and all(isinstance(item, list | tuple) for item in items) else [items]
+    if len(each) not in (1, problem.dimension):
+        why = f"there are {len(each)} ranges for {problem.dimension} variables"
+        raise InputError(where, why, "Give one range, or one for each variable.")
+    return tuple(_range(item, where) for item in each)
+
+
+def _range(value: Any, where: str) -> Range:
+    numbers = [_number(item, where) for item in value]
+    if len(numbers) == 2:
+        finest = max(number.q for number in numbers)
+        numbers.append(
+            sp.Rational(1, next(q for q in (1, 10, 100, 1000, finest) if q % finest == 0))
+        )
+    if len(numbers) != 3 or numbers[0] > numbers[1] or numbers[2] <= 0:
+        raise InputError(where, "this is not a range", "Write [low, high] or [low, high, step].")
+    return Range(*numbers)
+
+
+def _number(value: Any, where: str) -> sp.Rational:
+    if not (number := Entries((), decimal_comma=False).number(value, where)).is_Rational:
+        raise InputError(where, f"{number} is not a plain number", "Write a decimal or a fraction.")
+    return number
+
+
+def _marks(section: Section) -> Mapping[str, Fraction] | Fraction:
+    marks = section.values.get("marks", {})
+    if isinstance(marks, Mapping):
+        return {name: _amount(value, f"exam.marks.{name}") for name, value in marks.items()}
+    return _amount(marks, "exam.marks")
+
+
+def _amount(value: Any, where: str) -> Fraction:
+    amount = _number(value, where)
+    if not 0 <= amount <= MOST_MARKS or amount.q > 2:
+        raise InputError(
+            where, f"{amount} marks cannot be given", "Use whole or half marks, to 1000."
+        )
+    return Fraction(amount.p, amount.q)

@@ -1,0 +1,1 @@
+"""New numbers for a problem, and what makes them fair."""

@@ -1,0 +1,66 @@
+"""The ways to draw a variant, the most different from the original first."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from symdiscrim.core.problem import Problem
+from symdiscrim.core.sheet import Quantity, Sheet
+from symdiscrim.exams.settings import Entry
+from symdiscrim.exams.variants.dice import Dice
+from symdiscrim.exams.variants.moving import moved, with_new_parameters
+from symdiscrim.exams.variants.places import with_new_places
+from symdiscrim.exams.variants.spreads import with_new_spreads
+from symdiscrim.exams.variants.terms import with_new_terms
+from symdiscrim.methods.kinds import has_means
+from symdiscrim.methods.means import mean
+
+Way = Callable[[Dice, Problem], Problem]
+MOST_ROWS_BY_HAND = 24
+MOST_VARIABLES_BY_HAND = 4
+SHARE_OF_A_TABLE = 0.8
+
+
+def is_for_computer(problem: Problem) -> bool:
+    """A table too large to print or to work by hand."""
+    is_large = max(problem.size, problem.point_count) > MOST_ROWS_BY_HAND
+    return problem.has_rows and (is_large or problem.dimension > MOST_VARIABLES_BY_HAND)
+
+
+def ways(s: Sheet, asked: Sequence[Quantity]) -> list[Way]:
+    problem = s.problem
+    if is_for_computer(problem):
+        return [_sampled]
+    if problem.dimension == 0:
+        return [with_new_terms]
+    moving = partial(_after_terms, moved)
+    if all(group.distributions for group in problem.groups):
+        return [partial(_after_terms, with_new_parameters), moving]
+    if not problem.is_normal or (has_means(s) and any(s[m].free_symbols for m in s.refs(mean))):
+        return [moving]
+    needed = {ref.quantity.answer for q in asked for ref in s.ancestors(*s.refs(q))}
+    has_axes = (
+        len(s.classes) > 2 and bool(needed & {"between", "eigenvalues"}) and not problem.symbols
+    )
+    return [partial(_after_terms, partial(_built, s, has_axes)), moving]
+
+
+def _after_terms(way: Way, dice: Dice, problem: Problem) -> Problem:
+    return way(dice, with_new_terms(dice, problem))
+
+
+def _built(original: Sheet, has_axes: bool, dice: Dice, problem: Problem) -> Problem:
+    problem = with_new_spreads(dice, problem)
+    return with_new_places(dice, original, problem, has_axes) if has_means(original) else problem
+
+
+def _sampled(dice: Dice, problem: Problem) -> Problem:
+    """Most of the rows of each class, chosen at random."""
+    groups = []
+    for group in with_new_terms(dice, problem).groups:
+        if group.rows is not None and Entry(group.label, "rows") not in dice.settings.fixed:
+            n = max(1, round(SHARE_OF_A_TABLE * len(group.rows)))
+            kept = group.rows.take(sorted(dice.sample(range(len(group.rows)), n)))
+            group = replace(group, rows=kept, n=n)
+        groups.append(group)
+    return replace(problem, groups=tuple(groups))

@@ -1,0 +1,121 @@
+"""Small integers, built so that the arithmetic on them comes out plain."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import combinations
+from random import Random
+from typing import TypeVar
+
+from flint import fmpz_mat
+
+from symdiscrim.core.exact import content
+from symdiscrim.core.matrices import Matrix
+
+Vector = list[int]
+Drawn = TypeVar("Drawn")
+TRIES = 300
+
+
+def search(draw: Callable[[], Drawn], is_good: Callable[[Drawn], object]) -> Drawn:
+    """The first good draw; failing that, the last, for the checks of fairness to judge."""
+    for _ in range(TRIES):
+        if is_good(drawn := draw()):
+            break
+    return drawn
+
+
+def dot(first: Sequence[int], second: Sequence[int]) -> int:
+    return sum(a * b for a, b in zip(first, second, strict=True))
+
+
+def covariance_like(dice: Random, original: Matrix, reach: int) -> Matrix:
+    """Small entries and a small determinant. Zeros stay where they are."""
+    p = original.rows
+    if original == original[0, 0] * Matrix.eye(p):
+        root = dice.randint(2, 4 + reach)
+        return root ** (2 if p == 1 else 1) * Matrix.eye(p)
+    pattern = [[int(entry != 0) for entry in row] for row in original.tolist()]
+    return Matrix(search(lambda: _bordered(dice, pattern, reach), _tells))
+
+
+def _bordered(dice: Random, pattern: list[Vector], reach: int) -> list[Vector]:
+    """Row by row, each variance a little above the least that keeps the determinant positive."""
+    matrix: list[Vector] = []
+    largest = max(1, 5 - len(pattern)) + reach
+    for i, kept in enumerate(pattern):
+        border = [dice.choice([-1, 1]) * dice.randint(1, largest) * kept[j] for j in range(i)]
+        before = _determinant(matrix)
+        matrix = [*([*row, b] for row, b in zip(matrix, border, strict=True)), [*border, 0]]
+        matrix[i][i] = -_determinant(matrix) // before + dice.randint(1, largest + 2)
+    return matrix
+
+
+def _determinant(matrix: list[Vector]) -> int:
+    return int(fmpz_mat(matrix).det())
+
+
+def _tells(matrix: list[Vector]) -> bool:
+    """Equal entries, or a determinant of 1, would hide a slip in the inverse."""
+    sizes = [abs(entry) for i, row in enumerate(matrix) for entry in row[: i + 1] if entry]
+    return len(set(sizes)) >= min(3, len(sizes)) and _determinant(matrix) > 1
+
+
+def deviations(
+    dice: Random, sizes: Sequence[int], p: int, divisor: int, spread: int
+) -> list[Vector]:
+    """Columns that sum to zero in each class, and whose sums of products the divisor divides."""
+    columns: list[Vector] = []
+
+    def draw() -> Vector:
+        return [
+            entry for n in sizes for entry in search(partial(_zero_sum, dice, n, spread), _varies)
+        ]
+
+    def is_plain(column: Vector) -> bool:
+        sums = [dot(column, other) for other in (column, *columns)]
+        is_new = all(dot(column, c) ** 2 * 4 < 3 * sums[0] * dot(c, c) for c in columns)
+        return all(sums) and is_new and all(total % divisor == 0 for total in sums)
+
+    for _ in range(p):
+        columns.append(search(draw, is_plain))
+    return columns
+
+
+def _varies(column: Vector) -> bool:
+    return len(set(column)) >= min(3, len(column))
+
+
+def _zero_sum(dice: Random, n: int, spread: int) -> Vector:
+    entries = dice.choices(range(-spread, spread + 1), k=n)
+    while excess := sum(entries):
+        entries[entries.index(max(entries) if excess > 0 else min(entries))] -= excess // abs(
+            excess
+        )
+    return entries
+
+
+def orthogonal(dice: Random, metric: Matrix, count: int, to: Sequence[Vector] = ()) -> list[Vector]:
+    """Short vectors u with uᵀMv = 0 for each other one, and for each of `to`."""
+    rows = (metric / content(metric.flat())).tolist()
+    found: list[Vector] = []
+    for _ in range(count):
+        images = [[int(dot(row, v)) for row in rows] for v in (*to, *found)]
+        found.append(_perpendicular(dice, images, metric.rows))
+    return found
+
+
+def _perpendicular(dice: Random, images: list[Vector], size: int) -> Vector:
+    def draw() -> Vector:
+        largest = dice.choice([1, 2, 2, 3])
+        return dice.choices(range(-largest, largest + 1), k=size)
+
+    return search(draw, lambda u: any(u) and not any(dot(u, image) for image in images))
+
+
+def unimodular(dice: Random, p: int) -> Matrix:
+    """A small integer matrix with an integer inverse."""
+    matrix = Matrix.eye(p).as_mutable()
+    for i, j in combinations(range(p), 2):
+        matrix[i, :] += dice.choice([-1, 1, 2]) * matrix[j, :]
+        matrix[j, :] += dice.choice([-1, 0, 1]) * matrix[i, :]
+    return Matrix(matrix)

@@ -1,0 +1,33 @@
+"""Independent jobs on every core, with their results in order."""
+
+import multiprocessing
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, TypeVar
+
+from symdiscrim.core.progress import tracked
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+FEWEST_SHARED = 4
+_work: list[Callable[[Any], Any]] = []
+
+
+def each(work: Callable[[Job], Result], jobs: Sequence[Job], description: str) -> Iterator[Result]:
+    """Workers are forked, so they start with SymPy loaded. Only Linux does that safely."""
+    if sys.platform != "linux" or len(jobs) < FEWEST_SHARED:
+        yield from map(work, tracked(jobs, description))
+        return
+    cores, context = len(os.sched_getaffinity(0)), multiprocessing.get_context("fork")
+    pool = ProcessPoolExecutor(min(cores, len(jobs)), context, _work.append, (work,))
+    try:
+        results = [pool.submit(_run, job) for job in jobs]
+        yield from (result.result() for result in tracked(results, description))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _run(job: Any) -> Any:
+    return _work[-1](job)

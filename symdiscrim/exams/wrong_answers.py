@@ -1,0 +1,79 @@
+"""What each known slip makes of each answer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symdiscrim.core.sheet import Quantity, Ref, Sheet
+from symdiscrim.core.symbols import Phi
+from symdiscrim.exams.components import Components, alike, components
+from symdiscrim.marking.cells import attempt, guarded
+
+DISCRETE = ("label", "count")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One slip, made at one step and followed to one answer. `wrong` holds the cells it spoils."""
+
+    slip: str
+    step: Quantity
+    answer: Quantity
+    wrong: dict[Ref, Components]
+    sheet: Sheet
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.slip, self.step.name, self.answer.name
+
+
+def graded_cells(s: Sheet, asked: Sequence[Quantity]) -> dict[Quantity, list[Ref]]:
+    """The cells whose values tell a slip. A bare decision cannot, so its grounds stand in."""
+    cells = {q: refs for q in asked if q.kind not in DISCRETE and (refs := s.refs(q))}
+    for ref in (ref for q in asked if q.kind == "label" for ref in s.refs(q)):
+        for ground in s.reads(ref):
+            if ground.quantity.kind == "value" and ground.quantity not in asked:
+                cells.setdefault(ground.quantity, []).append(ground)
+    return cells or {q: s.refs(q) for q in asked}
+
+
+def outcomes(s: Sheet, cells: dict[Quantity, list[Ref]]) -> Iterator[Outcome]:
+    """Every slip that can be made on the way to these cells, the earliest step first."""
+    right = {ref: components(s[ref], q.kind) for q, refs in cells.items() for ref in refs}
+    steps = _steps_followed(s, cells)
+    every = s.ancestors(*right)
+    for step in dict.fromkeys(ref.quantity for ref in every if ref.quantity.slips):
+        own = [ref for ref in every if ref.quantity is step]
+        for slip, rule in step.slips.items():
+            fork = s.fork(swaps={step: rule})
+            has_effect = any(attempt(fork, ref) != attempt(s, ref) for ref in own)
+            for answer in (q for q in cells if step in steps[q]):
+                wrong = _spoiled(fork, cells[answer], right) if has_effect else {}
+                if wrong is not None:
+                    yield Outcome(slip, step, answer, wrong, fork)
+
+
+def _steps_followed(s: Sheet, cells: dict[Quantity, list[Ref]]) -> dict[Quantity, set[Quantity]]:
+    """A slip that shows in the rule is not followed on to probabilities, which it barely moves."""
+    steps = {q: {step.quantity for step in s.ancestors(*refs)} for q, refs in cells.items()}
+    chances = [q for q, refs in cells.items() if _is_chance(s[refs[0]])]
+    shown = {step for q in cells if q not in chances for step in steps[q]}
+    return steps | {q: steps[q] - shown for q in chances}
+
+
+def _is_chance(value: object) -> bool:
+    return isinstance(value, sp.Expr) and value.has(Phi, sp.exp, sp.Float)
+
+
+def _spoiled(
+    fork: Sheet, refs: list[Ref], right: dict[Ref, Components]
+) -> dict[Ref, Components] | None:
+    """None if the slip leads nowhere, as to the root of a negative variance."""
+    values = {ref: attempt(fork, ref) for ref in refs}
+    if any(value is None for value in values.values()):
+        return None
+    found = guarded(lambda: {ref: components(v, ref.quantity.kind) for ref, v in values.items()})
+    if found is None:
+        return None
+    return {ref: numbers for ref, numbers in found.items() if not alike(numbers, right[ref])}
