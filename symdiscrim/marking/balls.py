@@ -1,0 +1,272 @@
+"""The value of a Form at one point, as balls: numbers with rigorous bounds on their error.
+
+At this precision two exact values overlap only if they are equal, so no tolerance is needed. A
+rounded numeral is a wide ball, which carries its uncertainty through the arithmetic.
+"""
+
+import random
+from collections.abc import Callable, Mapping, Set
+from decimal import Decimal
+from functools import lru_cache, reduce
+from operator import add, mul
+from typing import Any
+
+import sympy as sp
+from flint import arb, arb_mat, fmpq
+
+from symdiscrim.core.errors import Undefined
+from symdiscrim.core.forms import Chain, Form, Num, Op, Text, Value
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.symbols import Phi
+
+PRECISION = 4096  # bits: more than the longest numeral that is read
+QUADRATURE_DIGITS = 20
+Ball = Any  # an arb, or an arb_mat larger than 1×1
+NOTHING: frozenset[Num] = frozenset()
+
+
+class Misshapen(Undefined):
+    """Matrices whose sizes do not suit the operation."""
+
+
+class Point:
+    """Values for the symbols. One that is not `given` gets a seeded value times its `scale`.
+
+    With `table`, Φ is read as from a printed table, after adding this much to 100|z|.
+    """
+
+    def __init__(
+        self,
+        given: Mapping[sp.Symbol, Any],
+        seed: int = 0,
+        scale: Callable[[sp.Symbol], Any] = lambda symbol: 1,
+        table: float | None = None,
+    ) -> None:
+        self.given, self.seed, self.scale, self.table = given, seed, scale, table
+        self._known: dict[Any, Ball] = {}
+
+    def moved(self, values: Mapping[sp.Symbol, Any]) -> "Point":
+        return Point({**self.given, **values}, self.seed, self.scale, self.table)
+
+    def coordinate(self, symbol: sp.Symbol) -> Any:
+        if symbol in self.given:
+            return self.given[symbol]
+        return _drawn(symbol.name, self.seed) * self.scale(symbol)
+
+    def measure(self, form: Form, loose: Set[Num] = NOTHING) -> Ball:
+        """Each numeral in `loose` stands for all that would be rounded or cut off to it."""
+        if isinstance(form, Num):
+            return widened(form.value) if form in loose else _ball(form.value)
+        if isinstance(form, Value):
+            return self.of(form.value)
+        if not isinstance(form, Op):
+            raise Undefined(why="it is not a number")
+        if form.head == "cases":
+            return self._case(form, loose)
+        args = [self.measure(arg, loose) for arg in form.args]
+        if form.head in _ON_MATRICES:
+            return _squeezed(_ON_MATRICES[form.head](*args))
+        if form.head not in (*_ON_SCALARS, "Phi"):
+            raise Undefined(why="it is not a number")
+        _require_scalars(args)
+        return self._phi(*args) if form.head == "Phi" else _ON_SCALARS[form.head](*args)
+
+    def of(self, value: Any) -> Ball:
+        """An exact value of the sheet."""
+        if not isinstance(value, sp.Basic):
+            if isinstance(value, arb | int):
+                return arb(value)
+            raise Undefined(why="it is not a number")
+        if value not in self._known:
+            self._known[value] = self._converted(value)
+        return self._known[value]
+
+    def holds(self, condition: Form) -> bool:
+        """Whether a chain of inequalities, or each of a list, surely holds."""
+        if isinstance(condition, Text):
+            return True
+        if not isinstance(condition, Chain):
+            return isinstance(condition, Op) and all(map(self.holds, condition.args))
+        values = [self.measure(operand) for operand in condition.operands]
+        links = zip(values, condition.relations, values[1:], strict=False)
+        return all(a < b if sign in "<≤" else a > b and sign in ">≥" for a, sign, b in links)
+
+    def _case(self, cases: Op, loose: Set[Num]) -> Ball:
+        rows = (row.args for row in cases.args if isinstance(row, Op))
+        return next((self.measure(v, loose) for v, when in rows if self.holds(when)), arb.nan())
+
+    def _phi(self, z: arb) -> arb:
+        if self.table is None:
+            return (-z / arb(2).sqrt()).erfc() / 2
+        listed = (abs(z.mid()) * 100 + self.table + 2**-30).floor() / 100 * z.mid().sgn()
+        return arb((-listed / arb(2).sqrt()).erfc() / 2, 5e-5)
+
+    def _converted(self, value: sp.Basic) -> Ball:
+        if isinstance(value, Matrix):
+            return _squeezed(arb_mat(*value.shape, [self.of(entry) for entry in value.flat()]))
+        if value.is_Rational:
+            return arb(fmpq(int(value.p), int(value.q)))
+        if value.is_Symbol:
+            return self.of(self.coordinate(value))
+        if value.is_Float:
+            return _estimate(value, max(2.0 ** (8 - value._prec), 1e-9 * (value._prec <= 64)))
+        if value in _CONSTANTS:
+            return _CONSTANTS[value]()
+        if isinstance(value, Phi):
+            return self._phi(self.of(value.args[0]))
+        if isinstance(value, sp.Piecewise):
+            return next((self.of(v) for v, when in value.args if self._is_true(when)), arb.nan())
+        if type(value) in _OF_SYMPY:
+            return _OF_SYMPY[type(value)](*map(self.of, value.args))
+        return self._by_sympy(value)
+
+    def _is_true(self, condition: sp.Basic) -> bool:
+        if condition.is_Relational:
+            left, right = map(self.of, condition.args)
+            return bool(left < right if "<" in condition.rel_op else left > right)
+        found = map(self._is_true, condition.args)
+        return any(found) if isinstance(condition, sp.Or) else all(found)
+
+    def _by_sympy(self, value: sp.Basic) -> arb:
+        """Roots, integrals and rarer functions."""
+        place = {x: sp.Float(self.of(x).str(40, radius=False), 40) for x in value.free_symbols}
+        digits = QUADRATURE_DIGITS * (1 if isinstance(value, sp.Integral) else 2)
+        estimate = value.subs(place).evalf(digits) if isinstance(value, sp.Expr) else sp.nan
+        if (
+            not estimate.is_Number
+            or estimate is sp.nan
+            or estimate.is_Float
+            and estimate._prec < 30
+        ):
+            return arb.nan()
+        return _estimate(sp.Float(estimate, digits), 10.0 ** (5 - digits))
+
+
+def is_defined(ball: arb) -> bool:
+    return bool(ball.is_finite() or (ball.is_exact() and not ball.is_nan()))
+
+
+def entries(ball: Ball) -> list[arb]:
+    return list(ball.entries()) if isinstance(ball, arb_mat) else [ball]
+
+
+def shape(ball: Ball) -> tuple[int, int]:
+    return (ball.nrows(), ball.ncols()) if isinstance(ball, arb_mat) else (1, 1)
+
+
+def widened(numeral: Decimal) -> arb:
+    """From half a unit below the last digit (rounded) to just short of one above (cut off)."""
+    unit = _ball(Decimal(1).scaleb(int(numeral.as_tuple().exponent)))
+    if not numeral:
+        return arb(0, 0.999999) * unit
+    return _ball(numeral) + arb(0.2499995, 0.7499995 + 1e-8) * unit
+
+
+def _ball(numeral: Decimal) -> arb:
+    top, bottom = numeral.as_integer_ratio()
+    return arb(top) if bottom == 1 else arb(fmpq(top, bottom))
+
+
+def _estimate(value: sp.Float, error: float) -> arb:
+    exact = sp.Rational(value)
+    return arb(fmpq(int(exact.p), int(exact.q))) * arb(1, error)
+
+
+@lru_cache(maxsize=4096)
+def _drawn(name: str, seed: int) -> sp.Rational:
+    return sp.Rational(random.Random(f"{name} {seed}").randrange(300_000, 2_500_000), 999_983)
+
+
+def _squeezed(ball: Ball) -> Ball:
+    return ball[0, 0] if isinstance(ball, arb_mat) and shape(ball) == (1, 1) else ball
+
+
+def _require_scalars(balls: Any) -> None:
+    if any(isinstance(ball, arb_mat) for ball in balls):
+        raise Misshapen(why="a matrix stands where a number must")
+
+
+def _square(ball: Ball) -> arb_mat:
+    if len(set(shape(ball))) > 1:
+        raise Misshapen(why="the matrix is not square")
+    return ball if isinstance(ball, arb_mat) else arb_mat([[ball]])
+
+
+def _plus(left: Ball, right: Ball) -> Ball:
+    if shape(left) != shape(right):
+        raise Misshapen(why="terms of different sizes cannot be added")
+    return left + right
+
+
+def _times(left: Ball, right: Ball) -> Ball:
+    if isinstance(left, arb_mat) and isinstance(right, arb_mat) and left.ncols() != right.nrows():
+        raise Misshapen(why="matrices of these sizes cannot be multiplied")
+    return _squeezed(left * right)
+
+
+def _reciprocal(ball: Ball) -> Ball:
+    return _square(ball).inv(nonstop=True) if isinstance(ball, arb_mat) else 1 / ball
+
+
+def _power(base: Ball, exponent: Ball) -> Ball:
+    _require_scalars([exponent])
+    if isinstance(base, arb_mat):
+        if not (exponent.is_integer() and abs(exponent) < 100):
+            raise Misshapen(why="a matrix has only whole powers")
+        factor = _reciprocal(base) if exponent < 0 else _square(base)
+        return factor ** abs(int(exponent.unique_fmpz()))
+    return base * base if exponent == 2 else base**exponent
+
+
+def _matrix(*rows: list[Ball]) -> arb_mat:
+    _require_scalars(entry for row in rows for entry in row)
+    return arb_mat(list(rows))
+
+
+def _factorial(n: arb) -> arb:
+    return (n + 1).gamma()
+
+
+_ON_MATRICES: dict[str, Callable[..., Ball]] = {
+    "sum": lambda *terms: reduce(_plus, terms),
+    "neg": lambda ball: -ball,
+    "product": lambda *factors: reduce(_times, factors),
+    "frac": lambda top, bottom: _times(top, _reciprocal(bottom)),
+    "power": _power,
+    "transpose": lambda ball: ball.transpose() if isinstance(ball, arb_mat) else ball,
+    "abs": lambda ball: _square(ball).det() if isinstance(ball, arb_mat) else abs(ball),
+    "det": lambda ball: _square(ball).det(),
+    "trace": lambda ball: _square(ball).trace(),
+    "matrix": _matrix,
+    "row": lambda *balls: list(balls),
+    "tuple": lambda *balls: _matrix(*[[ball] for ball in balls]),
+    "bracket": lambda ball: ball,
+    "box": lambda ball: ball,
+}
+_ON_SCALARS: dict[str, Callable[..., arb]] = {
+    "sqrt": lambda x: (x.nonnegative_part() if x.contains(0) else x).sqrt(),
+    "log": arb.log,
+    "exp": arb.exp,
+    "atan": arb.atan,
+    "erf": arb.erf,
+    "factorial": _factorial,
+    "binomial": lambda n, k: _factorial(n) * (k + 1).rgamma() * (n - k + 1).rgamma(),
+    "min": lambda *balls: reduce(arb.min, balls),
+    "max": lambda *balls: reduce(arb.max, balls),
+}
+_OF_SYMPY: dict[type, Callable[..., arb]] = {
+    sp.Add: lambda *terms: reduce(add, terms),
+    sp.Mul: lambda *factors: reduce(mul, factors),
+    sp.Pow: _power,
+    sp.Abs: abs,
+    sp.erfc: arb.erfc,
+    sp.erfinv: arb.erfinv,
+    sp.Min: _ON_SCALARS["min"],
+    sp.Max: _ON_SCALARS["max"],
+} | {getattr(sp, f): _ON_SCALARS[f] for f in ("log", "exp", "atan", "erf", "factorial", "binomial")}
+_CONSTANTS: dict[sp.Basic, Callable[[], arb]] = {
+    sp.pi: arb.pi,
+    sp.E: arb.const_e,
+    sp.oo: arb.pos_inf,
+    -sp.oo: arb.neg_inf,
+}

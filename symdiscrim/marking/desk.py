@@ -1,0 +1,51 @@
+"""Everything the judges share while one script is marked."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form
+from symdiscrim.marking.key import Key
+from symdiscrim.marking.ledger import Ledger
+from symdiscrim.marking.names.glossary import Glossary
+from symdiscrim.marking.script import Passage, Statement
+from symdiscrim.marking.verdicts import Verdict
+
+
+class Condition(NamedTuple):
+    """An equation or inequality that was stated: `margin` is zero, or positive."""
+
+    margin: Form
+    is_equation: bool
+    variables: frozenset[sp.Symbol]
+    verdict: Verdict
+    position: int  # among the statements
+    favours: int | None = None  # the class whose region it is
+
+
+@dataclass
+class Desk:
+    key: Key
+    script: Sequence[Passage]
+    position: int = 0  # how many statements have been judged
+    conditions: list[Condition] = field(default_factory=list)
+    chosen: dict[sp.Symbol, tuple[Form, int]] = field(default_factory=dict)  # k = 2, and where
+    exact_numerals: set[Decimal] = field(default_factory=set)
+    rounded_numerals: set[Decimal] = field(default_factory=set)
+    label_taken: int = -1  # the last statement whose class was named after it
+    rule_line: int = -1  # and the line on which it stands
+    is_supposing: bool = False  # whether some symbol of the problem has been given a value
+
+    def __post_init__(self) -> None:
+        self.exact_numerals |= self.key.numerals
+        self.ledger = Ledger(self.key)
+        self.glossary = Glossary(self.key)
+
+    def is_ahead(self, pattern: str) -> bool:
+        """Whether a statement still to come has this in it."""
+        later = [passage for passage in self.script if isinstance(passage, Statement)]
+        return any(re.search(pattern, statement.source) for statement in later[self.position + 1 :])

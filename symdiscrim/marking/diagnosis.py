@@ -1,0 +1,158 @@
+"""Why a value is wrong: every known slip that gives it, and the small repairs that would mend it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form, Num, Op, Value, children, has_head, log, rewrite, walk
+from symdiscrim.core.sheet import Quantity, Ref, Rule
+from symdiscrim.core.steps import Say
+from symdiscrim.marking.key import Convention
+from symdiscrim.marking.ledger import Ledger, Outlook
+from symdiscrim.marking.verdicts import note
+
+# Whether a form, in place of what the author wrote, would be right on this outlook.
+Test = Callable[[Form, Outlook], object]
+REPAIRS = ("sign-lost", "power-of-ten", "digit-miscopied", "digits-swapped")
+MOST_NUMERALS_REPAIRED = 40
+MOST_ROUTES_SEARCHED = 4
+
+
+@dataclass
+class Diagnosis:
+    slips: dict[str, Say] = field(default_factory=dict)
+    swaps: dict[Quantity | Ref, Rule] = field(default_factory=dict)  # the likeliest slip
+    conventions: frozenset[Convention] = frozenset()
+    weight: int = 0  # 2 for a known slip, 1 for a repair that is unlikely to fit by chance
+
+    @property
+    def comment(self) -> list[Say]:
+        """Beside a known slip, the small repairs that would also mend it are not worth telling."""
+        is_known = any(said.key.startswith("slip.") for said in self.slips.values())
+        return [said for name, said in self.slips.items() if not (is_known and name in REPAIRS)]
+
+    def adopt(self, ledger: Ledger, stated: Sequence[Ref]) -> None:
+        """A slip in a step that was not written bears on later lines too."""
+        ledger.slips |= {at: rule for at, rule in self.swaps.items() if at not in stated}
+        ledger.adopt(self.conventions)
+
+
+def diagnose(ledger: Ledger, written: Form, refs: Sequence[Ref], holds: Test) -> Diagnosis:
+    """`refs` are the cells that the right value is made from."""
+    found = Diagnosis()
+    for name, swaps in _known_slips(ledger, written, refs, holds):
+        found.slips.setdefault(name, Say(f"slip.{name}"))
+        found.swaps, found.weight = found.swaps or swaps, 2
+    for convention in ledger.key.conventions:
+        outlooks = ledger.under(convention, refs, refs) if ledger.key.is_binding(convention) else ()
+        if any(holds(written, outlook) for outlook in outlooks):
+            found.slips["other-convention"] = note("barred", convention=describe(convention))
+            found.conventions, found.weight = frozenset([convention]), 2
+    outlooks = list(ledger.likely(refs))
+    for name, mended, comment, weight in _repairs(written):
+        if name not in found.slips and any(holds(mended, outlook) for outlook in outlooks):
+            found.slips[name], found.weight = comment, max(found.weight, weight)
+    return found
+
+
+def describe(convention: Convention) -> Say:
+    return note(f"{convention.name}-{convention.value}")
+
+
+def _known_slips(
+    ledger: Ledger, written: Form, refs: Sequence[Ref], holds: Test
+) -> Iterator[tuple[str, dict[Quantity | Ref, Rule]]]:
+    """Slips in cells that the author has stated count only if no other explains the value."""
+    own = ledger.own(refs)
+    own = Outlook(ledger, refs, own.verdict, own.conventions, _without(own.pins, refs), own.swaps)
+    starts = [*ledger.scaled(own), *islice(own.by_other_routes(), MOST_ROUTES_SEARCHED)]
+    places = {ref: start for start in reversed(starts) for ref in start.lineage}
+    is_found = False
+    for is_stated in (False, True):
+        for ref in reversed(list(places)):
+            if (ref in ledger.stated and ref not in refs) != is_stated or ref in own.pins:
+                continue
+            siblings = sum(other.quantity is ref.quantity for other in places)
+            for name, rule in ref.quantity.slips.items():
+                for at in (ref, ref.quantity)[: min(siblings, 2)]:
+                    tried = [s for s in starts if ref in s.lineage and at not in s.swaps]
+                    if any(holds(written, s.swapped({at: rule})) for s in _few(tried, ledger)):
+                        is_found = True
+                        yield name, {at: rule}
+                        break
+        if is_found:
+            return
+
+
+def _few(starts: list[Outlook], ledger: Ledger) -> list[Outlook]:
+    return starts[: 1 + len(ledger.scales)]
+
+
+def _without(pins: Any, refs: Sequence[Ref]) -> dict[Ref, Any]:
+    return {ref: value for ref, value in pins.items() if ref not in refs}
+
+
+def _repairs(form: Form) -> Iterator[tuple[str, Form, Say, int]]:
+    """Each small change to what is written, with the slip that it would undo."""
+    numerals = [node for node in walk(form) if isinstance(node, Num)]
+    if len(numerals) > MOST_NUMERALS_REPAIRED:
+        return
+    yield "sign-lost", -form, note("sign-lost"), 1
+    for mended in _at_each_place(form, _other_sign):
+        yield "sign-lost", mended, note("sign-lost"), 1
+    for numeral in dict.fromkeys(numerals):
+        is_telling = len(numeral.value.as_tuple().digits) + len(numerals) > 3
+        for name, value in _near(numeral.value):
+            right = Num(value)
+            comment = note(name, written=numeral, right=right)
+            for mended in _replaced(form, numeral, right, numerals.count(numeral)):
+                yield name, mended, comment, int(is_telling)
+    for power in (1, -1, 2, -2, 3, -3) if len(numerals) > 1 else ():
+        yield "power-of-ten", Value(sp.Integer(10) ** power) * form, note("scaled-by-ten"), 1
+
+
+def _replaced(form: Form, old: Num, new: Num, count: int) -> Iterator[Form]:
+    """Everywhere, as in a symmetric matrix, and then in each place alone."""
+    yield rewrite(form, lambda node: new if node == old else None)
+    if count > 1:
+        yield from _at_each_place(form, lambda node, is_term: new if node == old else None)
+
+
+def _other_sign(node: Form, is_term: bool) -> Form | None:
+    if has_head(node, "neg"):
+        return children(node)[0]
+    return -node if is_term else None
+
+
+def _at_each_place(
+    form: Form, change: Callable[[Form, bool], Form | None], is_term: bool = False
+) -> Iterator[Form]:
+    if (changed := change(form, is_term)) is not None:
+        yield changed
+    if isinstance(form, Op):
+        for i, arg in enumerate(form.args):
+            for new in _at_each_place(arg, change, form.head in ("sum", "row", "tuple", "list")):
+                yield Op(form.head, (*form.args[:i], new, *form.args[i + 1 :]))
+
+
+def _near(numeral: Decimal) -> Iterator[tuple[str, Decimal]]:
+    _, digits, exponent = numeral.as_tuple()
+    if len(digits) > 12:
+        return
+    for power in (1, -1, 2, -2, 3, -3):
+        yield "power-of-ten", numeral.scaleb(power)
+    for i, digit in enumerate(digits):
+        if i and digits[i - 1] != digit:
+            swapped = (*digits[: i - 1], digit, digits[i - 1], *digits[i + 1 :])
+            yield "digits-swapped", Decimal((0, swapped, exponent))
+        for other in set(range(10)) - {digit}:
+            yield "digit-miscopied", Decimal((0, (*digits[:i], other, *digits[i + 1 :]), exponent))
+
+
+def in_base_ten(form: Form) -> Form:
+    """What a calculator's log key makes of the formula."""
+    return rewrite(form, lambda node: node / log(10) if has_head(node, "log") else None)

@@ -1,0 +1,157 @@
+"""Decisions stated in words: "assign x₀ to G2"."""
+
+import re
+from collections.abc import Iterator
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.forms import Form, Value
+from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.steps import Inline
+from symdiscrim.marking import explanation
+from symdiscrim.marking.cells import attempt, cell
+from symdiscrim.marking.desk import Desk
+from symdiscrim.marking.diagnosis import diagnose
+from symdiscrim.marking.ledger import Outlook
+from symdiscrim.marking.script import Remark
+from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
+from symdiscrim.methods.decisions import REJECT, decision
+from symdiscrim.methods.distances import point
+from symdiscrim.reading.notation import read_form
+
+LONGEST_DECISION = 200  # characters
+_DECIDES = re.compile(
+    r"(?i)assign|classif(y|ied)|allocat|belong|\bchoose|\bchosen|\bdecide|decision\b(?! bound| rule)"
+    r"|\bpredict|\bgoes (to|in)|\bpick|\banswer|\bput in|[⇒→∈]|\bconclu"
+    r"|判別(する|され|し|[。.]|$)|分類(する|され|し|[。.]|$)|属す|判定|割り当て"
+    r"|判[为给归入定]|判别为|属于|归[入为]|分[到为入]"
+    r"|относи[мт]|отнес[тёе]|принадлеж|выбира|решение\b|ответ"
+)
+_CONCLUDES = re.compile(
+    r"(?i)[\s,;]*(so|hence|thus|therefore|よって|したがって|故|所以|значит)[\s,、，]*(it is )?(class |group )?\w+\W*$"
+)
+_IS_GENERAL = re.compile(
+    r"(?i)\b(if|iff|when|whenever|where|otherwise|else|unless|not|no|would|every\w*|always|never|each|all|any"
+    r"|chance|probability|errors?|misclass\w+|members?|rule|region|side|above|below|rows?|true|of)\b|n't"
+    r"|なら|とき|場合|れば|以外|ない|確率|領域|誤|規則|若|如果|当|时|否则|不|概率|区域|误|错|规则|∞"
+    r"|\b(если|когда|при|иначе|где|не|вероятност\w+|област\w+|ошиб\w+|правил\w+|всег?д?а?)\b"
+)
+_DECLINES = re.compile(r"(?i)\breject|\bdecline|棄却|保留|拒绝|拒判|отказ")
+_POINT = re.compile(
+    r"(?i)x0,?(?P<indexed>[1-9]\d*)|(?:point|点|точк\w+)\s*(?P<counted>\d+)\b"
+    r"|(?P<place>\(\s*[-−]?[\d./]+(?:\s*[,;]\s*[-−]?[\d./]+)+\s*\))"
+)
+
+
+def judge(desk: Desk, remark: Remark) -> list[Entry]:
+    text = remark.text
+    if not desk.key.has_problem or len(text) > LONGEST_DECISION:
+        return []
+    places = list(_places(desk, text))
+    labels = [desk.key.problem.labels[k] for k in desk.key.lexicon.labels.in_prose(text)]
+    may_decline = desk.key.problem.reject_cost is not None or desk.key.problem.rule == "pairwise"
+    declines = (
+        may_decline
+        and not labels
+        and _DECLINES.search(text)
+        and not re.search("(?i)cost|hypoth|H0", text)
+    )
+    labels = [REJECT] if declines else labels
+    is_decision = labels and (declines or _DECIDES.search(text) or _CONCLUDES.match(text))
+    if not is_decision or _IS_GENERAL.search(text) or _is_about_rule(desk, remark):
+        _turn(desk, places)
+        return []
+    if len(places) < 2:
+        labels = _the_one(labels, text)
+    elif len(set(labels)) == 1:
+        labels = labels[:1] * len(places)
+    if len(labels) != max(len(places), 1):
+        return []
+    _turn(desk, places)
+    found = places or [_current(desk)]
+    return [
+        verdict(desk, remark.line, ref, label)
+        for ref, label in zip(found, labels, strict=True)
+        if ref
+    ]
+
+
+def _the_one(labels: list[str], text: str) -> list[str]:
+    """In "R1 is least, so choose G1", or "closer to A than to B, so A", the last is chosen."""
+    is_conclusion = re.search(r"(?i)\b(so|hence|thus|therefore)\b|[⇒→]|よって|ので|所以|故", text)
+    return labels[-1:] if len(set(labels)) == 1 or is_conclusion else []
+
+
+def _is_about_rule(desk: Desk, remark: Remark) -> bool:
+    """The words that go with an inequality in x."""
+    last = desk.conditions[-1] if desk.conditions else None
+    is_taken = last is not None and desk.label_taken == last.position == desk.position - 1
+    return (
+        is_taken and remark.line <= desk.rule_line + 1 and not _POINT.search(remark.text)
+    ) or remark.text.endswith(":")
+
+
+def _places(desk: Desk, text: str) -> Iterator[Ref]:
+    seen = set()
+    for found in _POINT.finditer(text):
+        number = found["indexed"] or found["counted"]
+        try:
+            ref = decision(int(number) - 1) if number else at(desk, read_form(found["place"]))
+        except InputError:
+            continue
+        if ref not in seen and (not number or 0 < int(number) <= desk.key.problem.point_count):
+            seen.add(ref)
+            yield ref
+
+
+def at(desk: Desk, place: Form) -> Ref:
+    """The decision at one of the given points, or anywhere else."""
+
+    def elsewhere(s: Sheet) -> object:
+        return s.suppose({point(0): s.evaluate(place)}, decision(0))
+
+    i = desk.glossary.point_index(place)
+    return cell(elsewhere) if i is None else decision(i)
+
+
+def _turn(desk: Desk, places: list[Ref]) -> None:
+    if places and places[-1].index:
+        desk.glossary.turn_to(places[-1].index[0])
+
+
+def _current(desk: Desk) -> Ref | None:
+    if desk.glossary.place is not None:
+        return at(desk, desk.glossary.place)
+    return decision(desk.glossary.point) if desk.key.problem.point_count else None
+
+
+def verdict(desk: Desk, line: int, ref: Ref, label: str) -> Entry:
+    """Where classes tie, either may be chosen."""
+    ledger, refs = desk.ledger, (ref,) if ref.index else ()
+
+    def holds(_: Form, outlook: Outlook) -> bool:
+        made = [attempt(s, ref) for s in (outlook.sheet, *outlook.rounded_sheets[:1])]
+        return any(label == each or (isinstance(each, tuple) and label in each) for each in made)
+
+    right = attempt(ledger.right().sheet, ref)
+    if right is None:
+        return unchecked(line, "undecided")
+    said: Inline = note("rejection") if right == REJECT else right
+    for outlooks in (ledger.likely([ref]), ledger.unlikely([ref], [ref])):
+        for outlook in outlooks:
+            if (
+                outlook.verdict == Verdict.FOLLOWS or outlook.conventions <= ledger.conventions
+            ) and holds(ref, outlook):
+                comment = (note("followed", value=said),) * (outlook.verdict == Verdict.FOLLOWS)
+                return Entry(
+                    line, outlook.verdict, (*explanation.on_outlook(outlook), *comment), refs
+                )
+    if desk.is_supposing:
+        return unchecked(line, "supposing")
+    slips = diagnose(
+        ledger,
+        Value(label),
+        [ref],
+        lambda form, outlook: form == Value(label) and holds(form, outlook),
+    ).slips
+    comment = (note("right-decision", value=said), *slips.values())
+    return Entry(line, Verdict.WRONG, comment, refs, tuple(slips))

@@ -1,0 +1,39 @@
+"""Which class an inequality is said to favour, from the words around it."""
+
+import re
+from typing import NamedTuple
+
+from symdiscrim.marking.desk import Desk
+from symdiscrim.marking.script import Statement, sentences
+
+_LEADS_IN = re.compile(r"(?i)(\b(if|iff|when|whenever|where|for|если|когда|при)|[:⇔])[\s,:]*$")
+_OTHERWISE = re.compile(r"(?i)otherwise|else|иначе|противном|否则|それ以外|でなければ|さもな")
+_CONSEQUENT = re.compile(
+    r"(?i)\s*(,?\s*(then|assign|choose|classify|то)\b|[,、，]?\s*(なら|のとき|时|则))"
+)
+
+
+class Favour(NamedTuple):
+    """It is `firm` if the words leave no doubt that the inequality is this class's region."""
+
+    group: int | None = None
+    is_firm: bool = False
+
+
+def favoured(desk: Desk, statement: Statement) -> Favour:
+    labels = desk.key.lexicon.labels
+    lead_in = sentences(statement.before.rstrip())[-1]
+    earlier = labels.in_prose(lead_in.rpartition("\n")[2])
+    if desk.label_taken == desk.position - 1 and "\n" not in statement.before.rstrip():
+        earlier = earlier[len(sentences(statement.before.rstrip())) == 1 :]
+    if earlier and _LEADS_IN.search(lead_in):
+        return Favour(earlier[0], True)
+    after = statement.after.lstrip() if _CONSEQUENT.match(statement.after) else statement.after
+    rest = _OTHERWISE.split(sentences(after)[0].partition("\n")[0])[0]
+    if later := labels.in_prose(rest):
+        desk.label_taken, desk.rule_line = desk.position, statement.operands[-1].line
+        return Favour(later[0], True)
+    if earlier and "\n" not in statement.before[len(statement.before.rstrip()) :]:
+        return Favour(earlier[0], len(set(earlier)) == 1)
+    mentioned = [found for part in sentences(statement.before) if (found := labels.in_prose(part))]
+    return Favour(mentioned[-1][0]) if mentioned else Favour()

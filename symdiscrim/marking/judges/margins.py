@@ -1,0 +1,107 @@
+"""An equation or inequality as one formula, which is zero, or positive, where it holds."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from itertools import pairwise, product
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.errors import Undefined
+from symdiscrim.core.forms import Form, Num, lift, op, walk
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.marking.agreement import Samples, is_decimal
+from symdiscrim.marking.balls import entries
+from symdiscrim.marking.cells import valued
+from symdiscrim.marking.desk import Desk
+from symdiscrim.marking.names.lexicon import Meaning
+from symdiscrim.marking.sides import Side, outline
+
+MOST_MEANINGS = 12  # of each side
+
+
+@dataclass(frozen=True)
+class Margin:
+    form: Form
+    left: Form
+    right: Form
+    relation: str
+    variables: frozenset[sp.Symbol]
+    line: int
+    is_equation: bool
+    is_simple: bool  # one relation
+    is_sure: bool
+    unknown: tuple[Form, ...]
+    exact: frozenset[Num]  # decimals that are not rounded
+    samples: Samples
+
+    @property
+    def reversed(self) -> Form:
+        """The margin of the same two sides with the opposite sign between them."""
+        return _gap(self.left, "<" if self.relation in ">≥" else ">", self.right)
+
+    def loose(self, form: Form) -> frozenset[Num]:
+        return frozenset(n for n in walk(form) if isinstance(n, Num) and is_decimal(n)) - self.exact
+
+    def vanishes(self, s: Sheet, values: Mapping[sp.Symbol, Any], loose: Set[Num]) -> bool:
+        found = (
+            self.samples.generic[0].moved(values).measure(valued(self.form, s) or lift(1), loose)
+        )
+        return all(entry.is_finite() and entry.contains(0) for entry in entries(found))
+
+
+def margins(desk: Desk, chains: Sequence[Sequence[Side]]) -> Iterator[Margin]:
+    """For each meaning of the names. a < x < b is the lesser margin; either of two, the greater."""
+    sides = [side for chain in chains for side in chain]
+    choices = [side.plausible(MOST_MEANINGS if len(sides) == 2 else 1) for side in sides]
+    ranked = sorted(product(*[list(enumerate(found)) for found in choices]), key=_rank)
+    for chosen in ranked:
+        meanings = dict(zip(sides, (meaning for _, meaning in chosen), strict=True))
+        parts = [
+            _least(
+                [_gap(meanings[a].form, b.relation, meanings[b].form) for a, b in pairwise(chain)]
+            )
+            for chain in chains
+        ]
+        for form in parts if len(parts) == 1 else (op("max", *parts), op("min", *parts)):
+            try:
+                yield _margin(desk, form, meanings)
+            except Undefined:
+                continue
+
+
+def _rank(chosen: Sequence[tuple[int, Meaning]]) -> int:
+    return sum(rank for rank, _ in chosen)
+
+
+def _least(gaps: list[Form]) -> Form:
+    return gaps[0] if len(gaps) == 1 else op("min", *gaps)
+
+
+def _gap(left: Form, relation: str, right: Form) -> Form:
+    greater, lesser = (right, left) if relation in "<≤" else (left, right)
+    return greater if lesser == lift(0) else op("sum", greater, -lesser)
+
+
+def _margin(desk: Desk, form: Form, meanings: Mapping[Side, Meaning]) -> Margin:
+    sides, (left, right, *_) = list(meanings), meanings.values()
+    found = outline(desk, form)
+    if found.size is None or (
+        found.size != (1, 1) and not (sides[1].relation == "=" and found.variables)
+    ):
+        raise Undefined(why="only a number has a sign")
+    rough = {n for side, meaning in meanings.items() for n in side.loose(meaning.form)}
+    return Margin(
+        form,
+        left.form,
+        right.form,
+        sides[1].relation,
+        found.variables,
+        sides[1].line,
+        is_equation=sides[1].relation in "=≈≠",
+        is_simple=len(sides) == 2,
+        is_sure=all(meaning.is_sure for meaning in meanings.values()),
+        unknown=tuple(name for meaning in meanings.values() for name in meaning.unknown),
+        exact=frozenset(n for n in walk(form) if isinstance(n, Num) and n not in rough),
+        samples=desk.key.samples,
+    )

@@ -1,0 +1,94 @@
+"""A link that fails: which meaning the author had in mind, and what went wrong."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symdiscrim.core.forms import Form, has_head, walk
+from symdiscrim.core.steps import Say
+from symdiscrim.marking.agreement import fit, is_final
+from symdiscrim.marking.cells import refs_in, valued
+from symdiscrim.marking.desk import Desk
+from symdiscrim.marking.diagnosis import Diagnosis, diagnose, in_base_ten
+from symdiscrim.marking.explanation import odd_one_out, right_value
+from symdiscrim.marking.ledger import Outlook
+from symdiscrim.marking.matching import Known, agree
+from symdiscrim.marking.names.lexicon import Meaning
+from symdiscrim.marking.sides import Side
+
+MOST_EXAMINED = 6  # pairs of meanings
+
+
+class Mistake(NamedTuple):
+    known: Known
+    meaning: Meaning
+    diagnosis: Diagnosis
+    comment: tuple[Say, ...]
+
+    @property
+    def slips(self) -> tuple[str, ...]:
+        return tuple(self.diagnosis.slips)
+
+
+def examine(
+    desk: Desk,
+    pairs: Sequence[tuple[Known, Meaning]],
+    previous: Side,
+    side: Side,
+    has_slipped: bool = False,
+    is_partial: bool = False,
+) -> Mistake:
+    """After a wrong link, the next is measured against that link, and not against the head."""
+    pairs = pairs[::-1][:1] if has_slipped else _likeliest(pairs)
+    found = [(*pair, _diagnosis(desk, *pair, previous, side)) for pair in pairs]
+    known, meaning, diagnosis = max(found, key=lambda each: each[2].weight)
+    for _, _, other in found:
+        if other.weight == diagnosis.weight or not diagnosis.slips:
+            diagnosis.slips |= other.slips
+    if is_partial:
+        diagnosis.slips.setdefault("root-lost", Say("slip.root-lost"))
+    expected, is_scaled = known.meaning.form, known.meaning.freedom != "none"
+    if odd := odd_one_out(desk, meaning.form, expected, is_scaled):
+        diagnosis.slips.setdefault(*odd)
+    subject = known if refs_in(expected) or has_slipped else pairs[0][0]
+    comment = [*_values(desk, subject, has_slipped, meaning.form), *diagnosis.comment]
+    return Mistake(known, meaning, diagnosis, tuple(comment))
+
+
+def _likeliest(pairs: Sequence[tuple[Known, Meaning]]) -> Sequence[tuple[Known, Meaning]]:
+    firsts: dict[Form, tuple[Known, Meaning]] = {}
+    for known, meaning in pairs:
+        firsts.setdefault(known.meaning.form, (known, meaning))
+    return list(firsts.values())[:MOST_EXAMINED]
+
+
+def _diagnosis(desk: Desk, known: Known, meaning: Meaning, previous: Side, side: Side) -> Diagnosis:
+    expected = known.meaning.form
+    freedom = "scale" if side.relation == "∝" else known.meaning.freedom
+
+    rough = side.loose(meaning.form, previous.form)
+
+    def holds(written: Form, outlook: Outlook) -> bool:
+        loose = side.loose(written, previous.form) if is_final(written) else rough
+        found = agree(
+            outlook, written, expected, loose, freedom, is_thorough=written is meaning.form
+        )
+        return found is not None and not found.missed
+
+    found = diagnose(desk.ledger, meaning.form, refs_in(expected), holds)
+    if not refs_in(expected) and any(has_head(node, "log") for node in walk(expected)):
+        here = valued(meaning.form, desk.key.sheet) or meaning.form
+        if fit(desk.key.samples, here, [in_base_ten(expected)], side.loose(here, previous.form)):
+            found.slips["log-base-ten"], found.weight = Say("slip.log-base-ten"), 2
+    return found
+
+
+def _values(desk: Desk, known: Known, has_slipped: bool, like: Form) -> list[Say]:
+    form, ledger = known.meaning.form, desk.ledger
+    if has_slipped or not refs_in(form):
+        return right_value(desk, form, ledger.own(), "left-side")
+    is_multiple = known.meaning.freedom == "scale"
+    right = right_value(
+        desk, form, ledger.right(), "right-multiple" if is_multiple else "right-value", like
+    )
+    own = right_value(desk, form, ledger.own(), "own-value", like) if ledger.has_mistakes else []
+    return right + own if [s.args for s in own] != [s.args for s in right] else right

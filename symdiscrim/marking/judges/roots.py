@@ -1,0 +1,144 @@
+"""Values given to a variable: the roots of an equation, or the weights of a direction."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form, Value, children, has_head, op, rewrite, walk
+from symdiscrim.core.matrices import as_matrix
+from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.marking.agreement import Fit, fit, members, symbols_in
+from symdiscrim.marking.balls import entries
+from symdiscrim.marking.cells import cell, guarded, refs_in, valued
+from symdiscrim.marking.desk import Condition, Desk
+from symdiscrim.marking.matching import Known, Match
+from symdiscrim.marking.names.lexicon import Meaning
+from symdiscrim.marking.script import Statement
+from symdiscrim.marking.sides import Side, outline
+from symdiscrim.marking.verdicts import Verdict
+from symdiscrim.methods.lagrange import direction, eigenvectors, multiplier
+from symdiscrim.methods.ratio import best_slope, slope_variable
+
+RECENT = 3  # statements within which an equation is still the one being solved
+
+
+def unknowns(head: Side) -> Iterator[list[sp.Symbol]]:
+    """The variable that the head is, or the variables of the vector that it is."""
+    for meaning in head if head.is_name else ():
+        value = getattr(meaning.form, "value", None)
+        if isinstance(value, sp.Basic) and all(x.is_Symbol for x in as_matrix(value)):
+            yield list(as_matrix(value))
+
+
+def is_weight(desk: Desk, head: Side, side: Side) -> bool:
+    """Whether it gives a number to one weight, which by itself is a free choice of scale."""
+    weights = desk.key.lexicon.weights
+    is_number = side.first is not None and outline(desk, side.first.form) == ((1, 1), frozenset())
+    return is_number and len(weights) > 1 and any(set(v) < set(weights) for v in unknowns(head))
+
+
+def remember(desk: Desk, head: Side, value: Meaning) -> None:
+    for variables in unknowns(head):
+        if len(variables) == 1 and members(value.form) is None:
+            desk.chosen[variables[0]] = value.form, desk.position
+
+
+def supposed(desk: Desk, head: Side) -> Iterator[Known]:
+    """Just after λ = 0 or k = −1, a direction is the one for that root."""
+    s = desk.key.sheet
+    if not (desk.chosen and s.problem.dimension > 1):
+        return
+    if not any(meaning.form == direction() for meaning in head):
+        return
+    for variable, rule in ((multiplier(s), _for_multiplier), (slope_variable(s), _for_slope)):
+        value, position = desk.chosen.get(variable, (None, -RECENT))
+        if value is not None and desk.position - position < RECENT:
+            found = cell(lambda s, rule=rule, value=value: rule(s, s.evaluate(value)))
+            if guarded(s.__getitem__, found) is not None:
+                yield Known(Meaning(found, freedom="scale"))
+
+
+def _for_multiplier(s: Sheet, root: sp.Expr) -> Any:
+    return eigenvectors(s, root)[0]
+
+
+def _for_slope(s: Sheet, k: sp.Expr) -> Any:
+    return s.fork({best_slope(): k}, {direction: direction.routes["slope"]})[direction()]
+
+
+def are_given_elsewhere(desk: Desk, match: Match) -> bool:
+    """Whether the roots that a list leaves out stand somewhere else in the script."""
+    ref = match.known.meaning.form
+    if not isinstance(ref, Ref) or ref.quantity.name.startswith("one_"):
+        return True
+    forms = [
+        each
+        for passage in desk.script
+        if isinstance(passage, Statement)
+        for operand in passage.operands
+        for form in operand.readings[:1]
+        for each in _values_of(desk, form)
+    ]
+    return all(
+        root == Value(sp.S.Zero) or any(_is_near(desk, form, root) for form in forms)
+        for root in match.fit.missed
+    )
+
+
+def _values_of(desk: Desk, form: Form) -> Sequence[Form]:
+    known = desk.key.lexicon.variables
+    form = rewrite(form, lambda node: next((m.form for m in known(node)), None))
+    return members(form) or (children(form) if has_head(form, "tuple") else (form,))
+
+
+def _is_near(desk: Desk, form: Form, root: Form) -> bool:
+    loose = {node for node in walk(form) if hasattr(node, "rounded") and "." in str(node.value)}
+    return fit(desk.key.samples, form, [root], loose) is not None
+
+
+def solution(desk: Desk, knowns: Sequence[Known], head: Side, side: Side) -> Match | None:
+    """Values that solve the author's last equation are as right as that equation is."""
+    meaning, own = side.first, desk.ledger.own()
+    written = valued(meaning.form, own.sheet) if meaning else None
+    if meaning is None or written is None or symbols_in(written) - set(desk.key.problem.symbols):
+        return None
+    for variables in unknowns(head):
+        equation = last_equation(desk, variables)
+        for loose in (frozenset(), side.loose(written)) if equation else ():
+            if equation and guarded(_solves, desk, equation, variables, written, loose):
+                is_right = equation.verdict.is_right
+                floor = equation.verdict if is_right else Verdict.FOLLOWS
+                known = _solved_for(knowns, written, is_right) or Known(Meaning(meaning.form))
+                scale = fit(
+                    desk.key.samples, op("tuple", 2, 2), [op("tuple", 1, 1)], freedom="scale"
+                )
+                found = Fit(bool(loose), scale.scale if scale and len(variables) > 1 else None)
+                return Match(known._replace(floor=floor), meaning, desk.ledger.right(), found)
+    return None
+
+
+def _solved_for(knowns: Sequence[Known], written: Form, is_right: bool) -> Known | None:
+    """The cell that wrong roots are carried forward in."""
+    cells = (known for known in knowns if refs_in(known.meaning.form))
+    return None if is_right else next(cells, None)
+
+
+def last_equation(desk: Desk, variables: Sequence[sp.Symbol]) -> Condition | None:
+    recent = [c for c in desk.conditions if desk.position - c.position <= RECENT and c.is_equation]
+    return next((c for c in reversed(recent) if c.variables == set(variables)), None)
+
+
+def _solves(
+    desk: Desk, equation: Condition, variables: list[sp.Symbol], written: Form, loose: Any
+) -> bool:
+    margin = valued(equation.margin, desk.ledger.own().sheet)
+    point = desk.key.samples.generic[0]
+    found = [entries(point.measure(each, loose)) for each in members(written) or (written,)]
+    places = [point.moved(dict(zip(variables, values, strict=True))) for values in found]
+    is_zero = all(value.contains(0) for values in found for value in values) and len(variables) > 1
+    return not is_zero and all(
+        entry.is_finite() and entry.contains(0)
+        for place in places
+        for entry in entries(place.measure(margin))
+    )

@@ -1,0 +1,139 @@
+"""The equations and inequalities that hold in a problem, by the variables that they are in."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form, Value
+from symdiscrim.core.sheet import QUANTITIES, Ref, Sheet
+from symdiscrim.core.symbols import Variable
+from symdiscrim.marking.cells import attempt, guarded, refs_in
+from symdiscrim.marking.key import Key
+from symdiscrim.marking.names.variants import variant
+from symdiscrim.methods.boundary import boundary, inequality
+from symdiscrim.methods.canonical.axes import eigenvalue, eigenvalue_polynomial
+from symdiscrim.methods.contests import lead, pair_boundary
+from symdiscrim.methods.kinds import has_one_cut, has_two_classes
+from symdiscrim.methods.lagrange import (
+    characteristic,
+    correlation_ratio,
+    direction,
+    eigenvectors,
+    multiplier,
+    multipliers,
+    stationarity,
+)
+from symdiscrim.methods.linear_errors import log_slope_ratio
+from symdiscrim.methods.notation import coordinates
+from symdiscrim.methods.posteriors import conditional_risk
+from symdiscrim.methods.ratio import slope_variable, stationary_equation, trial_weights
+from symdiscrim.methods.regions import region, thresholds
+
+
+class Target(NamedTuple):
+    """`margin` is zero on a boundary; positive on the side of `first`, negative on `second`'s."""
+
+    margin: Form
+    states: tuple[Ref, ...] = ()  # the answers that an equation gives
+    first: int | None = None
+    second: int | None = None
+    rule: tuple[Ref, ...] = ()  # and those that an inequality gives besides
+
+
+@variant()
+def linear_margin(s: Sheet) -> Form:
+    return Value(s[inequality()].gts) - Value(s[inequality()].lts)
+
+
+@variant()
+def region_margin(s: Sheet, k: int) -> Any:
+    """Positive inside the region of class k, and undefined where no class has any density."""
+    (x,) = coordinates(s)
+    ends = sorted(
+        {end for j in s.classes for span in s[region(j)] for end in span} - set(s[thresholds()]),
+        key=sp.default_sort_key,
+    )
+
+    def inside(spans: Any, open_ends: Any) -> Any:
+        gaps = [
+            [x - low] * (low not in open_ends) + [high - x] * (high not in open_ends)
+            for low, high in spans
+        ]
+        return sp.Max(*[sp.Min(*gap, evaluate=False) if gap else 1 for gap in gaps], evaluate=False)
+
+    support = inside([span for j in s.classes for span in s[region(j)]], (sp.oo, -sp.oo))
+    return sp.Piecewise(
+        (inside(s[region(k)], ends), sp.Ge(support, 0, evaluate=False)), evaluate=False
+    )
+
+
+@variant()
+def acceptance(s: Sheet, function: Ref) -> Form:
+    return Value(s.problem.reject_cost) - function
+
+
+@variant()
+def at_root(s: Sheet, equation: Ref) -> Form:
+    return Value(s[equation].xreplace({multiplier(s): s[correlation_ratio()]}))
+
+
+def targets(key: Key, variables: frozenset[sp.Symbol]) -> Iterator[Target]:
+    s = key.sheet
+    if not (key.has_problem and s.problem.dimension):
+        return
+    families = [(set(key.lexicon.x), _in_x), ({*trial_weights(s), multiplier(s)}, _in_weights)]
+    found = next((of(key) for family, of in families if variables <= family), iter(()))
+    for target in (*found, *_in_one(key, variables)):
+        values = [attempt(s, ref) for ref in refs_in(target.margin)]
+        symbols = {x for value in values if isinstance(value, sp.Expr) for x in value.free_symbols}
+        if variables <= symbols and (
+            variables <= set(key.lexicon.x)
+            or variables == {x for x in symbols if isinstance(x, Variable)}
+        ):
+            yield target
+
+
+def _in_x(key: Key) -> Iterator[Target]:
+    s = key.sheet
+    is_line = s.problem.dimension == 1
+    cuts, regions = [thresholds()] * is_line, s.refs(region) * is_line
+    if has_one_cut(s):
+        yield Target(linear_margin(), (boundary(), *cuts), 0, 1, (inequality(), *regions))
+    for ref in s.refs(lead) if not has_one_cut(s) else ():
+        states = [boundary(), *cuts] if has_two_classes(s) else [pair_boundary(*ref.index)]
+        yield Target(ref, tuple(states), *ref.index[0], tuple(regions * has_two_classes(s)))
+    for k in s.classes if is_line and not has_one_cut(s) else ():
+        rival = 1 - k if has_two_classes(s) and s.problem.reject_cost is None else None
+        yield Target(region_margin(k), (), k, rival, (region(k),))
+    for k in s.classes if s.problem.reject_cost is not None else ():
+        yield Target(acceptance(key.lexicon.function(conditional_risk, (k,))), (), k)
+
+
+def _in_weights(key: Key) -> Iterator[Target]:
+    for ref in key.sheet.refs(stationarity):
+        yield from (Target(ref, (ref,)), Target(at_root(ref)))
+
+
+def _in_one(key: Key, variables: frozenset[sp.Symbol]) -> Iterator[Target]:
+    s = key.sheet
+    if variables == {slope_variable(s)}:
+        yield Target(stationary_equation(), (stationary_equation(),))
+    elif variables == {multiplier(s)}:
+        yield from (Target(ref, (ref,)) for ref in (characteristic(), eigenvalue_polynomial()))
+    elif len(variables) == 1:
+        yield Target(log_slope_ratio())
+    known = (stationary_equation, boundary, pair_boundary)
+    for quantity in (q for q in QUANTITIES.values() if q.kind == "equation" and q not in known):
+        yield from (Target(ref, (ref,)) for ref in guarded(s.refs, quantity) or ())
+
+
+def solutions(s: Sheet) -> Iterator[dict[sp.Symbol, Any]]:
+    """Weights and a root that solve the eigenvalue problem together, the best first."""
+    best = attempt(s, direction())
+    pairs = [(best, attempt(s, root)) for root in (correlation_ratio(), eigenvalue(0))]
+    for root in (attempt(s, multipliers()) or ())[1:]:
+        pairs += [(vector, root) for vector in guarded(eigenvectors, s, root) or ()]
+    for vector, root in pairs:
+        if vector is not None and root is not None and s.problem.dimension > 1:
+            yield dict(zip(trial_weights(s), vector, strict=True)) | {multiplier(s): root}

@@ -1,0 +1,169 @@
+"""What the author has written so far, and the sheets on which a later line may be right."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+from symdiscrim.core.sheet import Quantity, Ref, Rule, Sheet
+from symdiscrim.marking.cells import attempt, guarded, lineage
+from symdiscrim.marking.key import Convention, Conventions, Key
+from symdiscrim.marking.verdicts import Verdict, worst
+from symdiscrim.methods.boundary import score_weights
+
+Swaps = Mapping[Quantity | Ref, Rule]
+MOST_ROUNDINGS = 6  # carried into one line
+MOST_ROUTES = 16  # combinations of them tried for one line
+MOST_SCALES = 3
+
+
+class Values(NamedTuple):
+    """What the author holds a cell to be. Each is None if there is nothing to carry forward."""
+
+    unrounded: Any = None
+    rounded: Any = None
+    is_right: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return self.unrounded is None and self.rounded is None
+
+    def changed(self, change: Callable[[Any], Any]) -> "Values":
+        found = (None if value is None else guarded(change, value) for value in self[:2])
+        return Values(next(found), next(found), self.is_right)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """One way of working: its conventions, values and routes, and what it earns a line."""
+
+    ledger: "Ledger"
+    refs: Sequence[Ref]
+    verdict: Verdict
+    conventions: Conventions
+    pins: Mapping[Ref, Any]
+    swaps: Swaps
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return self.ledger.key.fork(self.conventions, self.pins, self.swaps)
+
+    @cached_property
+    def lineage(self) -> list[Ref]:
+        return lineage(self.sheet, list(self.refs))
+
+    @cached_property
+    def rounded_sheets(self) -> list[Sheet]:
+        """With all the roundings that bear on it, with each alone, and with all but each."""
+        is_own = self.verdict == Verdict.FOLLOWS
+        rounded = self.ledger.own_roundings if is_own else self.ledger.roundings
+        used = [ref for ref in self.lineage if ref in rounded][-MOST_ROUNDINGS:] if rounded else []
+        subsets = [used, *[[ref] for ref in used], *[[r for r in used if r != ref] for ref in used]]
+        pins = {
+            tuple(subset): {ref: rounded[ref] for ref in subset} for subset in subsets if subset
+        }
+        fork = self.ledger.key.fork
+        return [fork(self.conventions, {**self.pins, **more}, self.swaps) for more in pins.values()]
+
+    def swapped(self, swaps: Swaps) -> "Outlook":
+        together = {**self.swaps, **swaps}
+        return Outlook(self.ledger, self.refs, self.verdict, self.conventions, self.pins, together)
+
+    def by_other_routes(self) -> Iterator["Outlook"]:
+        """Breadth first: one cell by another route, then two."""
+        waiting, seen = deque([self]), set()
+        while waiting:
+            outlook = waiting.popleft()
+            for quantity in dict.fromkeys(ref.quantity for ref in reversed(outlook.lineage)):
+                for route in () if quantity in outlook.swaps else quantity.routes.values():
+                    other = outlook.swapped({quantity: route})
+                    if (taken := frozenset(other.swaps.items())) not in seen:
+                        seen.add(taken)
+                        if other.lineage and other.lineage != outlook.lineage:
+                            waiting.append(other)
+                            yield other
+
+
+class Ledger:
+    def __init__(self, key: Key) -> None:
+        self.key = key
+        self.conventions: Conventions = frozenset()  # the author's, where they are not ours
+        self.mistakes: dict[Ref, Any] = {}  # wrong values, and those that follow from them
+        self.roundings: dict[Ref, Any] = {}  # of right values
+        self.own_roundings: dict[Ref, Any] = {}  # those, and the roundings of wrong ones
+        self.slips: dict[Quantity | Ref, Rule] = {}  # made in steps that were not written
+        self.stated: dict[Ref, None] = {}
+        self.scales: list[Rule] = []  # for `score_weights`: how the author scales the score
+
+    @property
+    def has_mistakes(self) -> bool:
+        return bool(self.mistakes or self.slips)
+
+    def record(self, ref: Ref, values: Values) -> None:
+        self.stated[ref] = None
+        if values.unrounded is not None:
+            self.mistakes[ref] = values.unrounded
+            self.own_roundings.pop(ref, None)
+        if values.rounded is not None:
+            self.own_roundings[ref] = values.rounded
+        if values.rounded is not None and values.is_right:
+            self.roundings[ref] = values.rounded
+
+    def adopt(self, conventions: Conventions) -> None:
+        self.conventions = self.conventions | conventions
+
+    def rescale(self, rule: Rule) -> None:
+        self.scales = [rule, *self.scales][:MOST_SCALES]
+
+    def right(self, refs: Sequence[Ref] = ()) -> Outlook:
+        """The author's conventions, without the author's mistakes."""
+        is_barred = any(map(self.key.is_binding, self.conventions))
+        verdict = Verdict.FOLLOWS if is_barred else Verdict.CONVENTION
+        return Outlook(
+            self, refs, verdict if self.conventions else Verdict.CORRECT, self.conventions, {}, {}
+        )
+
+    def own(self, refs: Sequence[Ref] = ()) -> Outlook:
+        """The author's conventions and the author's mistakes."""
+        if not self.has_mistakes:
+            return self.right(refs)
+        pins, swaps = dict(self.mistakes), dict(self.slips)
+        return Outlook(self, refs, Verdict.FOLLOWS, self.conventions, pins, swaps)
+
+    def likely(self, refs: Sequence[Ref]) -> Iterator[Outlook]:
+        """The problem as it is, and as the author has it."""
+        yield from self.scaled(Outlook(self, refs, Verdict.CORRECT, frozenset(), {}, {}))
+        if refs and self.conventions:
+            yield from self.scaled(self.right(refs))
+        if refs and self.has_mistakes:
+            yield from self.scaled(self.own(refs))
+
+    def unlikely(self, refs: Sequence[Ref], claimed: Sequence[Ref] = ()) -> Iterator[Outlook]:
+        """The author's values by other routes, and then other books' conventions."""
+        if not refs:
+            return
+        starts = [self.right(refs)] * bool(self.roundings) + [self.own(refs)] * self.has_mistakes
+        for start in (scaled for outlook in starts for scaled in self.scaled(outlook)):
+            yield from islice(start.by_other_routes(), MOST_ROUTES)
+        for convention in self.key.conventions:
+            if convention not in self.conventions and not self.key.is_binding(convention):
+                yield from self.under(convention, refs, claimed)
+
+    def under(
+        self, convention: Convention, refs: Sequence[Ref], claimed: Sequence[Ref]
+    ) -> Iterator[Outlook]:
+        """One more convention. What the author has already stated keeps its value."""
+        for start in [self.right(refs), *[self.own(refs)] * self.has_mistakes]:
+            stated = {ref: attempt(start.sheet, ref) for ref in self.stated if ref not in claimed}
+            pins = {ref: value for ref, value in stated.items() if value is not None}
+            verdict = worst(start.verdict, Verdict.CONVENTION)
+            conventions = self.conventions | {convention}
+            yield from self.scaled(Outlook(self, refs, verdict, conventions, pins, start.swaps))
+
+    def scaled(self, outlook: Outlook) -> Iterator[Outlook]:
+        """With the score scaled as we scale it, and in each way that the author has."""
+        yield outlook
+        if self.scales and score_weights() in outlook.lineage:
+            yield from (outlook.swapped({score_weights: rule}) for rule in self.scales)

@@ -1,0 +1,125 @@
+"""Marking a script: each passage in turn goes to the judge of its kind."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from flint import ctx
+
+from symdiscrim.core.forms import Form
+from symdiscrim.marking.balls import PRECISION
+from symdiscrim.marking.desk import Desk
+from symdiscrim.marking.judges import bare, chains, conditions, decisions, laws, tables
+from symdiscrim.marking.key import Key
+from symdiscrim.marking.names.sums import indexed, instances
+from symdiscrim.marking.script import Grid, Passage, Remark, Statement, read_script
+from symdiscrim.marking.sides import Side, unreadable
+from symdiscrim.marking.verdicts import Entry, merged, unchecked
+from symdiscrim.marking.watchdog import OutOfTime, Watchdog
+
+EQUALITIES = ("=", "≈", "∝")
+INEQUALITIES = ("<", ">", "≤", "≥")
+
+
+def judge_script(key: Key, text: str) -> list[Entry]:
+    names = frozenset(name.base for name in key.lexicon.parameters if hasattr(name, "base"))
+    desk = Desk(key, read_script(text, names))
+    entries: list[Entry] = []
+    with Watchdog() as watchdog, ctx.workprec(PRECISION):
+        for passages in _grouped(key, desk.script):
+            first = passages[0]
+            try:
+                with watchdog.limit():
+                    found = _judged(desk, passages)
+            except (OutOfTime, RecursionError, MemoryError):
+                found = [unchecked(first.line, "too-hard")]
+            source = (
+                first.text
+                if isinstance(first, Remark)
+                else ", ".join(getattr(p, "source", "") for p in passages)
+            )
+            entries += [entry if entry.source else replace(entry, source=source) for entry in found]
+            desk.position += sum(
+                isinstance(p, Statement) and p.joint != "mention" for p in passages
+            )
+    return entries
+
+
+def _grouped(key: Key, script: Sequence[Passage]) -> list[list[Passage]]:
+    """The intervals of one region, x < 1 or x > 3, are one claim."""
+    groups: list[list[Passage]] = []
+    for passage in script:
+        is_joined = isinstance(passage, Statement) and passage.joint in (",", "or", "and")
+        if is_joined and groups and _bounds(key, groups[-1][-1]) & _bounds(key, passage):
+            groups[-1].append(passage)
+        else:
+            groups.append([passage])
+    return groups
+
+
+def _bounds(key: Key, passage: Passage) -> set[Form]:
+    """The lone variable that a statement bounds."""
+    if not isinstance(passage, Statement) or not set(passage.relations) <= set(INEQUALITIES):
+        return set()
+    forms = {form for operand in passage.operands for form in operand.readings}
+    return {
+        f
+        for f in forms
+        if hasattr(f, "base") and key.problem.dimension < 2 and f not in key.lexicon.parameters
+    }
+
+
+def _judged(desk: Desk, passages: Sequence[Passage]) -> list[Entry]:
+    first = passages[0]
+    if isinstance(first, Remark):
+        return decisions.judge(desk, first)
+    if isinstance(first, Grid):
+        return tables.judge(desk, first)
+    if len(passages) > 1:
+        statements = [p for p in passages if isinstance(p, Statement)]
+        whole = replace(first, after=statements[-1].after)
+        return _bounded(desk, whole, *[_sides(desk, statement) for statement in statements])
+    forms = [form for operand in first.operands for form in operand.readings]
+    particular = [_instance(first, labels) for labels in instances(forms, desk.key.sheet)]
+    return merged(entry for statement in particular for entry in _statement(desk, statement))
+
+
+def _instance(statement: Statement, labels: dict[str, str]) -> Statement:
+    if not labels:
+        return statement
+    operands = (
+        replace(o, readings=tuple(indexed(f, labels) for f in o.readings))
+        for o in statement.operands
+    )
+    return replace(statement, operands=tuple(operands))
+
+
+def _sides(desk: Desk, statement: Statement) -> list[Side]:
+    relations = ("=", *statement.relations)
+    return [Side(desk, *pair) for pair in zip(statement.operands, relations, strict=True)]
+
+
+def _statement(desk: Desk, statement: Statement) -> Iterator[Entry]:
+    sides = _sides(desk, statement)
+    if len(sides) == 1:
+        yield from bare.judge(desk, statement, sides[0])
+    elif "~" in statement.relations:
+        yield from laws.judge(desk, statement)
+    elif set(statement.relations) <= set(INEQUALITIES):
+        yield from _bounded(desk, statement, sides)
+    else:
+        cuts = [i for i, side in enumerate(sides) if side.relation not in EQUALITIES]
+        for start, end in pairwise([0, *cuts, len(sides)]):
+            run = sides[start:end]
+            if len(run) > 1:
+                yield from chains.judge(desk, statement, [Side(desk, run[0].operand), *run[1:]])
+        for i in cuts:
+            yield from _bounded(desk, statement, _sides(desk, statement)[i - 1 : i + 1])
+    yield from bare.chosen_weights(desk, statement)
+
+
+def _bounded(desk: Desk, statement: Statement, *chains: list[Side]) -> list[Entry]:
+    if faulty := [side for sides in chains for side in sides if side.first is None]:
+        return [unreadable(faulty[0])]
+    entry = conditions.judge(desk, statement, *chains)
+    return [entry] if entry else []

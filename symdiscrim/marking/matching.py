@@ -1,0 +1,123 @@
+"""The search for a way in which a link holds: by its names, and by the author's own values."""
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from symdiscrim.core.forms import Form, Num
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.marking.agreement import Fit, Freedom, fit
+from symdiscrim.marking.cells import refs_in, valued
+from symdiscrim.marking.desk import Desk
+from symdiscrim.marking.ledger import Outlook
+from symdiscrim.marking.names.lexicon import Meaning
+from symdiscrim.marking.sides import Side, outline
+from symdiscrim.marking.verdicts import Verdict, worst
+
+MOST_PAIRS = 600  # of meanings of the two sides
+MOST_PURSUED = 8  # of those pairs, by other routes and under other conventions
+
+
+class Known(NamedTuple):
+    """Something that the chain so far is equal to, and the best that equalling it can earn."""
+
+    meaning: Meaning
+    floor: Verdict = Verdict.CORRECT
+    is_rounded: bool = False
+
+
+class Match(NamedTuple):
+    known: Known
+    meaning: Meaning
+    outlook: Outlook
+    fit: Fit
+
+    @property
+    def is_rounded(self) -> bool:
+        return self.fit.is_rounded or self.known.is_rounded
+
+    @property
+    def verdict(self) -> Verdict:
+        is_foreign = self.known.meaning.foreign is not None
+        return worst(
+            self.known.floor,
+            self.outlook.verdict,
+            Verdict.ROUNDED if self.fit.is_rounded else Verdict.CORRECT,
+            Verdict.CONVENTION if is_foreign else Verdict.CORRECT,
+        )
+
+
+def find(desk: Desk, knowns: Iterable[Known], side: Side, previous: Form | None) -> Match | None:
+    """The likeliest way. A list that lacks roots is the last resort."""
+    partial = None
+    for match in _matches(desk, knowns, side, previous):
+        if not match.fit.missed:
+            return match
+        partial = partial or match
+    return partial
+
+
+def find_likely(desk: Desk, knowns: Iterable[Known], side: Side) -> Match | None:
+    """By the first meaning of the side, and with no other route or convention."""
+    for known in knowns:
+        outlooks = desk.ledger.likely(refs_in(known.meaning.form))
+        for match in _held(known, side.first, outlooks, side, None) if side.first else ():
+            if not match.fit.missed:
+                return match
+    return None
+
+
+def _matches(
+    desk: Desk, knowns: Iterable[Known], side: Side, previous: Form | None
+) -> Iterator[Match]:
+    tried = []
+    for known, meaning in islice(((k, m) for k in knowns for m in side), MOST_PAIRS):
+        tried.append((known, meaning))
+        outlooks = desk.ledger.likely(refs_in(known.meaning.form, meaning.form))
+        yield from _held(known, meaning, outlooks, side, previous)
+    suited = (pair for pair in tried if suits(desk, pair[0].meaning, pair[1]))
+    for known, meaning in islice(suited, MOST_PURSUED):
+        claimed = refs_in(known.meaning.form)
+        outlooks = desk.ledger.unlikely([*claimed, *refs_in(meaning.form)], claimed)
+        yield from _held(known, meaning, outlooks, side, previous)
+
+
+def suits(desk: Desk, first: Meaning, second: Meaning) -> bool:
+    return outline(desk, first.form).suits(outline(desk, second.form))
+
+
+def _held(
+    known: Known, meaning: Meaning, outlooks: Iterable[Outlook], side: Side, previous: Form | None
+) -> Iterator[Match]:
+    freedom = "scale" if side.relation == "∝" else known.meaning.freedom
+    loose = side.loose(meaning.form, previous)
+    for outlook in outlooks:
+        if found := agree(outlook, meaning.form, known.meaning.form, loose, freedom):
+            yield Match(known, meaning, outlook, found)
+            return
+
+
+def agree(
+    outlook: Outlook,
+    written: Form,
+    expected: Form,
+    loose: Set[Num],
+    freedom: Freedom,
+    is_thorough: bool = True,
+) -> Fit | None:
+    """Exactly or to the digits written; or with earlier roundings; or between those values."""
+    samples = outlook.ledger.key.samples
+
+    def on(sheets: Sequence[Sheet]) -> Fit | None:
+        here, values = valued(written, sheets[0]), [valued(expected, s) for s in sheets]
+        found = [value for value in values if value is not None]
+        return fit(samples, here, found, loose, freedom) if here is not None and found else None
+
+    if found := on([outlook.sheet]):
+        return found
+    rounded = outlook.rounded_sheets if is_thorough else outlook.rounded_sheets[:1]
+    groups = [[s] for s in rounded] + [[outlook.sheet, *rounded]] * (
+        freedom == "none" and bool(rounded)
+    )
+    return next((replace(f, is_rounded=True) for group in groups if (f := on(group))), None)

@@ -1,0 +1,1 @@
+"""What the author's names stand for."""

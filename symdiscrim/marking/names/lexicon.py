@@ -1,0 +1,231 @@
+"""The meanings that a name can have in one problem, before its author has said anything."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import islice, product
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.derivation import symbol
+from symdiscrim.core.evaluation import CONSTANTS
+from symdiscrim.core.forms import Form, Name, Value, op
+from symdiscrim.core.matrices import vector
+from symdiscrim.core.sheet import CLASS, PAIR, POINT, QUANTITIES, Quantity, Ref, Sheet
+from symdiscrim.core.symbols import name_of
+from symdiscrim.marking.agreement import Freedom
+from symdiscrim.marking.cells import attempt, cell, guarded, refs_in
+from symdiscrim.marking.names.spelling import Labels, Spelling, spellings
+from symdiscrim.marking.names.table import PHRASES, SENSES
+from symdiscrim.marking.names.variants import FOREIGN, UNSHIFTED, VARIANTS, entry, function_of
+from symdiscrim.methods.distances import point
+from symdiscrim.methods.inverses import MATRIX
+from symdiscrim.methods.kinds import require
+from symdiscrim.methods.lagrange import multiplier
+from symdiscrim.methods.linear_errors import trial_cut
+from symdiscrim.methods.notation import coordinates
+from symdiscrim.methods.ratio import slope_variable, trial_weights
+
+MOST_CELLS = 400  # of one quantity, whose symbols are looked at
+FREEDOMS: dict[str, Freedom] = {"direction": "scale", "equation": "scale", "signless": "sign"}
+PLAIN_AXES = {CLASS, POINT, PAIR, MATRIX}  # those that cost nothing to list
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A form over cells and values. It is not `sure` if its names could mean something else."""
+
+    form: Form
+    is_sure: bool = True
+    freedom: Freedom = "none"
+    foreign: Form | None = None  # what the name stands for, under another book's convention
+    unknown: tuple[Form, ...] = ()  # names that mean nothing yet, and stand as variables
+    awaits_priors: bool = False  # it leaves out the priors, which the rule must bring in later
+    is_plain: bool = True  # it comes from the name alone, and not from the words before it
+
+
+class Lexicon:
+    def __init__(self, s: Sheet) -> None:
+        self.sheet, self.labels = s, Labels(s)
+        self.x = coordinates(s) if s.problem.dimension else ()
+        self.weights = trial_weights(s) if self.x else ()
+        self.parameters = {name_of(declared.name): declared for declared in s.problem.symbols}
+        self.at_points: dict[Ref, tuple[Quantity, tuple[Any, ...]]] = {}
+        self.function = cache(self._function)
+
+    def variables(self, name: Form) -> Iterator[Meaning]:
+        """Constants, the problem's symbols, and the unknowns of the derivations."""
+        if name in self.parameters or name in CONSTANTS:
+            yield Meaning(Value(self.parameters.get(name, CONSTANTS.get(name))))  # type: ignore[call-overload]
+        elif self.x and isinstance(name, Name):
+            yield from (Meaning(Value(x)) for x in self._unknowns.get(name, ()))
+
+    @cached_property
+    def _unknowns(self) -> dict[Name, list[Any]]:
+        s, found = self.sheet, defaultdict(list)
+        for letter, unknowns in [
+            *[(x, self.x) for x in "xX"],
+            *[(a, trial_weights(s)) for a in "awb"],
+        ]:
+            found[Name(letter)].append(vector(unknowns))
+            for j, unknown in enumerate(unknowns):
+                found[Name(letter, str(j + 1))].append(unknown)
+        for label, unknown in zip(s.problem.variables, self.x, strict=False):
+            found[name_of(label)].append(unknown)
+        for letter, unknown in zip("xyz", self.x if len(self.x) in (2, 3) else (), strict=False):
+            found[Name(letter)].append(unknown)
+        for unknown in (slope_variable(s), multiplier(s), trial_cut(s)):
+            found[name_of(unknown.name)].append(unknown)
+        return dict(found)
+
+    def meanings(self, spelt: Sequence[Spelling]) -> Iterator[tuple[Meaning, tuple[Form, ...]]]:
+        """Each with the place where it is evaluated. Dearer ones come later."""
+        for is_sure in (True, False):
+            for found in spelt:
+                for sense in SENSES.get(found.pattern, ()):
+                    if sense.is_sure == is_sure:
+                        cells = self._cells(sense.quantity, found.index)
+                        yield from ((self.meaning(c, is_sure), found.where) for c in cells)
+            own = self._plain_symbols if is_sure else self._other_symbols
+            for found in spelt:
+                for ref in own.get(found[:2], ()):
+                    yield (
+                        self.meaning(ref, is_sure=not re.fullmatch(r".(_.)?", found[0])),
+                        found.where,
+                    )
+
+    def captioned(self, caption: str) -> Iterator[Meaning]:
+        """What the words before a value call it."""
+        return (replace(meaning, is_plain=False) for meaning in self._captioned(caption))
+
+    def _captioned(self, caption: str) -> Iterator[Meaning]:
+        classes = self.labels.in_prose(caption)[-1:]
+        for words, quantity in PHRASES:
+            if words.search(caption):
+                is_by_class = CLASS in quantity.over
+                if classes and is_by_class:
+                    yield from map(self.meaning, self._cells(quantity, tuple(classes)))
+                elif is_by_class:
+                    cells = [c for k in self.sheet.classes for c in self._cells(quantity, (k,))]
+                    yield from (self.meaning(c, is_sure=False) for c in cells)
+                else:
+                    yield from (self.meaning(c, not classes) for c in self._cells(quantity, ()))
+
+    def meaning(self, ref: Ref, is_sure: bool = True) -> Meaning:
+        quantity, index = self.at_points.get(ref, (ref.quantity, ref.index))
+        is_variant = VARIANTS.get(quantity.name) is quantity and ref not in self.at_points
+        formula = guarded(lambda: quantity.rule(self.sheet, *index)) if is_variant else None
+        ref = formula if isinstance(formula, Ref) else self._unaliased(ref)
+        foreign = (formula or ref) if quantity in FOREIGN else None
+        freedom = FREEDOMS.get(quantity.kind) or FREEDOMS.get(ref.quantity.kind, "none")
+        return Meaning(ref, is_sure, freedom, foreign, awaits_priors=quantity in UNSHIFTED)
+
+    def _unaliased(self, ref: Ref) -> Ref:
+        """`precision` is the inverse of the covariance, under the name that is asked for."""
+        is_plain = ref.quantity.symbol is None and ref.quantity.kind == "matrix"
+        formula = guarded(lambda: self.sheet.formula(ref)) if is_plain else None
+        return formula if isinstance(formula, Ref) else ref
+
+    def _cells(self, quantity: Quantity, index: tuple[int, ...]) -> Iterator[Ref]:
+        """A quantity at points stands here as its function of x."""
+        axes = [axis for axis in quantity.over if axis is not POINT]
+        if axes == [PAIR]:
+            yield from [quantity(index)] * (index[0] < index[1])
+            return
+        rest = guarded(lambda: [list(axis.indices(self.sheet)) for axis in axes[len(index) :]])
+        for more in product(*rest) if rest is not None else ():
+            full = (*index[: len(axes)], *more)
+            yield self.function(quantity, full) if POINT in quantity.over else quantity(*full)
+
+    def _function(self, quantity: Quantity, index: tuple[Any, ...]) -> Ref:
+        def anywhere(s: Sheet) -> Any:
+            require(self.x, "the problem has no variables")
+            return s.suppose({point(0): vector(self.x)}, quantity(0, *index))
+
+        ref = function(*index) if (function := function_of(quantity)) else cell(anywhere)
+        self.at_points[ref] = quantity, index
+        return ref
+
+    def entries(self, name: Name, wholes: Iterable[Meaning]) -> Iterator[Meaning]:
+        """w₁ is an entry of w, and s₁₂ of S."""
+        digits = [int(digit) - 1 for digit in name.sub.replace(",", "")]
+        for whole in wholes:
+            if isinstance(whole.form, Ref) and whole.freedom == "none":
+                yield replace(whole, form=entry(whole.form, *[*digits, 0][:2]))
+
+    def compound(self, form: Form) -> Ref | None:
+        """The cell that a formula such as |S| or μ₁ − μ₂ is our symbol for."""
+        if getattr(form, "head", None) == "det":
+            form = op("abs", *form.args)  # type: ignore[attr-defined]
+        return self._compounds.get(form)
+
+    @cached_property
+    def _compounds(self) -> dict[Form, Ref]:
+        found: dict[Form, Ref] = {}
+        for ref in self._refs(is_plain=True):
+            name = ref.quantity.symbol
+            form = name if isinstance(name, Form) else guarded(name, self.sheet, *ref.index)
+            if form is not None and not isinstance(form, Ref) and refs_in(form):
+                found.setdefault(form, ref)
+        return found
+
+    @cached_property
+    def _plain_symbols(self) -> dict[tuple[str, tuple[int, ...]], list[Ref]]:
+        return self._symbols(self._refs(is_plain=True))
+
+    @cached_property
+    def _other_symbols(self) -> dict[tuple[str, tuple[int, ...]], list[Ref]]:
+        return self._symbols(self._refs(is_plain=False))
+
+    def _refs(self, is_plain: bool) -> Iterator[Ref]:
+        """Of a quantity at points, only the first point is listed."""
+        for quantity in QUANTITIES.values() if self.sheet.classes else ():
+            if quantity.symbol and PLAIN_AXES.issuperset(quantity.over) == is_plain:
+                axes = quantity.over
+                ranges = guarded(
+                    lambda: [[0] if a is POINT else list(a.indices(self.sheet)) for a in axes]
+                )
+                for index in islice(product(*ranges), MOST_CELLS) if ranges is not None else ():
+                    yield quantity(*index)
+
+    def _symbols(self, refs: Iterable[Ref]) -> dict[tuple[str, tuple[int, ...]], list[Ref]]:
+        found = defaultdict(list)
+        for ref in refs:
+            form = guarded(symbol, self.sheet, ref) if ref.quantity is not point else None
+            spelt = spellings(form, self.labels) if form is not None else []
+            if ref.quantity.over[:1] == (POINT,):
+                ref, spelt = (
+                    self.function(ref.quantity, ref.index[1:]),
+                    [s for s in spelt if s.where],
+                )
+            elif any(self._is_variable(s.where) for s in spelt):
+                spelt = [s for s in spelt if s.where]
+            else:
+                spelt = [s for s in spelt if not s.where]
+            for each in spelt[:1]:
+                found[each[:2]].append(ref)
+        return dict(found)
+
+    def _is_variable(self, where: tuple[Form, ...]) -> bool:
+        return len(where) == 1 and isinstance(where[0], Name) and where[0] in self._unknowns
+
+    def has(self, meaning: Meaning) -> bool:
+        return all(attempt(self.sheet, ref) is not None for ref in refs_in(meaning.form))
+
+
+def substitution(function: Ref, values: Sequence[Form], variables: Sequence[sp.Symbol]) -> Ref:
+    """A function with values in place of its variables; at infinity, its limit."""
+
+    def rule(s: Sheet) -> Any:
+        given = [e for value in values for e in s.matrix(cell(lambda s, v=value: op("box", v)))]
+        place = dict(zip(variables, given, strict=True))
+        if len(given) == 1 and given[0].is_infinite:
+            return sp.limit(s[function], variables[0], given[0])
+        return Value(s[function].xreplace(place))
+
+    return cell(rule)

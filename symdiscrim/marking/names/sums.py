@@ -1,0 +1,127 @@
+"""General formulas made particular: sums written out, and an index k given a class."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import islice, product
+
+from symdiscrim.core.forms import (
+    Chain,
+    Form,
+    Name,
+    Num,
+    Op,
+    Value,
+    add,
+    children,
+    has_head,
+    lift,
+    rewrite,
+    walk,
+)
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.methods.notation import subscript
+
+MOST_TERMS = 1000
+MOST_WAYS = 12
+INDICES = "ijklgh"
+
+
+def expansions(form: Form, s: Sheet) -> Iterator[Form]:
+    """Each way to write out its sums: over the rows of a class, all rows, or the classes."""
+    series = next((node for node in walk(form) if has_head(node, "series")), None)
+    if series is None:
+        yield form
+        return
+    for terms in islice(_ranges(series, s), MOST_WAYS):
+        whole = rewrite(form, lambda node, terms=terms: add(terms) if node == series else None)  # type: ignore[misc]
+        yield from islice(expansions(whole, s), MOST_WAYS if len(terms) < 20 else 1)
+
+
+def _ranges(series: Form, s: Sheet) -> Iterator[list[Form]]:
+    term, *bounds = children(series)
+    names = [node for node in walk(term) if isinstance(node, Name)]
+    below = (
+        children(bounds[0])[0] if bounds and isinstance(bounds[0], Chain) else [*bounds, None][0]
+    )
+    letters = [below.base] if isinstance(below, Name) else [n.sub[-1:] for n in names]
+    letter = next((letter for letter in letters if letter and letter in INDICES + "nm"), "i")
+    rows = {n for n in names if n.base in ("x", "X") and not n.accent and n.sub[-1:] in letter}
+    if rows and s.problem.has_rows and s.problem.size <= MOST_TERMS:
+        for chosen in _row_sets(s, names):
+            yield [_with(term, dict.fromkeys(rows, Value(row))) for row in chosen]
+    if (numbers := _numbers(bounds)) is not None:
+        yield [_with(indexed(term, {letter: str(n)}), {Name(letter): lift(n)}) for n in numbers]
+    elif s.classes:
+        yield [indexed(term, {letter: subscript(s, k)}) for k in s.classes]
+
+
+def _row_sets(s: Sheet, names: list[Name]) -> Iterator[list[object]]:
+    """The rows of the class that the term names come first."""
+    tables = [group.rows for group in s.problem.groups if group.rows is not None]
+    named = {name.sub[:1] for name in names}
+    order = sorted(s.classes, key=lambda k: subscript(s, k) not in named)
+    for classes in [*[[k] for k in order], list(s.classes)]:
+        yield [tables[k].row(i) for k in classes for i in range(len(tables[k]))]
+
+
+def _numbers(bounds: list[Form]) -> range | None:
+    ends = [*children(bounds[0])[1:], bounds[1]] if len(bounds) == 2 else []
+    whole = [int(end.value) for end in ends if isinstance(end, Num)]
+    return range(whole[0], whole[1] + 1) if len(whole) == 2 and whole[1] < MOST_TERMS else None
+
+
+def _with(form: Form, values: Mapping[Name, Form]) -> Form:
+    return rewrite(form, values.get)  # type: ignore[arg-type]
+
+
+def indexed(form: Form, labels: Mapping[str, str]) -> Form:
+    """With each index letter, in subscripts and in P(j | k), as a label."""
+
+    def label(node: Form) -> Form | None:
+        if has_head(node, "given"):
+            sides = [
+                Name("G", labels[side.base]) if side in map(Name, labels) else indexed(side, labels)  # type: ignore[attr-defined]
+                for side in children(node)
+            ]
+            return Op("given", tuple(sides))
+        if isinstance(node, Name) and _is_index(node.sub):
+            return replace(node, sub="".join(labels.get(c, c) for c in node.sub))
+        return None
+
+    return rewrite(form, label)
+
+
+def _is_index(sub: str) -> bool:
+    return bool(re.fullmatch(rf"[{INDICES}nm\d],?[{INDICES}nm\d]?", sub))
+
+
+def instances(forms: list[Form], s: Sheet) -> list[dict[str, str]]:
+    """The labels to give the free indices: each class for one letter, each pair for two."""
+    free = dict.fromkeys(c for form in forms for c in _free_indices(form))
+    labels = [subscript(s, k) for k in s.classes]
+    letters = sorted(letter for letter in free if letter not in labels)
+    if not (letters and labels) or len(letters) > 2:
+        return [{}]
+    chosen = (
+        c
+        for c in product(labels, repeat=len(letters))
+        if list(c) == sorted(set(c), key=labels.index)
+    )
+    return [dict(zip(letters, each, strict=True)) for each in islice(chosen, MOST_WAYS)]
+
+
+def _free_indices(form: Form) -> Iterator[str]:
+    if has_head(form, "series"):
+        summed = {
+            node.base
+            for bound in children(form)[1:2]
+            for node in walk(bound)
+            if isinstance(node, Name)
+        }
+        yield from (c for c in _free_indices(children(form)[0]) if summed and c not in summed)
+    elif isinstance(form, Name) and _is_index(form.sub) and (form.base != "x" or form.accent):
+        yield from (c for c in form.sub if c in INDICES)
+    else:
+        for child in children(form):
+            yield from _free_indices(child)

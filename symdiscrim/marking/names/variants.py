@@ -1,0 +1,201 @@
+"""Things that people name and we do not: parts of our quantities, and other books' forms of them.
+
+Each is put together from the cells of the sheet, so slips and follow-through reach it too.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.forms import HALF, Form, Value, add, log, sqrt
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.sheet import CLASS, POINT, QUANTITIES, Axis, Kind, Quantity, Ref, Rule, Sheet
+from symdiscrim.methods.boundary import score_weights
+from symdiscrim.methods.canonical.axes import eigenvalue
+from symdiscrim.methods.densities import density_at, spread_size
+from symdiscrim.methods.discriminant import cutoff, discriminant_at, inner, weights
+from symdiscrim.methods.distances import distance_at, point
+from symdiscrim.methods.errors import class_error
+from symdiscrim.methods.inverses import determinant
+from symdiscrim.methods.kinds import has_two_classes, is_linear, require
+from symdiscrim.methods.lagrange import multipliers
+from symdiscrim.methods.linear_errors import score_variance
+from symdiscrim.methods.means import mean, mean_difference
+from symdiscrim.methods.priors import cost, prior, shift
+from symdiscrim.methods.ratio import between_squares, ratio, stationary_points, total_squares
+from symdiscrim.methods.regions import chance, thresholds
+from symdiscrim.methods.scatter import class_covariance, class_scatter, covariance, outer
+from symdiscrim.methods.scores import log_prior, score_at
+
+VARIANTS: dict[str, Quantity] = {}
+FOREIGN: set[Quantity] = set()  # other books' conventions, which the report names
+NUMBER = Axis("number", lambda s: ())
+
+
+def variant(*over: Axis, kind: Kind = "value", foreign: bool = False) -> Callable[[Rule], Quantity]:
+    def declare(rule: Rule) -> Quantity:
+        name = rule.__name__
+        declared = Quantity(name, rule, symbol=None, over=over, kind=kind, answer=None, show=None)
+        VARIANTS[name] = declared
+        if foreign:
+            FOREIGN.add(declared)
+        return declared
+
+    return declare
+
+
+def _same_as(**forms: Callable[..., Form]) -> None:
+    """Variants with no index, each given by its formula."""
+    for name, form in forms.items():
+        form.__name__ = name
+        variant()(form)
+
+
+_same_as(
+    reverse_difference=lambda s: -mean_difference(),
+    common_determinant=lambda s: determinant(covariance()),
+    deviation=lambda s: sqrt(covariance()),
+    intercept=lambda s: -cutoff(),
+    common_score_variance=lambda s: score_variance(0),
+    first_error=lambda s: class_error(0),
+    second_error=lambda s: class_error(1),
+    first_eigenvalue=lambda s: eigenvalue(0),
+    within_squares=lambda s: total_squares() - between_squares(),
+    squares_ratio=lambda s: between_squares() / total_squares(),
+    dimension=lambda s: Value(sp.Integer(s.problem.dimension)),
+    class_count=lambda s: Value(sp.Integer(len(s.classes))),
+    identity=lambda s: Value(Matrix.eye(s.problem.dimension)),
+)
+
+
+@variant(foreign=True)
+def ratio_to_within(s: Sheet) -> Form:
+    return ratio() / (1 - ratio())
+
+
+@variant(CLASS, foreign=True)
+def scatter_as_s(s: Sheet, k: int) -> Form:
+    require(s.problem.has_rows, "there are no rows")
+    return class_scatter(k)
+
+
+@variant(foreign=True)
+def covariances_added(s: Sheet) -> Form:
+    return add(class_covariance(k) for k in s.classes)
+
+
+@variant(foreign=True)
+def difference_squared(s: Sheet) -> Form:
+    require(has_two_classes(s), "it is defined for two classes")
+    return outer(mean_difference())
+
+
+@variant(CLASS, CLASS)
+def cost_given(s: Sheet, assigned: int, true: int) -> Form:
+    return cost(true, assigned)
+
+
+@variant(CLASS, CLASS)
+def chance_given(s: Sheet, assigned: int, true: int) -> Form:
+    if not has_two_classes(s) or s.problem.reject_cost is not None:
+        return chance(true, assigned)
+    return 1 - class_error(true) if assigned == true else class_error(true)
+
+
+@variant(CLASS)
+def class_deviation(s: Sheet, k: int) -> Form:
+    return sqrt(class_covariance(k))
+
+
+@variant(CLASS)
+def weighted_mean(s: Sheet, k: int) -> Form:
+    return inner(s, weights(), mean(k))
+
+
+@variant(POINT)
+def weighted_sum_at(s: Sheet, i: int) -> Form:
+    return inner(s, weights(), point(i))
+
+
+@variant(POINT, kind="equation")
+def projection_at(s: Sheet, i: int) -> Form:
+    return inner(s, score_weights(), point(i))
+
+
+@variant()
+def midpoint_score(s: Sheet) -> Form:
+    return cutoff() + shift()
+
+
+@variant()
+def unshifted_intercept(s: Sheet) -> Form:
+    return -midpoint_score()
+
+
+@variant(POINT, kind="equation")
+def unshifted_at(s: Sheet, i: int) -> Form:
+    return discriminant_at(i) - shift()
+
+
+UNSHIFTED = {midpoint_score, unshifted_intercept, unshifted_at}
+
+
+@variant(POINT, CLASS)
+def root_distance_at(s: Sheet, i: int, k: int) -> Form:
+    return sqrt(distance_at(i, k))
+
+
+@variant(POINT)
+def likelihood_ratio_at(s: Sheet, i: int) -> Form:
+    return density_at(i, 0) / density_at(i, 1)
+
+
+def _other_scores(s: Sheet, i: int, k: int) -> list[Form]:
+    """Books drop different terms that all classes share, and some minimise −2 times the score."""
+    logs = [log(prior(k) * density_at(i, k))]
+    if s.problem.is_normal:
+        spread = HALF * log(spread_size(s, k))
+        logs += [score_at(i, k)] + [log_prior(k) - HALF * distance_at(i, k) - spread]
+        logs += [log_prior(k) - HALF * distance_at(i, k)] * is_linear(s)
+    if len({s[prior(j)] for j in s.classes}) == 1 or s.problem.rule != "bayes":
+        logs += [form - log_prior(k) for form in logs]
+    return [factor * form if factor != 1 else form for factor in (1, -2, 2, -1) for form in logs]
+
+
+@variant(POINT, CLASS, Axis("form", lambda s: range(len(_other_scores(s, 0, 0)))), foreign=True)
+def other_score_at(s: Sheet, i: int, k: int, which: int) -> Form:
+    return _other_scores(s, i, k)[which]
+
+
+@variant()
+def eigenvalues(s: Sheet) -> tuple[Any, ...]:
+    found = tuple(s[ref] for ref in s.refs(eigenvalue))
+    return found + (sp.S.Zero,) * (len(found) < s.problem.dimension)
+
+
+def _one_of(name: str, roots: Quantity) -> None:
+    """λ₁ and λ₂ may number the roots in any order."""
+
+    def rule(s: Sheet, number: int) -> Form:
+        return roots()
+
+    rule.__name__ = name
+    variant(NUMBER)(rule)
+
+
+_one_of("one_multiplier", multipliers)
+_one_of("one_stationary_point", stationary_points)
+_one_of("one_threshold", thresholds)
+
+
+@variant()
+def entry(s: Sheet, of: Ref, row: int, column: int) -> Any:
+    value = s.matrix(of)
+    require(value.shape != (1, 1) and row < value.rows and column < value.cols, "no such entry")
+    return value[row, column]
+
+
+def function_of(quantity: Quantity) -> Quantity | None:
+    """The function of x whose value at a point this quantity is."""
+    return QUANTITIES.get(quantity.name.removesuffix("_at")) if "_at" in quantity.name else None

@@ -1,0 +1,112 @@
+"""The report on a script: for programs, and as the author's lines with a mark beside each."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from symdiscrim.core.sheet import Quantity, Ref
+from symdiscrim.core.steps import Document, Inline, Part, Say, Step, Table
+from symdiscrim.documents import Options, Published, phrase
+from symdiscrim.marking.cells import guarded
+from symdiscrim.marking.key import Key
+from symdiscrim.marking.verdicts import Entry, Verdict, note
+
+FOUND_WRONG, NOT_ALL_JUDGED = 1, 3
+LONGEST_QUOTATION = 300  # characters
+
+
+class Report(Published):
+    def __init__(
+        self, key: Key, entries: list[Entry], name: str = "", options: Options | None = None
+    ) -> None:
+        self.key, self.entries, self.name = key, entries, name
+        self.options = options or Options()
+
+    @property
+    def first_error(self) -> int | None:
+        return min((e.line for e in self.entries if e.verdict == Verdict.WRONG), default=None)
+
+    @property
+    def status(self) -> int:
+        """The exit status. Work with no mathematics in it has not been judged."""
+        if self.first_error is not None:
+            return FOUND_WRONG
+        is_open = not self.entries or any(e.verdict == Verdict.UNCHECKED for e in self.entries)
+        return NOT_ALL_JUDGED if is_open else 0
+
+    @cached_property
+    def reached(self) -> dict[Ref, Entry]:
+        """For each cell that the script states, rightly or not, the entry that last did."""
+        found = {}
+        for entry in self.entries:
+            for ref in entry.refs:
+                found |= dict.fromkeys([ref, *self.key.restatements(ref)], entry)
+        return found
+
+    @cached_property
+    def missing(self) -> tuple[str, ...]:
+        """The answers that the problem asks for and the script never states."""
+        return tuple(q.answer or q.name for q in self.key.asked if not self._has(q))
+
+    def _has(self, quantity: Quantity) -> bool:
+        return all(ref in self.reached for ref in guarded(self.key.sheet.refs, quantity) or ())
+
+    def json(self) -> dict[str, Any]:
+        lines = [
+            {
+                "line": entry.line,
+                "verdict": entry.verdict.value,
+                "quantity": entry.quantity,
+                "slips": list(entry.slips),
+                "message": phrase(_comment(entry), self.options),
+                "source": entry.source,
+            }
+            for entry in self.entries
+        ]
+        return {"first_error": self.first_error, "lines": lines, "missing": list(self.missing)}
+
+    @property
+    def document(self) -> Document:
+        title = note("title-of", name=self.name) if self.name else note("title")
+        parts = [
+            Part(note("lines"), tuple(self._lines()), False),
+            Part(note("summary"), tuple(self._summary()), False),
+        ]
+        return Document(title, tuple(part for part in parts if part.steps))
+
+    def _lines(self) -> Iterator[Step]:
+        header = tuple(map(note, ("line", "work", "mark", "comment")))
+        rows = [
+            (e.line, _quoted(e.source), note(e.verdict), _sentences(e.comment))
+            for e in self.entries
+        ]
+        if rows:
+            yield Step(None, (Table(header, tuple(rows)),))
+
+    def _summary(self) -> Iterator[Step]:
+        counts = Counter(entry.verdict for entry in self.entries)
+        if not self.entries:
+            yield Step(note("empty"))
+        elif self.first_error is None:
+            yield Step(note("no-error"))
+        else:
+            yield Step(note("first-error", line=self.first_error, count=counts[Verdict.WRONG]))
+        if lines := sorted({e.line for e in self.entries if e.verdict == Verdict.UNCHECKED}):
+            yield Step(note("not-judged", lines=tuple(lines)))
+        if self.missing:
+            yield Step(note("missing", answers=tuple(Say(f"ask.{name}") for name in self.missing)))
+
+
+def _quoted(source: str) -> str:
+    return source if len(source) <= LONGEST_QUOTATION else source[: LONGEST_QUOTATION - 1] + "…"
+
+
+def _comment(entry: Entry) -> Inline:
+    return _sentences(entry.comment or (note(f"{entry.verdict}-plainly"),))
+
+
+def _sentences(said: tuple[Say, ...]) -> Inline:
+    if len(said) < 2:
+        return said[0] if said else ""
+    return note("then", first=said[0], rest=_sentences(said[1:]))

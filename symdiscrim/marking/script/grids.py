@@ -1,0 +1,67 @@
+"""Tables in LaTeX or Markdown, as rows of cells."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.forms import Form
+from symdiscrim.marking.script.prose import plain
+from symdiscrim.reading.notation import Notation, read_form
+
+_RULES = re.compile(
+    r"\\(?:(?:top|mid|bottom)rule|hline|end(?:first)?head|end(?:last)?foot|addlinespace)"
+    r"|\\c(?:mid)?(?:line|rule)(?:\(\w*\))?\{[^}]*\}|\\multicolumn\{1\}\{[^}]*\}|^\[\w+\]"
+)
+_MATRIX = re.compile(r"\\begin\{(\w+)\}.*?\\end\{\1\}|\\[&|]|\$[^$\n]*\$", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str  # without markup
+    form: Form | None  # if it reads as mathematics
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    source: str
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table whose first row is its header. `before` is the prose that leads to it."""
+
+    line: int
+    header: tuple[Cell, ...]
+    rows: tuple[Row, ...]
+    before: str
+
+
+def read_rows(
+    text: str, start: int, end: int, notation: Notation, line_at: Callable[[int], int]
+) -> list[Row]:
+    inside = text[start:end]
+    masked = _MATRIX.sub(lambda found: "x" * len(found[0]), inside)
+    is_markdown = inside.lstrip().startswith("|")
+    rows = []
+    for found in re.finditer(r".+" if is_markdown else r"(?s)(?:(?!\\\\).)+(?:\\\\|\Z)", masked):
+        cuts = [m.start() for m in re.finditer(r"\|" if is_markdown else "&", found[0])]
+        source = inside[found.start() : found.end()].removesuffix("\\\\")
+        edges = cuts if is_markdown else [-1, *cuts, len(source)]
+        cells = [_RULES.sub("", source[a + 1 : b]) for a, b in zip(edges, edges[1:], strict=False)]
+        if any(cell.strip(" \n:-") for cell in cells):
+            line = line_at(start + found.start() + len(source.rstrip()) - 1)
+            rows.append(Row(line, " | ".join(c.strip() for c in cells), _read(cells, notation)))
+    return rows
+
+
+def _read(cells: list[str], notation: Notation) -> tuple[Cell, ...]:
+    def form(cell: str) -> Form | None:
+        try:
+            return read_form(cell, notation)
+        except InputError:
+            return None
+
+    return tuple(Cell(plain(cell).strip(), form(cell)) for cell in cells)

@@ -1,0 +1,157 @@
+"""LaTeX and Markdown reduced to prose, mathematics and tables, with every line in its place."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+MOST_MACRO_PASSES = 8
+MOST_GROWTH = 20  # times the length of the work, once its macros are expanded
+
+_INSIDE = r"(?:[^{}\\]|\\.)*+"
+for _ in range(6):
+    _INSIDE = rf"(?:[^{{}}\\]|\\.|\{{{_INSIDE}\}})*+"
+_GROUP = rf"\{{{_INSIDE}\}}"
+_ARGUMENT = re.compile(rf"\s*(?:\{{({_INSIDE})\}}|(\\[A-Za-z]+|\S))", re.DOTALL)
+_DEFINITION = re.compile(
+    rf"\\(?P<how>(?:re)?newcommand|providecommand|def|DeclareMathOperator)\*?\s*"
+    rf"\{{?\\(?P<name>[A-Za-z]+)\}}?\s*(?:\[(?P<count>\d)\]|(?:#(?P<last>\d))*)\s*"
+    rf"\{{(?P<body>{_INSIDE})\}}",
+    re.DOTALL,
+)
+_UNPRINTED = re.compile(
+    r"\A.*?\\begin\{document\}|\\end\{document\}.*|<!--.*?-->"
+    r"|\\begin\{(tikzpicture|comment|thebibliography)\}.*?\\end\{\1\}"
+    r"|\\(?:label|tag|ref|eqref|cite|url|includegraphics|[hv]space|setlength|usepackage|"
+    rf"documentclass|definecolor|pagestyle|author|date)\*?(?:\[[^\]]*\])?(?:{_GROUP})+"
+    rf"|\\(?:begin|end)\{{(?:aligned(?:at)?|split|gathered|multlined)\}}(?:\[[tbc]\]|\{{\d\}})?",
+    re.DOTALL,
+)
+# Commands that print their argument as it is; some carry a remark, which claims nothing.
+_WRAPPER = re.compile(
+    r"\\(?:boxed|fbox|underline|emph|(?:sub)*section\*?|paragraph|title|caption|footnote"
+    rf"|(?:overset|underset|stackrel|textcolor|colorbox)\s*{_GROUP})\s*\{{(?P<kept>{_INSIDE})\}}"
+    rf"|\\(?:under|over)brace\s*\{{(?P<braced>{_INSIDE})\}}(?:\s*[_^]\s*(?:{_GROUP}|\w))?",
+    re.DOTALL,
+)
+_DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math|dmath"
+_SPAN = re.compile(
+    r"\\\\|\\\$"
+    rf"|\\begin\{{(?P<grid>tabular[x*]?|longtable)\}}(?:\[\w\])?(?:{_GROUP})+"
+    r"(?P<table>.*?)\\end\{(?P=grid)\}"
+    r"|(?P<pipes>^[ \t]*\|[^\n]*\n[ \t]*\|[-:| \t]+$(?:\n[ \t]*\|[^\n]*)*)"
+    rf"|\\begin\{{(?P<env>(?:{_DISPLAYS})\*?)\}}(?:\{{\d\}})?(?P<display1>.*?)\\end\{{(?P=env)\}}"
+    r"|\$\$(?P<display2>.*?)\$\$|\\\[(?P<display3>.*?)\\\]|```math(?P<display4>.*?)```"
+    r"|\$(?P<inline1>(?:[^$\\\n]|\\.|\n(?![ \t]*\n))+)\$|\\\((?P<inline2>.*?)\\\)",
+    re.DOTALL | re.MULTILINE,
+)
+_FURNITURE = re.compile(
+    r"^[ \t]*(?:[#>]+|[-*•・](?=\s+[^\d\s(]|\s.*[=≈<>]))"  # headings, quotations and bullets
+    r"|^[ \t#]*(?:\(?(?:\d{1,2}|[a-h]|[ivx]+)\)(?=\s+[^-+*/=≈\s])|\d{1,2}\.(?=\s)|[①-⑳])"
+    r"|(?:[ \t]{2,}|\s*(?:\.{3,}|…+|・・・)\s*)(?:\(\d{1,2}\)|[①-⑳])[ \t]*$"  # equation numbers
+    r"|^[ \t]*([-=*_])\1{2,}[ \t]*$|```\w*|`"
+    r"|\\(?:begin|end)\{(?![a-zA-Z]*matrix|array|cases)\w+\*?\}(?:\[[^\]]*\]|\{\w*\})*"
+    r"|\\item(?:\[[^\]]*\])?|\\(?:noindent|par|maketitle|(?:small|med|big)skip|centering|newpage)\b",
+    re.MULTILINE,
+)
+_EMPHASIS = re.compile(
+    r"(?<![\w)\]*])(\*{1,2}|__)(?=[^\s*])(?P<kept>[^\n*]*[^\s*])\1(?![A-Za-z0-9(])"
+    rf"|\\text(?:bf|it|sf|tt|rm)\{{(?P<braced>{_INSIDE})\}}"
+)
+
+
+class Span(NamedTuple):
+    kind: Literal["prose", "inline", "display", "table"]
+    start: int
+    end: int
+
+
+def cleaned(text: str) -> str:
+    """Without comments, preamble, figures and frames, and with its macros expanded."""
+    is_document = r"\begin{document}" in text
+    comment = r"(?<!\\)%.*" if is_document else r"^[ \t]*%.*|(?<=[^\d\s\\])[ \t]*%.*"
+    text = re.sub(comment, "", text, flags=re.MULTILINE)
+    if "\\" in text or "<!--" in text:
+        text = _UNPRINTED.sub(lambda found: _blank(found[0]), _expanded(text))
+        text = _unwrapped(_WRAPPER, re.sub(r"\\(?:short)?intertext", r"\\text", text))
+    return text
+
+
+def spans(text: str) -> Iterator[Span]:
+    """The prose, and between it the insides of formulas and tables."""
+    position = 0
+    for found in _SPAN.finditer(text):
+        if name := found.lastgroup:
+            yield Span("prose", position, found.start())
+            kind = "table" if name in ("table", "pipes") else name[:-1]
+            yield Span(kind, *found.span(name))  # type: ignore[arg-type]
+            position = found.end()
+    yield Span("prose", position, len(text))
+
+
+def without_furniture(text: str, found: list[Span]) -> str:
+    """Blank out bullets, numbering and emphasis in the prose. Positions are kept."""
+    hidden = list(text)
+    for span in found:
+        if span.kind != "prose":
+            hidden[span.start : span.end] = re.sub(r"[^\n=]", "x", text[span.start : span.end])
+    prose = _unwrapped(_EMPHASIS, "".join(hidden))
+    prose = _FURNITURE.sub(lambda furniture: _blank(furniture[0]), prose)
+    shown = list(prose)
+    for span in found:
+        if span.kind != "prose":
+            shown[span.start : span.end] = text[span.start : span.end]
+    return "".join(shown)
+
+
+def _blank(text: str) -> str:
+    return re.sub(r"[^\n]", " ", text)
+
+
+def _unwrapped(pattern: re.Pattern[str], text: str) -> str:
+    def unwrap(found: re.Match[str]) -> str:
+        start, end = found.span("kept" if found["kept"] is not None else "braced")
+        before, after = text[found.start() : start], text[end : found.end()]
+        return _blank(before) + _unwrapped(pattern, text[start:end]) + _blank(after)
+
+    return pattern.sub(unwrap, text)
+
+
+def _expanded(text: str) -> str:
+    macros = {found["name"]: _macro(found) for found in _DEFINITION.finditer(text)}
+    if not macros:
+        return text
+    longest = MOST_GROWTH * len(text)
+    text = _DEFINITION.sub(lambda found: _blank(found[0]), text)
+    use = re.compile(rf"\\\\|\\({'|'.join(macros)})(?![A-Za-z])")
+    for _ in range(MOST_MACRO_PASSES):
+        text = _expanded_once(text, use, macros, longest)
+    return text
+
+
+def _macro(found: re.Match[str]) -> tuple[int, str]:
+    body = found["body"].replace("\n", " ")
+    if found["how"] == "DeclareMathOperator":
+        body = rf"\operatorname{{{body}}}"
+    return int(found["count"] or found["last"] or 0), body
+
+
+def _expanded_once(
+    text: str, use: re.Pattern[str], macros: dict[str, tuple[int, str]], room: int
+) -> str:
+    """A macro that would make the text too long stays, and so is reported as unknown."""
+    pieces, position, room = [], 0, room - len(text)
+    for found in use.finditer(text):
+        if found.start() < position or not found[1]:
+            continue
+        (count, body), end = macros[found[1]], found.end()
+        for number in range(1, count + 1):
+            if (argument := _ARGUMENT.match(text, end)) and len(body) < room:
+                given = argument[2] or argument[1]
+                body, end = body.replace(f"#{number}", given.replace("\n", " ")), argument.end()
+        if (room := room - len(body)) < 0:
+            break
+        gap = " " * bool(re.search(r"\\[A-Za-z]+$", body[-40:]))
+        lines = "\n" * text.count("\n", found.start(), end)
+        pieces += [text[position : found.start()], body, gap, lines]
+        position = end
+    return "".join([*pieces, text[position:]])

@@ -1,0 +1,138 @@
+"""A run of mathematics cut into statements, each one chain of relations, and read."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.forms import Chain, Form, Name
+from symdiscrim.marking.script.runs import Item
+from symdiscrim.reading.notation import Notation, readings
+
+
+@dataclass(frozen=True)
+class Operand:
+    """`readings` has several Forms if the text is ambiguous, and none if `why` it is unreadable."""
+
+    line: int  # on which the link to this operand begins
+    source: str
+    readings: tuple[Form, ...]
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Statement:
+    line: int
+    source: str
+    operands: tuple[Operand, ...]
+    relations: tuple[str, ...]
+    joint: str = ""  # to the statement before: ⇒, ⇔, "and", "or" or a comma
+    before: str = ""  # the prose since the statement before
+    after: str = ""  # and until the next
+
+
+class Piece(NamedTuple):
+    joint: str
+    items: list[Item]
+
+    @property
+    def has_relation(self) -> bool:
+        return _has_relation(self.items)
+
+
+def _is_relation(item: Item) -> bool:
+    return item.kind == "relation" and not item.depth
+
+
+def _has_relation(items: list[Item]) -> bool:
+    return any(map(_is_relation, items))
+
+
+def pieces(run: list[Item], text: str) -> Iterator[Piece]:
+    """Cut at arrows, and at commas except those of a list such as k = 1, 2."""
+    last = None
+    for piece in _segments(run, text):
+        if last and piece.joint in (",", "and", "or") and _extends(last, piece):
+            comma = Item("comma", ",", last.items[-1].end, piece.items[0].start)
+            last = Piece(last.joint, [*last.items, comma, *piece.items])
+            continue
+        if last:
+            yield last
+        last = piece
+    if last:
+        yield last
+
+
+def _segments(run: list[Item], text: str) -> Iterator[Piece]:
+    joint, start = "", 0
+    for i, item in enumerate(run):
+        if not item.depth and (found := _joint(run, i, text)):
+            if start < i:
+                yield Piece(joint, run[start:i])
+            joint, start = found if start < i or found != "," else joint, i + 1
+    if run[start:]:
+        yield Piece(joint, run[start:])
+
+
+def _joint(run: list[Item], i: int, text: str) -> str:
+    item, before, after = run[i], run[max(i - 1, 0)], run[min(i + 1, len(run) - 1)]
+    if item.kind == "implication" or item.value == "→":
+        return "⇔" if item.value == "⇔" else "⇒"
+    if item.value == "∈" and after.kind != "open":
+        return "⇒"
+    if item.kind != "comma":
+        return ""
+    if item.value == "or":
+        is_and = any(word in text[item.start : item.end] for word in ("and", "wedge", "∧", "和"))
+        return "and" if is_and or text[item.start : item.end] in ("и", r"\text{и}") else "or"
+    is_in_number = before.kind == after.kind == "number" and before.end + 1 == after.start
+    return "" if is_in_number and item.value == "," else ","
+
+
+def _extends(chain: Piece, piece: Piece) -> bool:
+    """Whether the piece is one more entry of a list that ends the chain."""
+    last = [item for item in chain.items if _is_relation(item)][-1:]
+    if not last or last[0].value not in "=≈":
+        return False
+    has_names = any(i.kind in ("name", "word", "text") and i.value != "π" for i in piece.items)
+    if piece.has_relation:
+        return not has_names and any(item.value == "≈" for item in piece.items)
+    is_label = len(piece.items) <= 2 and piece.items[0].kind in ("name", "word", "text")
+    return not has_names or (not is_label and piece.items[0].is_typeset)
+
+
+def operands(
+    items: list[Item], text: str, notation: Notation, line_at: Callable[[int], int]
+) -> tuple[tuple[Operand, ...], tuple[str, ...]]:
+    """The operands, each read by itself, and the relations between them."""
+    cuts = [i for i, item in enumerate(items) if _is_relation(item)]
+    if any(items[i].value == "∈" for i in cuts):
+        return _membership(_operand(items, line_at(items[0].start), text, notation))
+    found = []
+    for number, (cut, end) in enumerate(pairwise([-1, *cuts, len(items)])):
+        line = line_at(items[cut if number > 1 else 0].start)
+        found.append(_operand(items[cut + 1 : end], line, text, notation))
+    return tuple(found), tuple(items[i].value for i in cuts)
+
+
+def _operand(items: list[Item], line: int, text: str, notation: Notation) -> Operand:
+    if not items:
+        return Operand(line, "", (), "one side of the relation is missing")
+    source = text[items[0].start : items[-1].end]
+    if len(items) == 1 and items[0].kind in ("word", "text"):
+        return Operand(line, source, (Name(items[0].value),))
+    if source.count("\\left") != source.count("\\right"):
+        source = source.replace("\\left", "", 1)
+    try:
+        return Operand(line, source, tuple(readings(source, notation)))
+    except InputError as error:
+        return Operand(line, source, (), error.why)
+
+
+def _membership(whole: Operand) -> tuple[tuple[Operand, ...], tuple[str, ...]]:
+    """x ∈ (0, 1], which the reader gives as 0 < x ≤ 1."""
+    chain = whole.readings[0] if whole.readings else None
+    if not isinstance(chain, Chain):
+        return (whole,), ()
+    return tuple(Operand(whole.line, whole.source, (o,)) for o in chain.operands), chain.relations

@@ -1,0 +1,27 @@
+"""A value taken apart into its entries or terms, to scale it or to say which one is wrong."""
+
+from collections import Counter
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.exact import coefficients, lowest_terms
+from symdiscrim.core.matrices import Matrix
+
+
+def terms(value: Any) -> dict[Any, sp.Expr]:
+    """By place in a vector, row and column of a matrix, or product of variables."""
+    if not isinstance(value, Matrix):
+        return coefficients(value) if isinstance(value, sp.Expr) else {}
+    if 1 in value.shape:
+        return {(i + 1,): entry for i, entry in enumerate(value.flat())}
+    return {(i + 1, j + 1): value[i, j] for i in range(value.rows) for j in range(value.cols)}
+
+
+def factor(written: Any, expected: Any) -> sp.Expr | None:
+    """What is written over what is expected: the commonest ratio, or else the largest term's."""
+    ours, theirs = terms(expected), terms(written)
+    shared = [key for key in ours if ours[key] != 0 and theirs.get(key, 0) != 0]
+    shared.sort(key=lambda key: (key == 1, -abs(ours[key]) if ours[key].is_number else 0))
+    ratios = Counter(lowest_terms(theirs[key] / ours[key]) for key in shared)
+    return ratios.most_common(1)[0][0] if ratios else None
