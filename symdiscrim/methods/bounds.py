@@ -15,12 +15,13 @@ from symdiscrim.methods.inverses import INVERTED, determinant
 from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic, require
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import worked_out
+from symdiscrim.methods.overlap import overlap_curve, root_overlap
 from symdiscrim.methods.pairwise import Pair, paired
 from symdiscrim.methods.priors import prior
 from symdiscrim.methods.rates.digits import computed, to_places
 from symdiscrim.methods.scatter import class_covariance, covariance, covariance_letter
 
-PLACES_OF_THE_POWER = 6
+PLACES_OF_THE_POWER, TOLERANCE = 6, 1e-7
 
 
 def _named(base: str, accent: Any = "") -> Callable[[Sheet, Pair], Name]:
@@ -50,16 +51,18 @@ def pair_separation(s: Sheet, pair: Pair) -> Form:
     return separation() if has_two_classes(s) else mahalanobis(s, _gap(s, pair), covariance())
 
 
-def _overlap(s: Sheet, pair: Pair, power: sp.Expr) -> sp.Expr:
-    """∫ f₁ᵗ f₂¹⁻ᵗ"""
-    require(has_two_classes(s), "for more than two classes it is derived only if they are normal")
-    require(False, "it is derived for normal classes")
+@quantity(_named("ρ"), PAIR)
+def affinity(s: Sheet, pair: Pair) -> Form:
+    """∫ √(f₁f₂)"""
+    if s.problem.is_normal:
+        return exp(-bhattacharyya_distance(pair))
+    return Value(root_overlap(s, pair))
 
 
 @quantity(lambda s, pair: Name("d", "B") if has_two_classes(s) else paired(s, "d", pair), PAIR)
 def bhattacharyya_distance(s: Sheet, pair: Pair) -> Form:
     if not s.problem.is_normal:
-        return -log(Value(_overlap(s, pair, sp.S.Half)))
+        return -log(affinity(pair))
     if is_linear(s):
         return op("frac", 1, 8) * pair_separation(s, pair)
     average = average_covariance(pair)
@@ -70,9 +73,7 @@ def bhattacharyya_distance(s: Sheet, pair: Pair) -> Form:
 
 @quantity(Name("U", "B"), answer="bhattacharyya_bound")
 def bhattacharyya_bound(s: Sheet) -> Form:
-    return add(
-        sqrt(prior(i) * prior(j)) * exp(-bhattacharyya_distance((i, j))) for i, j in PAIR.indices(s)
-    )
+    return add(sqrt(prior(i) * prior(j)) * affinity((i, j)) for i, j in PAIR.indices(s))
 
 
 def _normal_exponent(s: Sheet, pair: Pair) -> Callable[[Any], Any]:
@@ -91,7 +92,8 @@ def _normal_exponent(s: Sheet, pair: Pair) -> Callable[[Any], Any]:
 def _exponent(s: Sheet, pair: Pair) -> Callable[[Any], Any]:
     if s.problem.is_normal:
         return _normal_exponent(s, pair)
-    return lambda t: -mpmath.log(_overlap(s, pair, sp.Float(t)).evalf(20))
+    curve = overlap_curve(s, pair)
+    return lambda t: -mpmath.log(curve(t))
 
 
 def _least(convex: Callable[[Any], Any]) -> Any:
@@ -99,20 +101,20 @@ def _least(convex: Callable[[Any], Any]) -> Any:
     ratio = (mpmath.sqrt(5) - 1) / 2
     low, high, inner = mpmath.mpf(0), mpmath.mpf(1), ratio
     best = convex(inner)
-    while abs(high - low) > 1e-13:
+    while abs(high - low) > TOLERANCE:
         trial = high - ratio * (high - low)
         if (value := convex(trial)) < best:
             high, inner, best = inner, trial, value
         else:
             low, high = high, trial
-    return inner
+    return min(0, 1, inner, key=convex)
 
 
 @quantity(None, PAIR, kind="internal")
 def chernoff_search(s: Sheet, pair: Pair) -> tuple[Any, Any]:
     """The best power, and the exponent there."""
     priors = [s[prior(k)] for k in pair]
-    require(all(p.is_number for p in priors), "the best power has no closed form", "Give numbers.")
+    require(not s.problem.symbols, "the best power has no closed form", "Give numbers.")
     with mpmath.workdps(30):
         exponent, odds = _exponent(s, pair), mpmath.log((priors[0] / priors[1]).evalf(30))
         power = _least(lambda t: t * odds - exponent(t))
@@ -132,7 +134,8 @@ def free_power(s: Sheet, pair: Pair) -> Form:
 @quantity(_named("t"), PAIR)
 def chernoff_power(s: Sheet, pair: Pair) -> Form | sp.Expr:
     if not has_closed_power(s, pair):
-        return to_places(s[chernoff_search(pair)][0], PLACES_OF_THE_POWER)
+        power = s[chernoff_search(pair)][0]
+        return lift(power) if isinstance(power, int) else to_places(power, PLACES_OF_THE_POWER)
     for end, side in ((0, -1), (1, 1)):
         if known_sign(s, s.evaluate(free_power(s, pair) - end), "the best power") == side:
             return lift(end)
@@ -146,6 +149,8 @@ def chernoff_term(s: Sheet, pair: Pair) -> Form | sp.Expr:
         t = chernoff_power(pair)
         exponent = HALF * t * (1 - t) * pair_separation(s, pair)
         return first**t * second ** (1 - t) * exp(-exponent)
+    if s.has(affinity(pair)) and s[affinity(pair)] == 0:
+        return lift(0)
     power, least = s[chernoff_search(pair)]
     with mpmath.workdps(30):
         a, b = (mpmath.mpf(s[p].evalf(30)) for p in (first, second))

@@ -1,10 +1,11 @@
 """Working for the Bhattacharyya and Chernoff bounds."""
 
 from symdiscrim.core.derivation import Derivation
-from symdiscrim.core.forms import HALF, Chain, Form, Name, exp, lift, log, op, relate
+from symdiscrim.core.forms import HALF, Chain, Form, Name, exp, lift, log, op, relate, sqrt
 from symdiscrim.core.sheet import PAIR, Sheet
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.bounds import (
+    affinity,
     average_covariance,
     bhattacharyya_bound,
     bhattacharyya_distance,
@@ -51,10 +52,15 @@ def bhattacharyya(d: Derivation) -> None:
         d.step("bounds.average", d.chain(average))
         if s.problem.dimension > 1:
             invert(d, average)
-    key = "bounds.distance_normal" if s.problem.is_normal else "bounds.distance"
-    chains = map(d.chain, s.refs(bhattacharyya_distance))
-    d.step(key, *chains, half=relate(T, "=", HALF), integral=exp(-bhattacharyya_distance((0, 1))))
-    d.step("bounds.bhattacharyya", d.chain(bhattacharyya_bound()))
+    half = relate(T, "=", HALF)
+    if s.problem.is_normal:
+        d.step("bounds.distance", *map(d.chain, s.refs(bhattacharyya_distance)))
+    key = "bounds.affinity_normal" if s.problem.is_normal else "bounds.affinity"
+    root = sqrt(density(0) * density(1))
+    chains = [d.chain(ref, numbers=False) for ref in s.refs(affinity)]
+    d.step(key, *chains, half=half, root=root)
+    is_short = not any(s[ref].is_Add for ref in s.refs(affinity))
+    d.step("bounds.bhattacharyya", d.chain(bhattacharyya_bound(), numbers=is_short, exact=is_short))
 
 
 def _exponent(s: Sheet) -> Form:
