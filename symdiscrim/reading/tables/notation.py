@@ -13,6 +13,8 @@ from symdiscrim.reading.tables.layout import Column, Table
 
 SAMPLE = 300  # cells of a column that are searched for its decimal mark
 _PLAIN_LINES = re.compile(rf"(?:{PLAIN}\n)*+{PLAIN}")
+_GROUPED = r"(?:[+-]?+(?:[1-9][0-9]{0,2}+(?:[G ][0-9]{3})++|[0-9]++)(?:[M][0-9]++)?+\n)++"
+_GROUPED_LINES = {m: re.compile(_GROUPED.replace("M", m).replace("G", g)) for m, g in (".,", ",.")}
 _TWO_WAYS = re.compile(r"\n([+-]?[1-9][0-9]{0,2}[.,][0-9]{3})\n")
 
 
@@ -32,7 +34,15 @@ class Notation:
             doubt = _TWO_WAYS.search(f"\n{text}\n")
             if not doubt or self._mark(column, text.count("\n", 0, doubt.start())) in marks:
                 return plain
-        return self._cell_by_cell(column)
+        return self._ungrouped(column, text) or self._cell_by_cell(column)
+
+    def _ungrouped(self, column: Column, text: str) -> str | None:
+        """1,234.5 or 1 234,5 all the way down needs no look at each cell."""
+        for mark, group in (".,", ",."):
+            is_meant = mark == self.stated if self.stated else _evident_marks(column) == {mark}
+            if is_meant and _GROUPED_LINES[mark].fullmatch(f"{text}\n"):
+                return text.replace(group, "").replace(" ", "").replace(mark, ".")
+        return None
 
     def _cell_by_cell(self, column: Column) -> str:
         cells, plain, mark = column.cells, {}, ""
