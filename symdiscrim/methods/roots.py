@@ -12,9 +12,9 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.kinds import require
 
 UNDECIDED = "the roots depend on the symbols", "Give numbers, or narrow them with `assume`."
-NOT_RATIONAL = "the equation has a degree above 2, and symbols or surds in it", "Give decimals."
 LARGEST_RADICAND = 10**500  # SymPy looks for square factors, which is slow beyond this
 LEAST_BITS = 256
+COEFFICIENT_DIGITS, ROOT_DIGITS = 600, 50
 
 
 class IsolatedRoot(sp.CRootOf):  # type: ignore[misc]
@@ -44,8 +44,9 @@ def _enclosures(irreducible: sp.PurePoly, bits: int) -> list[Any]:
 
 def real_roots(s: Sheet, polynomial: sp.Expr, x: sp.Symbol) -> tuple[sp.Expr, ...]:
     """Ascending, each as often as it is repeated."""
-    _, factors = sp.Poly(sp.numer(sp.together(polynomial)), x).factor_list()
-    roots = [root for factor, count in factors for root in _of_factor(s, factor) * count]
+    (zeros,), rest = sp.Poly(sp.numer(sp.together(polynomial)), x).terms_gcd()
+    roots = [sp.S.Zero] * zeros  # SymPy does not factor over surds, even to take out x
+    roots += [root for f, count in rest.factor_list()[1] for root in _of_factor(s, f) * count]
 
     def compare(a: sp.Expr, b: sp.Expr) -> int:
         return _sign(s, a - b)
@@ -61,7 +62,9 @@ def _sign(s: Sheet, value: sp.Expr) -> int:
 
 def _of_factor(s: Sheet, factor: sp.Poly) -> list[sp.Expr]:
     if factor.degree() > 2:
-        return _isolated(factor)
+        require(all(c.is_number for c in factor.coeffs()), *UNDECIDED)
+        is_rational = all(c.is_Rational for c in factor.coeffs())
+        return _isolated(factor) if is_rational else _approximate(factor)
     *higher, c = factor.all_coeffs()
     if len(higher) < 2:
         return [s.evaluate(Value(-c / b)) for b in higher]
@@ -70,12 +73,21 @@ def _of_factor(s: Sheet, factor: sp.Poly) -> list[sp.Expr]:
         return []
     if factor.domain.is_ZZ and discriminant > LARGEST_RADICAND:
         return _isolated(factor)
-    return [
-        s.evaluate(Value((-b + side * square_root(discriminant)) / (2 * a))) for side in (-1, 1)
-    ]
+    root = square_root(discriminant)
+    root = sp.sqrtdenest(root) if discriminant.is_Add and discriminant.is_number else root
+    return [s.evaluate(Value((-b + side * root) / (2 * a))) for side in (-1, 1)]
 
 
 def _isolated(factor: sp.Poly) -> list[sp.Expr]:
-    require(all(c.is_Rational for c in factor.coeffs()), *NOT_RATIONAL)
     whole = sp.PurePoly(factor.all_coeffs(), sp.Symbol("x")).clear_denoms(convert=True)[1]
     return [IsolatedRoot._new(whole, i) for i in range(len(_enclosures(whole, LEAST_BITS)))]
+
+
+def _approximate(factor: sp.Poly) -> list[sp.Expr]:
+    """For irrational coefficients. Rounding them splits a repeated root far past its digits."""
+    rounded = [sp.Rational(c.evalf(COEFFICIENT_DIGITS)) for c in reversed(factor.all_coeffs())]
+    polynomial: Any = flint.fmpq_poly([flint.fmpq(c.p, c.q) for c in rounded])
+    with flint.ctx.workprec(LEAST_BITS):
+        roots = [root for root, count in polynomial.complex_roots() for _ in range(count)]
+        real = [z.real for z in roots if abs(z.imag) * 10**ROOT_DIGITS < abs(z.real)]
+    return [sp.Float(midpoint(root), ROOT_DIGITS) for root in real]

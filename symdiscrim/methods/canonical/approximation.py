@@ -3,20 +3,21 @@
 import sympy as sp
 
 from symdiscrim.core.exact import tidy
-from symdiscrim.core.matrices import Matrix, is_rational, product
+from symdiscrim.core.matrices import Matrix, from_rows, is_rational, product
 
 DIGITS = 50
 NEGLIGIBLE = sp.Float("1e-35")
 LARGEST_IN_A_FRACTION, LARGEST_IN_A_SURD = 10**40, 10**12
 
 
-def is_manageable(value: sp.Expr) -> bool:
-    """Whether further work on this value is done in closed form."""
-    if value.has(sp.CRootOf, sp.Float):
-        return False
-    largest = LARGEST_IN_A_FRACTION if value.is_Rational else LARGEST_IN_A_SURD
-    is_short = all(max(abs(r.p), r.q) < largest for r in value.atoms(sp.Rational))
-    return is_short or not value.is_number
+def is_manageable(*values: sp.Expr) -> bool:
+    """Whether further work is done in closed form: on symbols, or short numbers with one surd."""
+    every = sp.Tuple(*values)
+    if every.has(sp.CRootOf, sp.Float) or every.free_symbols:
+        return bool(every.free_symbols)
+    surds = every.atoms(sp.Pow, sp.Function, sp.NumberSymbol)
+    largest = LARGEST_IN_A_SURD if surds else LARGEST_IN_A_FRACTION
+    return len(surds) <= 1 and all(max(abs(r.p), r.q) < largest for r in every.atoms(sp.Rational))
 
 
 def manageable(value: sp.Expr) -> sp.Expr:
@@ -28,13 +29,19 @@ def chopped(value: sp.Expr) -> sp.Expr:
     return sp.S.Zero if value.is_Float and abs(value) < NEGLIGIBLE else value
 
 
+def as_fractions(matrix: Matrix, digits: int = 2 * DIGITS) -> Matrix:
+    if is_rational(matrix):
+        return matrix
+    return from_rows([[sp.Rational(e.evalf(digits)) for e in row] for row in matrix.tolist()])
+
+
 def transform(matrix: Matrix, vector: Matrix) -> Matrix:
     """The product. Floats are multiplied as fractions, which is quicker and loses no digits."""
     if not vector.has(sp.Float):
         return product(matrix, vector).applyfunc(tidy)
-    if is_rational(matrix) and all(entry.is_Number for entry in vector):
-        vector = Matrix([sp.Rational(entry) for entry in vector])
-    return product(matrix, vector).evalf(DIGITS)
+    if vector.free_symbols or (not is_rational(matrix) and matrix.free_symbols):
+        return product(matrix, vector).evalf(DIGITS)
+    return product(as_fractions(matrix), as_fractions(vector)).evalf(DIGITS)
 
 
 def inner_product(left: Matrix, metric: Matrix, right: Matrix) -> sp.Expr:

@@ -2,18 +2,21 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import dropwhile
 from random import Random
 from typing import Any
 
 import flint
 import sympy as sp
 
-from symdiscrim.core import matrices
-from symdiscrim.core.exact import tidy
+from symdiscrim.core.errors import Unavailable
+from symdiscrim.core.exact import square_root, tidy
+from symdiscrim.core.forms import Value
 from symdiscrim.core.matrices import Matrix, from_domain, in_domain, is_rational, primitive
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.canonical.approximation import (
     DIGITS,
+    as_fractions,
     chopped,
     inner_product,
     is_manageable,
@@ -50,29 +53,46 @@ class Eigensystem:
     @cached_property
     def _coefficients(self) -> list[sp.Expr]:
         small = in_domain(self._small)
-        return [tidy(small.domain.to_sympy(c)) for c in reversed(small.charpoly())]
+        return [self._plain(small.domain.to_sympy(c)) for c in reversed(small.charpoly())]
+
+    def _plain(self, value: sp.Expr) -> sp.Expr:
+        """Tidied, and 0 if it is zero however its surds are written."""
+        value = tidy(value)
+        return sp.S.Zero if value.is_number and self._sheet.sign(value) == 0 else value
 
     @cached_property
     def values(self) -> tuple[sp.Expr, ...]:
         """Descending, each as often as it is repeated."""
-        roots = real_roots(self._sheet, self.polynomial(X), X)
-        require(len(roots) == self._columns.rows, "the eigenvalues are not all real")
-        return tuple(root for root in reversed(roots) if root != 0)
+        rising = list(dropwhile(lambda c: c == 0, self._coefficients))
+        try:
+            roots = real_roots(self._sheet, sp.Add(*[c * X**i for i, c in enumerate(rising)]), X)
+        except Unavailable:
+            if len(rising) != 3:
+                raise
+            return self._by_formula(-rising[1], rising[0])
+        require(len(roots) == len(rising) - 1, "the eigenvalues are not all real")
+        return roots[::-1]
+
+    def _by_formula(self, total: sp.Expr, product: sp.Expr) -> tuple[sp.Expr, ...]:
+        """Both are real whatever the symbols are, so the formula puts them in order."""
+        root = square_root(tidy(total**2 - 4 * product))
+        return tuple(self._sheet.evaluate(Value((total + side * root) / 2)) for side in (1, -1))
 
     @cached_property
     def vectors(self) -> tuple[Matrix, ...]:
         """One for each value: in its smallest numbers, or in Floats with the first entry 1."""
         found: list[Matrix] = []
         for value, count in Counter(self.values).items():
-            is_exact = is_manageable(value) or not is_rational(self._small)
+            is_exact = is_manageable(value, *[] if is_rational(self._small) else self._small)
             basis = self._solved(value) if is_exact else self._iterated(value, count)
-            require(len(basis) == count, "the eigenvalue has too few eigenvectors")
+            require(len(basis) == count, "the eigenvectors have no form that always holds")
             found += self._orthogonal([transform(self._columns, v) for v in basis])
         return tuple(found)
 
     def _solved(self, value: sp.Expr) -> list[Matrix]:
-        shifted = self._small - value * Matrix.eye(self._small.rows)
-        return matrices.null_space(shifted.applyfunc(tidy))
+        shifted = (self._small - value * Matrix.eye(self._small.rows)).applyfunc(tidy)
+        basis = shifted.nullspace(iszerofunc=lambda entry: self._plain(entry) == 0)
+        return [Matrix(vector).applyfunc(self._plain) for vector in basis]
 
     def _iterated(self, value: sp.Expr, count: int) -> list[Matrix]:
         """Inverse iteration, from a shift so near the value that two rounds give every digit."""
@@ -80,7 +100,9 @@ class Eigensystem:
         near = sp.Rational(value.evalf(2 * SHIFT_DIGITS, maxn=10_000))
         shift = near + near / 10**SHIFT_DIGITS
         with flint.ctx.workprec(WORKING_BITS):
-            shifted = _balls(self._small) - _balls(shift * Matrix.eye(size))
+            shifted = _balls(as_fractions(self._small, 2 * SHIFT_DIGITS)) - _balls(
+                shift * Matrix.eye(size)
+            )
             basis = flint.arb_mat([[draw(1, 2**60) for _ in range(count)] for _ in range(size)])
             for _ in range(2):
                 basis = shifted.solve(basis, algorithm="approx")

@@ -12,7 +12,6 @@ from symdiscrim.core.matrices import is_rational
 from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.core.steps import Display, Table, say
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.canonical.approximation import is_manageable
 from symdiscrim.methods.canonical.axes import (
     AXIS,
     IDENTITY,
@@ -114,6 +113,8 @@ def _shifted_entries(s: Sheet) -> Form:
 def _kind_of_roots(values: Sequence[sp.Expr]) -> str:
     if any(value.has(sp.CRootOf) for value in values):
         return "isolated"
+    if any(value.has(sp.Float) for value in values):
+        return "plain"
     return "radicals" if any(v.is_number and not v.is_Rational for v in values) else "plain"
 
 
@@ -159,10 +160,8 @@ def canonical_correlations(d: Derivation) -> None:
 
 
 def _is_by_hand(s: Sheet) -> bool:
-    if not is_worked(s) or not all(is_manageable(s[ref]) for ref in s.refs(eigenvalue)):
-        return False
     cells = [*s.refs(axis_direction), *s.refs(axis_variance)]
-    return not any(forms.is_rounded(shown(s, ref)) for ref in cells)
+    return is_worked(s) and not any(forms.is_rounded(shown(s, ref)) for ref in cells)
 
 
 def _scaled(d: Derivation, j: int) -> Form:

@@ -1,5 +1,7 @@
 """Working for the centroids, and for classifying by the nearest one."""
 
+from functools import partial
+
 from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Form, Name, add, op, relate
 from symdiscrim.core.sheet import Sheet
@@ -81,9 +83,10 @@ def positions(d: Derivation) -> None:
 def _worked_distance(d: Derivation, k: int) -> Form:
     s = d.sheet
     pairs = [(s[canonical_score(0, j)], s[centroid(j, k)]) for j in axes_kept(s)]
-    squares = add((number(d, y) - number(d, centre)) ** 2 for y, centre in pairs)
-    ref = centroid_distance(0, k)
-    return d.result(ref, squares, exact=s[ref].is_Rational)
+    is_plain = all((value**2).is_Rational for pair in pairs for value in pair)
+    write = d.show if is_plain else partial(number, d)
+    squares = add((write(y) - write(centre)) ** 2 for y, centre in pairs)
+    return d.result(centroid_distance(0, k), squares, exact=is_plain)
 
 
 @explains(centroid_distance)

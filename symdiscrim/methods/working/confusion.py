@@ -117,7 +117,7 @@ def _mistakes(d: Derivation) -> None:
         (label(s, k), i + 1, verdict(made))
         for k in s.classes
         for i, made in enumerate(s[row_decisions(k)])
-        if made not in (label(s, k), spare_name(s, REJECT))
+        if made not in (label(s, k), REJECT)
     ]
     header = say("statement.true_class"), say("confusion.position"), say("points.decision")
     d.step("confusion.mistakes", Table(header, tuple(rows)))

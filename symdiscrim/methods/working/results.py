@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symdiscrim.core.derivation import Derivation, substituted
+from symdiscrim.core.derivation import Derivation, equalities, substituted
 from symdiscrim.core.display import show
-from symdiscrim.core.forms import Form, Num, Value, walk
-from symdiscrim.core.numerals import Style
+from symdiscrim.core.forms import Chain, Form, Num, Value, has_head, walk
+from symdiscrim.core.numerals import Style, rounded
 from symdiscrim.core.sheet import Ref
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.methods.notation import coordinates
@@ -21,6 +21,16 @@ MOST_NUMBERS_IN_A_RESULT = 5
 def number(d: Derivation, value: sp.Expr) -> Form:
     """For a table: exact if it is a plain fraction or holds symbols, and otherwise rounded."""
     return d.show(value) if value.is_Rational else (*d.decimal(value), d.show(value))[0]
+
+
+def statistic(d: Derivation, value: sp.Expr) -> Form:
+    """For a table in which sizes are compared: a decimal, even for a plain fraction."""
+    return rounded(value, d.sheet.style) if value.is_number else d.show(value)
+
+
+def statistics(d: Derivation, *refs: Ref) -> list[Form]:
+    d.finds(*refs)
+    return [statistic(d, d.sheet[ref]) for ref in refs]
 
 
 def decimal(setting: sp.Expr) -> Form:
@@ -42,7 +52,10 @@ def worked(d: Derivation, ref: Ref) -> Form:
     formula = s.formula(ref)
     is_short = sum(isinstance(n, Num) for n in walk(d.show(s[ref]))) <= MOST_NUMBERS_IN_A_RESULT
     numbers = [] if formula is None else [carried(d, formula)]
-    return d.chain(ref, *numbers, numbers=False, exact=is_short or not s[ref].is_number)
+    chain = d.chain(ref, *numbers, numbers=False, exact=is_short or not s[ref].is_number)
+    if not (isinstance(chain, Chain) and has_head(d.show(s[ref]), "frac")) or d.decimal(s[ref]):
+        return chain
+    return equalities(*chain.operands, statistic(d, s[ref]))
 
 
 def variable_table(

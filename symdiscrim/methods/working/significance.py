@@ -17,7 +17,7 @@ from symdiscrim.methods.significance import box, hotelling, variables, wilks
 from symdiscrim.methods.significance.counts import class_count, variable_count
 from symdiscrim.methods.significance.tails import is_significant
 from symdiscrim.methods.working.canonical import eigenvalues
-from symdiscrim.methods.working.results import decimal, variable_table, worked
+from symdiscrim.methods.working.results import decimal, statistics, variable_table, worked
 from symdiscrim.methods.working.summaries import (
     class_covariances,
     common_covariance,
@@ -104,6 +104,8 @@ def rao_test(d: Derivation) -> None:
     key = "significance.rao_exact" if wilks.is_rao_exact(d.sheet) else "significance.rao"
     d.step(key, worked(d, wilks.rao_f()), first=freedoms[0], second=freedoms[1])
     _conclude(d, "means", wilks.wilks_p_value())
+    if hotelling.hotelling_f() in d.found:
+        d.step("significance.same_as_hotelling")
 
 
 @explains(wilks.bartlett, wilks.bartlett_p_value)
@@ -120,7 +122,7 @@ def bartlett_tests(d: Derivation) -> None:
     d.step("significance.bartlett", *lines, j=j, freedom=formula, remaining=Name("Λ", "j"))
     if not is_weighted(s):
         d.step("significance.weighted_roots", between=total() - within())
-    if s.has(wilks.bartlett_p_value(0)):
+    if all(map(s.has, s.refs(wilks.bartlett_p_value))):
         _bartlett_table(d, axes)
 
 
@@ -130,8 +132,7 @@ def _bartlett_table(d: Derivation, axes: list[int]) -> None:
     rows = [
         (
             j + 1,
-            d.cell(wilks.remaining_wilks(j)),
-            d.cell(wilks.bartlett(j)),
+            *statistics(d, wilks.remaining_wilks(j), wilks.bartlett(j)),
             Value(wilks.bartlett_freedom(s, j)),
             d.cell(wilks.bartlett_p_value(j)),
         )
@@ -172,11 +173,11 @@ def _variable_tests(d: Derivation, key: str, others: int, *of: Quantity) -> None
     first, second = map(Value, variables.partial_freedoms(s, others))
     lines = worked(d, ratio(0)), worked(d, statistic(0))
     d.step(f"significance.{key}", *lines, first=first, second=second, **_counts(d))
-    if not s.has(p_value(0)):
+    if not all(map(s.has, s.refs(p_value))):
         of = of[:2]
     sub = "r" if key == "partial" else ""
     header: list[Inline] = [Name("Λ", sub), Name("F", sub), say("significance.p")]
-    results = variable_table(d, header[: len(of)], [[d.cell(ref) for ref in s.refs(q)] for q in of])
+    results = variable_table(d, header[: len(of)], [statistics(d, *s.refs(q)) for q in of])
     if len(of) == 2:
         d.step(None, results)
         return

@@ -22,7 +22,7 @@ from symdiscrim.methods.stepwise.selection import (
     selection_wilks,
     stages,
 )
-from symdiscrim.methods.working.results import decimal, number
+from symdiscrim.methods.working.results import decimal, statistic
 from symdiscrim.methods.working.statement import statement
 
 MOST_MOVES_SHOWN = 8  # in one table; past that, only the likeliest of each kind
@@ -62,14 +62,20 @@ def _method(d: Derivation) -> None:
 
 def _results(d: Derivation, move: Move) -> list[Inline]:
     action = say("stepwise.enter" if move.enters else "stepwise.remove")
-    values = [number(d, value) for value in (move.wilks, move.f)]
+    values = [statistic(d, value) for value in (move.wilks, move.f)]
     freedoms = tuple(map(Value, move.freedoms))
-    return [_variable(d.sheet, move.variable), action, *values, freedoms, number(d, move.p_value)]
+    return [
+        _variable(d.sheet, move.variable),
+        action,
+        *values,
+        freedoms,
+        statistic(d, move.p_value),
+    ]
 
 
 def _header() -> tuple[Inline, ...]:
     front = say("axis.variable"), say("stepwise.move"), say("stepwise.after", wilks=Name("Λ"))
-    return *front, Name("F"), say("significance.freedom"), say("significance.p")
+    return *front, Name("F"), say("stepwise.freedom"), say("significance.p")
 
 
 def _stage(d: Derivation, step: int, stage: Stage) -> None:
