@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 
 from symdiscrim.core.derivation import symbol
 from symdiscrim.core.display import show
+from symdiscrim.core.floats import Column
 from symdiscrim.core.forms import INFINITY, op, relate
 from symdiscrim.core.plots import Curve, Dots, Layer, Note, Plot, Scale
 from symdiscrim.core.steps import say
 from symdiscrim.core.symbols import name_of
 from symdiscrim.methods.boundary import score_cut, score_weights, side
-from symdiscrim.methods.figures.floats import Column, Floats, evenly, spanning
+from symdiscrim.methods.figures.floats import Floats, evenly, spanning
 from symdiscrim.methods.linear_errors import error_curve, score_mean, score_variance, trial_cut
 from symdiscrim.methods.priors import stake
 from symdiscrim.methods.ratio import (

@@ -3,55 +3,30 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import islice, product, repeat
+from collections.abc import Iterable, Mapping
+from itertools import islice, product
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
+from symdiscrim.core import floats
 from symdiscrim.core.display import show
+from symdiscrim.core.floats import Column
 from symdiscrim.core.forms import relate
 from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.plots import Scale
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, say
-from symdiscrim.core.symbols import Phi
 from symdiscrim.methods.kinds import require
 
 if TYPE_CHECKING:
     from symdiscrim.core.rows import Rows
 
-Column = Sequence[float]
 MOST_DOTS = 150  # of one class
 MOST_TRIES = 200
 FINEST_RANGE = 1e-6  # as a share of its distance from zero
 _SHARES = tuple(sp.Rational(*pair) for pair in ((2, 3), (1, 3), (1, 2), (1, 4), (1, 6)))
 _WHOLES = tuple(map(sp.Integer, (1, 3, 2, 4, -1)))
-_FUNCTIONS: dict[type, Callable[..., float]] = {
-    sp.Pow: math.pow,
-    sp.exp: lambda x: math.exp(min(x, 300)),
-    sp.log: math.log,
-    sp.Abs: abs,
-    sp.sin: math.sin,
-    sp.cos: math.cos,
-    sp.Min: min,
-    sp.Max: max,
-    Phi: lambda z: math.erfc(-z / math.sqrt(2)) / 2,
-}
-
-
-def _values(value: sp.Expr, columns: Mapping[sp.Symbol, Column]) -> Iterable[float]:
-    if value.is_Rational:
-        return repeat(value.p / value.q)
-    if value.is_Symbol:
-        return columns[value]
-    if value.is_Add or value.is_Mul:
-        terms = zip(*[_values(arg, columns) for arg in value.args], strict=False)
-        return map(sum if value.is_Add else math.prod, terms)
-    if type(value) in _FUNCTIONS:
-        return map(_FUNCTIONS[type(value)], *[_values(arg, columns) for arg in value.args])
-    require(value.is_number, "it cannot be drawn")
-    return repeat(float(value))
 
 
 class Floats:
@@ -72,7 +47,7 @@ class Floats:
         return value.xreplace(self.symbols) if self.symbols else value
 
     def real(self, item: Any) -> float:
-        return next(iter(_values(self.exact(item), {})))
+        return floats.real(self.exact(item))
 
     def entries(self, item: Any) -> list[float]:
         """Those of a vector, or of a matrix row by row."""
@@ -81,7 +56,7 @@ class Floats:
     def along(self, item: Any, columns: Mapping[sp.Symbol, Column]) -> list[float]:
         """A function's values, where each of its variables runs through its column."""
         count = len(next(iter(columns.values())))
-        return list(islice(_values(self.exact(item), columns), count))
+        return list(islice(floats.values(self.exact(item), columns), count))
 
     def rows(self, rows: Rows) -> list[list[float]]:
         """Evenly chosen, if there are too many to draw."""

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from symdiscrim.core.floats import Column
 from symdiscrim.core.plots import Area, Curve, Dots, Layer, Line, Note, Plot, Scale
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.methods.boundary import score_cut, score_weights, side
 from symdiscrim.methods.densities import is_discrete, true_law
-from symdiscrim.methods.figures.floats import Column, Floats, dot, spanning
+from symdiscrim.methods.figures.floats import Floats, dot, spanning
 from symdiscrim.methods.figures.labels import class_label, score_label, variable_label
 from symdiscrim.methods.figures.profiles import bell, profile
 from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_bayes

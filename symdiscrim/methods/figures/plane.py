@@ -9,6 +9,7 @@ from dataclasses import replace
 import sympy as sp
 
 from symdiscrim.core.exact import coefficients
+from symdiscrim.core.floats import Column
 from symdiscrim.core.matrices import vector
 from symdiscrim.core.plots import Area, Curve, Dots, Ellipse, Layer, Note, Plot, Point, Scale
 from symdiscrim.core.sheet import Sheet
@@ -17,7 +18,7 @@ from symdiscrim.methods.contests import lead, lead_over, rivals
 from symdiscrim.methods.decisions import is_by_sign, losses
 from symdiscrim.methods.discriminant import discriminant, is_shifted
 from symdiscrim.methods.distances import point
-from symdiscrim.methods.figures.floats import Column, Floats, spanning
+from symdiscrim.methods.figures.floats import Floats, spanning
 from symdiscrim.methods.figures.labels import class_label, option_label, variable_label
 from symdiscrim.methods.figures.outlines import Plane, Region, Tracing, convex, spots
 from symdiscrim.methods.kinds import has_one_cut
