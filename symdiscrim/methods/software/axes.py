@@ -14,12 +14,12 @@ from symdiscrim.methods.canonical.axes import (
     proportion,
     term,
 )
+from symdiscrim.methods.discriminant import inner
 from symdiscrim.methods.distances import point
 from symdiscrim.methods.kinds import require
 from symdiscrim.methods.means import grand_mean, mean
 from symdiscrim.methods.priors import prior, total_size
 from symdiscrim.methods.scatter import between, pooled_divisor
-from symdiscrim.methods.scores import dot
 from symdiscrim.methods.software.programs import has_axes, require_like, weighs_by_priors
 
 
@@ -86,7 +86,7 @@ def printed_proportion(s: Sheet, j: int) -> Any:
 def _along(s: Sheet, j: int, offset: Form) -> Form:
     """ãᵀ offset"""
     (value,) = transform(as_matrix(s.evaluate(offset)).T, s.matrix(printed_axis(j)))
-    return op("shorthand", dot(s, printed_axis(j), offset), chopped(value))
+    return op("shorthand", inner(s, printed_axis(j), offset), chopped(value))
 
 
 @quantity(_marked("c"), PRINTED_AXIS, answer="printed_axis_constants")

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from symdiscrim.core.forms import HALF, Form, Name, add, log, op
 from symdiscrim.core.sheet import CLASS, POINT, Axis, Sheet, quantity
 from symdiscrim.methods.densities import spread_size
+from symdiscrim.methods.discriminant import inner
 from symdiscrim.methods.distances import mahalanobis, point
 from symdiscrim.methods.inverses import divided
 from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import class_name, label, subscript
 from symdiscrim.methods.scatter import covariance, model_covariance
-from symdiscrim.methods.scores import dot, log_prior, score_at, score_constant, score_slope
+from symdiscrim.methods.scores import log_prior, score_at, score_constant, score_slope
 from symdiscrim.methods.software.axes import prior_centre
 from symdiscrim.methods.software.programs import has_equal_priors, require_like, sorted_classes
 
@@ -58,7 +59,7 @@ def _value_symbol(s: Sheet, i: int, k: int) -> Form:
 def printed_decision_value(s: Sheet, i: int, k: int) -> Form:
     require_like(s, "sklearn")
     if is_linear(s):
-        return dot(s, printed_slope(k), point(i)) + printed_constant(k)
+        return inner(s, printed_slope(k), point(i)) + printed_constant(k)
     return score_at(i, k) - score_at(i, 1 - k) if is_one_function(s) else score_at(i, k)
 
 

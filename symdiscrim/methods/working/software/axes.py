@@ -4,12 +4,11 @@ from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.forms import Form, Name, relate, sqrt
 from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.methods.canonical.axes import canonical_coefficients
-from symdiscrim.methods.discriminant import weights
+from symdiscrim.methods.discriminant import inner, weights
 from symdiscrim.methods.distances import separation
 from symdiscrim.methods.kinds import has_two_classes, is_linear, is_worked
 from symdiscrim.methods.means import mean_difference
 from symdiscrim.methods.scatter import between, covariance, within
-from symdiscrim.methods.scores import dot
 from symdiscrim.methods.software.axes import (
     is_reweighted,
     printed_axis,
@@ -22,6 +21,7 @@ from symdiscrim.methods.software.axes import (
     program_eigenvalue,
 )
 from symdiscrim.methods.software.programs import weighs_by_priors
+from symdiscrim.methods.working.results import carried
 from symdiscrim.methods.working.software import displays
 
 HEADINGS = {"mass": "LD", "sklearn": "LD", "spss": "Function ", "sas": "Can"}
@@ -65,7 +65,7 @@ def axes(d: Derivation) -> None:
 
 def _scaling(d: Derivation) -> None:
     s, a = d.sheet, Name("a", accent="tilde")
-    unit = relate(dot(s, a, covariance()) * a, "=", 1)
+    unit = relate(inner(s, a, covariance()) * a, "=", 1)
     if _starts_from_weights(s) and (rescaled := _from_weights(d)):
         d.step("software.rescaled", *rescaled, unit=unit)
     elif is_reweighted(s):
@@ -93,12 +93,12 @@ def _eigenvalues(d: Derivation) -> None:
 def _from_weights(d: Derivation) -> list[Form]:
     """wᵀSw = D², so ±w/D has variance 1."""
     s, axis = d.sheet, printed_axis(0)
-    sign = s.sign(s.evaluate(dot(s, axis, mean_difference())))
+    sign = s.sign(s.evaluate(inner(s, axis, mean_difference())))
     if not sign:
         return []
-    variance = equalities(dot(s, weights(), covariance()) * weights(), separation())
+    variance = equalities(inner(s, weights(), covariance()) * weights(), separation())
     scaled = (1 / sqrt(separation())) * weights()
     form = scaled if sign > 0 else -scaled
     if not is_worked(s):
         return [variance, relate(axis, "=", form)]
-    return [variance, d.result(axis, form, d.substituted(form))]
+    return [variance, d.result(axis, form, carried(d, form))]

@@ -6,36 +6,28 @@ import sympy as sp
 
 from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Form, Value, lift, matrix, op, relate
-from symdiscrim.core.numerals import rounded
 from symdiscrim.core.sheet import Quantity, Ref
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.methods.distances import point
 from symdiscrim.methods.kinds import is_worked
 from symdiscrim.methods.notation import coordinates
+from symdiscrim.methods.working.results import statistic, statistics, worked
 
 MOST_CHAINS = 4  # beyond this, the first stands for all and a table holds the values
-
-
-def number(d: Derivation, value: sp.Expr) -> Form:
-    return rounded(value, d.sheet.style) if value.is_number else d.show(value)
-
-
-def cell(d: Derivation, ref: Ref) -> Form:
-    d.finds(ref)
-    return number(d, d.sheet[ref])
 
 
 def definition(d: Derivation, ref: Ref) -> Form:
     return relate(ref, "=", d.sheet.formula(ref) or lift(d.sheet[ref]))
 
 
-def chains(d: Derivation, refs: Sequence[Ref]) -> list[Form]:
-    """Formula, numbers and result; with many variables, vectors are left to the table."""
-    worked = is_worked(d.sheet)
-    if not worked and refs[0].quantity.kind != "value":
-        return [op("list", *[definition(d, ref) for ref in refs[:MOST_CHAINS]])]
+def chains(d: Derivation, refs: Sequence[Ref], tabled: bool = False) -> list[Form]:
+    """Formula, numbers and result. With many variables, no numbers; nor a result that is tabled."""
     shown = refs if len(refs) <= MOST_CHAINS else refs[:1]
-    return [d.chain(ref, numbers=worked, exact=False) for ref in shown]
+    if is_worked(d.sheet):
+        return [worked(d, ref) for ref in shown]
+    if tabled:
+        return [op("list", *[definition(d, ref) for ref in shown])]
+    return [d.chain(ref, numbers=False, exact=False) for ref in shown]
 
 
 def results(d: Derivation, of: Quantity) -> Form:
@@ -45,7 +37,7 @@ def results(d: Derivation, of: Quantity) -> Form:
 def matrices(d: Derivation, of: Quantity) -> list[Form]:
     def in_decimals(ref: Ref) -> Form:
         d.finds(ref)
-        rows = [[number(d, entry) for entry in row] for row in d.sheet.matrix(ref).tolist()]
+        rows = [[statistic(d, entry) for entry in row] for row in d.sheet.matrix(ref).tolist()]
         return relate(ref, "=", d.framed(matrix(rows), of))
 
     return list(map(in_decimals, d.sheet.refs(of)))
@@ -57,7 +49,9 @@ def by_columns(
     names: Sequence[Inline],
     columns: Sequence[Sequence[sp.Expr]],
 ) -> Table:
-    return table(header, len(names), lambda r: [names[r], *[number(d, c[r]) for c in columns]])
+    lines = zip(names, *columns, strict=True)
+    rows = [(name, *[statistic(d, value) for value in values]) for name, *values in lines]
+    return Table(tuple(header), tuple(rows))
 
 
 def coefficients(
@@ -77,5 +71,5 @@ def per_point(d: Derivation, of: Quantity, headings: Sequence[Inline]) -> tuple[
     return definition(d, of(0, columns[0])), table(
         [say("axis.point"), *headings],
         d.sheet.problem.point_count,
-        lambda i: [point(i), *[cell(d, of(i, column)) for column in columns]],
+        lambda i: [point(i), *statistics(d, *[of(i, column) for column in columns])],
     )

@@ -3,9 +3,9 @@
 from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Name, relate
 from symdiscrim.core.steps import Inline, say
-from symdiscrim.methods.discriminant import weights
+from symdiscrim.methods.discriminant import inner, weights
 from symdiscrim.methods.notation import X, label
-from symdiscrim.methods.scores import dot, score_constant, score_slope
+from symdiscrim.methods.scores import score_constant, score_slope
 from symdiscrim.methods.software.functions import (
     FUNCTION,
     is_one_function,
@@ -15,6 +15,7 @@ from symdiscrim.methods.software.functions import (
     printed_slope,
 )
 from symdiscrim.methods.software.programs import has_equal_priors, sorted_classes
+from symdiscrim.methods.working.results import statistics
 from symdiscrim.methods.working.software import displays
 from symdiscrim.methods.working.software.axes import centre
 
@@ -32,7 +33,7 @@ def functions(d: Derivation) -> None:
         _difference(d)
     elif like == "sklearn":
         d.need(centre)
-        steps = [*displays.chains(d, slopes), *displays.chains(d, constants)]
+        steps = [*displays.chains(d, slopes, tabled=True), *displays.chains(d, constants)]
         d.step("software.centred_functions", *steps)
     elif like == "sas" and has_equal_priors(s):
         d.step("software.prior_left_out", *displays.chains(d, constants))
@@ -41,9 +42,10 @@ def functions(d: Derivation) -> None:
 
 def _textbook(d: Derivation) -> None:
     s = d.sheet
-    general = relate(Name("g", "k").of(X), "=", dot(s, Name("w", "k"), X) + Name("b", "k"))
-    steps = [*displays.chains(d, s.refs(score_slope)), *displays.chains(d, s.refs(score_constant))]
-    d.step("software.textbook_functions", *steps, function=general)
+    general = relate(Name("g", "k").of(X), "=", inner(s, Name("w", "k"), X) + Name("b", "k"))
+    slopes = displays.chains(d, s.refs(score_slope), tabled=s.problem.like != "sklearn")
+    constants = displays.chains(d, s.refs(score_constant))
+    d.step("software.textbook_functions", *slopes, *constants, function=general)
 
 
 def _difference(d: Derivation) -> None:
@@ -51,7 +53,7 @@ def _difference(d: Derivation) -> None:
     earlier, later = sorted_classes(s)
     d.step(
         "software.difference",
-        *displays.chains(d, [printed_slope(later)]),
+        *displays.chains(d, [printed_slope(later)], tabled=True),
         *displays.chains(d, [printed_constant(later)]),
         first=label(s, earlier),
         second=label(s, later),
@@ -67,7 +69,7 @@ def distances(d: Derivation) -> None:
     s, order = d.sheet, sorted_classes(d.sheet)
 
     def row(r: int) -> list[Inline]:
-        cells = [displays.cell(d, printed_distance(order[r], k)) for k in order]
+        cells = statistics(d, *[printed_distance(order[r], k) for k in order])
         return [label(s, order[r]), *cells]
 
     header: list[Inline] = [say("software.from_class"), *_headings(d)]
