@@ -13,12 +13,13 @@ from symdiscrim.methods.discriminant import discriminant_at
 from symdiscrim.methods.distances import distance_at, point
 from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_bayes, require
 from symdiscrim.methods.options import REJECT as REJECT
-from symdiscrim.methods.options import option_label
+from symdiscrim.methods.options import option_label, options
 from symdiscrim.methods.pairwise import unbeaten
 from symdiscrim.methods.posteriors import conditional_risk, joint, require_possible, risk
 from symdiscrim.methods.priors import is_calibrated
 from symdiscrim.methods.regions import partition
 from symdiscrim.methods.scores import score_at
+from symdiscrim.methods.screen.proved import proved_decision
 from symdiscrim.methods.univariate.charts import values_at
 
 Decision = str | tuple[str, ...]  # a label, REJECT, or those that tie
@@ -38,8 +39,8 @@ def losses(s: Sheet, i: int) -> dict[str, sp.Expr]:
     """What the rule minimises at point i, for each option."""
     problem = s.problem
     if problem.reject_cost is not None:
-        risks = {label: s[conditional_risk(i, k)] for k, label in enumerate(problem.labels)}
-        return risks | {REJECT: problem.reject_cost}
+        risks = [*[s[conditional_risk(i, k)] for k in s.classes], problem.reject_cost]
+        return {option_label(s, o): risk for o, risk in zip(options(s), risks, strict=True)}
     if is_by_sign(s):
         return dict(zip(problem.labels, (sp.S.Zero, s[discriminant_at(i)]), strict=True))
     return {label: _loss(s, i, k) for k, label in enumerate(problem.labels)}
@@ -56,14 +57,14 @@ def _loss(s: Sheet, i: int, k: int) -> sp.Expr:
     return -s[score_at(i, k) if s.problem.is_normal else joint(i, k)]
 
 
-def least(s: Sheet, options: Mapping[str, sp.Expr]) -> Decision:
+def least(s: Sheet, choices: Mapping[str, sp.Expr]) -> Decision:
     """The option of least loss, or all that tie for it exactly."""
-    for loss in options.values():
-        signs = {label: s.sign(other - loss) for label, other in options.items()}
+    for loss in choices.values():
+        signs = {label: s.sign(other - loss) for label, other in choices.items()}
         if all(sign in (0, 1) for sign in signs.values()):
             best = tuple(label for label, sign in signs.items() if sign == 0)
             return best if len(best) > 1 else best[0]
-    symbols = ", ".join(sorted({x.name for loss in options.values() for x in loss.free_symbols}))
+    symbols = ", ".join(sorted({x.name for loss in choices.values() for x in loss.free_symbols}))
     why = (
         f"the decision depends on the value of {symbols}" if symbols else "it is too close to call"
     )
@@ -72,6 +73,8 @@ def least(s: Sheet, options: Mapping[str, sp.Expr]) -> Decision:
 
 @quantity(None, POINT, kind="label", answer="decisions")
 def decision(s: Sheet, i: int) -> Decision:
+    if (made := proved_decision(s, i)) is not None:
+        return made
     if s.problem.rule == "pairwise":
         left = s[unbeaten(i)]
         return REJECT if not left else left[0] if len(left) == 1 else tuple(left)

@@ -1,9 +1,11 @@
 """Independent variables that are not all normal: the chance of each decision in each class."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain
 from math import prod
+from operator import mul
+from typing import TypeAlias
 
 import sympy as sp
 
@@ -14,55 +16,78 @@ from symdiscrim.methods.kinds import require
 from symdiscrim.methods.options import Option, Winners, options, price
 from symdiscrim.methods.priors import prior
 from symdiscrim.methods.univariate.charts import compare
-from symdiscrim.methods.univariate.laws import has_symbols
+from symdiscrim.methods.univariate.laws import Law, has_symbols, side_by_side
+from symdiscrim.methods.univariate.solving import Span
+from symdiscrim.methods.univariate.terms import x
 
 MOST_OUTCOMES = 4096
 
 
+Place: TypeAlias = sp.Expr | Span  # a count, or a span on which every density is constant
+Weights = dict[Option, list[sp.Expr]]  # of the densities, in the risk of each option
+
+
 @dataclass(frozen=True)
 class Outcome:
-    values: tuple[int, ...]
-    likelihoods: tuple[sp.Expr, ...]
+    places: tuple[Place, ...]
+    chances: tuple[sp.Expr, ...]  # by class
     best: Winners
 
 
 @dataclass(frozen=True)
 class Chances:
+    """`accuracy` bounds the error of a value that is summed in floating point, or estimated."""
+
     by_option: Mapping[Option, sp.Expr]
-    accuracy: sp.Expr | None = None  # of an estimate
+    accuracy: sp.Expr | None = None
+    is_summed: bool = False
 
 
-def _lasts(s: Sheet) -> list[sp.Expr]:
-    """The greatest value of each variable; infinite if it is not a bounded count."""
-    by_variable = zip(*[s[laws(k)] for k in s.classes], strict=True)
-    return [
-        sp.Max(*[law.pieces[0].high if law.is_discrete else sp.oo for law in each])
-        for each in by_variable
-    ]
+@quantity(kind="internal")
+def places(s: Sheet) -> tuple[Sequence[Place], ...] | None:
+    """Those of each variable, if their combinations are few enough to list."""
+    found: list[Sequence[Place]] = []
+    for each in zip(*[s[laws(k)] for k in s.classes], strict=True):
+        lasts = [law.pieces[0].high for law in each]
+        if each[0].is_discrete and all(last.is_Integer for last in lasts):
+            found.append(list(map(sp.Integer, range(max(lasts) + 1))))
+        elif not any(law.pieces[0].formula.has(x) for law in each):
+            found.append([(a, b) for a, b, heights in side_by_side(each).spans() if any(heights)])
+        else:
+            return None
+    return tuple(found) if prod(map(len, found)) <= MOST_OUTCOMES else None
 
 
 def is_enumerated(s: Sheet) -> bool:
-    count = prod(last + 1 for last in _lasts(s))
-    return bool(sp.S(count).is_Integer and count <= MOST_OUTCOMES)
+    return s[places()] is not None
+
+
+def _weights(s: Sheet) -> Weights:
+    return {o: [s.evaluate(prior(k) * price(s, k, o)) for k in s.classes] for o in options(s)}
+
+
+def _chances(each: Sequence[Law], place: Place) -> list[sp.Expr]:
+    return [law.mass(place) if isinstance(place, tuple) else law.height(place) for law in each]
 
 
 @quantity(kind="internal")
 def outcomes_listed(s: Sheet) -> tuple[Outcome, ...]:
     """Every possible observation, with its decision."""
     require(is_enumerated(s), "the possible observations are too many to list")
-    ranges = [range(last + 1) for last in _lasts(s)]
-    tables = [
-        [[law.height(sp.Integer(n)) for n in values] for law, values in zip(s[laws(k)], ranges)]  # noqa: B905
-        for k in s.classes
-    ]
-    stakes = {o: [s.evaluate(prior(k) * price(s, k, o)) for k in s.classes] for o in options(s)}
-    found = []
-    for values in product(*ranges):
-        likelihoods = tuple(prod(map(list.__getitem__, table, values)) for table in tables)
-        risks = {o: sum(map(sp.Mul, each, likelihoods)) for o, each in stakes.items()}
-        if any(likelihoods):
-            found.append(Outcome(values, likelihoods, least(s, risks)))
-    return tuple(found)
+    partial: list[tuple[tuple[Place, ...], list[sp.Expr]]] = [((), [sp.S.One for _ in s.classes])]
+    for j, possible in enumerate(s[places()]):
+        factors = {p: _chances([s[laws(k)][j] for k in s.classes], p) for p in possible}
+        partial = [
+            ((*before, place), list(map(mul, so_far, factors[place])))
+            for before, so_far in partial
+            for place in possible
+        ]
+    weights = _weights(s)
+    return tuple(
+        Outcome(where, tuple(p), least(s, {o: sum(map(mul, w, p)) for o, w in weights.items()}))
+        for where, p in partial
+        if any(p)
+    )
 
 
 def least(s: Sheet, risks: Mapping[Option, sp.Expr]) -> Winners:
@@ -78,15 +103,15 @@ def joint_chances(s: Sheet, true: int) -> Chances:
     if is_enumerated(s):
         listed = s[outcomes_listed()]
         shares = {
-            o: [each.likelihoods[true] / len(each.best) for each in listed if o in each.best]
+            o: [each.chances[true] / len(each.best) for each in listed if o in each.best]
             for o in options(s)
         }
         return Chances({o: tidy(sp.Add(*terms)) for o, terms in shares.items()})
-    from symdiscrim.methods.naive_bayes_estimate import estimated  # it loads NumPy
+    from symdiscrim.methods import naive_bayes_numeric as numeric  # it loads NumPy
 
-    weights = [[s.evaluate(prior(k) * price(s, k, o)) for k in s.classes] for o in options(s)]
-    every = [group.distributions for group in s.problem.groups]
-    givens = [*sum(weights, []), *[p for each in every for named in each for p in named.parameters]]
+    weights, every = list(_weights(s).values()), [g.distributions for g in s.problem.groups]
+    givens = chain(*weights, *[named.parameters for named in chain(*every)])
     require(not has_symbols(*givens), "the error has no closed form in symbols", "Give numbers.")
-    rates, accuracy = estimated(every, weights, true)
-    return Chances(dict(zip(options(s), rates, strict=True)), accuracy)
+    summed = numeric.summed(every, weights, true)
+    rates, accuracy = summed or numeric.estimated(every, weights, true)
+    return Chances(dict(zip(options(s), rates, strict=True)), accuracy, bool(summed))

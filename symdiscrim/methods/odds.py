@@ -3,8 +3,9 @@
 import sympy as sp
 
 from symdiscrim.core.exact import tidy
-from symdiscrim.core.forms import Form, Name, exp, log, op, sqrt
+from symdiscrim.core.forms import Form, Name, exp, lift, log, op, sqrt
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, quantity
+from symdiscrim.methods.boundary import score_cut, score_scale
 from symdiscrim.methods.densities import density, density_at
 from symdiscrim.methods.discriminant import inner, weights
 from symdiscrim.methods.distances import root_separation, separation
@@ -110,6 +111,14 @@ def reject_band(s: Sheet) -> tuple[sp.Expr, ...]:
     return tuple(tidy(sp.exp(end)) for end in bands[0])
 
 
+@quantity(lambda s, k: Name("y", subscript(s, k)), CLASS)
+def band_cut(s: Sheet, k: int) -> Form:
+    """The value of the linear score beyond which class k is chosen rather than rejection."""
+    is_between = s[odds_regions()].values == ((1,), (REJECT,), (0,))
+    require(is_between, "there is no band of rejection between the two classes")
+    return score_cut() + (shift() + log(tipping_ratio((k, REJECT)))) / score_scale()
+
+
 def cut_ratio(s: Sheet, level: sp.Expr) -> Ref:
     """The tipping ratio whose logarithm is this cut of `odds_regions`."""
     ratios = filter(None, (tipping(s, pair) for pair in reversed(rival_pairs(s))))
@@ -139,7 +148,7 @@ def normal_between(low: Form | None, high: Form | None, centre: Form, deviation:
         return op("Phi", (end - centre) / deviation)
 
     if low is None:
-        return op("shorthand", 1, 1) if high is None else below(high)
+        return lift(1) if high is None else below(high)
     return op("Phi", (centre - low) / deviation) if high is None else below(high) - below(low)
 
 

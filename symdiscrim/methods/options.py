@@ -5,6 +5,7 @@ from itertools import combinations
 
 import sympy as sp
 
+from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Form, Value
 from symdiscrim.core.sheet import Axis, Sheet
 from symdiscrim.methods.priors import cost, prior
@@ -16,6 +17,9 @@ Winners = tuple[Option, ...]  # several if they tie; none where no class can be 
 
 
 def options(s: Sheet) -> list[Option]:
+    if s.problem.reject_cost is not None and REJECT in s.problem.labels:
+        why = f'a class is called "{REJECT}", which is also the name of declining to decide'
+        raise InputError("reject_cost", why, "Rename the class.")
     return [*s.classes, *[REJECT] * (s.problem.reject_cost is not None)]
 
 
@@ -24,7 +28,9 @@ def rival_pairs(s: Sheet) -> list[Rivals]:
 
 
 def option_label(s: Sheet, option: Option) -> str:
-    return s.problem.labels[option] if isinstance(option, int) else option
+    if isinstance(option, int):
+        return s.problem.labels[option]
+    return f"{option}*" if option in s.problem.labels else option
 
 
 OPTION = Axis("option", options, option_label)

@@ -6,7 +6,18 @@ from itertools import pairwise
 import sympy as sp
 
 from symdiscrim.core.display import show
-from symdiscrim.core.forms import INFINITY, Chain, Form, Name, Value, add, lift, op, relate, sqrt
+from symdiscrim.core.forms import (
+    INFINITY,
+    Chain,
+    Form,
+    Name,
+    Relation,
+    Value,
+    add,
+    op,
+    relate,
+    sqrt,
+)
 from symdiscrim.core.sheet import CLASS, Axis, Ref, Sheet, quantity
 from symdiscrim.methods.boundary import score_cut, score_weights
 from symdiscrim.methods.calibration.level import is_on_line
@@ -18,21 +29,23 @@ from symdiscrim.methods.kinds import (
     has_two_classes,
     is_bayes,
     is_linear_pair,
+    is_sample,
     require,
 )
 from symdiscrim.methods.linear_errors import means_coincide
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.naive_bayes import joint_chances
-from symdiscrim.methods.notation import X, class_name, probability
+from symdiscrim.methods.notation import X, class_name, indexed, probability, subscript
 from symdiscrim.methods.odds import linear_chances, normal_between
 from symdiscrim.methods.options import OPTION, REJECT, TIE, Option, Winners, option_label
 from symdiscrim.methods.partition import contests, decided
 from symdiscrim.methods.priors import UNFAIR, is_calibrated
-from symdiscrim.methods.scatter import true_covariance
+from symdiscrim.methods.scatter import covariance, true_covariance
 from symdiscrim.methods.univariate.charts import Chart, compare, joined
 from symdiscrim.methods.univariate.laws import HALF
 from symdiscrim.methods.univariate.solving import Span
 
+BELOW: tuple[Relation, Relation] = ("<", "≤")
 EMPTY = Name("∅")
 FAR_TAIL = 6  # standard deviations, past which Φ(b) − Φ(a) is written in the lower tail
 
@@ -141,7 +154,7 @@ def spans_of(s: Sheet, owner: Option) -> list[Span]:
 
 def interval(low: Form | None, high: Form | None, closed: Sequence[bool], x: Form = X) -> Form:
     """a < x ≤ b, x > a, or x = a. None is an infinite end."""
-    left, right = (("<", "≤")[is_closed] for is_closed in closed)
+    left, right = (BELOW[is_closed] for is_closed in closed)
     if low is not None and high is not None:
         return relate(x, "=", low) if low == high else Chain((low, x, high), (left, right))
     if low is not None:
@@ -222,19 +235,38 @@ def _mass(s: Sheet, k: int, span: Span) -> Form | None:
     if not own.parts(span):
         return None
     if own.is_discrete:
-        written = op("series", density(k), relate(X, "=", span[0] + HALF), span[1] - HALF)
+        first, last = span[0] + HALF, span[1] - HALF
+        series = op("series", density(k), relate(X, "=", first), last)
+        written = indexed(s, "f", k).of(first) if first == last else series
         return op("shorthand", written, own.mass(span))
     low, high = (end_form(s, end) for end in span)
     value = own.mass((_followed(s, span[0]), _followed(s, span[1])))
     return op("shorthand", op("integral", density(k), X, low, high), value)
 
 
+def _deviation_symbol(s: Sheet, k: int) -> Form:
+    is_shared = s.problem.is_normal and true_covariance(s, k) == covariance()
+    return Name("s" if is_sample(s) else "σ", "" if is_shared else subscript(s, k))
+
+
+@quantity(_deviation_symbol, CLASS)
+def standard_deviation(s: Sheet, k: int) -> Form:
+    require(s.problem.is_normal and s.problem.dimension == 1, "it is for one normal variable")
+    return sqrt(true_covariance(s, k))
+
+
+@standard_deviation.slip("variance-for-deviation")
+def _(s: Sheet, k: int) -> Form | None:
+    return true_covariance(s, k) if s.problem.is_normal and s.problem.dimension == 1 else None
+
+
 def _normal_mass(s: Sheet, k: int, span: Span) -> Form:
-    centre, variance = mean(k), true_covariance(s, k) if s.problem.is_normal else None
-    if variance is None:
-        centre, variance = map(lift, s.problem.groups[k].distributions[0].parameters)
+    centre: Form = mean(k)
+    deviation: Form = standard_deviation(k)
+    if not s.problem.is_normal:
+        location, variance = s.problem.groups[k].distributions[0].parameters
+        centre, deviation = Value(location), Value(s.evaluate(sqrt(variance)))
     low, high = (None if end.is_infinite else end_form(s, end) for end in span)
-    deviation = op("shorthand", sqrt(variance), s.evaluate(sqrt(variance)))
     if low and high and (z := s.evaluate((low - centre) / deviation)).is_number and z > FAR_TAIL:
         beyond = [normal_between(end, None, centre, deviation) for end in (low, high)]
         return beyond[0] - beyond[1]

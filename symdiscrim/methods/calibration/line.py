@@ -28,14 +28,17 @@ from symdiscrim.methods.options import Winners
 from symdiscrim.methods.partition import cells, decided, hold_contests, whole_numbers
 from symdiscrim.methods.univariate.balls import enclosure, precision, settled
 from symdiscrim.methods.univariate.charts import Chart, compare, joined, sign, values_at
+from symdiscrim.methods.univariate.families import LINE
 from symdiscrim.methods.univariate.integrals import antiderivative
 from symdiscrim.methods.univariate.laws import HALF, MOST_TERMS, has_symbols
 from symdiscrim.methods.univariate.solving import Span, sign_chart
-from symdiscrim.methods.univariate.terms import at, x
+from symdiscrim.methods.univariate.terms import at, logarithm, x
 
 Stretch = tuple[sp.Expr, sp.Expr, Winners]
 Moving = Mapping[sp.Expr, sp.Expr]  # cuts, each as a function of the threshold x
-FIRST, SECOND, BOTH = (0,), (1,), (0, 1)
+FIRST: Winners = (0,)
+SECOND: Winners = (1,)
+BOTH = (0, 1)
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Calibration:
     template: Chart[Winners] | None = None  # the chart with its threshold still unknown, as x
     errors: tuple[sp.Expr, ...] = ()  # of the template
     threshold: sp.Expr | None = None
+    span: Span = LINE  # in which the threshold was sought
     slope: int = 0  # of a ratio that is monotone
     ties: tuple[Span, ...] = ()  # where the ratio equals its threshold
     either_way: Sequence[Sequence[sp.Expr]] = ()  # the errors, as tied counts go to each class
@@ -62,10 +66,14 @@ def calibration(s: Sheet) -> Calibration:
         extreme = joined((a, b, _sure(f, usual)) for a, b, f in s[cells()].spans())
         if side * _excess_sign(s, extreme) <= 0:
             return Calibration(extreme, None)
-    levels = _jumps(s)
-    i = bisect_left(levels, True, key=lambda h: _excess_sign(s, _given(_rule(s, h()), FIRST)) <= 0)
-    if i < len(levels) and _excess_sign(s, _given(_rule(s, h := levels[i]()), SECOND)) >= 0:
-        return _at_count(s, h) if is_discrete(s) else _on_flat(s, h)
+
+    def excess_at(place: sp.Expr, tied_to: Winners) -> int:
+        return _excess_sign(s, _given(_rule(s, _level_at(s, place)), tied_to))
+
+    places = _jumps(s)
+    i = bisect_left(places, True, key=lambda place: excess_at(place, FIRST) <= 0)
+    if i < len(places) and excess_at(places[i], SECOND) >= 0:
+        return (_at_count if is_discrete(s) else _on_flat)(s, _level_at(s, places[i]))
     require(not is_discrete(s), "the threshold lies too far out in the tail")
     return _by_search(s)
 
@@ -114,7 +122,7 @@ def _solved(s: Sheet, chart: Chart[Winners], moving: Moving, span: Span) -> Cali
     template = Chart(tuple(moving.get(end, end) for end in chart.ends), chart.values)
     ends = tuple(settled(at(end, roots[0])) for end in template.ends)
     return Calibration(
-        Chart(ends, chart.values), _level_at(s, roots[0]), template, errors, roots[0]
+        Chart(ends, chart.values), _level_at(s, roots[0]), template, errors, roots[0], span
     )
 
 
@@ -130,7 +138,7 @@ def _monotone(s: Sheet) -> Calibration | None:
     low, high, densities = spans[i := occupied[0]]
     if len(occupied) > 1:
         return None
-    slope = log_quotient(*densities).diff(x)  # type: ignore[union-attr]
+    slope = logarithm(densities[0] / densities[1]).diff(x)
     if (slopes := sign_chart(s.problem.assumptions, slope, (low, high)).values) not in (
         (1,),
         (-1,),
@@ -167,8 +175,8 @@ def _mirrored(s: Sheet, cuts: Sequence[sp.Expr]) -> Moving | None:
     return {cuts[0]: total - x, cuts[1]: x}
 
 
-def _jumps(s: Sheet) -> list:
-    """The levels at which the errors jump, ascending, each as a function that works it out."""
+def _jumps(s: Sheet) -> list[sp.Expr]:
+    """A place for each level at which the errors jump, in ascending order of level."""
     places: list[tuple[float, sp.Expr]] = []
     for low, high, densities in s[cells()].spans():
         if (ratio := log_quotient(*densities)) is None:
@@ -180,7 +188,7 @@ def _jumps(s: Sheet) -> list:
                 places += [(-float(function(arb(n))), sp.Integer(n)) for n in counts]
         elif not ratio.has(x):
             places.append((-float(ratio), _inside(low, high)))
-    return [lambda place=place: _level_at(s, place) for _, place in sorted(places)]
+    return [place for _, place in sorted(places)]
 
 
 def _reach(s: Sheet) -> sp.Expr:

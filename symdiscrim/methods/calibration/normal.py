@@ -28,7 +28,7 @@ def has_mirrored_costs(s: Sheet) -> bool:
 def linear_level(s: Sheet) -> Form | sp.Expr:
     first, second = ratio_deviation(0), ratio_deviation(1)
     if not is_minimax(s):
-        quantile = (Name("Φ") ** -1).of(Value(1 - s.problem.max_error))
+        quantile = (Name("Φ") ** -1).of(1 - Value(s.problem.max_error))
         return first * quantile - ratio_mean(0)
     if not has_mirrored_costs(s):
         level = level_where_zero(lambda h: excess(s, list(map(s.evaluate, linear_errors(lift(h))))))
@@ -44,7 +44,7 @@ def quadratic_level(s: Sheet) -> sp.Expr:
     log_ratio = s.suppose({shift(): sp.S.Zero}, discriminant())
     first, second = (standard_form(s, log_ratio, k) for k in s.classes)
 
-    def falling(level: sp.Rational) -> sp.Expr:
+    def falling(level: sp.Expr) -> sp.Expr:
         return excess(s, [sp.Float(first.below(-level)), sp.Float(second.above(-level))])
 
     return sp.Float(level_where_zero(falling), QUADRATIC_DIGITS) or sp.S.Zero

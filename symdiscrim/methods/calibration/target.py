@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import mpmath
 import sympy as sp
 
+from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.forms import Form, Value, add, lift
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.kinds import require
@@ -38,7 +39,7 @@ def excess(s: Sheet, errors: Sequence[sp.Expr]) -> sp.Expr:
     return s.evaluate(left - right)
 
 
-def level_where_zero(falling: Callable[[sp.Rational], sp.Expr]) -> sp.Rational:
+def level_where_zero(falling: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
     """The root of a continuous function that falls through zero."""
 
     def function(level: mpmath.mpf) -> mpmath.mpf:
@@ -55,9 +56,8 @@ def level_where_zero(falling: Callable[[sp.Rational], sp.Expr]) -> sp.Rational:
                 settings = {"tol": 10.0 ** -(DIGITS + 4), "maxsteps": 200, "verify": False}
                 return _exactly(mpmath.findroot(function, (near, far), "ridder", **settings))
             near = far
-    require(False, "no threshold makes the two risks equal")
-    return sp.S.Zero
+    raise Unavailable("", "no threshold makes the two risks equal")
 
 
-def _exactly(number: mpmath.mpf) -> sp.Rational:
-    return sp.Rational(sp.Float(number, DIGITS + 10))
+def _exactly(number: mpmath.mpf) -> sp.Expr:
+    return sp.Float(number, 2 * DIGITS) if number else sp.S.Zero

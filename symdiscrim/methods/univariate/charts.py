@@ -68,6 +68,8 @@ def compare(facts: Assumptions, a: sp.Expr, b: sp.Expr) -> int:
         return 1 if a == sp.oo or b == -sp.oo else -1
     if isinstance(a, sp.exp) and b.is_Rational:
         return compare(facts, a.args[0], sp.log(b)) if b > 0 else 1
+    if isinstance(b, sp.exp) and a.is_Rational:
+        return -compare(facts, b, a)
     is_rounded = (a - b).is_number and (a.has(sp.Float) or b.has(sp.Float))
     if is_rounded and abs((a - b).evalf(DIGITS)) <= SAME_DECIMAL * abs(a.evalf(5)):
         return 0

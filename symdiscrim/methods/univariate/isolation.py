@@ -7,6 +7,7 @@ On the way back each monotone piece holds at most one root, which certain signs 
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import Any
 
 import sympy as sp
 from flint import arb, fmpz_poly
@@ -115,7 +116,7 @@ def _rational(function: sp.Expr) -> sp.Expr:
 
 def _polynomial_roots(polynomial: sp.Expr) -> Iterator[Ball]:
     whole = sp.Poly(polynomial, x).clear_denoms()[1]
-    roots = fmpz_poly([int(c) for c in reversed(whole.all_coeffs())]).complex_roots()
+    roots: Any = fmpz_poly([int(c) for c in reversed(whole.all_coeffs())]).complex_roots()
     return (root.real.mid() for root, _ in roots if root.imag == 0)
 
 

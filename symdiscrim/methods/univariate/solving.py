@@ -52,14 +52,15 @@ def _reduced(facts: Assumptions, numerator: sp.Expr, span: Span) -> sp.Expr:
     groups = grouped(numerator)
     if len(groups) < 2:
         return sp.Add(*groups.values())
-    if len(groups) == 2:
+    signs = [_one_sign(facts, cofactor, span) for cofactor in groups.values()]
+    if set(signs) in ({1}, {-1}):
+        return sp.Integer(signs[0])
+    if len(groups) == 2 and all(signs):
         (p, c), (q, d) = groups.items()
-        first, second = _one_sign(facts, c, span), _one_sign(facts, d, span)
-        if first and first == second:
-            return sp.Integer(first)
-        if first and second:
-            return tidy(first * (p - q + logarithm(-c / d)))
-    return numerator
+        return tidy(signs[0] * (p - q + logarithm(-c / d)))
+    exponent, cofactor = next(iter(groups.items()))
+    scale = 1 if cofactor.has(x) else signs[0] * cofactor
+    return sp.Add(*[tidy(c / scale) * sp.exp(tidy(p - exponent)) for p, c in groups.items()])
 
 
 def _chart(facts: Assumptions, function: sp.Expr, span: Span) -> Chart[int]:
@@ -99,6 +100,7 @@ def _in_exponential(function: sp.Expr, is_x_positive: bool) -> Substitution | No
     unit = next((step for step in steps if step != 0), None)
     if unit is None or any(factor.has(x) for factor, _ in terms):
         return None
+    unit = -unit if unit.could_extract_minus_sign() else unit
     ratios = [lowest_terms(step / unit) for step in steps]
     if not all(ratio.is_Rational for ratio in ratios):
         return None
@@ -143,7 +145,7 @@ def polynomial_chart(facts: Assumptions, polynomial: sp.Expr) -> Chart[int] | No
 def _crossings(facts: Assumptions, terms: list[sp.Expr]) -> list[sp.Expr] | None:
     """The roots of odd multiplicity, ascending."""
     if len(terms) < 3:
-        return [_linear_root(facts, *terms)] if len(terms) == 2 else []
+        return [linear_root(facts, *terms)] if len(terms) == 2 else []
     if len(terms) == 3:
         return _quadratic_roots(facts, *terms)
     polynomial = sp.Poly(terms, x, composite=True)
@@ -155,7 +157,7 @@ def _crossings(facts: Assumptions, terms: list[sp.Expr]) -> list[sp.Expr] | None
     return sorted(roots, key=cmp_to_key(lambda a, b: compare(facts, a, b)))
 
 
-def _linear_root(facts: Assumptions, a: sp.Expr, b: sp.Expr) -> sp.Expr:
+def linear_root(facts: Assumptions, a: sp.Expr, b: sp.Expr) -> sp.Expr:
     """With logarithms below the bar it stays one fraction: 3/(log 5 − log 2)."""
     if not a.has(sp.log) or (ratio := factored(-b / a)).is_Rational:
         return tidy(ratio if a.has(sp.log) else -b / a)

@@ -48,15 +48,25 @@ def cleared(function: sp.Expr) -> tuple[sp.Expr, dict[sp.Expr, int]]:
 def logarithm(positive: sp.Expr) -> sp.Expr:
     """log(C·exp(P)) = log C + P, with the constant factor of C in a logarithm of its own."""
     cofactor, exponent = split(positive)
-    constant, varying = sp.factor_terms(cofactor).as_independent(x, as_Add=False)
+    cofactor, common = split(sp.factor_terms(cofactor))
+    constant, varying = cofactor.as_independent(x, as_Add=False)
     if varying.is_rational_function(x) and varying != 1:
         factor, varying = lowest_terms(varying).as_independent(x, as_Add=False)
         constant *= factor
     if constant.as_coeff_Mul()[0] < 0:
-        constant, varying = -constant, -varying
+        constant, varying = -constant, _negated(varying)
     base, power = varying.as_base_exp()
     logged = power * sp.log(base) if power.is_odd or base.is_positive else sp.log(varying)
-    return tidy(exponent + logged + _log_of_constant(constant))
+    return tidy(exponent + common + logged + _log_of_constant(constant))
+
+
+def _negated(product: sp.Expr) -> sp.Expr:
+    """(2 − x)/(x − 1) rather than −(x − 2)/(x − 1)."""
+    sums = [f for f in sp.Mul.make_args(product) if f.is_Add or (1 / f).is_Add]
+    if not sums:
+        return -product
+    turned = min(sums, key=lambda f: (not f.is_Add, sp.default_sort_key(f)))
+    return product / turned * (-turned if turned.is_Add else 1 / -(1 / turned))
 
 
 def _log_of_constant(constant: sp.Expr) -> sp.Expr:

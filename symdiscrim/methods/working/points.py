@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from symdiscrim.core.derivation import Derivation, shown, symbol, table
-from symdiscrim.core.forms import Form, relate, rewrite
+from symdiscrim.core.derivation import MOST_TABLE_ROWS, Derivation, shown, symbol, table
+from symdiscrim.core.forms import Form, Value, children, exp, has_head, relate, rewrite
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.topics import explains, topics_for
@@ -119,42 +119,70 @@ def joints(d: Derivation) -> None:
     at_each_point(d, "points.joint", joint)
 
 
+def _numbers_first(d: Derivation, ref: Ref, route: str | None = None) -> Form:
+    """The numbers put in are the exact value, unless that is a fraction or holds symbols."""
+    value = d.sheet[ref]
+    return d.chain(ref, route=route, exact=value.is_Rational or not value.is_number)
+
+
+def _by_exponents(d: Derivation, ref: Ref) -> Form:
+    """With each difference of scores worked out."""
+
+    def worked(node: Form) -> Form | None:
+        return exp(d.sheet.evaluate(children(node)[0])) if has_head(node, "exp") else None
+
+    formula = posterior.rule(d.sheet, *ref.index)
+    return d.result(ref, formula, rewrite(formula, worked))
+
+
 @explains(posterior)
 def posteriors(d: Derivation) -> None:
-    if is_log_odds(d.sheet):
+    s = d.sheet
+    if is_log_odds(s):
         d.need(discriminants)
         at_each_point(d, "points.posterior_logistic", posterior)
-    elif d.sheet.problem.is_normal:
+    elif s.problem.is_normal and not s.problem.has_costs:
         d.need(scores)
-        at_each_point(d, "points.posterior_scores", posterior)
+        _at_each_point(d, "points.posterior_scores", posterior, partial(_by_exponents, d))
     else:
         d.need(joints)
-        at_each_point(d, "points.evidence", evidence)
-        at_each_point(d, "points.posterior", posterior)
+        _at_each_point(d, "points.evidence", evidence, partial(_numbers_first, d))
+        by_theorem = partial(_numbers_first, d, route="densities")
+        _at_each_point(d, "points.posterior", posterior, by_theorem)
 
 
 @explains(risk)
 def risks(d: Derivation) -> None:
     d.need(densities)
-    at_each_point(d, "points.risks", risk)
+    _at_each_point(d, "points.risks", risk, partial(_numbers_first, d))
 
 
 @explains(conditional_risk)
 def conditional_risks(d: Derivation) -> None:
     d.need(posteriors)
-    at_each_point(d, "points.conditional_risks", conditional_risk)
+    work = partial(_weighted_posteriors, d)
+    _at_each_point(d, "points.conditional_risks", conditional_risk, work)
 
 
-def verdict(made: Decision) -> Inline:
-    """A decision in a table."""
+def _weighted_posteriors(d: Derivation, ref: Ref) -> Form:
+    """Posteriors that are not fractions are put in as decimals."""
+    s, formula = d.sheet, conditional_risk.rule(d.sheet, *ref.index)
+    if s[ref].is_Rational or not s[ref].is_number:
+        return d.chain(ref)
+    numbers = rewrite(formula, lambda node: d.cell(node) if isinstance(node, Ref) else None)
+    return d.result(ref, formula, numbers, exact=False)
+
+
+def verdict(made: Decision, labels: Sequence[str] = ()) -> Inline:
+    """A decision in a table. One of the `labels` of the classes may itself be "reject"."""
     if isinstance(made, str):
-        return say("points.reject") if made == REJECT else made
-    return say("points.tie", labels=tuple(map(verdict, made)))
+        return say("points.reject") if made == REJECT and made not in labels else made
+    return say("points.tie", labels=tuple(verdict(option, labels) for option in made))
 
 
 def verdict_of(s: Sheet, best: Winners) -> Inline:
     labels = tuple(option_label(s, option) for option in best)
-    return verdict(labels if len(labels) > 1 else labels[0])
+    return verdict(labels if len(labels) > 1 else labels[0], s.problem.labels)
 
 
 def _criterion(d: Derivation) -> str:
@@ -187,19 +215,26 @@ def _criterion(d: Derivation) -> str:
 
 @explains(decision)
 def decisions(d: Derivation) -> None:
-    s, count = d.sheet, d.sheet.problem.point_count
+    s, count, labels = d.sheet, d.sheet.problem.point_count, d.sheet.problem.labels
     key = f"points.decide_by_{_criterion(d)}"
     d.part("points.title")
     d.finds(*s.refs(decision))
+    declining = {} if s.problem.reject_cost is None else {"cost": Value(s.problem.reject_cost)}
     header: Sequence[Inline] = [say("statement.point"), say("points.decision")]
-    made = table(header, count, lambda i: [point(i), verdict(s[decision(i)])])
-    d.step(key, *[made] * (count > 1), first=s.problem.labels[0], second=s.problem.labels[1])
+    made = table(header, count, lambda i: [point(i), verdict(s[decision(i)], labels)])
+    d.step(key, *[made] * (count > 1), first=labels[0], second=labels[1], **declining)
     if count == 1:
         _conclude(d, s[decision(0)])
     if ratio_threshold in d.asked and count == 1 and not s.problem.is_normal:
         _against_threshold(d)
-    if s.problem.has_costs and is_bayes(s) and all(map(s.has, s.refs(likeliest))):
+    if _weighs_costs_only(s) and all(map(s.has, s.refs(likeliest))):
         _without_costs(d)
+
+
+def _weighs_costs_only(s: Sheet) -> bool:
+    problem = s.problem
+    is_few = problem.point_count <= MOST_TABLE_ROWS
+    return problem.has_costs and is_bayes(s) and problem.reject_cost is None and is_few
 
 
 def _against_threshold(d: Derivation) -> None:
@@ -217,17 +252,18 @@ def _without_costs(d: Derivation) -> None:
     if not changed:
         d.step("points.costs_change_nothing")
     elif s.problem.point_count == 1:
-        d.step("points.without_costs", decision=verdict(s[likeliest(0)]))
+        d.step("points.without_costs", decision=verdict(s[likeliest(0)], s.problem.labels))
     else:
         header = [say("statement.point"), say("points.likeliest")]
-        rows = [[point(i), verdict(s[likeliest(i)])] for i in changed]
+        rows = [[point(i), verdict(s[likeliest(i)], s.problem.labels)] for i in changed]
         d.step("points.costs_change", table(header, len(rows), rows.__getitem__))
 
 
 def _conclude(d: Derivation, made: Decision) -> None:
+    labels = d.sheet.problem.labels
     if not isinstance(made, str):
-        d.step("points.tied", point=point(0), labels=tuple(map(verdict, made)))
+        d.step("points.tied", point=point(0), labels=tuple(verdict(o, labels) for o in made))
     else:
         d.step(
-            "points.rejected" if made == REJECT else "points.assigned", point=point(0), label=made
+            "points.assigned" if made in labels else "points.rejected", point=point(0), label=made
         )

@@ -3,28 +3,31 @@
 import sympy as sp
 
 from symdiscrim.core.derivation import Derivation
-from symdiscrim.core.forms import Form, Value, log, relate
+from symdiscrim.core.forms import Form, log, relate
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Table, say
+from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.calibration.level import is_on_line
 from symdiscrim.methods.calibration.line import Calibration, calibration
 from symdiscrim.methods.calibration.normal import linear_errors
-from symdiscrim.methods.calibration.target import condition, is_minimax
+from symdiscrim.methods.calibration.target import condition, excess, is_minimax
 from symdiscrim.methods.densities import is_discrete
 from symdiscrim.methods.distances import separation
 from symdiscrim.methods.errors import class_error
-from symdiscrim.methods.kinds import is_linear
-from symdiscrim.methods.notation import label, unknown
+from symdiscrim.methods.kinds import has_means, is_linear, is_worked
+from symdiscrim.methods.notation import label
 from symdiscrim.methods.odds import RATIO, ratio_threshold
+from symdiscrim.methods.options import Winners
 from symdiscrim.methods.priors import is_calibrated, shift
-from symdiscrim.methods.regions import span_form
+from symdiscrim.methods.regions import interval, span_form, threshold, thresholds
+from symdiscrim.methods.univariate.charts import Chart
 from symdiscrim.methods.univariate.laws import HALF
-from symdiscrim.methods.univariate.terms import x
+from symdiscrim.methods.univariate.solving import Span, plainest
 from symdiscrim.methods.working.densities.chances import ratio_distribution
-from symdiscrim.methods.working.densities.inequalities import valued
+from symdiscrim.methods.working.densities.inequalities import find_roots, in_brief, renamed
 from symdiscrim.methods.working.densities.ratio import logged_ratio, open_rule
 from symdiscrim.methods.working.densities.regions import either
+from symdiscrim.methods.working.distances import difference
 from symdiscrim.methods.working.linear_rule import sides
 from symdiscrim.methods.working.summaries import class_covariances, means
 
@@ -36,10 +39,11 @@ def level(d: Derivation) -> None:
     s = d.sheet
     if s.problem.is_normal:
         d.need(*topics_for(s, separation) if is_linear(s) else [means, class_covariances])
+        d.need(*[difference] * (has_means(s) and is_worked(s)))
     open_rule(d)
     d.step("level.family", relate(RATIO, ">", ratio_threshold()), k=ratio_threshold(), **sides(s))
     key = "level.minimax" if is_minimax(s) else "level.neyman_pearson"
-    d.step(key, _condition(s, ERRORS), k=ratio_threshold(), **sides(s))
+    d.step(key, *_condition(s), k=ratio_threshold(), **sides(s))
     if is_on_line(s):
         _on_line(d, s[calibration()])
     elif is_linear(s):
@@ -48,9 +52,12 @@ def level(d: Derivation) -> None:
         d.step("level.searched", _defined_level(d), d.chain(ratio_threshold(), numbers=False))
 
 
-def _condition(s: Sheet, errors: tuple[Form, ...]) -> Form:
-    left, right = condition(s, errors)
-    return relate(left, "≤" if _is_stepped(s) and not is_minimax(s) else "=", right)
+def _condition(s: Sheet) -> list[Form]:
+    """Equal risks are not stated where no threshold may reach them."""
+    left, right = condition(s, ERRORS)
+    if not _is_stepped(s):
+        return [relate(left, "=", right)]
+    return [] if is_minimax(s) else [relate(left, "≤", right)]
 
 
 def _is_stepped(s: Sheet) -> bool:
@@ -84,45 +91,46 @@ def _on_line(d: Derivation, found: Calibration) -> None:
         _counts(d, found)
     elif found.ties:
         d.step("level.flat", where=either([span_form(span, False) for span in found.ties]))
-    if found.template is not None and found.threshold is not None:
-        _by_threshold(d, found)
+    if found.template is not None:
+        _by_threshold(d, found, found.template)
     elif not found.ties:
         d.step("level.searched", _defined_level(d), d.chain(ratio_threshold(), numbers=False))
         return
     d.step("level.at_threshold", d.result(ratio_threshold()), _defined_level(d))
 
 
-def _by_threshold(d: Derivation, found: Calibration) -> None:
-    s, t = d.sheet, unknown(d.sheet, "t", "u")
-    assert found.template is not None
-    chart = found.template
-    ends = [end.xreplace({x: t}) for end in chart.ends]
-    spans = [(ends[i], ends[i + 1]) for i in range(len(chart.values))]
+def _by_threshold(d: Derivation, found: Calibration, template: Chart[Winners]) -> None:
+    s = d.sheet
+    t = threshold(s[thresholds()].index(found.threshold))
     rows = [
-        (label(s, k), either([span_form(span, False) for span in won]))
+        (label(s, k), either([_in_terms_of(d, span, t) for span in won]))
         for k in s.classes
-        if (won := [span for span, best in zip(spans, chart.values, strict=True) if best == (k,)])
+        if (won := [(low, high) for low, high, best in template.spans() if best == (k,)])
     ]
     key = {1: "level.rising", -1: "level.falling", 0: "level.shape"}[found.slope]
-    d.step(key, Table((say("points.decision"), say("regions.region")), tuple(rows)), t=Value(t))
-    errors = tuple(Value(error.xreplace({x: t})) for error in found.errors)
+    d.step(key, Table((say("points.decision"), say("regions.region")), tuple(rows)), t=t)
+    errors = [renamed(d, error, t) for error in found.errors]
     lines = [relate(name, "=", error) for name, error in zip(ERRORS, errors, strict=True)]
-    d.step("level.integrate", *lines[: 2 if is_minimax(s) else 1], t=Value(t))
+    d.step("level.integrate", *lines[: 2 if is_minimax(s) else 1], t=t)
     left, right = map(d.substituted, condition(s, errors))
-    is_numerical = found.threshold is not None and found.threshold.has(sp.Float)
-    d.step(
-        "level.numerical" if is_numerical else "level.solve",
-        relate(left, "=", right),
-        valued(d, d.show(t), found.threshold),
-        unknown=Value(t),
-    )
+    d.step("level.equation", relate(left, "=", right))
+    if not s[t].has(sp.Float):
+        signs = Chart((found.span[0], s[t], found.span[1]), (1, -1))
+        plain = plainest(s.problem.assumptions, excess(s, found.errors), found.span)
+        find_roots(d, plain, signs, t, listed=False)
+    d.step("level.numerical" if s[t].has(sp.Float) else "level.root", d.result(t), unknown=t)
+
+
+def _in_terms_of(d: Derivation, span: Span, t: Form) -> Form:
+    low, high = (None if end.is_infinite else renamed(d, end, t) for end in span)
+    return interval(low, high, [False, False])
 
 
 def _counts(d: Derivation, found: Calibration) -> None:
     s = d.sheet
     where = either([span_form((low + HALF, high - HALF), True) for low, high in found.ties])
-    rows = [
-        (label(s, k), *[(*d.decimal(error), d.show(error))[0] for error in errors])
+    rows: list[tuple[Inline, ...]] = [
+        (label(s, k), *[in_brief(d, error) for error in errors])
         for k, errors in enumerate(found.either_way)
     ]
     header = (say("level.critical_to", where=where), *ERRORS)
@@ -130,5 +138,5 @@ def _counts(d: Derivation, found: Calibration) -> None:
     key = "level.best_minimax" if is_minimax(s) else "level.best_neyman_pearson"
     d.step(key, where=where, label=label(s, found.tied_to), **sides(s))
     if found.share is not None:
-        share = (*d.decimal(found.share), d.show(found.share))[0]
+        share = in_brief(d, found.share)
         d.step("level.randomised", where=where, share=share, **sides(s))

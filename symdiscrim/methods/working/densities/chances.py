@@ -8,7 +8,7 @@ from symdiscrim.core.forms import Form, Name, Value, add, log, op, relate, rewri
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.densities import density, is_discrete, true_law
+from symdiscrim.methods.densities import is_discrete, true_law
 from symdiscrim.methods.distances import root_separation
 from symdiscrim.methods.errors import class_error
 from symdiscrim.methods.kinds import has_two_classes, is_sample
@@ -19,12 +19,21 @@ from symdiscrim.methods.odds import LOG_RATIO, RATIO, ratio_deviation, ratio_mea
 from symdiscrim.methods.options import Option, options
 from symdiscrim.methods.priors import cost
 from symdiscrim.methods.rates.chances import assignment
-from symdiscrim.methods.regions import chance, end_form, has_chances, shared, won_spans
+from symdiscrim.methods.regions import (
+    chance,
+    end_form,
+    has_chances,
+    shared,
+    span_form,
+    standard_deviation,
+    won_spans,
+)
 from symdiscrim.methods.univariate.integrals import antiderivative, limit
 from symdiscrim.methods.univariate.laws import HALF, Law
+from symdiscrim.methods.working.densities.inequalities import in_brief
 from symdiscrim.methods.working.densities.ratio import bands
 from symdiscrim.methods.working.densities.regions import regions
-from symdiscrim.methods.working.densities.statement import formula_in
+from symdiscrim.methods.working.densities.statement import formula_in, put_for_x
 from symdiscrim.methods.working.points import verdict_of
 
 LONGEST_RESULT = 30  # nodes in an exact probability that is worth printing
@@ -37,7 +46,8 @@ def chances(d: Derivation) -> None:
     s = d.sheet
     if s.problem.dimension == 1:
         d.need(regions)
-        key = _kind_of_line(s)
+        d.part("errors.title")
+        key = _on_line(d)
     elif s.problem.is_normal:
         d.need(bands)
         d.part("errors.title")
@@ -46,17 +56,21 @@ def chances(d: Derivation) -> None:
     else:
         d.part("errors.title")
         key = _outcomes(d)
-    d.part("errors.title")
     wanted = [(k, o) for k in s.classes for o in options(s) if o != k or s[cost(k, k)] != 0]
     lines = [_chance(d, k, o, len(wanted) <= MOST_CHANCES_WORKED) for k, o in wanted]
     d.step(f"chances.{key}", *lines, Phi=Name("Φ"), **_accuracy(s))
     if not has_two_classes(s):
-        totals = [_result(d, ref, s.formula(ref) or ref) for ref in s.refs(class_error)]
+        sums = [add(chance(k, j) for j in s.classes if j != k) for k in s.classes]
+        totals = [_result(d, class_error(k), total) for k, total in enumerate(sums)]
         d.step("chances.class_errors", *totals)
 
 
-def _kind_of_line(s: Sheet) -> str:
+def _on_line(d: Derivation) -> str:
+    s = d.sheet
     if s.problem.is_normal:
+        d.finds(*s.refs(standard_deviation))
+        lines = dict.fromkeys(map(d.result, s.refs(standard_deviation)))
+        d.step("chances.deviations", op("list", *lines))
         return "estimated" if is_sample(s) else "normal"
     return "sums" if is_discrete(s) else "integrals"
 
@@ -80,13 +94,18 @@ def ratio_distribution(d: Derivation) -> None:
 def _outcomes(d: Derivation) -> str:
     s = d.sheet
     if not is_enumerated(s):
-        return "estimate"
+        return "summed" if s[joint_chances(0)].is_summed else "estimate"
     listed = s[outcomes_listed()]
-    header = [*map(Value, coordinates(s)), *s.refs(density), say("points.decision")]
+    within = [say("chances.within", label=name) for name in s.problem.labels]
+    header: list[Inline] = [*map(Value, coordinates(s)), *within, say("points.decision")]
 
     def row(i: int) -> list[Inline]:
         each = listed[i]
-        return [*map(forms.lift, (*each.values, *each.likelihoods)), verdict_of(s, each.best)]
+        places = [
+            span_form(place, False, Value(v)) if isinstance(place, tuple) else Value(place)
+            for place, v in zip(each.places, coordinates(s), strict=True)
+        ]
+        return [*places, *map(Value, each.chances), verdict_of(s, each.best)]
 
     d.step("chances.outcomes", table(header, len(listed), row))
     return "listed"
@@ -100,8 +119,12 @@ def _chance(d: Derivation, k: int, option: Option, is_worked: bool) -> Form:
 
 
 def _result(d: Derivation, ref: Ref, *links: Form) -> Form:
-    is_short = sum(1 for _ in forms.walk(shown(d.sheet, ref))) <= LONGEST_RESULT
-    return d.result(ref, *links, exact=is_short and not d.sheet[ref].has(sp.Float))
+    return d.result(ref, *links, exact=_is_short(d, ref))
+
+
+def _is_short(d: Derivation, ref: Ref) -> bool:
+    size = sum(1 for _ in forms.walk(shown(d.sheet, ref)))
+    return size <= LONGEST_RESULT and not d.sheet[ref].has(sp.Float)
 
 
 def _links(d: Derivation, k: int, option: Option) -> list[Form]:
@@ -109,20 +132,31 @@ def _links(d: Derivation, k: int, option: Option) -> list[Form]:
     if (formula := s.formula(chance(k, option))) is None:
         return _listed_terms(s, k, option)
     if s.problem.is_normal or (own := true_law(s, k)).is_normal:
-        return [formula]
+        return [formula, *_standardised(d, chance(k, option), formula)]
     parts = [(n, part) for n, span in won_spans(s, option) for part in own.parts(span)]
     if not parts:
         return []
     stages = (_terms,) if own.is_discrete else (_integral, _evaluated)
-    links = [[(n, stage(d, own, *part)) for n, part in parts] for stage in stages]
-    complete = [link for link in links if all(form is not None for _, form in link)]
-    return [formula, *[add(shared(n, form) for n, form in link) for link in complete]]
+    links = [[shared(n, f) for n, p in parts if (f := stage(d, own, *p))] for stage in stages]
+    return [formula, *[add(link) for link in links if len(link) == len(parts)]]
+
+
+def _standardised(d: Derivation, ref: Ref, formula: Form) -> list[Form]:
+    """With each argument of Φ as a number, ready for a table."""
+
+    def worked(node: Form) -> Form | None:
+        if not forms.has_head(node, "Phi"):
+            return None
+        z = d.sheet.evaluate(forms.children(node)[0])
+        return op("Phi", in_brief(d, z))
+
+    return [] if _is_short(d, ref) else [rewrite(formula, worked)]
 
 
 def _listed_terms(s: Sheet, k: int, option: Option) -> list[Form]:
     listed = s[outcomes_listed()] if is_enumerated(s) else ()
-    terms = [shared(len(o.best), Value(o.likelihoods[k])) for o in listed if option in o.best]
-    return [add(terms)] if len(terms) <= MOST_TERMS_WRITTEN else []
+    terms = [shared(len(o.best), Value(o.chances[k])) for o in listed if option in o.best]
+    return [add(terms)] if 0 < len(terms) <= MOST_TERMS_WRITTEN else []
 
 
 def _terms(d: Derivation, own: Law, low: sp.Expr, high: sp.Expr, _: sp.Expr) -> Form | None:
@@ -131,7 +165,7 @@ def _terms(d: Derivation, own: Law, low: sp.Expr, high: sp.Expr, _: sp.Expr) -> 
     if not (last - first).is_Integer or last < first:
         return None
     if last - first >= MOST_TERMS_WRITTEN:
-        total = op("series", own.written[0], relate(X, "=", first), last)
+        total: Form = op("series", own.written[0], relate(X, "=", first), last)
     else:
         total = add(formula_in(d.sheet, own, 0, sp.Integer(n)) for n in range(first, last + 1))
     return 1 - total if is_rest else total
@@ -150,7 +184,7 @@ def _evaluated(
     values = []
     for end, side in ((high, "-"), (low, "+")):
         if isinstance(name := end_form(d.sheet, end), Ref):
-            values.append(rewrite(d.show(primitive), {X: d.written(name)}.get))
+            values.append(put_for_x(d.sheet, Value(primitive), name))
         else:
             values.append(d.show(limit(own.facts, primitive, end, side)))
     return op("sum", values[0], -values[1])

@@ -3,7 +3,7 @@
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import Derivation, equalities, iff
+from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import Form, Value, lift, op, relate, sqrt
 from symdiscrim.methods.boundary import cleared
@@ -17,11 +17,17 @@ from symdiscrim.methods.univariate.solving import (
     substitution,
 )
 from symdiscrim.methods.univariate.terms import x
+from symdiscrim.methods.working.densities.statement import put_for_x
 
 
 def valued(d: Derivation, name: Form, value: sp.Expr, *links: Form) -> Form:
     """name = links = value ≈ decimal"""
     return equalities(name, *links, d.show(value), *d.decimal(value))
+
+
+def in_brief(d: Derivation, value: sp.Expr) -> Form:
+    """The decimal, unless the exact value shows its size."""
+    return (*d.decimal(value), d.show(value))[0]
 
 
 def reduced(d: Derivation, function: sp.Expr, span: Span) -> tuple[sp.Expr, list[Form]]:
@@ -44,45 +50,59 @@ def is_linear(function: sp.Expr) -> bool:
     return bool(function.is_polynomial(x)) and len(powers_of(function)) == 2
 
 
-def find_roots(d: Derivation, function: sp.Expr, signs: Chart[int]) -> None:
-    """The steps from a plain function to the places where its sign changes."""
+def find_roots(
+    d: Derivation, function: sp.Expr, signs: Chart[int], letter: Form = X, listed: bool = True
+) -> None:
+    """The steps from a plain function to the places where its sign changes.
+
+    Without `listed`, the caller goes on to state those places.
+    """
     facts, span = d.sheet.problem.assumptions, (signs.ends[0], signs.ends[-1])
-    roots = [valued(d, X, cut) for cut in signs.cuts]
+    roots = [valued(d, letter, cut) for cut in signs.cuts if listed]
     if is_linear(function) or not function.has(x):
         return
     if function.is_polynomial(x) and len(powers_of(function)) == 3:
-        _quadratic(d, function, X)
+        line = _quadratic(d, function, letter)
+        if len(line.cuts) > len(signs.cuts) or (listed and line.cuts):
+            _two_roots(d, line, letter)
     elif any(cut.has(sp.Float) for cut in signs.cuts):
-        d.step("solving.numerical", op("list", *roots))
-    elif not roots:
+        d.step("solving.numerical", *roots, count=len(signs.cuts))
+    elif not signs.cuts:
         d.step("solving.no_change")
-    elif found := substitution(facts, function, span):
+    elif (found := substitution(facts, function, span)) and not is_linear(found[0]):
         polynomial, kind, inner = found
-        u = unknown(d.sheet, "u", "v")
-        equation = relate(polynomial.xreplace({x: u}), "=", 0)
-        degree = len(powers_of(polynomial)) - 1
-        if degree > 1:
-            d.step("solving.substitute", equation, substitution=relate(u, "=", kind(inner)))
-        if degree == 2:
-            _quadratic(d, polynomial, Value(u))
-        d.step("solving.back" if degree > 1 else "solving.invert", *roots)
-    else:
+        u = Value(unknown(d.sheet, "u", "v"))
+        definition = relate(u, "=", renamed(d, kind(inner), letter))
+        equation = relate(renamed(d, polynomial, u), "=", 0)
+        d.step("solving.substitute", equation, substitution=definition)
+        if len(powers_of(polynomial)) == 3:
+            _two_roots(d, _quadratic(d, polynomial, u), u)
+        d.step("solving.back", *roots)
+    elif listed:
         d.step("solving.roots", *roots)
 
 
-def _quadratic(d: Derivation, polynomial: sp.Expr, letter: Form) -> None:
+def renamed(d: Derivation, function: sp.Expr, letter: Form) -> Form:
+    """As it is shown, with another letter for x."""
+    return put_for_x(d.sheet, Value(function), letter)
+
+
+def _quadratic(d: Derivation, polynomial: sp.Expr, letter: Form) -> Chart[int]:
     a, b, c = powers_of(polynomial)
     line = polynomial_chart(d.sheet.problem.assumptions, polynomial)
+    assert line is not None
     under = Value(b) ** 2 - op("product", lift(4), *map(Value, [a, c]))
-    if not (line and line.cuts):
+    if not line.cuts:
         value = d.sheet.evaluate(under)
         key = "solving.double_root" if value == 0 else "solving.no_root"
         d.step(key, valued(d, d.written(under), value))
-        return
-    if b == 0:
-        square = relate(letter**2, "=", tidy(-c / a))
-        d.step("solving.square", iff(square, relate(letter, "=", op("pm", line.cuts[1]))))
-        return
-    formula = (Value(-b) + op("pm", sqrt(under))) / op("product", lift(2), Value(a))
-    d.step("solving.formula", relate(letter, "=", formula))
+    elif b == 0:
+        d.step("solving.square", relate(letter**2, "=", tidy(-c / a)))
+    else:
+        roots = (Value(-b) + op("pm", sqrt(under))) / op("product", lift(2), Value(a))
+        d.step("solving.formula", relate(letter, "=", roots))
+    return line
+
+
+def _two_roots(d: Derivation, line: Chart[int], letter: Form) -> None:
     d.step("solving.two_roots", *[valued(d, d.written(letter), root) for root in line.cuts])

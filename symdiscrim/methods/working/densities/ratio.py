@@ -7,13 +7,20 @@ from symdiscrim.core.forms import Form, Value, log, op, relate
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Table, say
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.boundary import boundary
+from symdiscrim.methods.boundary import boundary, projection, side
 from symdiscrim.methods.densities import density, laws, log_ratio, log_ratio_terms
 from symdiscrim.methods.discriminant import discriminant
-from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_bayes, is_quadratic
-from symdiscrim.methods.notation import coordinates
+from symdiscrim.methods.kinds import (
+    has_fair_costs,
+    has_two_classes,
+    is_bayes,
+    is_linear_pair,
+    is_quadratic,
+)
+from symdiscrim.methods.notation import X, coordinates, label
 from symdiscrim.methods.odds import (
     RATIO,
+    band_cut,
     cut_ratio,
     odds_regions,
     ratio_threshold,
@@ -21,10 +28,12 @@ from symdiscrim.methods.odds import (
     tipping,
 )
 from symdiscrim.methods.options import REJECT, Option, Winners, price, rival_pairs
-from symdiscrim.methods.priors import is_calibrated, prior, shift, stake
+from symdiscrim.methods.priors import is_calibrated, prior, shift, shift_term, stake
 from symdiscrim.methods.regions import interval
+from symdiscrim.methods.univariate.solving import linear_root, powers_of
+from symdiscrim.methods.working.densities.inequalities import is_linear
 from symdiscrim.methods.working.densities.statement import MOST_FACTORS, formula_in
-from symdiscrim.methods.working.linear_rule import log_shift, sides
+from symdiscrim.methods.working.linear_rule import line, log_shift, sides
 from symdiscrim.methods.working.points import verdict_of
 from symdiscrim.methods.working.quadratic import quadratic_function, surface
 
@@ -95,7 +104,12 @@ def zeros(d: Derivation) -> None:
         d.step("ratio.constant")
         return
     zero = d.framed(relate(shown(s, boundary()), "=", 0), boundary)
-    d.step("rule.equal_risk", iff(relate(discriminant(), "=", 0), zero))
+    solved = []
+    if s.problem.dimension == 1 and is_linear(s[boundary()]):
+        slope, constant = powers_of(s[boundary()])
+        if s.sign(slope):
+            solved = [relate(X, "=", linear_root(s.problem.assumptions, slope, constant))]
+    d.step("ratio.zero", iff(relate(discriminant(), "=", 0), zero, *solved))
 
 
 @explains(ratio_threshold, when=is_bayes)
@@ -140,6 +154,31 @@ def bands(d: Derivation) -> None:
     is_idle = s.problem.reject_cost is not None and (REJECT,) not in chart.values
     header = (say("points.decision"), say("ratio.likelihood_ratio"))
     d.step("ratio.never_rejected" if is_idle else "ratio.bands", Table(header, tuple(rows[::-1])))
+
+
+def _has_score(s: Sheet) -> bool:
+    return is_linear_pair(s) and s.problem.dimension > 1 and s.has(band_cut(0))
+
+
+@explains(reject_band, when=_has_score)
+def cuts_on_score(d: Derivation) -> None:
+    s = d.sheet
+    d.need(bands, line)
+    d.part("rule.boundary_title")
+    d.step("ratio.score", d.chain(projection(), numbers=False))
+    above, below = (0, 1) if side(s) > 0 else (1, 0)
+    lines = [d.result(band_cut(k)) for k in (below, above)]
+    rows = [
+        (label(s, above), relate(projection(), ">", band_cut(above))),
+        (
+            verdict_of(s, (REJECT,)),
+            interval(band_cut(below), band_cut(above), [False] * 2, projection()),
+        ),
+        (label(s, below), relate(projection(), "<", band_cut(below))),
+    ]
+    table = Table((say("points.decision"), say("regions.region")), tuple(rows))
+    relation = relate(discriminant(), "=", shift_term(s) + log(RATIO))
+    d.step("ratio.two_cuts", *lines, table, relation=relation)
 
 
 def _is_used(s: Sheet, ratio: Ref) -> bool:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import pairwise
 
 import sympy as sp
 
 from symdiscrim.core import forms
 from symdiscrim.core.derivation import Derivation, iff, table
 from symdiscrim.core.display import scaled
-from symdiscrim.core.forms import Form, Value, add, relate
+from symdiscrim.core.forms import Form, Relation, Value, add, relate
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
@@ -37,7 +38,7 @@ from symdiscrim.methods.scores import score
 from symdiscrim.methods.univariate.charts import Chart
 from symdiscrim.methods.univariate.laws import HALF
 from symdiscrim.methods.univariate.solving import Span
-from symdiscrim.methods.working.densities.inequalities import find_roots, reduced
+from symdiscrim.methods.working.densities.inequalities import find_roots, in_brief, reduced
 from symdiscrim.methods.working.densities.ratio import bands
 from symdiscrim.methods.working.distances import distance_functions
 from symdiscrim.methods.working.points import verdict_of
@@ -95,7 +96,7 @@ def _compare(d: Derivation) -> None:
         if len(occupied) > 1:
             d.step("regions.cell", where=where)
         rivals = [c for c in held if {*c.rivals} <= {*possible, REJECT}]
-        is_sole = len(occupied) == len(held) == 1
+        is_sole = len(held) == 1 and sum(sum(map(bool, f)) > 1 for *_, f in occupied) == 1
         for contest in _worth_showing(s, rivals):
             _contest(d, contest, densities, is_sole)
 
@@ -109,7 +110,7 @@ def _worth_showing(s: Sheet, held: list[Contest]) -> list[Contest]:
     if len(held) <= MOST_CONTESTS and s.problem.reject_cost is None:
         return held
     chart = s[partition()]
-    neighbours = [{*a, *b} for a, b in zip(chart.values, chart.values[1:], strict=False)]
+    neighbours = [{*a, *b} for a, b in pairwise(chart.values)]
     bounding = [c for c in held if any({*c.rivals} <= both for both in neighbours)]
     return bounding or [c for c in held if {*c.rivals} & {*sum(chart.values, ())}]
 
@@ -128,7 +129,7 @@ def _contest(d: Derivation, contest: Contest, densities: Sequence[sp.Expr], is_s
             d.step("regions.lead", d.chain(lead(contest.rivals), numbers=False), **names)
         key = "regions.against_rejection" if REJECT in contest.rivals else "regions.prefer"
         d.step(key, iff(*_comparisons(d, contest, densities), *links), **names)
-        find_roots(d, plain, contest.signs)
+        find_roots(d, plain, contest.signs, listed=not is_sole or is_discrete(s))
     if not (is_sole and contest.signs.cuts):
         _conclude(d, contest, names)
 
@@ -141,7 +142,7 @@ def _comparisons(d: Derivation, contest: Contest, densities: Sequence[sp.Expr]) 
     terms = {k: w for k, w in enumerate(contest.weights) if w * densities[k] != 0}
     formulas = {k: _formula(d, k, densities[k]) for k in terms}
     if has_two_classes(s) and REJECT in pair and (ratio := tipping(s, pair)) is not None:
-        relation = ">" if s.sign(terms[0]) == 1 else "<"
+        relation: Relation = ">" if s.sign(terms[0]) == 1 else "<"
         links = [
             relate(RATIO, relation, ratio),
             relate(formulas[0] / formulas[1], relation, s[ratio]),
@@ -191,7 +192,7 @@ def _tried(d: Derivation, contest: Contest, names: dict[str, Inline]) -> None:
     def row(i: int) -> list[Inline]:
         n = sp.Integer(numbers[i])
         sums = [s.evaluate(add(w * law(s, k).height(n) for k, w in side)) for side in sides]
-        return [Value(n), *[(*d.decimal(value), d.show(value))[0] for value in sums]]
+        return [Value(n), *[in_brief(d, value) for value in sums]]
 
     d.step("regions.tried", table([X, *header], len(numbers), row), **names)
 
@@ -211,7 +212,7 @@ def _conclude(d: Derivation, contest: Contest, names: dict[str, Inline]) -> None
 def _rounded(d: Derivation, end: sp.Expr) -> Form | None:
     if end.is_infinite:
         return None
-    return d.show(end) if _is_short(d, end) else (*d.decimal(end), d.show(end))[0]
+    return d.show(end) if _is_short(d, end) else in_brief(d, end)
 
 
 def _is_short(d: Derivation, value: sp.Expr) -> bool:
@@ -244,10 +245,9 @@ def _regions(d: Derivation) -> None:
     s, chart = d.sheet, d.sheet[partition()]
     d.finds(*s.refs(region))
     ties = [best for best in chart.values if len(best) > 1]
-    rejected = [(REJECT,)] * (REJECT in REGION.indices(s))
+    alone: list[Winners] = [(owner,) for owner in REGION.indices(s) if owner != TIE]
     rows = [
-        (verdict_of(s, best), where_won(d, chart, best))
-        for best in dict.fromkeys([*[(k,) for k in s.classes], *rejected, *ties])
+        (verdict_of(s, best), where_won(d, chart, best)) for best in dict.fromkeys(alone + ties)
     ]
     header = (say("points.decision"), say("regions.region"))
     d.step("regions.counts" if is_discrete(s) else "regions.table", Table(header, tuple(rows)))

@@ -16,10 +16,13 @@ from symdiscrim.methods.univariate.laws import Law
 MOST_FACTORS = 4  # of a density that is written out
 
 
-def formula_in(s: Sheet, law: Law, piece: int, x: sp.Expr | Form) -> Form:
+def put_for_x(s: Sheet, function: Form, place: Form) -> Form:
+    return rewrite(written(s, function), lambda node: written(s, place) if node == X else None)
+
+
+def formula_in(s: Sheet, law: Law, piece: int, place: sp.Expr) -> Form:
     """A piece of a density as it is written, with a variable or a number for x."""
-    place = written(s, x if isinstance(x, Form) else Value(x))
-    return rewrite(written(s, law.written[piece]), {X: place}.get)
+    return put_for_x(s, law.written[piece], Value(place))
 
 
 def state_densities(d: Derivation) -> None:
