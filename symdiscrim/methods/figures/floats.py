@@ -47,7 +47,7 @@ class Floats:
         return value.xreplace(self.symbols) if self.symbols else value
 
     def real(self, item: Any) -> float:
-        return floats.real(self.exact(item))
+        return next(iter(self._values(item, {})))
 
     def entries(self, item: Any) -> list[float]:
         """Those of a vector, or of a matrix row by row."""
@@ -56,7 +56,13 @@ class Floats:
     def along(self, item: Any, columns: Mapping[sp.Symbol, Column]) -> list[float]:
         """A function's values, where each of its variables runs through its column."""
         count = len(next(iter(columns.values())))
-        return list(islice(floats.values(self.exact(item), columns), count))
+        return list(islice(self._values(item, columns), count))
+
+    def _values(self, item: Any, columns: Mapping[sp.Symbol, Column]) -> Iterable[float]:
+        try:
+            return floats.values(self.exact(item), columns)
+        except OverflowError:  # a surd of hundreds of digits, which its coefficient brings down
+            return floats.values(self.exact(item).evalf(), columns)
 
     def rows(self, rows: Rows) -> list[list[float]]:
         """Evenly chosen, if there are too many to draw."""
