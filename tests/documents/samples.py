@@ -91,6 +91,7 @@ STRAINING = (
     op("list", *[equal(Name("π", str(j)), number("0.1234")) for j in range(20)]),
     equal(Name("w"), decimals(1, 4) * decimals(4, 4) * decimals(4, 4) * decimals(4, 1)),
     equal(Name("S"), decimals(8, 8)),
+    equal(Name("m"), HALF * decimals(60, 1), op("box", decimals(60, 1))),
     equal(Name("S"), decimals(30, 30)),
     equal(Name("w"), column([long_sum(12), 1]), matrix([list(range(12))] * 2)),
     equal(Name("m"), op("tuple", *[number("123.4567")] * 30)),

@@ -9,7 +9,7 @@ from functools import cache
 from string import Formatter
 from typing import ClassVar
 
-from symdiscrim.core.forms import Form, Name, Text, children, has_head, rewrite
+from symdiscrim.core.forms import Form, Name, Text, children, has_head, rewrite, walk
 from symdiscrim.core.steps import Display, Document, Figure, Inline, Say, Table, say
 from symdiscrim.documents.layout import widths
 from symdiscrim.documents.layout.breaking import NARROWEST_PIECE, Breaker, Equation
@@ -22,6 +22,7 @@ from symdiscrim.documents.pictures import canvas
 from symdiscrim.documents.pictures.shapes import Picture
 
 MOST_MATRIX_ROWS = 36
+MOST_COLUMN_ROWS = 10  # a longer vector is written along the line
 _UNBROKEN = re.compile(r"[!-\u1fff]+|\S{1,5}")
 
 
@@ -108,7 +109,10 @@ class Writer(ABC):
             self._matrices += node not in large
             return large.setdefault(node, Name("M", str(self._matrices), "tilde"))
 
-        yield from self.equations(rewrite(form, named))
+        is_tall = any(
+            has_head(n, "matrix") and len(children(n)) > MOST_COLUMN_ROWS for n in walk(form)
+        )
+        yield from self.equations(rewrite(in_line(form) if is_tall else form, named))
         for matrix, name in large.items():
             rows = [children(row) for row in children(matrix)]
             size = {"rows": len(rows), "columns": len(rows[0])}
@@ -133,7 +137,7 @@ class Writer(ABC):
         return min(1.0, self.room / (head + max(map(measure, equation.rows)) + 1e-9))
 
     def tables(self, table: Table) -> Iterator[str]:
-        for columns in fitted(table, self.cell_widths, self.room, 1.2 * self.breaker.em):
+        for columns in fitted(table, self.cell_widths, self.room, 1.1 * self.breaker.em):
             yield self.table(columns)
 
     def cell_widths(self, item: Inline) -> tuple[float, float]:

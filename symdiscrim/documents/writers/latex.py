@@ -15,7 +15,7 @@ from symdiscrim.documents.math_writer import stretches
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.pictures.tikz import tikz
-from symdiscrim.documents.writers.base import MOST_MATRIX_ROWS, Writer
+from symdiscrim.documents.writers.base import MOST_COLUMN_ROWS, Writer
 
 FRAGMENT_ROOM = 33.0  # the line of the standard classes
 _SIZES = ((1.0, ""), (0.92, r"\small"), (0.85, r"\footnotesize"), (0.78, r"\scriptsize"))
@@ -92,12 +92,9 @@ class LatexWriter(Writer):
 
     def display(self, form: Form) -> Iterator[str]:
         written = self.formulas.write(form)
-        if _is_surely_short(written, self.room) or self._fits(form, written):
-            return iter([f"\\[ {written} \\]\n"])
-        return super().display(form)
-
-    def _fits(self, form: Form, written: str) -> bool:
-        return written.count("\\\\") < MOST_MATRIX_ROWS and self.breaker.measure(form) <= self.room
+        is_low = written.count("\\\\") < MOST_COLUMN_ROWS
+        is_short = _is_surely_short(written, self.room) or self.breaker.measure(form) <= self.room
+        return iter([f"\\[ {written} \\]\n"]) if is_low and is_short else super().display(form)
 
     def equation(self, equation: Equation) -> str:
         scale = self.scale(equation)

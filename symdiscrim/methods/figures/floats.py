@@ -59,10 +59,12 @@ class Floats:
         return list(islice(self._values(item, columns), count))
 
     def _values(self, item: Any, columns: Mapping[sp.Symbol, Column]) -> Iterable[float]:
+        value = self.exact(item)
         try:
-            return floats.values(self.exact(item), columns)
+            return floats.values(value, columns)
         except OverflowError:  # a surd of hundreds of digits, which its coefficient brings down
-            return floats.values(self.exact(item).evalf(), columns)
+            surds = {power: power.evalf() for power in value.atoms(sp.Pow) if power.is_number}
+            return floats.values(value.xreplace(surds), columns)
 
     def rows(self, rows: Rows) -> list[list[float]]:
         """Evenly chosen, if there are too many to draw."""
