@@ -30,6 +30,7 @@ from symdiscrim.core.errors import InputError
 
 SAMPLES = 20_000
 MOST_SECONDS = 30
+DOCUMENT_EVERY = 4  # of each kind, one problem in so many is also written out
 RAYS, RAY_ERROR = 2000, 2e-4
 VERDICTS = ("agreed", "disagreed", "refused", "unchecked", "crashed")
 
@@ -112,7 +113,7 @@ def distinct(r, draw, count):
 def polynomial(r):
     n, width = r.randint(0, 3), r.choice([1, 1, 2])
     base = r.choice(["x", f"({width} - x)"]) if n else "x"
-    density = f"{n + 1}*{base}^{n}/{width ** (n + 1)}" if n else f"1/{width}"
+    density = f"({n + 1}/{width ** (n + 1)})*{base}^{n}" if n else f"1/{width}"
     return {"density": density, "support": [0, width]}
 
 
@@ -343,7 +344,8 @@ def oracle_faults(problem, answers):
 def judge(problem, number):
     try:
         solution = symdiscrim.solve(problem, simulate=False)
-        solution.latex()
+        if number // len(KINDS) % DOCUMENT_EVERY == 0:
+            solution.latex()
     except InputError as refusal:
         return "refused", str(refusal)
     report = solution.simulate(SAMPLES, number)

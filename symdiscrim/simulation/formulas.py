@@ -72,8 +72,11 @@ class Coordinates:
             with localcontext(Context(DIGITS)):
                 return _quadratic(self._terms(expression), len(self.origin))
         except Uncheckable:
-            walked = self._walked(expression)
-            return lambda points: np.broadcast_to(walked(points), points.shape[1:])
+            return self.as_written(expression)
+
+    def as_written(self, expression: sp.Basic) -> Formula:
+        walked = self._walked(expression)
+        return lambda points: np.broadcast_to(walked(points), points.shape[1:])
 
     def condition(self, relation: sp.Basic) -> Formula:
         """Where a relation holds."""
@@ -151,5 +154,5 @@ def _quadratic(terms: Terms, dimension: int) -> Formula:
     for monomial, coefficient in terms.items():
         (c, b, a)[len(monomial)][monomial] = float(coefficient)
     if not a.any():
-        return lambda points: np.dot(b, points) + c
-    return lambda points: np.einsum("ij,ij->j", np.dot(a, points), points) + b @ points + c
+        return lambda points: np.einsum("i,ij->j", b, points) + c
+    return lambda points: np.einsum("ij,ij->j", a @ points + b[:, None], points) + c

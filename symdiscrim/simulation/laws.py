@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -12,7 +13,7 @@ import numpy as np
 
 from symdiscrim.simulation import quadrature
 from symdiscrim.simulation.formulas import Formula, log_factorial
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.numeric import Array, Uncheckable, blocks
 
 BELL = np.linspace(-38, 38, 153)  # in deviations, as far as doubles hold a normal density
 OUTWARD = 2.0 ** np.arange(-40, 50, 0.5)
@@ -57,8 +58,13 @@ class Gaussian:
 
     def distance(self, points: Array) -> Array:
         """The squared length of each point, in units that make the class a standard normal."""
-        white = np.dot(self.whitener, points - self.mean)
-        return np.asarray(np.einsum("ij,ij->j", white, white))
+        whites = (np.dot(self.whitener, block - self.mean) for block in blocks(points))
+        return np.concatenate([np.einsum("ij,ij->j", white, white) for white in whites])
+
+    def moved(self, mean: Array) -> Gaussian:
+        other = copy(self)
+        other.mean = mean[:, None]
+        return other
 
     def log_density(self, points: Array) -> Array:
         return np.asarray(self.log_height - self.distance(points) / 2)

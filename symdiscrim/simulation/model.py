@@ -5,7 +5,9 @@ Normal classes are measured from the first one, so that a large offset costs no 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -13,11 +15,12 @@ from typing import TypeVar
 import numpy as np
 import sympy as sp
 
-from symdiscrim.core.problem import Group, Problem
+from symdiscrim.core.factoring import factored
+from symdiscrim.core.problem import Group, Piece, Problem
 from symdiscrim.core.rows import Rows
 from symdiscrim.simulation import laws
-from symdiscrim.simulation.formulas import Coordinates
-from symdiscrim.simulation.numeric import Array, Setting, Uncheckable
+from symdiscrim.simulation.formulas import Coordinates, Formula
+from symdiscrim.simulation.numeric import Array, Setting, Uncheckable, blocks
 
 T = TypeVar("T")
 LEAST_TOLERANCE, MOST_TOLERANCE = 1e-9, 1e-3
@@ -127,7 +130,7 @@ class Model:
         if group.rows is None:
             return np.asarray(self._square(group.covariance) * self.divisors[k])
         centred = self.rows[k] - self.means[k][:, None]
-        return np.asarray(centred @ centred.T)
+        return np.asarray(sum(block @ block.T for block in blocks(centred)))
 
     @property
     def _has_own(self) -> bool:
@@ -159,7 +162,7 @@ class Model:
         problem = self.problem
         if problem.within is not None:
             return self._square(problem.within)
-        if problem.covariance is not None or problem.precision is not None:
+        if not problem.has_rows and (problem.covariance, problem.precision) != (None, None):
             return self.pooled * (self.divisors.sum() if problem.has_sizes else 1)
         if problem.total is not None:
             return np.asarray(self.total - self.between)
@@ -216,7 +219,7 @@ class Model:
 
     @cached_property
     def with_pooled(self) -> list[laws.Gaussian]:
-        return [laws.Gaussian(mean, self.pooled) for mean in self.means]
+        return list(map(laws.Gaussian(self.means[0], self.pooled).moved, self.means))
 
     @cached_property
     def normals(self) -> list[laws.Gaussian]:
@@ -243,10 +246,13 @@ class Model:
             return laws.Independent([laws.FAMILIES[family](*args) for family, args in named])
         if not group.density:
             raise Uncheckable
-        formula, exact, number = self.coordinates.formula, self.setting.exact, self.setting.number
-        return laws.Typed(
-            [(formula(exact(p.formula)), number(p.low), number(p.high)) for p in group.density]
-        )
+        return laws.Typed(list(map(self._piece, group.density)))
+
+    def _piece(self, piece: Piece) -> tuple[Formula, float, float]:
+        """In factors, a density keeps its digits where it falls to zero."""
+        formula = self.setting.exact(piece.formula)
+        formula = factored(formula) if formula.is_polynomial() else formula
+        return self.coordinates.as_written(formula), *self._each([piece.low, piece.high])
 
     def without(self, k: int, i: int) -> Model:
         """The same priors, and all else estimated without row i of class k."""
@@ -263,22 +269,43 @@ class Model:
 
     @cached_property
     def tolerance(self) -> float:
-        """The relative error that rounding may cause, given how nearly singular the classes are."""
+        """The relative error that rounding may cause."""
         try:
             own = self.problem.model == "quadratic"
-            matrices = self.covariances if own else [self.pooled]
-            growth = max(self._growth(matrix) for matrix in matrices)
+            error = max(map(self._rounding, self.covariances if own else [self.pooled]))
         except Uncheckable:
             return LEAST_TOLERANCE
-        if not ROUNDING * growth < MOST_TOLERANCE:
+        if not error < MOST_TOLERANCE:
             raise Uncheckable
-        return LEAST_TOLERANCE + ROUNDING * growth
+        cancellation = self._cancellation if self._cancellation < MOST_TOLERANCE else 0
+        return LEAST_TOLERANCE + error + cancellation
 
-    def _growth(self, covariance: Array) -> float:
-        correlation = np.nan_to_num(covariance / spread(covariance))
-        condition = float(np.linalg.cond(correlation))
-        try:
-            reach = np.max(np.abs(self.means) / np.sqrt(np.diag(covariance)))
-        except Uncheckable:
-            reach = 0
-        return float(condition + reach * condition**0.5)
+    def _rounding(self, covariance: Array) -> float:
+        condition = _condition(covariance)
+        with suppress(Uncheckable):
+            return ROUNDING * (condition + _reach(self.means, covariance) * math.sqrt(condition))
+        return ROUNDING * condition
+
+    @cached_property
+    def _cancellation(self) -> float:
+        """The error of multiplying out the squares of a class that lies far from the origin."""
+        if self.problem.model != "quadratic" or not self.problem.is_normal:
+            return 0
+        pairs = zip(self.means, self.covariances, strict=True)
+        return ROUNDING / 10 * max(_condition(c) * _reach(mean, c) ** 2 for mean, c in pairs)
+
+    @property
+    def evaluator(self) -> Coordinates:
+        """For derived functions of the variables, unless rounding would swamp their values."""
+        if not self._cancellation < MOST_TOLERANCE:
+            raise Uncheckable
+        return self.coordinates
+
+
+def _condition(covariance: Array) -> float:
+    return float(np.linalg.cond(np.nan_to_num(covariance / spread(covariance))))
+
+
+def _reach(places: Array, covariance: Array) -> float:
+    """The most deviations by which any of the places lies from the origin."""
+    return float(np.max(np.abs(places) / np.sqrt(np.diag(covariance))))

@@ -11,14 +11,33 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
+from symdiscrim.core.matrices import in_domain, is_rational
 from symdiscrim.core.rows import Rows
 
 Array = NDArray[Any]
 DIGITS = 60
+BLOCK_PRODUCTS = 250_000  # past this BLAS starts threads, which crawl on a busy machine
 
 
 class Uncheckable(Exception):
     """The givens, or double precision, allow no independent value."""
+
+
+def block_size(dimension: int) -> int:
+    """How many points to multiply by a matrix at once."""
+    return max(BLOCK_PRODUCTS // dimension**2, 256)
+
+
+def blocks(points: Array) -> list[Array]:
+    size = block_size(len(points))
+    return [points[:, start : start + size] for start in range(0, points.shape[1] or 1, size)]
+
+
+def _quotient(numerator: Any, denominator: Any) -> float:
+    try:
+        return int(numerator) / int(denominator)
+    except OverflowError:
+        raise Uncheckable from None
 
 
 @dataclass(frozen=True)
@@ -41,22 +60,26 @@ class Setting:
         if value.free_symbols:
             raise Uncheckable
         try:
-            return int(value.p) / int(value.q) if value.is_Rational else float(value.evalf(17))
-        except OverflowError:
-            raise Uncheckable from None
+            return _quotient(value.p, value.q) if value.is_Rational else float(value.evalf(17))
         except TypeError:
             return np.nan
 
     def array(self, value: Any) -> Array:
         """Nested lists, matrices and mappings, in their own order. Vectors have one axis."""
         if isinstance(value, sp.MatrixBase):
-            entries = np.array([self.number(entry) for entry in value.flat()])
+            entries = np.array(self._entries(value))
             return entries if value.cols == 1 else entries.reshape(value.shape)
         if isinstance(value, Mapping):
             value = list(value.values())
         if isinstance(value, list | tuple | sp.Tuple):
             return np.array([self.array(item) for item in value])
         return np.array(self.number(value))
+
+    def _entries(self, matrix: Any) -> list[float]:
+        """Long fractions are read where they lie, since SymPy would cancel each again."""
+        if is_rational(matrix):
+            return [_quotient(q.numerator, q.denominator) for q in in_domain(matrix).to_list_flat()]
+        return [self.number(entry) for entry in matrix.flat()]
 
     def rows(self, rows: Rows, origin: Sequence[sp.Expr]) -> Array:
         """The rows less the origin. The bulk of it is subtracted before any rounding."""

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from symdiscrim.simulation.model import Model
 from symdiscrim.simulation.numeric import Array, Uncheckable
-from symdiscrim.simulation.rules import contenders
+from symdiscrim.simulation.rules import FAINT, contenders, log_densities
 from symdiscrim.simulation.sampling import Dissent
 
 
@@ -20,6 +21,7 @@ def rule(model: Model, answers: Mapping[str, Any]) -> tuple[str, Dissent] | None
     readers = [
         ("inequality", inequality, len(problem.groups) == 2),
         ("regions", regions, problem.dimension == 1),
+        ("discriminant", discriminant, len(problem.groups) == 2),
         ("scores", scores, problem.is_normal and by_scores),
     ]
     for name, reader, applies in readers:
@@ -32,7 +34,7 @@ def rule(model: Model, answers: Mapping[str, Any]) -> tuple[str, Dissent] | None
 
 
 def inequality(model: Model, relation: Any) -> Dissent:
-    is_first = model.coordinates.condition(model.setting.exact(relation))
+    is_first = model.evaluator.condition(model.setting.exact(relation))
 
     def dissent(points: Array, merits: Array) -> Array:
         first, second = contenders(merits[:2], model.tolerance)
@@ -40,6 +42,19 @@ def inequality(model: Model, relation: Any) -> Dissent:
         return np.asarray(~(said & first | ~said & second))
 
     return dissent
+
+
+def discriminant(model: Model, function: Any) -> Dissent:
+    """Its sign, which says nothing where a density is zero."""
+    by_sign = inequality(model, sp.StrictGreaterThan(function, 0, evaluate=False))
+    if model.problem.is_normal:
+        return by_sign
+    return lambda points, merits: by_sign(points, merits) & is_supported(model, points).all(axis=0)
+
+
+def is_supported(model: Model, points: Array) -> Array:
+    """By class, where its density is so far from zero that no formula for it underflows."""
+    return np.asarray(np.abs(log_densities(model, points)) < -FAINT)
 
 
 def positions(model: Model, values: Iterable[Any]) -> Array:
@@ -74,7 +89,7 @@ def regions(model: Model, by_outcome: Mapping[str, Any]) -> Dissent:
 def scores(model: Model, by_class: Mapping[str, Any]) -> Dissent:
     """Each score is taken less the first, since a large offset is common to them all."""
     exact = [model.setting.exact(by_class[label]) for label in model.problem.labels]
-    leads = [model.coordinates.formula(score - exact[0]) for score in exact]
+    leads = [model.evaluator.formula(score - exact[0]) for score in exact]
 
     def dissent(points: Array, merits: Array) -> Array:
         said = np.array([lead(points) for lead in leads])

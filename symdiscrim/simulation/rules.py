@@ -17,6 +17,7 @@ from symdiscrim.simulation.pencil import Pencil
 
 Merits = Callable[[Array], Array]
 TINY = 1e-300
+FAINT = -250  # where every log density is lower, a typed formula may overflow: call it a tie
 
 
 def contenders(merits: Array, tolerance: float) -> Array:
@@ -28,7 +29,10 @@ def contenders(merits: Array, tolerance: float) -> Array:
 def log_densities(model: Model, points: Array) -> Array:
     if model.problem.has_likelihoods:
         return np.log(model.setting.array([[group.likelihood] for group in model.problem.groups]))
-    return np.array([law.log_density(points) for law in model.densities])
+    heights = np.array([law.log_density(points) for law in model.densities])
+    if any(group.density for group in model.problem.groups):
+        heights[:, heights.max(axis=0) < FAINT] = -np.inf
+    return heights
 
 
 def log_joint(model: Model, points: Array) -> Array:
@@ -94,7 +98,7 @@ def duel(model: Model, pair: list[int]) -> Merits:
 
 
 def pairwise(model: Model) -> Merits:
-    """A class's merit is its narrowest lead, and rejection's is 0."""
+    """A class's merit is half its narrowest lead, and rejection's is 0."""
     count = len(model.priors)
     duels = {(i, j): duel(model, [i, j]) for i, j in combinations(range(count), 2)}
 
@@ -102,7 +106,7 @@ def pairwise(model: Model) -> Merits:
         narrowest = np.full((count + 1, points.shape[1]), np.inf)
         narrowest[-1] = 0
         for (i, j), contest in duels.items():
-            lead = np.subtract(*contest(points))
+            lead = np.subtract(*contest(points)) / 2
             narrowest[[i, j]] = np.minimum(narrowest[[i, j]], [lead, -lead])
         return narrowest
 

@@ -8,9 +8,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
+from symdiscrim.core.signs import Point
 from symdiscrim.simulation import rules
 from symdiscrim.simulation.model import Model
 from symdiscrim.simulation.numeric import Setting, Uncheckable
@@ -81,10 +83,21 @@ def _models(problem: Problem, seed: int) -> list[Model]:
         points = problem.assumptions.samples(problem.symbols, CANDIDATES, seed)
     except InputError:
         return []
+    points = [_with_whole_trials(problem, point) for point in points]
     settings = ({symbol.name: value for symbol, value in point.items()} for point in points)
     return sorted((Model(problem, Setting(values)) for values in settings), key=_dullness)[
         :SETTINGS
     ]
+
+
+def _with_whole_trials(problem: Problem, point: Point) -> Point:
+    """The n of a Binomial is rounded up, if the assumptions allow."""
+    named = [law for group in problem.groups for law in group.distributions]
+    trials = {
+        n for law in named if law.family == "Binomial" for n in law.parameters[0].free_symbols
+    }
+    whole = point | {n: sp.ceiling(point[n]) for n in trials}
+    return whole if trials and problem.assumptions.hold_at(whole) else point
 
 
 def _dullness(model: Model) -> float:

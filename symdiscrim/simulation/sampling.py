@@ -11,14 +11,13 @@ from operator import add
 import numpy as np
 
 from symdiscrim.simulation.laws import Law
-from symdiscrim.simulation.numeric import Array
+from symdiscrim.simulation.numeric import Array, block_size
 from symdiscrim.simulation.rules import Merits, contenders
 
 # From points and their merits, where a printed rule decides otherwise than the merits do.
 Dissent = Callable[[Array, Array], Array]
 
 CHUNK_ENTRIES = 30_000  # few enough to stay in the processor's cache
-CHUNK_PRODUCTS = 250_000  # past this, BLAS starts threads of its own, which fight ours
 STREAM_ENTRIES = 2_000_000  # drawn by one generator, on one thread
 THREADS = 2
 PROBES = 96
@@ -75,7 +74,7 @@ class Experiment:
     def _stream(self, k: int, count: int, seed: Sequence[int]) -> Tally:
         law, generator = self.populations[k], generator_of(seed)
         p, classes = len(law.discrete), len(self.populations)
-        chunks = _split(count, min(CHUNK_ENTRIES // (p + classes), CHUNK_PRODUCTS // p**2))
+        chunks = _split(count, min(CHUNK_ENTRIES // (p + classes), block_size(p)))
         with np.errstate(all="ignore"):
             return reduce(add, (self._tally(k, law.draw(generator, size)) for size in chunks))
 

@@ -46,7 +46,7 @@ class Trial:
         return self.model.setting.array(self.answers[name])
 
     def formula(self, expression: sp.Expr) -> Formula:
-        return self.model.coordinates.formula(self.model.setting.exact(expression))
+        return self.model.evaluator.formula(self.model.setting.exact(expression))
 
     @cached_property
     def merits(self) -> rules.Merits:

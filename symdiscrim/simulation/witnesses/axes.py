@@ -37,10 +37,9 @@ def ratio(trial: Trial) -> list[Check]:
     unit = np.sqrt(model.total[1, 1] / model.total[0, 0])
     a = np.array([unit * np.linspace(-3.1, 3.3, 9), np.ones(9)])
     own = (a * (model.between @ a)).sum(axis=0) / (a * (model.total @ a)).sum(axis=0)
-    formula = Coordinates([sp.S.Zero], ["k"]).formula
-    return trial.compare(
-        "ratio", own, 1, formula(model.setting.exact(trial.answers["ratio"]))(a[:1])
-    )
+    derived = model.setting.exact(trial.answers["ratio"])
+    k = Coordinates([sp.S.Zero], [symbol.name for symbol in derived.free_symbols][:1])
+    return trial.compare("ratio", own, 1, k.formula(derived)(a[:1]))
 
 
 def stationary_points(trial: Trial) -> list[Check]:
@@ -60,7 +59,10 @@ def stationary_points(trial: Trial) -> list[Check]:
 
 
 def direction(trial: Trial) -> list[Check]:
-    pencil = of_total(trial.model)
+    """Two classes project along S⁻¹(m₁ − m₂), even if the S given is not that of their rows."""
+    model = trial.model
+    is_pair = model.problem.has_rows and len(trial.labels) == 2
+    pencil = Pencil(model.between, model.pooled) if is_pair else of_total(model)
     return are_axes(trial, "direction", pencil, trial.numbers("direction").reshape(1, -1))
 
 

@@ -6,13 +6,12 @@ from itertools import combinations
 import numpy as np
 import sympy as sp
 
-from symdiscrim.simulation import rules, sampling
+from symdiscrim.simulation import printed, rules, sampling
 from symdiscrim.simulation.model import given, inverse
 from symdiscrim.simulation.numeric import Array, Uncheckable
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness, none_of
 
-LEAST_LOG_DENSITY = -300  # below this, a formula that multiplies densities may underflow
 SURELY_ZERO, SURELY_NOT = 1e-12, 1e-7
 
 
@@ -28,8 +27,7 @@ def _contest(trial: Trial, i: int, j: int) -> rules.Merits:
 def _within_supports(trial: Trial, points: Array, classes: list[int]) -> Array:
     if trial.model.problem.is_normal:
         return points
-    heights = rules.log_densities(trial.model, points)[classes]
-    inside = (np.abs(heights) < -LEAST_LOG_DENSITY).all(axis=0)
+    inside = printed.is_supported(trial.model, points)[classes].all(axis=0)
     if not inside.any():
         raise Uncheckable
     return points[:, inside]
@@ -87,7 +85,10 @@ def _boundary(trial: Trial, name: str, expression: sp.Expr, i: int, j: int) -> C
     close = sampling.approaches(points, _contest(trial, i, j), discrete, generator)
     points = _within_supports(trial, np.hstack([points, close]), [i, j])
     lead, size = _leads(trial, i, j, points)
-    sides = (np.sign(formula(points)) * np.sign(lead))[np.abs(lead) > model.tolerance * size]
+    derived = formula(points)
+    has_underflowed = (np.abs(derived) < 1e-200) & expression.has(sp.exp)
+    is_clear = (np.abs(lead) > model.tolerance * size) & ~has_underflowed
+    sides = (np.sign(derived) * np.sign(lead))[is_clear]
     return none_of(name, min(sides != 1, sides != -1, key=np.count_nonzero))
 
 

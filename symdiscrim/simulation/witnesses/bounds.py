@@ -1,12 +1,16 @@
-"""The Bhattacharyya and Chernoff bounds: ∫ (π₁f₁)ˢ(π₂f₂)¹⁻ˢ at s = ½, and at its least."""
+"""The Bhattacharyya and Chernoff bounds: ∫ (π₁f₁)ˢ(π₂f₂)¹⁻ˢ at s = ½, and at its least.
+
+With more classes, each is summed over the pairs.
+"""
 
 from collections.abc import Callable
+from itertools import combinations
 
 import numpy as np
 
 from symdiscrim.simulation import laws, quadrature
 from symdiscrim.simulation.model import Model
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.numeric import Array
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness
 
@@ -45,14 +49,12 @@ def _factors(law: laws.Law) -> list[laws.Law]:
     return [law]
 
 
-def _log_bound(model: Model) -> LogOverlap:
-    if len(model.priors) != 2:
-        raise Uncheckable
+def _log_bound(model: Model, i: int, j: int) -> LogOverlap:
     if model.problem.is_normal:
-        overlaps = [_normal_overlap(*model.gaussians)]
+        overlaps = [_normal_overlap(model.gaussians[i], model.gaussians[j])]
     else:
-        overlaps = list(map(_line_overlap, *map(_factors, model.populations)))
-    first, second = np.log(model.priors)
+        overlaps = list(map(_line_overlap, *[_factors(model.densities[k]) for k in (i, j)]))
+    first, second = np.log(model.priors[[i, j]])
     return lambda s: s * first + (1 - s) * second + sum(overlap(s) for overlap in overlaps)
 
 
@@ -64,17 +66,13 @@ def _least(convex: LogOverlap) -> float:
     return convex(low)
 
 
-def _compare(trial: Trial, name: str, log_bound: float) -> list[Check]:
-    own = np.exp(log_bound)
+def _summed(trial: Trial, name: str, choose: Callable[[LogOverlap], float]) -> list[Check]:
+    pairs = combinations(range(len(trial.labels)), 2)
+    own = sum(np.exp(choose(_log_bound(trial.model, *pair))) for pair in pairs)
     return trial.compare(name, own, own * ACCURACY / trial.model.tolerance)
 
 
-def bhattacharyya(trial: Trial) -> list[Check]:
-    return _compare(trial, "bhattacharyya_bound", _log_bound(trial.model)(0.5))
-
-
-def chernoff(trial: Trial) -> list[Check]:
-    return _compare(trial, "chernoff_bound", _least(_log_bound(trial.model)))
-
-
-WITNESSES: dict[str, Witness] = {"bhattacharyya_bound": bhattacharyya, "chernoff_bound": chernoff}
+WITNESSES: dict[str, Witness] = {
+    "bhattacharyya_bound": lambda trial: _summed(trial, "bhattacharyya_bound", lambda f: f(0.5)),
+    "chernoff_bound": lambda trial: _summed(trial, "chernoff_bound", _least),
+}

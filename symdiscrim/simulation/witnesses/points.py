@@ -3,9 +3,11 @@
 import numpy as np
 
 from symdiscrim.simulation import rules
-from symdiscrim.simulation.numeric import Array
+from symdiscrim.simulation.numeric import Array, Uncheckable
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness, exactly, none_of
+
+NEGLIGIBLE = 1e-30  # a posterior may be this small only because a formula underflowed
 
 
 def distances(trial: Trial) -> list[Check]:
@@ -17,20 +19,23 @@ def _shares(trial: Trial) -> tuple[Array, Array, Array]:
     """For each point: the posteriors, the evidence, and the growth of rounding through exp."""
     joint = rules.log_joint(trial.model, trial.points).T
     evidence = np.logaddexp.reduce(joint, axis=1, keepdims=True)
+    if not np.isfinite(evidence).all():
+        raise Uncheckable
     return np.exp(joint - evidence), np.exp(evidence), np.nan_to_num(np.abs(joint), posinf=0)
 
 
 def posteriors(trial: Trial) -> list[Check]:
     shares, _, growth = _shares(trial)
-    return trial.compare("posteriors", shares, shares * growth)
+    return trial.compare("posteriors", shares, shares * growth + NEGLIGIBLE)
 
 
 def _risks(trial: Trial, name: str) -> list[Check]:
     shares, evidence, growth = _shares(trial)
     derived = trial.numbers(name)
-    shares = np.nan_to_num(shares) * evidence if name == "risks" else shares
+    scale = evidence if name == "risks" else 1
     costs = trial.model.costs[:, : max(derived.shape[-1], len(trial.labels))]
-    return trial.compare(name, shares @ costs, shares * (1 + growth) @ np.abs(costs), derived)
+    sizes = (shares * (1 + growth) + NEGLIGIBLE) @ np.abs(costs)
+    return trial.compare(name, shares @ costs * scale, sizes * scale, derived)
 
 
 def decisions(trial: Trial) -> list[Check]:

@@ -1,0 +1,139 @@
+"""Every answer of every kind of problem is witnessed: it passes as derived, and fails if spoilt."""
+
+import tomllib
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import cache
+
+import pytest
+import sympy as sp
+
+import symdiscrim
+from symdiscrim.simulation import check
+
+TWO = """
+classes.A.rows = [[4, 8], [6, 10], [2, 12], [7, 13]]
+classes.B.rows = [[10, 16], [5, 10], [8, 12], [7, 16], [9, 11]]
+points = [[6, 11]]
+"""
+THREE = TWO + "classes.C.rows = [[1, 14], [3, 13], [4, 17], [6, 14], [2, 18], [5, 11]]\n"
+UNEQUAL = """
+classes.A = {mean = [0, 1], covariance = [[2, 1], [1, 2]], prior = 0.4}
+classes.B = {mean = [2, 0], covariance = [[1, 0], [0, 5]], prior = 0.6}
+points = [[1, 1]]
+"""
+LINE = """
+classes.A = {mean = 0, variance = 1, prior = 0.7, cost_if_assigned = {B = 2}}
+classes.B = {mean = 2, variance = 4, prior = 0.3}
+points = [1.5]
+"""
+RAMPS = """
+classes.A = {density = "2*(1 - x)", support = [0, 1]}
+classes.B = {density = "3*x^2", support = [0, 1]}
+"""
+RATES = "class_errors error"
+CASES = {
+    "rows": (
+        TWO + 'priors = "proportional"',
+        f"{RATES} means covariances grand_mean covariance precision within between total "
+        "separation weights cutoff discriminant boundary scores distances posteriors decisions "
+        "confusion apparent_error loo_confusion loo_error hotelling hotelling_f",
+    ),
+    "fisher": (
+        TWO + 'rule = "fisher"\nconventions = {cutoff = "weighted", divisor = "n"}',
+        f"{RATES} ratio stationary_points multipliers correlation_ratio direction cutoff boundary",
+    ),
+    "scatter": (
+        "between = [[21, 21], [21, 21]]\ntotal = [[42, 30], [30, 56]]",
+        "direction correlation_ratio stationary_points within",
+    ),
+    "three": (
+        THREE,
+        f"{RATES} boundaries scores eigenvalues proportions criterion canonical_correlations "
+        "canonical_coefficients standardized_coefficients structure centroids wilks rao_f "
+        "bartlett box_m box_chi2 f_to_remove loo_confusion",
+    ),
+    "stepwise": (
+        THREE + "stepwise = {f_enter = 5, f_remove = 4}",
+        "selected selection_wilks selection_f decisions confusion",
+    ),
+    "pairwise": (THREE + 'rule = "pairwise"', "boundaries decisions confusion"),
+    "quadratic rows": (THREE + 'model = "quadratic"', "scores posteriors loo_confusion"),
+    "quadratic": (
+        UNEQUAL,
+        f"{RATES} discriminant boundary conic scores bhattacharyya_bound chernoff_bound",
+    ),
+    "pooled by priors": (UNEQUAL + 'model = "linear"', f"{RATES} covariance weights cutoff"),
+    "own distances": (UNEQUAL + 'rule = "distance"', "discriminant distances decisions"),
+    "costs": (LINE, f"{RATES} thresholds regions expected_cost risks conditional_risks"),
+    "reject": (LINE + "reject_cost = 0.4", f"{RATES} thresholds regions expected_cost decisions"),
+    "likelihoods": (
+        "classes.A = {likelihood = 0.9, cost_if_assigned = {B = 3}}\nclasses.B.likelihood = 0.2",
+        "posteriors risks decisions",
+    ),
+    "named": (
+        'classes.A.distribution = "Laplace(0, 1)"\nclasses.B.distribution = "Uniform(0, 3)"',
+        f"{RATES} thresholds regions",
+    ),
+    "counts": (
+        'classes.A.distribution = "Poisson(2)"\nclasses.B.distribution = "Poisson(4)"',
+        f"{RATES} discriminant",
+    ),
+    "products": (
+        'classes.A.distribution = ["Bernoulli(0.8)", "Bernoulli(0.3)"]\n'
+        'classes.B.distribution = ["Bernoulli(0.4)", "Bernoulli(0.5)"]\npoints = [[1, 0]]',
+        f"{RATES} discriminant posteriors",
+    ),
+    "typed": (RAMPS, f"{RATES} thresholds discriminant"),
+    "minimax": (RAMPS + 'rule = "minimax"', "thresholds class_errors"),
+    "neyman-pearson": (RAMPS + 'rule = "neyman-pearson"\nmax_error = 0.1', "thresholds error"),
+    "symbols": (
+        'symbols = ["m", "s"]\nassume = ["m > 0", "s > 0"]\ncovariance = "s^2"\n'
+        'classes.A.mean = "m"\nclasses.B.mean = "3*m"',
+        "thresholds error discriminant",
+    ),
+}
+
+
+class Asking(Mapping):
+    def __init__(self, answers, name, value):
+        self.answers, self.asked, self.value = answers, (name,), value
+
+    def __getitem__(self, name):
+        return self.value if name in self.asked else self.answers[name]
+
+    def __iter__(self):
+        return iter(self.answers)
+
+    def __len__(self):
+        return len(self.answers)
+
+
+def spoilt(value):
+    """With its first entry a little off, or another label."""
+    if isinstance(value, Mapping):
+        first = next(iter(value))
+        return {**value, first: spoilt(value[first])}
+    if isinstance(value, list | tuple):
+        return [spoilt(value[0]), *value[1:]]
+    if isinstance(value, sp.MatrixBase):
+        return sp.Matrix(*value.shape, spoilt(value.flat()))
+    if isinstance(value, str):
+        return {"A": "B", "hyperbola": "ellipse"}.get(value, "A")
+    return sp.Integer(1) if sp.S(value).is_infinite else value + sp.Rational(1, 20)
+
+
+@cache
+def solved(case):
+    return symdiscrim.solve(tomllib.loads(CASES[case][0], parse_float=Decimal), simulate=False)
+
+
+@pytest.mark.parametrize(
+    ("case", "name"), [(case, name) for case, (_, names) in CASES.items() for name in names.split()]
+)
+def test_an_answer_passes_and_a_spoilt_one_fails(case, name):
+    problem, answers = solved(case).sheet.problem, solved(case).answers
+    report = check(problem, Asking(answers, name, answers[name]))
+    assert (report.failures, report.unchecked) == ((), ())
+    report = check(problem, Asking(answers, name, spoilt(answers[name])))
+    assert name in {failure.name for failure in report.failures}
