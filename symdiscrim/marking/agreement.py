@@ -203,6 +203,8 @@ def _scale(
 
 def _pairs(written: Ball, expected: Sequence[Ball]) -> list[tuple[arb, arb]] | None:
     """Entry against entry, where both have a value. A vector may lie either way."""
+    if isinstance(written, arb) and written.is_zero() and not isinstance(expected[0], arb):
+        written = 0 * expected[0]
     if any(sorted(shape(written)) != sorted(shape(value)) for value in expected):
         return None
     if 1 not in shape(written) and shape(written) != shape(expected[0]):

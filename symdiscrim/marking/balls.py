@@ -5,6 +5,7 @@ rounded numeral is a wide ball, which carries its uncertainty through the arithm
 """
 
 import random
+import re
 from collections.abc import Callable, Mapping, Set
 from decimal import Decimal
 from functools import lru_cache, reduce
@@ -19,7 +20,7 @@ from symdiscrim.core.forms import Chain, Form, Num, Op, Text, Value
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.symbols import Phi
 
-PRECISION = 4096  # bits: more than the longest numeral that is read
+USUAL_BITS, MOST_BITS = 400, 4096  # the second is more than the longest numeral that is read
 QUADRATURE_DIGITS = 20
 Ball = Any  # an arb, or an arb_mat larger than 1×1
 NOTHING: frozenset[Num] = frozenset()
@@ -130,7 +131,7 @@ class Point:
     def _by_sympy(self, value: sp.Basic) -> arb:
         """Roots, integrals and rarer functions."""
         place = {x: sp.Float(self.of(x).str(40, radius=False), 40) for x in value.free_symbols}
-        digits = QUADRATURE_DIGITS * (1 if isinstance(value, sp.Integral) else 2)
+        digits = QUADRATURE_DIGITS * (1 if isinstance(value, sp.Integral | sp.Sum) else 2)
         estimate = value.subs(place).evalf(digits) if isinstance(value, sp.Expr) else sp.nan
         if (
             not estimate.is_Number
@@ -140,6 +141,11 @@ class Point:
         ):
             return arb.nan()
         return _estimate(sp.Float(estimate, digits), 10.0 ** (5 - digits))
+
+
+def precision(text: str) -> int:
+    """Bits enough to tell apart any two numbers that this text can write."""
+    return MOST_BITS if re.search(r"\d{30}|(\^|\*\*|\de|exp)\W{0,3}\d\d", text) else USUAL_BITS
 
 
 def is_defined(ball: arb) -> bool:

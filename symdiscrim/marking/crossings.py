@@ -59,6 +59,20 @@ def compare(
     return None
 
 
+def compare_counts(
+    samples: Samples, written: Form, is_strict: bool, target: Form, counts: Sequence[int]
+) -> Likeness | None:
+    """An inequality in a count, against a region whose ends belong to it."""
+    places = [samples.generic[0].moved(dict.fromkeys(symbols_in(target), n)) for n in counts]
+    signs = [(_sign(place, written), _sign(place, target)) for place in places]
+    found = {
+        (a > 0 or (a == 0 and not is_strict)) == (b >= 0)
+        for a, b in signs
+        if a is not None and b is not None
+    }
+    return Likeness(1 if found == {True} else -1, False) if len(found) == 1 else None
+
+
 def _vanishes(samples: Samples, form: Form) -> bool:
     return fit(samples, form, [lift(0)]) is not None
 

@@ -1,6 +1,6 @@
 """The answer key: the sheets of one problem under each convention, shared by all its scripts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
@@ -14,6 +14,7 @@ from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Ref, Rule, Sheet
 from symdiscrim.marking.agreement import Middle, Samples
 from symdiscrim.marking.cells import attempt, guarded, is_registered, lineage
+from symdiscrim.marking.model_tables import DEPTHS, Column, columns
 from symdiscrim.marking.names.lexicon import Lexicon
 from symdiscrim.methods.boundary import boundary, score_weights
 from symdiscrim.methods.discriminant import discriminant, weights
@@ -56,6 +57,7 @@ class Key:
         self.problem = self.sheet.problem
         self.samples = Samples(self.problem, self._middle)
         self.lexicon = Lexicon(self.sheet)
+        self._columns: dict[str, list[Column]] = {}
         self._sheets: dict[Conventions, Sheet] = {frozenset(): self.sheet}
         self._fork = lru_cache(MOST_FORKS_KEPT)(self._forked)
 
@@ -146,6 +148,13 @@ class Key:
             x: (sum(column) / len(column), column[0] - column[1] or 1)
             for x, column in zip(self.lexicon.x, columns, strict=True)
         }
+
+    def model_columns(self) -> Iterator[Column]:
+        """Of the tables that we would print, the usual ones first."""
+        for depth in DEPTHS if self.has_problem else ():
+            if depth not in self._columns:
+                self._columns[depth] = guarded(list, columns(self.sheet, self.asked, depth)) or []
+            yield from self._columns[depth]
 
     def restatements(self, ref: Ref) -> list[Ref]:
         """The cells of asked answers that a line gives when it gives this one."""

@@ -7,9 +7,9 @@ from itertools import pairwise
 from flint import ctx
 
 from symdiscrim.core.forms import Form
-from symdiscrim.marking.balls import PRECISION
+from symdiscrim.marking.balls import precision
 from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.judges import bare, chains, conditions, decisions, laws, tables
+from symdiscrim.marking.judges import bare, chains, conditions, decisions, labels, laws, tables
 from symdiscrim.marking.key import Key
 from symdiscrim.marking.names.sums import indexed, instances
 from symdiscrim.marking.script import Grid, Passage, Remark, Statement, read_script
@@ -25,7 +25,7 @@ def judge_script(key: Key, text: str) -> list[Entry]:
     names = frozenset(name.base for name in key.lexicon.parameters if hasattr(name, "base"))
     desk = Desk(key, read_script(text, names))
     entries: list[Entry] = []
-    with Watchdog() as watchdog, ctx.workprec(PRECISION):
+    with Watchdog() as watchdog, ctx.workprec(precision(text)):
         for passages in _grouped(key, desk.script):
             first = passages[0]
             try:
@@ -72,7 +72,7 @@ def _bounds(key: Key, passage: Passage) -> set[Form]:
 def _judged(desk: Desk, passages: Sequence[Passage]) -> list[Entry]:
     first = passages[0]
     if isinstance(first, Remark):
-        return decisions.judge(desk, first)
+        return decisions.judge(desk, first) or labels.judge(desk, first)
     if isinstance(first, Grid):
         return tables.judge(desk, first)
     if len(passages) > 1:
@@ -80,15 +80,15 @@ def _judged(desk: Desk, passages: Sequence[Passage]) -> list[Entry]:
         whole = replace(first, after=statements[-1].after)
         return _bounded(desk, whole, *[_sides(desk, statement) for statement in statements])
     forms = [form for operand in first.operands for form in operand.readings]
-    particular = [_instance(first, labels) for labels in instances(forms, desk.key.sheet)]
+    particular = [_instance(first, found) for found in instances(forms, desk.key.sheet)]
     return merged(entry for statement in particular for entry in _statement(desk, statement))
 
 
-def _instance(statement: Statement, labels: dict[str, str]) -> Statement:
-    if not labels:
+def _instance(statement: Statement, classes: dict[str, str]) -> Statement:
+    if not classes:
         return statement
     operands = (
-        replace(o, readings=tuple(indexed(f, labels) for f in o.readings))
+        replace(o, readings=tuple(indexed(f, classes) for f in o.readings))
         for o in statement.operands
     )
     return replace(statement, operands=tuple(operands))

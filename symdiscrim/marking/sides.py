@@ -41,6 +41,7 @@ class Side:
         self.offer(m for form in operand.readings for m in desk.glossary.meanings(form))
 
     def offer(self, meanings: Iterable[Meaning]) -> None:
+        self.__dict__.pop("first", None)
         self._meanings = tee((m for found in meanings for m in self._oriented(found)), 1)[0]
 
     def __iter__(self) -> Iterator[Meaning]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from symdiscrim.core.forms import Form, Num, walk
 from symdiscrim.core.sheet import Ref
@@ -11,39 +12,42 @@ from symdiscrim.marking.cells import attempt, exact, formula_cell, is_registered
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.judges import conditions, excuses, heads, mistakes, roots
 from symdiscrim.marking.ledger import Values
-from symdiscrim.marking.matching import Known, Match, find, suits
+from symdiscrim.marking.matching import Known, Match, find, find_likely, suits
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.script import Statement
 from symdiscrim.marking.sides import Side, unreadable
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
 
+MOST_FORESEEN = 24  # meanings of the head
 Pairs = list[tuple[Known, Meaning]]
 
 
-def judge(desk: Desk, statement: Statement, sides: Sequence[Side]) -> list[Entry]:
+def judge(
+    desk: Desk, statement: Statement, sides: Sequence[Side], is_captioned: bool = False
+) -> list[Entry]:
     """`sides` are joined by =, ≈ or ∝. A link that is an equation starts a new chain."""
     entries, chain = [], None
     for side in sides:
-        if chain is None and side is sides[0]:
+        if side is sides[0] and not is_captioned:
             heads.offer_captions(desk, statement, side)
         if side.first is None:
             entries.append(unreadable(side))
         elif chain is None:
-            chain = Chain(desk, statement, side, sides[-1])
+            chain = Chain(desk, statement, sides[sides.index(side) :])
         else:
             entries.append(chain.link(side))
             if chain.is_over:
                 chain.close()
-                chain = Chain(desk, statement, side, sides[-1])
+                chain = Chain(desk, statement, sides[sides.index(side) :])
     if chain is not None:
         chain.close()
     return entries
 
 
 class Chain:
-    def __init__(self, desk: Desk, statement: Statement, head: Side, end: Side) -> None:
-        self.desk, self.statement, self.head, self.end = desk, statement, head, end
-        self.previous = head
+    def __init__(self, desk: Desk, statement: Statement, sides: Sequence[Side]) -> None:
+        self.desk, self.statement, self.sides = desk, statement, sides
+        self.head, self.previous, self.end = sides[0], sides[0], sides[-1]
         self.subject: Meaning | None = None  # what the head has turned out to mean
         self.knowns: list[Known] = []
         self.last: Match | None = None
@@ -53,7 +57,7 @@ class Chain:
     def link(self, side: Side) -> Entry:
         desk = self.desk
         knowns = self.knowns or heads.Candidates(desk, self.statement, self.head, side)
-        match = find(desk, knowns, side, self.previous.form)
+        match = self._foreseen(side) or find(desk, knowns, side, self.previous.form)
         if match and match.fit.missed and not roots.are_given_elsewhere(desk, match):
             return self._named(side, self._suited(list(knowns), side), is_partial=True)
         match = match or excuses.excuse(desk, list(knowns), self.previous, side)
@@ -61,6 +65,22 @@ class Chain:
         if len(side.operand.readings) > 1 and entry.verdict.is_right:
             return replace(entry, comment=(*entry.comment, note("ambiguous")))
         return entry
+
+    def _foreseen(self, side: Side) -> Match | None:
+        """In Y = aᵀx = x₁ + x₂, the numbers that follow say what the names mean."""
+        ahead = [
+            s
+            for s in self.sides[2:]
+            if s.first and not refs_in(s.first.form) and not s.first.unknown
+        ]
+        if self.knowns or not ahead or not (side.first and side.form != side.first.form):
+            return None
+        candidates = heads.Candidates(self.desk, self.statement, self.head, ahead[0])
+        found = find_likely(self.desk, islice(candidates, MOST_FORESEEN), ahead[0])
+        if found is None or found.fit.scale is not None:
+            return None
+        fixed = Known(replace(found.known.meaning, freedom="none"))
+        return find(self.desk, [fixed], side, self.previous.form)
 
     def _held(self, side: Side, match: Match) -> Entry:
         ledger, is_first = self.desk.ledger, self.subject is None
@@ -82,7 +102,7 @@ class Chain:
     def _settle(self, known: Known, is_scaled: bool) -> None:
         """Once a chain has a value, it keeps its scale."""
         self.subject, self.is_scaled = known.meaning, is_scaled
-        fixed = replace(known.meaning, freedom="none", foreign=None)
+        fixed = replace(known.meaning, freedom="none", foreign=None, is_sure=True)
         self.knowns = [] if is_scaled else [Known(fixed, known.floor)]
 
     def _advance(self, side: Side, known: Known, match: Match | None) -> None:
@@ -92,6 +112,7 @@ class Chain:
         freedom = self.subject.freedom if self.subject and is_free else "none"
         self.knowns.append(known._replace(meaning=Meaning(form, freedom=freedom)))
         self.previous, self.last = side, match
+        side.offer([known.meaning])
         if not known.is_rounded and (match is None or not refs_in(form)):
             self.precise = form
         decimals = {n.value for n in walk(form) if isinstance(n, Num) and is_decimal(n)}
@@ -111,6 +132,9 @@ class Chain:
     def _failed(self, side: Side, knowns: list[Known]) -> Entry:
         desk, suited = self.desk, self._suited(knowns, side)
         is_named = self.subject is None and self.head.is_name
+        if self.previous.is_name and side.is_name and heads.are_siblings(self.previous, side):
+            self.is_over = True
+            return Entry(side.line, Verdict.CORRECT, (note("supposition"),))
         if is_named and roots.is_weight(desk, self.head, side):
             roots.remember(desk, self.head, side.first)
             return Entry(side.line, Verdict.CORRECT, (note("supposition"),))
@@ -160,7 +184,12 @@ class Chain:
     def _wrong(self, side: Side, found: mistakes.Mistake) -> Entry:
         if self.desk.is_supposing:
             return unchecked(side.line, "supposing")
-        if not (found.meaning.is_sure or found.meaning.unknown or found.diagnosis.weight):
+        is_sure = (
+            all(m.is_sure or m.unknown for m in (found.meaning, found.known.meaning))
+            or self.head.is_name
+            and found.meaning.is_sure
+        )
+        if not (is_sure or found.diagnosis.weight):
             return unchecked(side.line, "unsure-names")
         if self.subject is None:
             self._settle(found.known, is_scaled=found.known.meaning.freedom != "none")

@@ -10,7 +10,7 @@ from symdiscrim.core.steps import Say
 from symdiscrim.marking import explanation
 from symdiscrim.marking.agreement import members
 from symdiscrim.marking.cells import exact, guarded, refs_in, valued
-from symdiscrim.marking.crossings import Likeness, compare
+from symdiscrim.marking.crossings import Likeness, compare, compare_counts
 from symdiscrim.marking.desk import Condition, Desk
 from symdiscrim.marking.diagnosis import Diagnosis, diagnose
 from symdiscrim.marking.judges import premises
@@ -124,7 +124,13 @@ class Claim:
             written, wanted = valued(form, s), valued(target.margin, s)
             if written is None or wanted is None:
                 continue
-            found = compare(self.desk.key.samples, written, wanted, margin.loose(form), is_thorough)
+            samples = self.desk.key.samples
+            if target.whole and not margin.is_equation:
+                found = compare_counts(
+                    samples, written, margin.relation in "<>", wanted, target.whole
+                )
+            else:
+                found = compare(samples, written, wanted, margin.loose(form), is_thorough)
             if found and (margin.is_equation or self._is_side(target, found.sign)):
                 return found._replace(is_rounded=found.is_rounded or s is not outlook.sheet)
         return None
@@ -241,6 +247,12 @@ class Claim:
         margin = pairs[0][0] if pairs else self.margins[0]
         pairs = [(m, t) for m, t in pairs if m is margin and self._concerns(t)]
         earlier = self._adjacent(margin)
+        if (
+            not margin.is_equation
+            and not self.favour.is_firm
+            and premises.is_domain(desk, self.statement, margin)
+        ):
+            return Entry(margin.line, Verdict.CORRECT, (note("supposition"),))
         if entry := premises.supposition(desk, self.statement, margin, bool(pairs)):
             self._note(margin, None, entry.verdict, None)
             return entry

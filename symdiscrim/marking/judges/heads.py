@@ -91,6 +91,15 @@ def is_variable(head: Side) -> bool:
     return any(not getattr(m.form, "value").is_Matrix and symbols_in(m.form) for m in found)
 
 
+def are_siblings(left: Side, right: Side) -> bool:
+    """μ₁ = μ₂ is a hypothesis, and no calculation."""
+    return (
+        isinstance(left.form, Name)
+        and isinstance(right.form, Name)
+        and left.form == replace(right.form, sub=left.form.sub)
+    )
+
+
 def is_sure(desk: Desk, statement: Statement, known: Known) -> bool:
     """Whether a mismatch is a mistake, and not some other use of the name."""
     is_defining = _DEFINING.search(caption(statement)) or _DEFINING.match(statement.after)
@@ -125,7 +134,7 @@ def definition(
     is_defining = _DEFINING.search(caption(statement)) or _DEFINING.match(statement.after)
     is_formula = refs_in(form) or side.first.unknown or not desk.key.has_problem
     is_plain = not found and (not is_all or outline(desk, form).variables or not is_final(form))
-    if is_defining or is_formula or is_plain or _is_given(desk, form):
+    if is_defining or is_formula or is_plain or is_given(desk, form):
         return Entry(side.line, Verdict.CORRECT, (note("definition", name=head.form),))
     comment = [note("unplaced", name=head.form)]
     if found and isinstance(ref := found.known.meaning.form, Ref) and ref.quantity.symbol:
@@ -135,7 +144,7 @@ def definition(
     return Entry(side.line, Verdict.UNCHECKED, tuple(comment))
 
 
-def _is_given(desk: Desk, form: Form) -> bool:
+def is_given(desk: Desk, form: Form) -> bool:
     values = (Value(value) for value in desk.key.givens)
     return any(fit(desk.key.samples, form, [value]) for value in values)
 

@@ -85,6 +85,22 @@ def _truth(margin: Margin, outlook: Outlook) -> Verdict | None:
     )
 
 
+def is_domain(desk: Desk, statement: Statement, margin: Margin) -> bool:
+    """The 0 < x < 1 of f(x) = 2x, 0 < x < 1: where a formula holds, and no region."""
+    is_bound = any(
+        isinstance(side, Value) and symbols_in(side) for side in (margin.left, margin.right)
+    )
+    is_beside = statement.joint in (",", "and") or "\n" not in statement.before
+    has_word = _IF.search(statement.before[-30:]) or re.search(
+        r"(?i)\b(for|on)\W*$", statement.before
+    )
+    is_open = not desk.key.problem.is_normal or len(desk.key.lexicon.x) > 1
+    is_after_formula = is_beside and statement.joint not in ("⇒", "⇔") and desk.position
+    return bool(
+        is_bound and is_open and len(margin.variables) == 1 and (is_after_formula or has_word)
+    )
+
+
 def supposition(desk: Desk, statement: Statement, margin: Margin, has_target: bool) -> Entry | None:
     """x₂ = 0, or aᵀa = 1: a case that is chosen, and no claim."""
     lexicon = desk.key.lexicon

@@ -1,7 +1,198 @@
-"""Tables."""
+"""Tables, column by column: by what the header names, or else beside the model solution's."""
 
-from symdiscrim.marking.verdicts import unchecked
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from symdiscrim.core.forms import DOTS, Form, Num, Text, Value, children, has_head, op, walk
+from symdiscrim.core.sheet import Ref
+from symdiscrim.marking.agreement import fit
+from symdiscrim.marking.cells import attempt, guarded, valued
+from symdiscrim.marking.desk import Desk
+from symdiscrim.marking.judges import chains, decisions
+from symdiscrim.marking.model_tables import Column
+from symdiscrim.marking.names.table import named
+from symdiscrim.marking.script import Cell, Grid, Operand, Row, Statement
+from symdiscrim.marking.sides import Side
+from symdiscrim.marking.verdicts import Entry, Verdict, merged, note, unchecked
+from symdiscrim.methods.distances import point
+
+_EXPERIMENT = re.compile(r"(?i)simulat|monte.carlo|シミュレーション|模拟|модел|симул|имитац")
+_DECISION = re.compile(r"(?i)decision|assign|predict|判別|判定|判别|决策|решение|отнес")
+_LEFT_OUT = re.compile(r"(?i)without|le(ave|ft).{,6}out|除|去掉|留一|без|исключ")
+CROSS_TABLES = ("confusion", "loo_confusion", "holdout_confusion")
 
 
-def judge(desk, grid):
-    return [unchecked(grid.line, "no-claim")]
+def judge(desk: Desk, grid: Grid) -> list[Entry]:
+    """What a random experiment gave is no calculation, and is passed over."""
+    rows = [r for r in grid.rows if len(r.cells) == len(grid.header) and r.cells[0].form != DOTS]
+    if any(_EXPERIMENT.search(cell.text) for cell in grid.header):
+        return []
+    entries = list(_counts(desk, grid, rows))
+    places = [_place(desk, grid, row) for row in rows]
+    for j, header in enumerate(() if entries else grid.header):
+        cells = [row.cells[j] for row in rows]
+        found = _by_header(desk, grid, rows, j, places) or _by_model(desk, rows, cells)
+        found = found or _as_decisions(desk, grid, rows, j, places)
+        if not found and any(_is_value(desk, cell) for cell in cells) and not _is_numbering(cells):
+            found = [unchecked(rows[0].line, "column", name=header.text or j + 1)]
+        entries += found
+    ragged = [row for row in grid.rows if len(row.cells) != len(grid.header)]
+    entries += [unchecked(row.line, "ragged") for row in ragged if re.search(r"\d", row.source)]
+    sources = {row.line: row.source for row in grid.rows}
+    found = sorted(merged(entries), key=lambda entry: entry.line)
+    return [replace(entry, source=sources[entry.line]) for entry in found]
+
+
+def _is_value(desk: Desk, cell: Cell) -> bool:
+    is_label = cell.text in desk.key.problem.labels
+    return not (is_label or cell.is_statement or cell.form is None) and any(
+        isinstance(node, Num) for node in walk(cell.form)
+    )
+
+
+def _is_numbering(cells: Sequence[Cell]) -> bool:
+    return [cell.text for cell in cells] == [str(i + 1) for i in range(len(cells))]
+
+
+def _group(desk: Desk, cell: Cell) -> int | None:
+    labels = desk.key.lexicon.labels
+    found = (
+        [labels.aliases[cell.text]] if cell.text in labels.aliases else labels.in_prose(cell.text)
+    )
+    return found[0] if len(found) == 1 else None
+
+
+def _counts(desk: Desk, grid: Grid, rows: list[Row]) -> Iterator[Entry]:
+    """A confusion table, whichever way it runs. Its rows or columns add up to the class sizes."""
+    problem = desk.key.problem
+    across = {j: k for j, c in enumerate(grid.header) if j and (k := _group(desk, c)) is not None}
+    down = {row: k for row in rows if (k := _group(desk, row.cells[0])) is not None}
+    cells = [(row, j) for row, j in product(down, across) if row.cells[j].text.isdigit()]
+    counts = {(down[row], across[j]): (row, int(row.cells[j].text)) for row, j in cells}
+    is_whole = len(counts) == len(cells) == len(problem.groups) ** 2 and problem.has_rows
+    if not is_whole or sum(count for _, count in counts.values()) != problem.size:
+        return
+    names = CROSS_TABLES[:2][:: -1 if _LEFT_OUT.search(grid.before) else 1]
+    tried = []
+    for name, step in product(names, (1, -1)):
+        refs = {
+            pair: named(name)(pair[::step][0], problem.labels[pair[::step][1]]) for pair in counts
+        }
+        for outlook in desk.ledger.likely(list(refs.values())):
+            odd = [p for p, ref in refs.items() if attempt(outlook.sheet, ref) != counts[p][1]]
+            tried.append((odd, refs))
+            if not odd:
+                whole = tuple(guarded(desk.key.sheet.refs, named(name)) or ())
+                yield from (Entry(row.line, outlook.verdict, refs=whole) for row in down)
+                return
+    odd, refs = min(tried[:2], key=lambda each: len(each[0]))
+    for pair, (row, count) in counts.items():
+        right = attempt(desk.key.sheet, refs[pair])
+        comment = (note("cell-wrong", written=count, value=Value(right)),) * (pair in odd)
+        yield Entry(
+            row.line, Verdict.WRONG if pair in odd else Verdict.CORRECT, comment, (refs[pair],)
+        )
+
+
+def _place(desk: Desk, grid: Grid, row: Row) -> Form | None:
+    """The point that a row is about: by its name, or by its coordinates."""
+    lexicon, first = desk.key.lexicon, row.cells[0].form
+    if first is not None and (has_head(first, "tuple") or getattr(first, "base", "") == "x"):
+        meanings = desk.glossary.meanings(first)
+        if has_head(first, "tuple") or getattr(next(meanings).form, "quantity", None) is point:
+            return first
+    found = {}
+    for header, cell in zip(grid.header, row.cells, strict=True):
+        for meaning in lexicon.variables(header.form) if header.form and cell.form else ():
+            found[getattr(meaning.form, "value", None)] = cell.form
+    values = [found.get(x) for x in lexicon.x]
+    if not values or None in values:
+        return None
+    return op("tuple", *values) if len(values) > 1 else values[0]
+
+
+def _by_header(
+    desk: Desk, grid: Grid, rows: list[Row], j: int, places: list[Form | None]
+) -> list[Entry]:
+    """A header such as f(x) or D₁², at the point of each row."""
+    name, glossary = grid.header[j].form, desk.glossary
+    if name is None or None in places or not glossary.is_name(name):
+        return []
+    if has_head(name, "apply") and glossary.variables_of(children(name)[1:]):
+        name = children(name)[0]
+    first = next(glossary.meanings(name))
+    if not (first.is_sure and isinstance(first.form, Ref) and glossary.is_function(name)):
+        return []
+    entries = []
+    for row, place in zip(rows, places, strict=True):
+        forms = (name.of(place),), (row.cells[j].form,) if row.cells[j].form else ()
+        operands = [Operand(row.line, row.cells[j].text, f, "it is not a number") for f in forms]
+        statement = Statement(row.line, row.source, tuple(operands), ("=",))
+        entries += chains.judge(desk, statement, [Side(desk, operand) for operand in operands])
+    return entries
+
+
+def _as_decisions(
+    desk: Desk, grid: Grid, rows: list[Row], j: int, places: list[Form | None]
+) -> list[Entry]:
+    groups = [_group(desk, row.cells[j]) for row in rows]
+    is_plain = not _LEFT_OUT.search(" ".join([grid.before, *[cell.text for cell in grid.header]]))
+    if None in places or None in groups or not (is_plain and _DECISION.search(grid.header[j].text)):
+        return []
+    entries = []
+    for row, place, k in zip(rows, places, groups, strict=True):
+        ref = decisions.at(desk, next(desk.glossary.meanings(place)).form)
+        entries.append(decisions.verdict(desk, row.line, ref, desk.key.problem.labels[k]))
+    return entries
+
+
+def _by_model(desk: Desk, rows: list[Row], cells: list[Cell]) -> list[Entry]:
+    """A long column that differs from ours in one place is ours, with a mistake."""
+    near = None
+    for column in desk.key.model_columns():
+        for part in _stretches(column, len(cells)):
+            odd = _differences(desk, cells, part)
+            if odd == []:
+                return [Entry(row.line, Verdict.CORRECT, refs=column.finds) for row in rows]
+            near = near or (odd and len(cells) > 3 and (odd[0], part[odd[0]]))
+    if not near or desk.ledger.has_mistakes or not _is_value(desk, cells[near[0]]):
+        return []
+    comment = (note("cell-wrong", written=cells[near[0]].text, value=near[1]),)
+    wrong = Entry(rows[near[0]].line, Verdict.WRONG, comment, slips=("entry-wrong",))
+    return [wrong, *[Entry(row.line, Verdict.CORRECT) for row in rows]]
+
+
+def _stretches(column: Column, length: int) -> Iterator[tuple[Form | None, ...]]:
+    """The whole column, or a run of its rows, such as those of one class."""
+    count = len(column.cells) - length + 1
+    for start in range(count if length > 2 or count == 1 else 0):
+        yield column.cells[start : start + length]
+
+
+def _differences(desk: Desk, cells: list[Cell], model: Sequence[Form | None]) -> list[int] | None:
+    """None if there is more than one."""
+    odd = []
+    for i, (cell, form) in enumerate(zip(cells, model, strict=True)):
+        if not _is_same(desk, cell, form):
+            odd.append(i)
+        if len(odd) > 1:
+            return None
+    return odd if any(form is not None for form in model) else None
+
+
+def _is_same(desk: Desk, cell: Cell, model: Form | None) -> bool:
+    if isinstance(model, Text):
+        return cell.text == model.text
+    if model is None or cell.form is None:
+        return model is None and not _is_value(desk, cell)
+    if cell.form == model:
+        return True
+    theirs, ours = (next(desk.glossary.meanings(form), None) for form in (cell.form, model))
+    here, there = (m and valued(m.form, desk.key.sheet) for m in (theirs, ours))
+    if here is None or there is None:
+        return False
+    loose = Side(desk, Operand(0, "", ())).loose(here)
+    vague = {node for node in walk(there) if isinstance(node, Num) and node.rounded}
+    return fit(desk.key.samples, here, [there], loose, vague=vague) is not None

@@ -1,6 +1,6 @@
 """The equations and inequalities that hold in a problem, by the variables that they are in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -14,6 +14,7 @@ from symdiscrim.marking.names.variants import variant
 from symdiscrim.methods.boundary import boundary, inequality
 from symdiscrim.methods.canonical.axes import eigenvalue, eigenvalue_polynomial
 from symdiscrim.methods.contests import lead, pair_boundary
+from symdiscrim.methods.densities import is_discrete
 from symdiscrim.methods.kinds import has_one_cut, has_two_classes
 from symdiscrim.methods.lagrange import (
     characteristic,
@@ -39,6 +40,7 @@ class Target(NamedTuple):
     first: int | None = None
     second: int | None = None
     rule: tuple[Ref, ...] = ()  # and those that an inequality gives besides
+    whole: Sequence[int] = ()  # for a count, the values at which it is compared
 
 
 @variant()
@@ -51,7 +53,7 @@ def region_margin(s: Sheet, k: int) -> Any:
     """Positive inside the region of class k, and undefined where no class has any density."""
     (x,) = coordinates(s)
     ends = sorted(
-        {end for j in s.classes for span in s[region(j)] for end in span} - set(s[thresholds()]),
+        {end for ref in s.refs(region) for span in s[ref] for end in span} - set(s[thresholds()]),
         key=sp.default_sort_key,
     )
 
@@ -62,7 +64,9 @@ def region_margin(s: Sheet, k: int) -> Any:
         ]
         return sp.Max(*[sp.Min(*gap, evaluate=False) if gap else 1 for gap in gaps], evaluate=False)
 
-    support = inside([span for j in s.classes for span in s[region(j)]], (sp.oo, -sp.oo))
+    support = inside([span for ref in s.refs(region) for span in s[ref]], (sp.oo, -sp.oo))
+    if is_discrete(s):
+        return inside(s[region(k)], (sp.oo, -sp.oo))
     return sp.Piecewise(
         (inside(s[region(k)], ends), sp.Ge(support, 0, evaluate=False)), evaluate=False
     )
@@ -97,17 +101,29 @@ def targets(key: Key, variables: frozenset[sp.Symbol]) -> Iterator[Target]:
 def _in_x(key: Key) -> Iterator[Target]:
     s = key.sheet
     is_line = s.problem.dimension == 1
-    cuts, regions = [thresholds()] * is_line, s.refs(region) * is_line
+    cuts, regions = [thresholds()] * is_line, (guarded(s.refs, region) or []) * is_line
     if has_one_cut(s):
         yield Target(linear_margin(), (boundary(), *cuts), 0, 1, (inequality(), *regions))
     for ref in s.refs(lead) if not has_one_cut(s) else ():
         states = [boundary(), *cuts] if has_two_classes(s) else [pair_boundary(*ref.index)]
         yield Target(ref, tuple(states), *ref.index[0], tuple(regions * has_two_classes(s)))
-    for k in s.classes if is_line and not has_one_cut(s) else ():
-        rival = 1 - k if has_two_classes(s) and s.problem.reject_cost is None else None
-        yield Target(region_margin(k), (), k, rival, (region(k),))
+    for ref in regions if not has_one_cut(s) else ():
+        (k,) = ref.index
+        rival = 1 - k if len(regions) == 2 else None
+        whole = _whole_numbers(s, ref) if is_discrete(s) else ()
+        yield Target(
+            region_margin(k), (), k, rival, (ref, *regions[: 2 * (rival is not None)], *cuts), whole
+        )
     for k in s.classes if s.problem.reject_cost is not None else ():
         yield Target(acceptance(key.lexicon.function(conditional_risk, (k,))), (), k)
+
+
+def _whole_numbers(s: Sheet, ref: Ref) -> list[int]:
+    """Those near the ends of the region, which some class can take."""
+    spans = [span for each in s.refs(region) for span in s[each]]
+    ends = {int(end) for span in spans for end in span if end.is_Integer}
+    near = {end + step for end in ends for step in (-2, -1, 0, 1, 2, 9)}
+    return [n for n in sorted(near) if any(low <= n <= high for low, high in spans)]
 
 
 def _in_weights(key: Key) -> Iterator[Target]:

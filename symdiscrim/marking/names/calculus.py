@@ -8,7 +8,7 @@ from symdiscrim.core.forms import Op
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.marking.cells import cell
 
-OPERATORS = ("derivative", "partial", "integral")
+OPERATORS = ("derivative", "partial", "integral", "series")
 
 
 def worked(form: Op) -> Ref:
@@ -18,8 +18,12 @@ def worked(form: Op) -> Ref:
             return sp.integrate(integrand, (x, low, high))
         return sp.Integral(integrand, (x, low, high))
 
+    def series(s: Sheet) -> Any:
+        term, x, low, high = map(s.evaluate, form.args)
+        return sp.Sum(term, (x, low, high))
+
     def derivative(s: Sheet) -> Any:
         function, x = map(s.evaluate, form.args)
         return x.applyfunc(function.diff) if x.is_Matrix else function.diff(x)
 
-    return cell(integral if form.head == "integral" else derivative)
+    return cell({"integral": integral, "series": series}.get(form.head, derivative))

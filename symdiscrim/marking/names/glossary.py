@@ -85,11 +85,11 @@ class Glossary:
             first = [next(found, None) for found in lists]
             if any(meaning is None for meaning in first):
                 continue
-            yield self._assembled(written, atoms, first)  # type: ignore[arg-type]
+            yield self._assembled(written, atoms, first, written is form)  # type: ignore[arg-type]
             every = [[one, *islice(rest, 8)] for one, rest in zip(first, lists, strict=True)]
             for ranks in islice(_by_total([len(found) for found in every]), 1, MOST_MEANINGS):
                 chosen = [found[rank] for found, rank in zip(every, ranks, strict=True)]
-                yield self._assembled(written, atoms, chosen)  # type: ignore[arg-type]
+                yield self._assembled(written, atoms, chosen, written is form)  # type: ignore[arg-type]
 
     def _atoms(self, form: Form, is_whole: bool = False) -> Iterator[Form]:
         is_square = has_head(form, "power") and not has_head(children(form)[0], "apply")
@@ -108,10 +108,12 @@ class Glossary:
         is_cell = isinstance(meaning.form, Ref)
         return not (is_cell and isinstance(attempt(self.key.sheet, meaning.form), tuple))
 
-    def _assembled(self, form: Form, atoms: Sequence[Form], chosen: Sequence[Meaning]) -> Meaning:
+    def _assembled(
+        self, form: Form, atoms: Sequence[Form], chosen: Sequence[Meaning], is_plain: bool
+    ) -> Meaning:
         forms = {atom: meaning.form for atom, meaning in zip(atoms, chosen, strict=True)}
         unknown = tuple(name for meaning in chosen for name in meaning.unknown)
-        is_sure = all(meaning.is_sure for meaning in chosen)
+        is_sure = is_plain and all(meaning.is_sure for meaning in chosen)
 
         def resolve(node: Form) -> Form | None:
             if node in forms or not isinstance(node, Op):
@@ -130,7 +132,7 @@ class Glossary:
             function, *arguments = children(name)
             if any(not m.unknown for m in islice(self.meanings(function), 1)):
                 factor = arguments[0] if len(arguments) == 1 else op("tuple", *arguments)
-                if not has_head(factor, "given") and not self._is_function(function):
+                if not has_head(factor, "given") and not self.is_function(function):
                     yield from self._of_formula(multiply([function, factor]))
         elif has_head(name, "power"):
             base, exponent = children(name)
@@ -142,7 +144,7 @@ class Glossary:
             yield from (replace(m, form=m.form.T) for m in self._known(children(name)[0]))
         yield Meaning(Value(variable(_spelt(name))), is_sure=False, unknown=(name,))
 
-    def _is_function(self, name: Form) -> bool:
+    def is_function(self, name: Form) -> bool:
         first = next(self.meanings(name))
         return isinstance(first.form, Ref) and bool(self._variables(first.form))
 

@@ -89,7 +89,7 @@ class Lexicon:
             for found in spelt:
                 for sense in SENSES.get(found.pattern, ()):
                     if sense.is_sure == is_sure:
-                        cells = self._cells(sense.quantity, found.index)
+                        cells = self.cells(sense.quantity, found.index)
                         yield from ((self.meaning(c, is_sure), found.where) for c in cells)
             own = self._plain_symbols if is_sure else self._other_symbols
             for found in spelt:
@@ -109,12 +109,12 @@ class Lexicon:
             if words.search(caption):
                 is_by_class = CLASS in quantity.over
                 if classes and is_by_class:
-                    yield from map(self.meaning, self._cells(quantity, tuple(classes)))
+                    yield from map(self.meaning, self.cells(quantity, tuple(classes)))
                 elif is_by_class:
-                    cells = [c for k in self.sheet.classes for c in self._cells(quantity, (k,))]
+                    cells = [c for k in self.sheet.classes for c in self.cells(quantity, (k,))]
                     yield from (self.meaning(c, is_sure=False) for c in cells)
                 else:
-                    yield from (self.meaning(c, not classes) for c in self._cells(quantity, ()))
+                    yield from (self.meaning(c, not classes) for c in self.cells(quantity, ()))
 
     def meaning(self, ref: Ref, is_sure: bool = True) -> Meaning:
         quantity, index = self.at_points.get(ref, (ref.quantity, ref.index))
@@ -131,7 +131,7 @@ class Lexicon:
         formula = guarded(lambda: self.sheet.formula(ref)) if is_plain else None
         return formula if isinstance(formula, Ref) else ref
 
-    def _cells(self, quantity: Quantity, index: tuple[int, ...]) -> Iterator[Ref]:
+    def cells(self, quantity: Quantity, index: tuple[int, ...]) -> Iterator[Ref]:
         """A quantity at points stands here as its function of x."""
         axes = [axis for axis in quantity.over if axis is not POINT]
         if axes == [PAIR]:
@@ -162,7 +162,8 @@ class Lexicon:
         """The cell that a formula such as |S| or μ₁ − μ₂ is our symbol for."""
         if getattr(form, "head", None) == "det":
             form = op("abs", *form.args)  # type: ignore[attr-defined]
-        return self._compounds.get(form)
+        ref = self._compounds.get(form) if refs_in(form) else None
+        return ref if ref and attempt(self.sheet, ref) is not None else None
 
     @cached_property
     def _compounds(self) -> dict[Form, Ref]:

@@ -29,9 +29,14 @@ INDICES = "ijklgh"
 
 def expansions(form: Form, s: Sheet) -> Iterator[Form]:
     """Each way to write out its sums: over the rows of a class, all rows, or the classes."""
-    series = next((node for node in walk(form) if has_head(node, "series")), None)
+    series = next((n for n in walk(form) if has_head(n, "series") and len(children(n)) < 4), None)
     if series is None:
         yield form
+        return
+    term, *bounds = children(series)
+    if len(bounds) == 2 and children(bounds[0])[:1] == (Name("x"),):
+        over_x = Op("series", (term, *children(bounds[0]), bounds[1]))
+        yield from expansions(rewrite(form, {series: over_x}.get), s)
         return
     for terms in islice(_ranges(series, s), MOST_WAYS):
         whole = rewrite(form, lambda node, terms=terms: add(terms) if node == series else None)  # type: ignore[misc]

@@ -34,7 +34,7 @@ _NAMES = {
     "between": "B S_B S_b SB Sb H? SSB SS_B Σ_B",
     "difference_squared": "B S_B S_b SB Sb",
     "total": "T S_T S_t ST St SST SS_T Σ_T",
-    "class_deviation": "σ_@ s_@",
+    "standard_deviation": "σ_@ s_@",
     "deviation": "σ? s? s_p",
     "common_determinant": "Δ? D? d?",
     "precision": "Ω? P? Λ?",
@@ -66,7 +66,7 @@ _NAMES = {
     "D_@^2? d_@^2?",
     "joint": "g_@? p(x,@) P(x,@) P(@,x) h_@? q_@?",
     "evidence": "p P? f?",
-    "likelihood_ratio_at": "Λ? L? LR λ? V? l? r?",
+    "likelihood_ratio": "Λ? L? LR λ? V? l? r?",
     "posterior": "P(@|x) Pr(@|x) p(@|x) π(@|x) q(@|x) post_@ P_@? p_@? τ_@ P(@)?",
     "risk": "R_@ ECM_@ ECM(@) h_@ r_@ R(@|x) R(@) risk_@ risk(@) EC_@ L_@? C_@? E_@?",
     "conditional_risk": "r(@|x) R(@|x) R_@ r_@ ECM_@ ECM(@) R(@) risk_@ risk(@) h_@ EC_@ L_@?",
@@ -105,7 +105,7 @@ _NAMES = {
     "rao_f": "F",
     "box_m": "M?",
     "bhattacharyya_bound": "P_B?",
-    "dimension": "p? d? m?",
+    "variable_count": "p? d? m?",
     "class_count": "K? k? g? G?",
     "identity": "I E? I_2 I_3 I_p",
 }
@@ -150,21 +150,17 @@ class Sense(NamedTuple):
     is_sure: bool
 
 
-def _quantity(name: str) -> Quantity | None:
-    return VARIANTS.get(name) or QUANTITIES.get(name)
+def named(name: str) -> Quantity:
+    return VARIANTS.get(name) or QUANTITIES[name]
 
 
 def _senses() -> dict[str, list[Sense]]:
     found = defaultdict(list)
     for name, spellings in _NAMES.items():
-        for spelling in spellings.split() if (quantity := _quantity(name)) else ():
-            found[spelling.removesuffix("?")].append(Sense(quantity, not spelling.endswith("?")))
+        for spelling in spellings.split():
+            found[spelling.removesuffix("?")].append(Sense(named(name), not spelling.endswith("?")))
     return {name: sorted(senses, key=lambda s: not s.is_sure) for name, senses in found.items()}
 
 
 SENSES = _senses()
-PHRASES = [
-    (re.compile(words, re.IGNORECASE), quantity)
-    for name, words in _PHRASES.items()
-    if (quantity := _quantity(name))
-]
+PHRASES = [(re.compile(words, re.IGNORECASE), named(name)) for name, words in _PHRASES.items()]

@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.forms import HALF, Form, Value, add, log, sqrt
+from symdiscrim.core.forms import HALF, Form, add, log, sqrt
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, POINT, QUANTITIES, Axis, Kind, Quantity, Ref, Rule, Sheet
 from symdiscrim.methods.boundary import score_weights
@@ -23,8 +23,9 @@ from symdiscrim.methods.lagrange import multipliers
 from symdiscrim.methods.linear_errors import score_variance
 from symdiscrim.methods.means import mean, mean_difference
 from symdiscrim.methods.priors import cost, prior, shift
+from symdiscrim.methods.rates.chances import assignment
 from symdiscrim.methods.ratio import between_squares, ratio, stationary_points, total_squares
-from symdiscrim.methods.regions import chance, thresholds
+from symdiscrim.methods.regions import thresholds
 from symdiscrim.methods.scatter import class_covariance, class_scatter, covariance, outer
 from symdiscrim.methods.scores import log_prior, score_at
 
@@ -63,10 +64,12 @@ _same_as(
     first_eigenvalue=lambda s: eigenvalue(0),
     within_squares=lambda s: total_squares() - between_squares(),
     squares_ratio=lambda s: between_squares() / total_squares(),
-    dimension=lambda s: Value(sp.Integer(s.problem.dimension)),
-    class_count=lambda s: Value(sp.Integer(len(s.classes))),
-    identity=lambda s: Value(Matrix.eye(s.problem.dimension)),
 )
+
+
+@variant(Axis("size", lambda s: range(s.problem.dimension, 0, -1)))
+def identity(s: Sheet, size: int) -> Matrix:
+    return Matrix.eye(size)
 
 
 @variant(foreign=True)
@@ -99,13 +102,8 @@ def cost_given(s: Sheet, assigned: int, true: int) -> Form:
 @variant(CLASS, CLASS)
 def chance_given(s: Sheet, assigned: int, true: int) -> Form:
     if not has_two_classes(s) or s.problem.reject_cost is not None:
-        return chance(true, assigned)
+        return assignment(true, assigned)
     return 1 - class_error(true) if assigned == true else class_error(true)
-
-
-@variant(CLASS)
-def class_deviation(s: Sheet, k: int) -> Form:
-    return sqrt(class_covariance(k))
 
 
 @variant(CLASS)
@@ -144,11 +142,6 @@ UNSHIFTED = {midpoint_score, unshifted_intercept, unshifted_at}
 @variant(POINT, CLASS)
 def root_distance_at(s: Sheet, i: int, k: int) -> Form:
     return sqrt(distance_at(i, k))
-
-
-@variant(POINT)
-def likelihood_ratio_at(s: Sheet, i: int) -> Form:
-    return density_at(i, 0) / density_at(i, 1)
 
 
 def _other_scores(s: Sheet, i: int, k: int) -> list[Form]:

@@ -7,13 +7,23 @@ from dataclasses import replace
 from itertools import accumulate
 
 from symdiscrim.marking.script import markup
-from symdiscrim.marking.script.grids import Cell, Grid, read_rows
+from symdiscrim.marking.script.grids import Cell, Grid, Row, read_rows
 from symdiscrim.marking.script.prose import Remark, plain, sentences
 from symdiscrim.marking.script.runs import Item, runs
 from symdiscrim.marking.script.statements import Operand, Piece, Statement, operands, pieces
 from symdiscrim.reading.notation import Notation
 
-__all__ = ["Cell", "Grid", "Operand", "Passage", "Remark", "Statement", "read_script", "sentences"]
+__all__ = [
+    "Cell",
+    "Grid",
+    "Operand",
+    "Passage",
+    "Remark",
+    "Row",
+    "Statement",
+    "read_script",
+    "sentences",
+]
 
 Passage = Statement | Remark | Grid
 LONGEST_CONTEXT = 400  # characters of prose kept on either side of a statement
@@ -38,21 +48,10 @@ def _has_decimal_commas(text: str) -> bool:
 class _Script:
     def __init__(self, text: str, names: frozenset[str]) -> None:
         text = markup.cleaned(text)
-        self.spans = list(self._opened(text))
+        self.spans = list(markup.spans(text))
         self.text = markup.without_furniture(text, self.spans)
         self.notation = Notation(names=names, decimal_comma=_has_decimal_commas(text))
         self._line_starts = list(accumulate(len(line) + 1 for line in self.text.split("\n")))
-
-    @staticmethod
-    def _opened(text: str) -> Iterator[markup.Span]:
-        """A table that holds equations is only their layout."""
-        for span in markup.spans(text):
-            inside = text[span.start : span.end]
-            if span.kind == "table" and inside.count("=") > inside.count("\n") // 2 + 1:
-                for kind, start, end in markup.spans(re.sub(r"(?m)^[ \t]*\|", " ", inside)):
-                    yield markup.Span(kind, span.start + start, span.start + end)
-            else:
-                yield span
 
     def line_at(self, position: int) -> int:
         return bisect(self._line_starts, position) + 1
@@ -72,10 +71,21 @@ class _Script:
                 found.append((start, self._statement(piece, before, self._prose(end, stop))))
             elif rows := read_rows(self.text, start, end, self.notation, self.line_at):
                 found.append((start, Grid(rows[0].line, rows[0].cells, tuple(rows[1:]), before)))
+                found += [(start, inside) for row in rows for inside in self._in_cells(row)]
             position = end
         found += self._remarks(position, len(self.text))
         found += [(piece.items[0].start, self._mention(piece)) for piece in mentions]
         return _chained([passage for _, passage in sorted(found, key=lambda pair: pair[0])])
+
+    def _in_cells(self, row: Row) -> Iterator[Statement]:
+        """Equations in a table, with the head of their row as their caption."""
+        caption = "" if row.cells[0].is_statement else f"{row.cells[0].text}: "
+        for cell in (cell for cell in row.cells if cell.is_statement):
+            for found in _Script(cell.source, self.notation.names).passages():
+                if isinstance(found, Statement) and found.relations:
+                    sides = tuple(replace(side, line=row.line) for side in found.operands)
+                    before = f"\n\n{caption}"
+                    yield replace(found, line=row.line, operands=sides, before=before)
 
     def _pieces(self) -> tuple[list[Piece], list[Piece]]:
         """Those that claim something, and values that a sentence mentions."""

@@ -13,6 +13,7 @@ _RULES = re.compile(
     r"\\(?:(?:top|mid|bottom)rule|hline|end(?:first)?head|end(?:last)?foot|addlinespace)"
     r"|\\c(?:mid)?(?:line|rule)(?:\(\w*\))?\{[^}]*\}|\\multicolumn\{1\}\{[^}]*\}|^\[\w+\]"
 )
+_RELATION = re.compile(r"[=≈<>≤≥]|\\(?:approx|[lg]eq?|[lg]eqq)\b")
 _MATRIX = re.compile(r"\\begin\{(\w+)\}.*?\\end\{\1\}|\\[&|]|\$[^$\n]*\$", re.DOTALL)
 
 
@@ -20,6 +21,11 @@ _MATRIX = re.compile(r"\\begin\{(\w+)\}.*?\\end\{\1\}|\\[&|]|\$[^$\n]*\$", re.DO
 class Cell:
     text: str  # without markup
     form: Form | None  # if it reads as mathematics
+    source: str
+
+    @property
+    def is_statement(self) -> bool:
+        return bool(_RELATION.search(self.source))
 
 
 @dataclass(frozen=True)
@@ -64,4 +70,4 @@ def _read(cells: list[str], notation: Notation) -> tuple[Cell, ...]:
         except InputError:
             return None
 
-    return tuple(Cell(plain(cell).strip(), form(cell)) for cell in cells)
+    return tuple(Cell(plain(cell).strip(), form(cell), cell) for cell in cells)
