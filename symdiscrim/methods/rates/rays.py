@@ -17,14 +17,16 @@ from symdiscrim.methods.contests import has_polynomial_leads, lead, lead_over
 from symdiscrim.methods.geometry.quadrics import Quadric
 from symdiscrim.methods.pairwise import DUEL, is_pairwise
 from symdiscrim.methods.priors import cost
+from symdiscrim.methods.rates.directions import spread_directions
 from symdiscrim.methods.rates.inversion import Array
 from symdiscrim.methods.rates.standard import Units, floats, precise
 from symdiscrim.methods.scores import score
 
 REPLICATES = 16
-MOST_RAYS, LEAST_RAYS = 8192, 512  # in a replicate
-STANDARD_ERRORS = 6
-HALVINGS = 22
+PLANE_RAYS, SPACE_RAYS, LEAST_RAYS = 4096, 16384, 512  # in a replicate
+MOST_CLASSES_IN_FULL = 5  # more classes get fewer rays each
+STANDARD_ERRORS = 4
+HALVINGS = 12
 REACH = 7  # past the typical radius; the mass beyond is below 1e-10
 RISK_GRID = 16
 
@@ -88,26 +90,9 @@ def _rule(s: Sheet) -> Rule:
     return Rule(leads, lambda values: values.argmax(axis=0))
 
 
-def _directions(size: int, count: int, generator: np.random.Generator) -> Array:
-    """A shifted Kronecker sequence, carried to the sphere; in a plane, equal angles."""
-    pairs = (size + 1) // 2
-    roots = [float(sp.prime(j + 1)) ** 0.5 for j in range(2 * pairs - 2)]
-    steps = np.array([1 / count, (5**0.5 - 1) / 2, *roots])
-    cube = (steps[:, None] * np.arange(count) + generator.random((2 * pairs, 1))) % 1
-    angles, folded = 2 * np.pi * cube[::2], np.abs(2 * cube[1::2] - 1)
-    if size == 3:  # Archimedes: the height is uniform
-        heights = 2 * folded[0] - 1
-        radii = np.sqrt(1 - heights**2)
-        return np.array([radii * np.cos(angles[0]), radii * np.sin(angles[0]), heights])
-    radii = np.sqrt(-2 * np.log1p(-folded))  # Box and Muller
-    normal = np.stack([radii * np.cos(angles), radii * np.sin(angles)], axis=1)
-    normal = normal.reshape(2 * pairs, count)[:size]
-    return np.asarray(normal / np.linalg.norm(normal, axis=0))
-
-
-def _radii(curves: Array, slopes: Array, grid: int, farthest: float) -> Array:
+def _radii(curves: Array, slopes: Array, grid: int, farthest: Array) -> Array:
     """By ray, radii between which the difference of any two functions is monotonic."""
-    radii = [np.full(slopes.shape[1], r) for r in np.linspace(0, farthest, grid)]
+    radii = list(np.linspace(0, farthest, grid))
     for i, j in combinations(range(len(curves) * bool(curves.any())), 2):
         bend = 2 * (curves[i] - curves[j])
         turn = np.divide(slopes[j] - slopes[i], bend, out=np.zeros_like(bend), where=bend != 0)
@@ -115,13 +100,13 @@ def _radii(curves: Array, slopes: Array, grid: int, farthest: float) -> Array:
     return np.sort(radii, axis=0)
 
 
-def _along(rule: Rule, curves: Array, slopes: Array, heights: Array, size: int) -> Array:
+def _along(rule: Rule, curves: Array, slopes: Array, heights: Array, farthest: Array) -> Array:
     """The changes of decision: rows of the radius, the option left and the option entered."""
 
     def choice(rays: Array | slice, r: Array) -> Array:
         return rule.choose((curves[:, rays] * r + slopes[:, rays]) * r + heights[:, None])
 
-    radii = _radii(curves, slopes, rule.grid, size**0.5 + REACH)
+    radii = _radii(curves, slopes, rule.grid, farthest)
     chosen = np.array([choice(slice(None), r) for r in radii])
     place, rays = np.nonzero(chosen[1:] != chosen[:-1])
     ends = [radii[place, rays], radii[place + 1, rays]]
@@ -154,11 +139,13 @@ def _in_units(units: Units, functions: Sequence[Quadric]) -> tuple[Array, Array,
     return squares, slopes, np.array([float(height) for _, _, height in expressed])
 
 
-def _shares(rule: Rule, coefficients: tuple[Array, ...], directions: Array, options: int) -> Array:
+def _shares(rule: Rule, coefficients: tuple[Array, ...], rays: Array, options: int) -> Array:
+    """The rays differ in length, so that the errors of bisection average out."""
     squares, slopes, heights = coefficients
-    size, count = directions.shape
+    size, count = rays.shape
+    directions = rays / (lengths := np.linalg.norm(rays, axis=0))
     curves = ((squares @ directions) * directions).sum(axis=1)
-    radius, left, entered = _along(rule, curves, slopes @ directions, heights, size)
+    radius, left, entered = _along(rule, curves, slopes @ directions, heights, lengths)
     moved = gammaincc(size / 2, radius**2 / 2) / count
     gained, lost = (np.bincount(side.astype(int), moved, options) for side in (entered, left))
     return np.asarray(np.eye(options)[rule.choose(heights[:, None])[0]] + gained - lost)
@@ -175,11 +162,14 @@ def _even_split(s: Sheet) -> Array:
 def survey_of(s: Sheet) -> Survey:
     rule, count = _rule(s), len(s.classes)
     functions = [Quadric.of(s, function) for function in rule.functions]
-    rays = int(np.clip(16 * MOST_RAYS // count**2, LEAST_RAYS, MOST_RAYS))
     classes = [_in_units(Units.of(s, k), functions) for k in s.classes]
+    sizes = [slopes.shape[1] for _, slopes, _ in classes]
+    most = SPACE_RAYS if max(sizes) > 2 else PLANE_RAYS
+    number = max(LEAST_RAYS, 2 * int(most / 2 * min(1, MOST_CLASSES_IN_FULL / count) ** 2))
     generator, shares = np.random.default_rng(0), []
     for _ in range(REPLICATES):
-        sizes = sorted({slopes.shape[1] for _, slopes, _ in classes})
-        directions = {size: _directions(size, rays, generator) for size in sizes}
-        shares.append([_shares(rule, c, directions[c[1].shape[1]], count + 1) for c in classes])
-    return Survey(np.array(shares) @ _even_split(s), rays)
+        reach = REACH + generator.random(number)
+        rays = {n: spread_directions(n, number, generator) * (n**0.5 + reach) for n in set(sizes)}
+        pairs = zip(classes, sizes, strict=True)
+        shares.append([_shares(rule, terms, rays[size], count + 1) for terms, size in pairs])
+    return Survey(np.array(shares) @ _even_split(s), number)
