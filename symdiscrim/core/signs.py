@@ -60,11 +60,15 @@ class Assumptions:
     def _symbolic_sign(self, value: sp.Expr) -> int | None:
         if value in self.positive:
             return 1
-        value = tidy(value.xreplace(self._eliminated))
+        value = self.solved(value)
         if value.is_number:
             return number_sign(value)
         direct = self._charted_sign(value)
         return self._sign_by_parts(value) if direct is None else direct
+
+    def solved(self, value: sp.Expr) -> sp.Expr:
+        """With a symbol eliminated by each assumed equation: π_B becomes 1 − π_A."""
+        return tidy(value.xreplace(self._eliminated))
 
     def refine(self, value: sp.Expr) -> sp.Expr:
         """Write |u| as ±u, and log uⁿ as n log u, wherever the sign of u is known."""

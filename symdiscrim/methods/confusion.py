@@ -96,7 +96,7 @@ def outcome_axis(decisions: Quantity) -> Axis:
 
 def misassigned(s: Sheet, table: Quantity) -> int:
     """A row on the boundary is not assigned rightly, so it counts; a rejected row does not."""
-    excused = {REJECT, spare_name(s, NO_RULE)}
+    excused = {spare_name(s, REJECT), spare_name(s, NO_RULE)}
     wrong = [r for r in s.refs(table) if r.index[1] not in {s.problem.labels[r.index[0]], *excused}]
     return int(sum(s[ref] for ref in wrong))
 

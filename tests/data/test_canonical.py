@@ -153,6 +153,15 @@ def test_all_the_axes_measure_mahalanobis_distance_less_a_constant(name):
         assert gap == 0 if name == "four" else gap > 0
 
 
+def test_priors_that_sum_to_one_leave_two_classes_one_axis():
+    classes = {"A": {"mean": [0, 0], "prior": "a"}, "B": {"mean": [3, 4], "prior": "b"}}
+    problem = {"symbols": ["a", "b"], "classes": classes, "covariance": [[1, 0], [0, 1]]}
+    answers = symdiscrim.solve(problem | {"ask": ["eigenvalues"]}, simulate=False).answers
+    (root,) = answers["eigenvalues"]
+    assert root.subs({"a": 0.25, "b": 0.75}) == 25 * 0.25 * 0.75
+    assert answers["canonical_coefficients"] == [sp.Matrix([3, 4]) / 5]
+
+
 def test_a_stated_share_leaves_axes_out():
     means, keys = [[-6, 0], [0, 2], [6, 0]], {"rule": "fisher", "points": [[-2.9, -3]]}
     assert of_means(means, **keys).answers["decisions"] == ["G1"]

@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.forms import Form, Name, Value, add, op, sqrt
+from symdiscrim.core.forms import Form, Name, Value, add, lift, op, sqrt
 from symdiscrim.core.matrices import Matrix, vector
 from symdiscrim.core.sheet import Axis, Ref, Sheet, quantity
 from symdiscrim.methods.canonical.approximation import (
@@ -99,7 +99,7 @@ def _(s: Sheet, j: int) -> sp.Expr:
 
 @quantity(numbered("q"), AXIS, answer="proportions")
 def proportion(s: Sheet, j: int) -> Form:
-    return eigenvalue(j) / criterion()
+    return lift(1) if len(s[eigensystem()].values) == 1 else eigenvalue(j) / criterion()
 
 
 @quantity(numbered("Q"), AXIS, answer="cumulative_proportions")

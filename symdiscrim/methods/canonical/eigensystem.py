@@ -38,6 +38,8 @@ class Eigensystem:
     """
 
     def __init__(self, s: Sheet, matrix: Matrix, metric: Matrix) -> None:
+        if s.problem.symbols:  # priors that sum to 1 lower the rank
+            matrix, metric = (m.applyfunc(s.problem.assumptions.solved) for m in (matrix, metric))
         self._sheet, self._metric = s, metric
         self._columns, self._small = Matrix.eye(matrix.rows), matrix
         if is_rational(matrix) and not matrix.is_zero_matrix:
@@ -85,11 +87,13 @@ class Eigensystem:
         for value, count in Counter(self.values).items():
             is_exact = is_manageable(value, *[] if is_rational(self._small) else self._small)
             basis = self._solved(value) if is_exact else self._iterated(value, count)
-            require(len(basis) == count, "the eigenvectors have no form that always holds")
+            require(len(basis) == count, "the eigenvalue has too few eigenvectors")
             found += self._orthogonal([transform(self._columns, v) for v in basis])
         return tuple(found)
 
     def _solved(self, value: sp.Expr) -> list[Matrix]:
+        why = "the eigenvalue holds a root of symbols, and no one form of its axis always holds"
+        require(value.is_number or value.is_rational_function(), why, "Give numbers.")
         shifted = (self._small - value * Matrix.eye(self._small.rows)).applyfunc(tidy)
         basis = shifted.nullspace(iszerofunc=lambda entry: self._plain(entry) == 0)
         return [Matrix(vector).applyfunc(self._plain) for vector in basis]

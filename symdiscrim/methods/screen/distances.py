@@ -1,23 +1,25 @@
 """Bounds on the distances from many rows to the class means, with or without each row's help."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 import sympy as sp
 
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.matrices import Matrix, in_domain, is_rational
 from symdiscrim.methods.screen.bounds import ROUNDING, Array, Bounds
 
 SAFE_RANGE = 1e-200, 1e200  # of a metric's diagonal, so that no product underflows unseen
 
 
 def floats(matrix: Matrix) -> Array:
-    def near(entry: sp.Expr) -> float:
-        is_tame = entry.is_Rational and entry.p.bit_length() - entry.q.bit_length() < 1000
-        return float(entry.p / entry.q if is_tame else sp.N(entry, 20, maxn=1000))
-
-    return np.array([[near(entry) for entry in row] for row in matrix.tolist()])
+    """Each entry to within one rounding."""
+    if is_rational(matrix):
+        with suppress(OverflowError):
+            rows = in_domain(matrix).to_list()
+            return np.array([[int(e.numerator) / int(e.denominator) for e in row] for row in rows])
+    return np.array(matrix.evalf(20, maxn=1000).tolist(), dtype=float)
 
 
 def squared_distances(points: Array, centre: Array, metric: Array) -> Bounds:

@@ -68,27 +68,21 @@ class _Screen:
             first, second = self._surprises()
             return [first - s[shift()], second]
         losses = [loss - sp.log(s[prior(k)]) for k, loss in enumerate(self._surprises())]
-        return (
-            self._risks(losses)
-            if s.problem.has_costs or s.problem.reject_cost is not None
-            else losses
-        )
+        is_priced = s.problem.has_costs or s.problem.reject_cost is not None
+        return self._risks(losses) if is_priced else losses
 
     def _own_distances(self, k: int) -> Distances:
         s = self.s
-        metric = s.matrix(inverse(class_covariance(k)))
-        return self._distances(
-            [k], metric, s.evaluate(class_divisor(s, k)) if k == self.own else None
-        )
+        divisor = s.evaluate(class_divisor(s, k)) if k == self.own else None
+        return self._distances([k], s.matrix(inverse(class_covariance(k))), divisor)
 
     def _common_distances(self) -> Distances:
         s = self.s
         is_projected = s.problem.rule == "fisher" and not has_two_classes(s) and self.own is None
         metric = s.matrix(kept_metric() if is_projected else inverse(covariance()))
         is_fixed = self.own is None or has_known_covariance(s)
-        return self._distances(
-            s.classes, metric, None if is_fixed else s.evaluate(pooled_divisor(s))
-        )
+        divisor = None if is_fixed else s.evaluate(pooled_divisor(s))
+        return self._distances(s.classes, metric, divisor)
 
     def _nearness(self) -> list[Bounds]:
         """Squared distances. A cut at the grand mean handicaps the larger class."""

@@ -41,7 +41,7 @@ from symdiscrim.methods.working.inverses import invert
 from symdiscrim.methods.working.results import decimal, number, variable_table, worked
 from symdiscrim.methods.working.summaries import between_scatter, common_covariance, within_scatter
 
-MOST_AXES_WORKED = 3
+MOST_AXES_WORKED, MOST_AXES_TABULATED = 3, 6
 LARGEST_SHOWN = 6  # variables up to which W⁻¹B is printed
 UNITLESS = {
     standardized_coefficients: "canonical.standardised",
@@ -129,7 +129,9 @@ def eigenvalues(d: Derivation) -> None:
         d.step("canonical.no_axes")
         return
     values = [s[ref] for ref in refs]
-    d.step(f"canonical.roots_{_kind_of_roots(values)}", *map(d.result, refs))
+    is_few = len(refs) <= MOST_AXES_WORKED or not any(map(d.decimal, values))
+    roots = map(d.result, refs) if is_few else [_axis_table(d, eigenvalue)]
+    d.step(f"canonical.roots_{_kind_of_roots(values)}", *roots)
     if len(set(values)) < len(values):
         d.step("canonical.repeated")
 
@@ -178,8 +180,13 @@ def _scaled(d: Derivation, j: int) -> Form:
     return equalities(d.written(ref), d.written(s.formula(ref) or ref), numbers, decimals)
 
 
+def tabulated_axes(d: Derivation) -> range:
+    count = len(d.sheet.refs(eigenvalue))
+    return range(count if d.depth == "full" else min(count, MOST_AXES_TABULATED))
+
+
 def _vectors(d: Derivation, *of: Quantity) -> Table:
-    s, refs = d.sheet, [ref for quantity in of for ref in d.sheet.refs(quantity)]
+    s, refs = d.sheet, [quantity(j) for quantity in of for j in tabulated_axes(d)]
     d.finds(*refs)
     return variable_table(d, refs, [[number(d, e) for e in s.matrix(ref)] for ref in refs])
 
@@ -200,6 +207,8 @@ def coefficients(d: Derivation) -> None:
         d.step("canonical.scaled", *[_scaled(d, j) for j in axes], unit=unit)
     else:
         d.step("canonical.solved", _vectors(d, canonical_coefficients), system=system, unit=unit)
+    if len(tabulated_axes(d)) < len(axes):
+        d.step("canonical.first_axes", count=MOST_AXES_TABULATED, total=len(axes))
 
 
 @explains(*UNITLESS)

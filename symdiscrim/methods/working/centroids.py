@@ -7,7 +7,7 @@ from symdiscrim.core.forms import Form, Name, add, op, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.canonical.axes import AXIS, axes_needed, canonical_coefficients
+from symdiscrim.methods.canonical.axes import axes_needed, canonical_coefficients
 from symdiscrim.methods.canonical.centroids import (
     axes_kept,
     axis_name,
@@ -19,7 +19,7 @@ from symdiscrim.methods.canonical.centroids import (
 from symdiscrim.methods.distances import point
 from symdiscrim.methods.means import grand_mean
 from symdiscrim.methods.notation import X, indexed, label
-from symdiscrim.methods.working.canonical import coefficients, shares
+from symdiscrim.methods.working.canonical import coefficients, shares, tabulated_axes
 from symdiscrim.methods.working.results import number
 from symdiscrim.methods.working.summaries import overall_mean
 
@@ -32,7 +32,7 @@ def _variate(s: Sheet, j: int) -> Form:
 
 @explains(centroid)
 def centroids(d: Derivation) -> None:
-    s, axes = d.sheet, list(AXIS.indices(d.sheet))
+    s, axes = d.sheet, tabulated_axes(d)
     d.need(overall_mean, coefficients)
     if not axes:
         return
@@ -69,8 +69,10 @@ def nearest_centroid(d: Derivation) -> None:
 
 @explains(canonical_score)
 def positions(d: Derivation) -> None:
-    s, axes = d.sheet, list(AXIS.indices(d.sheet))
+    s, axes = d.sheet, tabulated_axes(d)
     d.need(centroids)
+    if not axes:
+        return
     d.part("points.title")
 
     def line(i: int) -> list[Inline]:

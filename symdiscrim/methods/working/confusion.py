@@ -58,8 +58,8 @@ def _rule(d: Derivation) -> None:
         d.need(*[means, model_inverses] if s.problem.rule == "distance" else topics_for(s, score))
 
 
-def _verdict(made: Decision | None) -> Inline:
-    return say(OTHER_OUTCOMES[NO_RULE]) if made is None else verdict(made)
+def _verdict(s: Sheet, made: Decision | None) -> Inline:
+    return say(OTHER_OUTCOMES[NO_RULE]) if made is None else verdict(made, s.problem.labels)
 
 
 def _is_listed(s: Sheet) -> bool:
@@ -81,7 +81,7 @@ def _each_row(d: Derivation, decisions: Quantity) -> Table:
         if has_value and made is not None:
             found = s.suppose(without(s, k, x) if is_refit else {point(0): x}, at)
             value = number(d, found)
-        return [label(s, k), *map(Value, x), *[value] * has_value, _verdict(made)]
+        return [label(s, k), *map(Value, x), *[value] * has_value, _verdict(s, made)]
 
     heading = say("confusion.refitted_value", function=name) if is_refit else name
     header = [say("statement.class"), *map(Value, coordinates(s)), *[heading] * has_value]
@@ -114,10 +114,10 @@ def _mistakes(d: Derivation) -> None:
     if not 0 < misassigned(s, confusion) <= MOST_ROWS_NAMED:
         return
     rows: list[tuple[Inline, ...]] = [
-        (label(s, k), i + 1, verdict(made))
+        (label(s, k), i + 1, _verdict(s, made))
         for k in s.classes
         for i, made in enumerate(s[row_decisions(k)])
-        if made not in (label(s, k), REJECT)
+        if made not in (label(s, k), spare_name(s, REJECT))
     ]
     header = say("statement.true_class"), say("confusion.position"), say("points.decision")
     d.step("confusion.mistakes", Table(header, tuple(rows)))

@@ -53,7 +53,8 @@ def worked(d: Derivation, ref: Ref) -> Form:
     is_short = sum(isinstance(n, Num) for n in walk(d.show(s[ref]))) <= MOST_NUMBERS_IN_A_RESULT
     numbers = [] if formula is None else [carried(d, formula)]
     chain = d.chain(ref, *numbers, numbers=False, exact=is_short or not s[ref].is_number)
-    if not (isinstance(chain, Chain) and has_head(d.show(s[ref]), "frac")) or d.decimal(s[ref]):
+    is_fraction = s[ref].is_Rational and has_head(d.show(s[ref]), "frac")
+    if not (isinstance(chain, Chain) and is_fraction) or d.decimal(s[ref]):
         return chain
     return equalities(*chain.operands, statistic(d, s[ref]))
 
