@@ -7,9 +7,12 @@ from symdiscrim.core.errors import InputError
 
 if TYPE_CHECKING:
     from symdiscrim.examples import example
+    from symdiscrim.exams.grading.marks import mark
+    from symdiscrim.exams.setting import exam
+    from symdiscrim.marking import check
     from symdiscrim.solution import Solution, simulate, solve
 
-__all__ = ["InputError", "Solution", "example", "simulate", "solve"]
+__all__ = ["InputError", "Solution", "check", "exam", "example", "mark", "simulate", "solve"]
 
 # Each is imported on first use, so that `--help` need not wait for SymPy.
 _HOMES = {

@@ -125,5 +125,5 @@ class _Printer(sp.StrPrinter):  # type: ignore[misc]
 
 def _decimal(value: sp.Expr) -> float | str:
     """JSON has no infinity, so an unbounded end stays "oo"."""
-    number = float(value if value.is_Rational else value.evalf(25, maxn=1000))
+    number = float(str(value) if value.is_Float else value.evalf(25, maxn=1000))
     return number if isfinite(number) else str(value.evalf(17))

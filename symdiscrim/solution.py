@@ -14,7 +14,7 @@ from symdiscrim.core.derivation import Depth, Derivation
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.steps import Document, say
-from symdiscrim.documents import Options, Published
+from symdiscrim.documents import Options, Published, phrase
 from symdiscrim.methods.figures import figures
 from symdiscrim.methods.plan import asked, derive, open_sheet
 from symdiscrim.methods.stepwise.selection import all_variables
@@ -85,7 +85,8 @@ class Solution(Published):
 
     def json(self) -> dict[str, Any]:
         check = {"simulation": self.simulation.json()} if self.simulation else {}
-        return {"answers": self.answers.json(), **check}
+        remarks = [phrase(remark, self.options) for remark in self.sheet.problem.remarks]
+        return {"answers": self.answers.json(), "remarks": remarks, **check}
 
 
 def solve(

@@ -9,8 +9,10 @@ from typing import Any
 
 import click
 
+from symdiscrim.cli.check import check
 from symdiscrim.cli.exam import exam
 from symdiscrim.cli.example import example
+from symdiscrim.cli.mark import mark
 from symdiscrim.cli.simulate import simulate
 from symdiscrim.cli.solve import solve
 from symdiscrim.core.errors import InputError
@@ -30,7 +32,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[solve, simulate, exam, example],
+    commands=[solve, simulate, check, exam, mark, example],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="symdiscrim")

@@ -214,7 +214,7 @@ class Derivation:
 
     def decimal(self, value: Any) -> Sequence[Form]:
         """The rounded value, where the exact one does not show its size."""
-        if not (isinstance(value, sp.Expr) and value.is_number and value.is_finite):
+        if not (isinstance(value, sp.Expr) and value.is_number) or value in (sp.oo, -sp.oo):
             return ()
         if value.is_Rational and (value.q < 10 or terminating(value) is not None):
             return ()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations
 from math import lcm
 from typing import Any
@@ -111,12 +112,21 @@ def _sum(value: sp.Expr, style: Style, is_inner: bool = False) -> Form:
         if monomial == 1:
             terms += _constant_terms(coefficient, style)
         else:
-            terms.append(scaled(coefficient, _scalar(monomial, style), style))
+            terms.append(_term(coefficient, monomial, style))
     starts_badly = len(terms) == 2 and forms.has_head(terms[0], "neg")
-    is_line = value.has(Variable) and not is_inner
+    is_line = not is_inner and any(name_of(x.name).sub for x in value.atoms(Variable))
     if starts_badly and not forms.has_head(terms[1], "neg") and not is_line:
         terms.reverse()
     return forms.add(terms)
+
+
+def _term(coefficient: sp.Expr, monomial: sp.Expr, style: Style) -> Form:
+    """2x log 6, not 2(log 6)x."""
+    if coefficient.is_Add and coefficient.is_number and len(logs := _join_logs(coefficient)) == 1:
+        coefficient = logs[0]
+    if isinstance(coefficient.as_coeff_Mul()[1], sp.log):
+        return _product(coefficient * monomial, style)
+    return scaled(coefficient, _scalar(monomial, style), style)
 
 
 def _inner(value: sp.Expr, style: Style) -> Form:
@@ -125,14 +135,15 @@ def _inner(value: sp.Expr, style: Style) -> Form:
     return _sum(value, style, is_inner=True) if is_sum else _scalar(value, style)
 
 
+@lru_cache(maxsize=4096)
 def monomial_order(monomial: sp.Expr) -> tuple[Any, ...]:
     """x₁², x₁x₂, x₂², x₁, x₂, 1."""
     powers = sorted(
-        (len(base.name), base.name, -power)
+        (len(base.name), base.name, -float(power))
         for base, power in (factor.as_base_exp() for factor in sp.Mul.make_args(monomial))
         if base.is_Symbol and power.is_Rational
     )
-    return sum(power[2] for power in powers), powers
+    return sum(power[2] for power in powers), tuple(powers)
 
 
 def _constant_terms(value: sp.Expr, style: Style) -> list[Form]:

@@ -37,7 +37,7 @@ def _numbers(value: Any, place: tuple[Hashable, ...]) -> Components:
         return {k: v for i, e in enumerate(entries) for k, v in _numbers(e, (*place, i)).items()}
     if isinstance(value, sp.Rel):
         return _numbers(tidy(value.gts - value.lts), place)
-    if not isinstance(value, sp.Expr) or value.is_infinite:
+    if not isinstance(value, sp.Expr) or value in (sp.oo, -sp.oo):
         return {(*place, value): 1.0}
     return {(*place, term): number for term, number in terms(value).items()}
 

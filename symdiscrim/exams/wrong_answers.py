@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symdiscrim.core.matrices import Matrix, is_rational
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.symbols import Phi
 from symdiscrim.exams.components import Components, alike, components
@@ -47,7 +48,10 @@ def outcomes(s: Sheet, cells: dict[Quantity, list[Ref]]) -> Iterator[Outcome]:
         own = [ref for ref in every if ref.quantity is step]
         for slip, rule in step.slips.items():
             fork = s.fork(swaps={step: rule})
-            has_effect = any(attempt(fork, ref) != attempt(s, ref) for ref in own)
+            pairs = [(attempt(s, ref), attempt(fork, ref)) for ref in own]
+            if any(_is_rational(true) and not _is_rational(slipped) for true, slipped in pairs):
+                continue  # surds in a plain matrix show at once, and are slow to follow
+            has_effect = any(true != slipped for true, slipped in pairs)
             for answer in (q for q in cells if step in steps[q]):
                 wrong = _spoiled(fork, cells[answer], right) if has_effect else {}
                 if wrong is not None:
@@ -60,6 +64,10 @@ def _steps_followed(s: Sheet, cells: dict[Quantity, list[Ref]]) -> dict[Quantity
     chances = [q for q, refs in cells.items() if _is_chance(s[refs[0]])]
     shown = {step for q in cells if q not in chances for step in steps[q]}
     return steps | {q: steps[q] - shown for q in chances}
+
+
+def _is_rational(value: object) -> bool:
+    return isinstance(value, Matrix) and is_rational(value)
 
 
 def _is_chance(value: object) -> bool:

@@ -3,6 +3,7 @@
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.confusion import has_test_rows
 from symdiscrim.methods.kinds import (
+    has_fair_costs,
     has_means,
     has_one_cut,
     has_rule,
@@ -76,7 +77,7 @@ def _rule(s: Sheet) -> dict[str, bool]:
         "ratio_threshold": has_two_classes(s) and is_weighed and problem.reject_cost is None,
         "reject_band": has_two_classes(s) and problem.reject_cost is not None,
         "discriminant": has_two_classes(s),
-        "weights cutoff": is_linear_pair(s),
+        "weights cutoff": is_linear_pair(s) and has_fair_costs(s),
         "boundary": has_two_classes(s) and (is_worked(s) or is_linear_pair(s)),
         "inequality": has_one_cut(s),
         "conic": has_two_classes(s) and is_quadratic(s) and problem.dimension == 2,

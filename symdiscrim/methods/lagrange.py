@@ -7,6 +7,7 @@ import sympy as sp
 from symdiscrim.core.forms import Form, Name, Value, op
 from symdiscrim.core.matrices import Matrix, as_matrix, is_rational, null_space, primitive, vector
 from symdiscrim.core.sheet import Axis, Sheet, quantity
+from symdiscrim.methods.canonical.approximation import is_manageable
 from symdiscrim.methods.canonical.eigensystem import Eigensystem
 from symdiscrim.methods.discriminant import weights
 from symdiscrim.methods.inverses import determinant, inverse
@@ -83,7 +84,7 @@ def _(s: Sheet) -> Form:
 
 def eigenvectors(s: Sheet, root: sp.Expr) -> list[Matrix]:
     """The solutions of (B − λT)a = 0."""
-    require(not root.has(sp.CRootOf), "it has no closed form", 'Ask for "canonical_coefficients".')
+    require(is_manageable(root), "it has no closed form", 'Ask for "canonical_coefficients".')
     return null_space(as_matrix(s.evaluate(between() - Value(root) * total())))
 
 
@@ -93,7 +94,7 @@ def has_weights(s: Sheet) -> bool:
 
 def _by_multiplier(s: Sheet) -> Matrix:
     require(s[correlation_ratio()] != 0, "the means coincide, so no direction separates them")
-    if not is_worked(s) or s[correlation_ratio()].has(sp.CRootOf):
+    if not is_worked(s) or not is_manageable(s[correlation_ratio()]):
         return _eigensystem(s).vectors[0]
     found = eigenvectors(s, s[correlation_ratio()])
     require(found, "the multiplier is not a root of the characteristic equation")

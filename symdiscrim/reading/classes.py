@@ -56,9 +56,8 @@ def _sections(top: Section, observed: Observations) -> dict[str, Section]:
     for label in tables:
         _check_label(label, labels, "classes")
     for label in labels:
-        if not label or label == "reject":
-            why = f"{quoted(label)} cannot be a label: decisions would be unclear"
-            raise InputError("classes", why, "Choose another label.")
+        if not label:
+            raise InputError("classes", "a label is empty", "Give the class a name.")
     return {
         label: Section(tables.get(label, {}), f"classes.{label[:60]}", CLASS_KEYS)
         for label in labels

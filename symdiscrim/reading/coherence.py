@@ -65,6 +65,8 @@ def _of_rule(problem: Problem, top: Section) -> Iterator[Clash]:
     for key, its_rule in (("max_error", "neyman-pearson"), ("reject_cost", "bayes")):
         if key in top and rule != its_rule:
             yield key, f'it does not apply to rule "{rule}"', f'Write rule = "{its_rule}".'
+    if "reject" in problem.labels and ("reject_cost" in top or rule == "pairwise"):
+        yield "classes", 'this rule can decide "reject", which is also a label', "Rename the class."
     if problem.has_likelihoods and rule != "bayes":
         yield "rule", f'"{rule}" needs more than likelihoods at one item', 'Write rule = "bayes".'
     if rule in ("distance", "fisher", "pairwise") and not problem.is_normal:

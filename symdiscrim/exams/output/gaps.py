@@ -118,6 +118,7 @@ def _choice(s: Sheet, ref: Ref, spoiled: Sequence[Outcome]) -> ChoiceGap:
     if ref.quantity is decision:
         can_reject = s.problem.reject_cost is not None or s.problem.rule == "pairwise"
         others = [o for o in (*s.problem.labels, *[REJECT] * can_reject) if o != s[ref]]
-        return ChoiceGap(verdict(s[ref]), tuple((None, verdict(other)) for other in others))
+        right, *wrong = (verdict(made, s.problem.labels) for made in (s[ref], *others))
+        return ChoiceGap(right, tuple((None, other) for other in wrong))
     wrong = {shown(outcome.sheet, ref): outcome.slip for outcome in spoiled}
     return ChoiceGap(shown(s, ref), tuple((slip, form) for form, slip in wrong.items())[:4])

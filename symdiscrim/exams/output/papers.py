@@ -27,7 +27,7 @@ def givens(variant: Variant) -> tuple[Step, ...]:
     return variant.solution.derivation.parts[0].steps[:-1]
 
 
-def _marks(amount: Fraction) -> Form:
+def written_marks(amount: Fraction) -> Form:
     return Num(Decimal(plain(amount)))
 
 
@@ -51,7 +51,7 @@ def paper(number: int, questions: Sequence[Question], tables: Sequence[str | Non
 
 def _questions(items: Sequence[Item]) -> Iterator[Step]:
     for number, answer in enumerate(dict.fromkeys(item.answer for item in items), 1):
-        marks = _marks(total(items, answer))
+        marks = written_marks(total(items, answer))
         yield Step(say("exam.question", number=number, name=say(f"ask.{answer}"), marks=marks))
 
 
@@ -96,9 +96,9 @@ def item_name(s: Sheet, item: Item, worked: dict[Quantity, list[Ref]]) -> Inline
 def _scheme(variant: Variant, items: Sequence[Item]) -> Part:
     s, worked = variant.solution.sheet, worked_cells(variant.solution.derivation)
     numbers = {answer: n for n, answer in enumerate(dict.fromkeys(i.answer for i in items), 1)}
-    rows = [(numbers[i.answer], item_name(s, i, worked), _marks(i.marks)) for i in items]
+    rows = [(numbers[i.answer], item_name(s, i, worked), written_marks(i.marks)) for i in items]
     header = (say("exam.question_column"), say("exam.step"), say("exam.marks"))
-    table = Table(header, (*rows, ("", say("exam.total"), _marks(total(items)))))
+    table = Table(header, (*rows, ("", say("exam.total"), written_marks(total(items)))))
     return Part(say("exam.scheme_title"), (Step(say("exam.scheme"), (table,)),), numbered=False)
 
 

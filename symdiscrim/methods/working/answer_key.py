@@ -48,7 +48,7 @@ def place(s: Sheet, ref: Ref) -> list[Inline]:
 def _value(d: Derivation, ref: Ref) -> Inline:
     value = d.sheet[ref]
     if ref.quantity is decision:
-        return verdict(value)
+        return verdict(value, d.sheet.problem.labels)
     return (
         d.cell(ref) if isinstance(value, sp.Expr) and not value.is_Matrix else shown(d.sheet, ref)
     )

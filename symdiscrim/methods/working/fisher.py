@@ -7,10 +7,11 @@ from symdiscrim.core.derivation import Derivation, equalities, iff, shown, table
 from symdiscrim.core.display import ONE, combination, scaled
 from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Chain, Form, Value, add, op, relate
-from symdiscrim.core.matrices import Matrix, multiple, vector
+from symdiscrim.core.matrices import Matrix, is_rational, multiple, vector
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
+from symdiscrim.methods.canonical.approximation import is_manageable
 from symdiscrim.methods.discriminant import weights
 from symdiscrim.methods.inverses import expansion
 from symdiscrim.methods.kinds import is_worked
@@ -133,7 +134,8 @@ def ratio_extremes(d: Derivation) -> None:
         d.step("fisher.stationary", d.framed(_listed(d, k, roots), stationary_points))
     values = [d.result(ratio_at(candidate)) for candidate in CANDIDATE.indices(s)]
     d.step("fisher.candidates", *values, axis=relate(trial_weights(s)[1], "=", 0))
-    d.meet(direction(), "slope")
+    if is_rational(s.matrix(direction())) or s.problem.symbols:  # surds have no one plainest form
+        d.meet(direction(), "slope")
     best = relate(trial_direction(s), "∝", shown(s, direction()))
     key = "fisher.greatest_at_infinity" if s[best_slope()] == sp.oo else "fisher.greatest"
     d.step(key, slope=_listed(d, k, (s[best_slope()],)), direction=best)
@@ -190,7 +192,7 @@ def lagrange(d: Derivation) -> None:
 
 def _eigenvectors(d: Derivation, root: sp.Expr) -> list[Form]:
     s = d.sheet
-    if not is_worked(s) or root.has(sp.CRootOf) or len(found := eigenvectors(s, root)) != 1:
+    if not is_worked(s) or not is_manageable(root) or len(found := eigenvectors(s, root)) != 1:
         return []
     solution = relate(trial_direction(s), "∝", Value(plainest(found[0])))
     steps = [_listed(d, multiplier(s), (root,)), *_reduced_system(s, root), solution]

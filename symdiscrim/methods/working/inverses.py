@@ -1,7 +1,10 @@
 """Working for determinants and inverses."""
 
+import sympy as sp
+
 from symdiscrim.core.derivation import Derivation
 from symdiscrim.core.forms import Form, Value, has_head, matrix
+from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import Ref
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.inverses import adjugate, determinant, entries, inverse, is_given, precision
@@ -9,13 +12,15 @@ from symdiscrim.methods.kinds import is_quadratic, is_worked
 from symdiscrim.methods.scatter import class_covariance, covariance
 from symdiscrim.methods.working.summaries import class_covariances, common_covariance
 
+LONGEST_COFACTOR_ENTRY = 10**4
+
 
 def invert(d: Derivation, of: Ref, answer: Ref | None = None) -> None:
     """The steps to the inverse of a matrix, in the part that is open."""
     s, found = d.sheet, answer or inverse(of)
     if s.problem.dimension == 1:
         d.step("inverse.reciprocal", d.chain(found), matrix=of)
-    elif not is_worked(s):
+    elif not is_worked(s) or (s.problem.dimension == 3 and _is_long(s.matrix(of))):
         d.step("inverse.elimination", d.result(determinant(of)), d.result(found), matrix=of)
     elif s.problem.dimension == 2:
         d.step("inverse.determinant", d.chain(determinant(of)), matrix=of)
@@ -24,6 +29,10 @@ def invert(d: Derivation, of: Ref, answer: Ref | None = None) -> None:
         d.step("inverse.first_row", d.result(determinant(of), determinant.rule(s, of)), matrix=of)
         d.step("inverse.cofactors", d.result(adjugate(of), adjugate.rule(s, of)))
         d.step("inverse.adjugate", _by_adjugate(d, of, found))
+
+
+def _is_long(of: Matrix) -> bool:
+    return any(max(abs(r.p), r.q) > LONGEST_COFACTOR_ENTRY for r in of.atoms(sp.Rational))
 
 
 def _by_adjugate(d: Derivation, of: Ref, found: Ref) -> Form:

@@ -120,6 +120,7 @@ def line(d: Derivation) -> None:
     if has_one_cut(s):
         _inequality(d)
     else:
+        d.finds(boundary())
         zero = relate(Value(s[boundary()]), "=", 0)
         d.step("rule.equal_risk", iff(relate(discriminant(), "=", 0), d.framed(zero, boundary)))
 

@@ -2,10 +2,10 @@
 
 from symdiscrim.core import forms
 from symdiscrim.core.derivation import Derivation, equalities, shown, substituted, table
-from symdiscrim.core.forms import Form, Value, add
+from symdiscrim.core.forms import Form, Value, add, relate
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.steps import Table, say
+from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.kinds import has_means, is_sample, is_worked
 from symdiscrim.methods.means import grand_mean, mean, mean_of_means
@@ -25,6 +25,7 @@ from symdiscrim.methods.scatter import (
 from symdiscrim.methods.working.statement import observations
 
 MOST_ROWS_WORKED = {"answers": 0, "exam": 12, "full": 24}
+MOST_LISTED = 8  # variables or classes, for a display of each mean and each scatter
 
 
 def is_small(d: Derivation) -> bool:
@@ -52,7 +53,25 @@ def means(d: Derivation) -> None:
     if not s.problem.has_rows:
         return
     _open(d)
-    d.step("summaries.means", *[_mean(d, k) for k in s.classes])
+    if is_large(s):
+        d.step("summaries.means", _table_of_means(d))
+    else:
+        d.step("summaries.means", *[_mean(d, k) for k in s.classes])
+
+
+def is_large(s: Sheet) -> bool:
+    return max(s.problem.dimension, len(s.classes)) > MOST_LISTED
+
+
+def _table_of_means(d: Derivation) -> Table:
+    s = d.sheet
+    d.finds(*s.refs(mean))
+    columns = [
+        list(map(Value, coordinates(s))),
+        *[list(map(Value, s.matrix(m))) for m in s.refs(mean)],
+    ]
+    header: list[Inline] = [say("axis.variable"), *s.refs(mean)]
+    return Table(tuple(header), tuple(zip(*columns, strict=True)))
 
 
 def _mean(d: Derivation, k: int) -> Form:
@@ -68,7 +87,7 @@ def overall_mean(d: Derivation) -> None:
     d.need(means)
     _open(d)
     key = "summaries.grand_mean" if is_sample(d.sheet) else "summaries.population_mean"
-    d.step(key, d.chain(grand_mean()))
+    d.step(key, d.chain(grand_mean(), numbers=not is_large(d.sheet)))
 
 
 def _deviations(d: Derivation) -> Table:
@@ -103,6 +122,9 @@ def class_scatters(d: Derivation) -> None:
     _open(d)
     if is_small(d):
         d.step("summaries.deviations", _deviations(d))
+    if is_large(s):
+        d.step("summaries.class_scatter", relate(class_scatter(0), "=", class_scatter.rule(s, 0)))
+        return
     chains = [d.chain(class_scatter(k), *_sums_of_products(d, k), numbers=False) for k in s.classes]
     d.step("summaries.class_scatter", *chains)
 
@@ -119,7 +141,7 @@ def class_covariances(d: Derivation) -> None:
 
 def _derive(d: Derivation, key: str, ref: Ref) -> None:
     _open(d)
-    d.step(key, d.chain(ref))
+    d.step(key, d.chain(ref, numbers=not is_large(d.sheet)))
 
 
 @explains(within)
@@ -163,7 +185,7 @@ def total_scatter(d: Derivation) -> None:
         return
     d.need(*[overall_mean] * has_means(s), within_scatter, between_scatter)
     _derive(d, "summaries.total" if s.problem.has_rows else "summaries.total_by_sum", total())
-    if (parts := total.routes["sum"](s)) is not None:
+    if not is_large(s) and (parts := total.routes["sum"](s)) is not None:
         d.meet(total(), "sum")
         d.step(
             "summaries.decomposition",

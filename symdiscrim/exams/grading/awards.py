@@ -1,0 +1,66 @@
+"""The marks that one checked script earns under a scheme."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref
+from symdiscrim.exams.scheme import Item
+from symdiscrim.marking import Entry, Report, Verdict
+
+
+@dataclass(frozen=True)
+class Award:
+    """`pending` marks were not given, but unchecked lines may deserve them."""
+
+    item: Item
+    marks: Fraction
+    pending: Fraction
+
+
+def awards(report: Report, items: Sequence[Item], worked: dict[Quantity, list[Ref]]) -> list[Award]:
+    """`worked` holds the cells that the model solution derives."""
+    cells = {item: _cells(report, item, worked) for item in items}
+    credit = _credit(report, [ref for refs in cells.values() for ref in refs])
+    is_open = any(entry.verdict == Verdict.UNCHECKED for entry in report.entries)
+
+    def share(item: Item, verdict: bool | None) -> Fraction:
+        found = [credit.get(ref) is verdict for ref in cells[item]]
+        return Fraction(sum(found), len(found)) if found else Fraction(verdict is None)
+
+    finals = {item.answer: item for item in items}  # an answer comes after its steps
+    made = []
+    for item in items:
+        final = finals[item.answer]
+        implied = share(item, None) * share(final, True) if item != final else Fraction()
+        pending = (share(item, None) - implied) * is_open
+        made.append(Award(item, item.marks * (share(item, True) + implied), item.marks * pending))
+    return made
+
+
+def _cells(report: Report, item: Item, worked: dict[Quantity, list[Ref]]) -> list[Ref]:
+    quantity = QUANTITIES[item.quantity]
+    if quantity.answer == item.answer:
+        return report.key.sheet.refs(quantity)
+    return worked.get(quantity, [])
+
+
+def _credit(report: Report, cells: Sequence[Ref]) -> dict[Ref, bool]:
+    """Whether each cell that the script states earns its marks. A mistake costs once."""
+    last = {ref: report.reached[ref] for ref in cells if ref in report.reached}
+    stated = {ref: entry for ref, entry in last.items() if entry.verdict != Verdict.UNCHECKED}
+    credit = {ref: entry.verdict != Verdict.WRONG for ref, entry in stated.items()}
+    for mistake in (entry for entry in report.entries if entry.verdict == Verdict.WRONG):
+        if mistake not in stated.values():
+            credit |= dict.fromkeys(_first_affected(mistake, stated, credit), False)
+    return credit
+
+
+def _first_affected(mistake: Entry, stated: dict[Ref, Entry], credit: dict[Ref, bool]) -> list[Ref]:
+    """A mistake on a line that has no marks is charged to the first marked line that carries it."""
+    carried = {
+        ref: entry.line
+        for ref, entry in stated.items()
+        if entry.line >= mistake.line and entry.verdict == Verdict.FOLLOWS and credit[ref]
+    }
+    return [ref for ref, line in carried.items() if line == min(carried.values())]

@@ -1,0 +1,118 @@
+"""Marking a class: the table of marks, the feedback, the slips and the list for the teacher."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from itertools import count
+from os import PathLike
+from pathlib import Path
+
+from symdiscrim.core.files import write_whole
+from symdiscrim.core.sheet import QUANTITIES
+from symdiscrim.core.steps import say
+from symdiscrim.documents import phrase, render
+from symdiscrim.exams import workers
+from symdiscrim.exams.folder import Exam, claim, open_exam
+from symdiscrim.exams.grading.script_marks import Result, mark_script
+from symdiscrim.exams.grading.scripts import script_files
+from symdiscrim.exams.output.spreadsheet import Number, spreadsheet
+from symdiscrim.exams.scheme import plain, total
+
+File = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The result of each student, and the folder that they were written to."""
+
+    folder: Path
+    results: dict[str, Result]
+
+    @property
+    def slips(self) -> Counter[str]:
+        """How many students made each slip."""
+        return Counter(slip for result in self.results.values() for slip in sorted(result.slips))
+
+    @property
+    def to_review(self) -> list[str]:
+        return [student for student, result in self.results.items() if result.queries]
+
+
+def mark(
+    exam: File,
+    scripts: File | Sequence[File],
+    output: File | None = None,
+    format: str | None = None,
+    force: bool = False,
+) -> Marks:
+    """Mark each script against its own variant. Earlier marks are kept, in their own folder."""
+    made = open_exam(Path(exam))
+    made = replace(made, format=format or made.format)
+    render([], made.format, made.options)
+    files = script_files(map(Path, [scripts] if isinstance(scripts, str | PathLike) else scripts))
+    claim(folder := Path(output) if output else _unused(made.folder), force)
+    results = workers.each(partial(mark_script, made), list(files.items()), "Marking scripts")
+    marks = Marks(folder, {result.student: result for result in results})
+    tables = {"marks": _marks(made, marks), "slips": _slips(made, marks), "review": _review(marks)}
+    for name, rows in tables.items():
+        write_whole(folder / f"{name}.csv", spreadsheet(rows, made.options), files.values())
+    for name, result in _file_names(marks):
+        write_whole(folder / "feedback" / f"{name}{made.suffix}", result.feedback, files.values())
+    return marks
+
+
+def _unused(folder: Path) -> Path:
+    names = (folder / ("marks" if n == 1 else f"marks-{n}") for n in count(1))
+    return next(name for name in names if not name.exists())
+
+
+def _file_names(marks: Marks) -> Iterator[tuple[str, Result]]:
+    used: Counter[str] = Counter()
+    for student, result in marks.results.items():
+        name = re.sub(r"[/\\]", "_", student)
+        used[name.lower()] += 1
+        if result.awards:
+            yield (name if used[name.lower()] == 1 else f"{name} ({used[name.lower()]})"), result
+
+
+def _number(marks: Fraction | None) -> str:
+    return "" if marks is None else Number(plain(marks))
+
+
+def _marks(exam: Exam, marks: Marks) -> Iterator[list[str]]:
+    """A script that could not be marked has empty cells, not zeros."""
+    columns = dict.fromkeys(
+        (i, item.answer) for i, items in enumerate(exam.schemes) for item in items
+    )
+    names = [answer if len(exam.schemes) == 1 else f"{i + 1}.{answer}" for i, answer in columns]
+    most = sum(map(total, exam.schemes), Fraction())
+    yield ["student", "variant", "marks", "out_of", "pending", "review", *names]
+    for student, result in marks.results.items():
+        parts = [
+            sum((a.marks for a in result.awards[i] if a.item.answer == answer), Fraction())
+            for i, answer in (columns if result.awards else ())
+        ]
+        pending = result.pending if result.awards else most
+        variant = exam.stem(result.variant) if result.variant else ""
+        totals = map(_number, (result.marks, most, pending))
+        yield [student, variant, *totals, "yes" * bool(result.queries), *map(_number, parts)]
+
+
+def _slips(exam: Exam, marks: Marks) -> Iterator[list[str]]:
+    yield ["slip", "students", "description"]
+    for slip, students in marks.slips.most_common():
+        is_named = any(slip in quantity.slips for quantity in QUANTITIES.values())
+        yield [
+            slip,
+            Number(students),
+            phrase(say(f"slip.{slip}"), exam.options) if is_named else "",
+        ]
+
+
+def _review(marks: Marks) -> Iterator[list[str]]:
+    yield ["student", "line", "work", "reason"]
+    for student, result in marks.results.items():
+        yield from ([student, Number(q.line or ""), q.source, q.reason] for q in result.queries)

@@ -1,0 +1,102 @@
+"""Marking one script: its marks, its feedback, and what the teacher must look at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.steps import Document, Inline, Part, Step, Table, say
+from symdiscrim.documents import Options, phrase, render
+from symdiscrim.exams.folder import Exam
+from symdiscrim.exams.grading.awards import Award, awards
+from symdiscrim.exams.grading.scripts import sections, variant_of
+from symdiscrim.exams.output.papers import item_name, written_marks
+from symdiscrim.exams.scheme import worked_cells
+from symdiscrim.marking import Key, Report, Verdict, mark, read_work
+from symdiscrim.reading.problem_file import read_problem
+from symdiscrim.solution import Solution
+
+
+@dataclass(frozen=True)
+class Query:
+    """Something for the teacher to judge. Line 0 stands for the whole script."""
+
+    line: int
+    source: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Result:
+    """`awards` has a list for each problem, and is empty if the script could not be marked."""
+
+    student: str
+    variant: int | None = None
+    awards: list[list[Award]] = field(default_factory=list)
+    slips: frozenset[str] = frozenset()
+    queries: list[Query] = field(default_factory=list)
+    feedback: str | bytes = ""
+
+    @property
+    def marks(self) -> Fraction | None:
+        return (
+            sum((a.marks for each in self.awards for a in each), Fraction())
+            if self.awards
+            else None
+        )
+
+    @property
+    def pending(self) -> Fraction:
+        return sum((award.pending for each in self.awards for award in each), Fraction())
+
+
+def mark_script(exam: Exam, script: tuple[str, Path]) -> Result:
+    """Whatever goes wrong with one script becomes a query, so that the others are marked."""
+    student, path = script
+    try:
+        return _marked(exam, student, read_work(path))
+    except InputError as error:
+        return Result(student, queries=[Query(0, "", f"{error.why}. {error.fix}".strip())])
+    except Exception as error:
+        return Result(student, queries=[Query(0, "", f"it could not be marked ({error!r})")])
+
+
+def _marked(exam: Exam, student: str, text: str) -> Result:
+    number, options = variant_of(student, text, exam.count), exam.options
+    reports, earned, parts = [], [], []
+    for index, work in enumerate(sections(text, len(exam.schemes))):
+        model = Solution(problem := read_problem(exam.problem(number, index)), options)
+        reports.append(report := mark(Key(problem, model.sheet), work))
+        earned.append(awards(report, exam.schemes[index], worked_cells(model.derivation)))
+        parts += [_marks_part(index, model, earned[-1]), *report.document.parts]
+    slips = frozenset(slip for report in reports for e in report.entries for slip in e.slips)
+    queries = [query for report in reports for query in _queries(report, options)]
+    if text.strip() and not queries and not any(a.marks for each in earned for a in each):
+        queries.append(Query(0, "", phrase(say("exam.no_marks"), options)))
+    title = say("exam.feedback", student=student, number=number)
+    feedback = render(Document(title, tuple(parts)), exam.format, options)
+    return Result(student, number, earned, slips, queries, feedback)
+
+
+def _queries(report: Report, options: Options) -> list[Query]:
+    return [
+        Query(entry.line, entry.source, " ".join(phrase(said, options) for said in entry.comment))
+        for entry in report.entries
+        if entry.verdict == Verdict.UNCHECKED
+    ]
+
+
+def _marks_part(index: int, model: Solution, earned: Sequence[Award]) -> Part:
+    worked = worked_cells(model.derivation)
+    lines = [(item_name(model.sheet, a.item, worked), a.marks, a.item.marks) for a in earned]
+    given, most = (sum((line[column] for line in lines), Fraction()) for column in (1, 2))
+    rows: list[tuple[Inline, ...]] = [
+        (name, written_marks(marks), written_marks(out_of))
+        for name, marks, out_of in (*lines, (say("exam.total"), given, most))
+    ]
+    table = Table((say("exam.step"), say("exam.awarded"), say("exam.marks")), tuple(rows))
+    steps = [Step(None, (table,))]
+    if pending := sum((award.pending for award in earned), Fraction()):
+        steps.append(Step(say("exam.pending", marks=written_marks(pending))))
+    return Part(say("exam.problem", number=index + 1), tuple(steps), numbered=False)
