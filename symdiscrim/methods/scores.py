@@ -127,6 +127,3 @@ def _swapped(s: Sheet, k: int, x: Form) -> Form | None:
 
 score.slip("covariances-swapped")(lambda s, k: _swapped(s, k, observation(s)))
 score_at.slip("covariances-swapped")(lambda s, i, k: _swapped(s, k, point(i)))
-
-
-dot = inner

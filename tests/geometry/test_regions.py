@@ -1,4 +1,4 @@
-"""Three or more classes: scores, boundaries, the parts that bound a region, and the pairwise rule."""
+"""Three or more classes: scores, boundaries, regions, and the pairwise rule."""
 
 import numpy as np
 import pytest

@@ -153,6 +153,8 @@ def semi_axis(s: Sheet, n: int) -> Form:
     require(s[conic()] in ("ellipse", "hyperbola"), "the curve has no semi-axes")
     size, level = s[curvature(axis_order(s)[n])], s[curve_level()]
     top, bottom = (tidy(sign_of(s, value) * value) for value in (level, size))
+    if bottom.is_Rational:
+        return Value(top / bottom)
     return op("shorthand", Value(top) / Value(bottom), top * lowest_terms(1 / bottom))
 
 

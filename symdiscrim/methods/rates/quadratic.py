@@ -64,10 +64,14 @@ def freedom(s: Sheet, k: int) -> int:
     return int(lowest_terms(s.matrix(relative_square(k)).trace() / s[chi_scale(k)]))
 
 
+@quantity(lambda s, k: Name("f").of(mean(k)), CLASS)
+def value_at_mean(s: Sheet, k: int) -> sp.Expr:
+    return s[discriminant_terms()].at(s.matrix(mean(k)))
+
+
 @quantity(lambda s, k: indexed(s, "δ", k), CLASS)
 def noncentrality(s: Sheet, k: int) -> Form:
-    at_mean = op("shorthand", Name("f").of(mean(k)), s[discriminant_terms()].at(s[mean(k)]))
-    return (at_mean - stationary_value()) / chi_scale(k)
+    return (value_at_mean(k) - stationary_value()) / chi_scale(k)
 
 
 def level(s: Sheet, k: int) -> sp.Expr:

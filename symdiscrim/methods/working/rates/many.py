@@ -28,13 +28,13 @@ from symdiscrim.methods.rates.linear import (
     margin,
     ordered,
 )
-from symdiscrim.methods.working.geometry.boundaries import leads, regions
+from symdiscrim.methods.working.geometry.boundaries import leads
+from symdiscrim.methods.working.geometry.regions import regions
 from symdiscrim.methods.working.rates.totals import summed
 from symdiscrim.methods.working.scores import classification_functions
 from symdiscrim.methods.working.statement import assigned_to
 
 MOST_CLASSES_STANDARDISED = 4
-PHI_2 = Name("Φ", "2")
 
 
 def accuracy(places: int) -> Form:
@@ -80,11 +80,8 @@ def _by_polygons(d: Derivation) -> None:
         used = [ref for ref in s.refs(assignment) if _is_used(s, ref)]
         if closed := [d.chain(ref, exact=False) for ref in used if _is_closed(s, ref)]:
             d.step("rates.independent", *closed, Phi=Name("Φ"))
-        corners = [k for k in s.classes if _is_corner(s, k)]
-        if corners:
-            limits, rho = (Name("z", "1"), Name("z", "2")), Name("ρ")
-            chains = [_corner(d, k) for k in corners]
-            d.step("rates.bivariate", *chains, Phi=PHI_2.of(*limits, rho), limits=limits, rho=rho)
+        if corners := [k for k in s.classes if _is_corner(s, k)]:
+            _bivariate(d, corners)
     if any(isinstance(s[ref], sp.Float) for ref in s.refs(assignment)):
         d.step("rates.owen", _chances(d), accuracy=accuracy(TRUE_PLACES))
     elif all(s[ref].is_number for ref in s.refs(assignment)):
@@ -118,10 +115,15 @@ def _moments(d: Derivation) -> None:
         d.step("rates.moments", table(map(say, header), len(cells), row))
 
 
-def _corner(d: Derivation, k: int) -> Form:
-    s = d.sheet
-    first, second = s[territory(k)].sides
-    limits = [s.evaluate(margin(s, k, k, rival)) for rival in (first, second)]
-    values = [*limits, correlation(s, k, k, first, second)]
-    rough = [next(iter(d.decimal(value)), d.show(value)) for value in values]
-    return d.result(assignment(k, k), PHI_2.of(*rough))
+def _bivariate(d: Derivation, classes: list[int]) -> None:
+    s, limits, rho = d.sheet, (Name("z", "1"), Name("z", "2")), Name("ρ")
+
+    def row(k: int) -> tuple[Inline, ...]:
+        first, second = s[territory(k)].sides
+        margins = [s.evaluate(margin(s, k, k, rival)) for rival in (first, second)]
+        values = [*margins, correlation(s, k, k, first, second)]
+        rough = [next(iter(d.decimal(value)), d.show(value)) for value in values]
+        return label(s, k), *rough, d.cell(assignment(k, k))
+
+    header = (say("statement.class"), *limits, rho, say("rates.right"))
+    d.step("rates.bivariate", Table(header, tuple(map(row, classes))), limits=limits, rho=rho)

@@ -29,6 +29,7 @@ from symdiscrim.methods.rates.quadratic import (
     relative_square,
     shape,
     stationary_value,
+    value_at_mean,
     wedge_squares,
 )
 from symdiscrim.methods.working.linear_rule import sides
@@ -113,7 +114,7 @@ def _chi_squared(d: Derivation, true: int, wanted: list[int]) -> None:
     )
     d.step(
         "rates.chi_central" if is_central else "rates.chi_noncentral",
-        *[d.chain(noncentrality(true))] * (not is_central),
+        *([] if is_central else [d.result(value_at_mean(true)), d.chain(noncentrality(true))]),
         function=discriminant(),
         law=stationary_value() + chi_scale(true) * CHI,
         chi=CHI,
