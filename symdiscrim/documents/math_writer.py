@@ -11,8 +11,8 @@ from symdiscrim.documents.layout import spelling
 from symdiscrim.documents.layout.spelling import Item, Limits, Run, Stack, is_scientific, spell
 from symdiscrim.documents.options import Options
 
-# 1, A, ij, G2, k+1 and A,B are mathematics; any other subscript is a word.
-_INDEX = r"(?:[0-9]+|[A-Za-zΑ-ΡΣ-Ωα-ω]{1,2}[0-9]*)"
+# 1, A, ij, 2i, G2, k+1 and A,B are mathematics; any other subscript is a word.
+_INDEX = r"(?:[0-9]+|[0-9]*[A-Za-zΑ-ΡΣ-Ωα-ω]{1,2}[0-9]*)"
 INDICES = re.compile(rf"{_INDEX}(?:[,+]{_INDEX})*")
 _CONTROLS = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"

@@ -27,7 +27,10 @@ def squeezed(text):
 
 
 def test_latex_compiles_with_no_overfull_line(tmp_path):
-    path = saved([*ALL, hostile("日本語 Привет é α ≤ ²")], tmp_path / "all.tex")
+    path = saved(
+        [*ALL, hostile("日本語 Привет é α ≤ ²"), hostile("（x1）、" * 30 + "a")],
+        tmp_path / "all.tex",
+    )
     assert "program = pdflatex" in path.read_text(encoding="utf-8")
     assert programs.compile_tex(path) == []
 

@@ -26,6 +26,7 @@ _PACKAGES = {  # and the command that calls for each
     "tikz": r"\begin{tikzpicture}",
 }
 _WIDTHLESS = re.compile(r"\\(?:frac|boxed|bar|lef|righ|begin|end)|matrix|[{}]")
+_AFTER_A_WIDE_COMMA = re.compile("(?<=[、，；])(?=[ -~]|$)")
 _NEW_PAGE = "\n\n\\clearpage\\setcounter{page}{1}\n\n"
 _LONG_TABLE = r"\begin{longtable}", r"\end{longtable}"
 _SHORT_TABLE = r"\nopagebreak\begin{center}\begin{tabular}", r"\end{tabular}\end{center}"
@@ -126,7 +127,9 @@ class LatexWriter(Writer):
 
 @lru_cache(maxsize=4096)
 def _escaped(text: str) -> str:
-    return r"\allowbreak{}".join(map(escape, stretches(text)))
+    """CJKutf8 breaks a line only before one of its own characters, unless it is told to."""
+    pieces = (piece for each in stretches(text) for piece in _AFTER_A_WIDE_COMMA.split(each))
+    return r"\allowbreak{}".join(map(escape, pieces))
 
 
 def _is_surely_short(written: str, room: float) -> bool:
