@@ -12,7 +12,7 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
-from symdiscrim.core.matrices import Matrix, vector
+from symdiscrim.core.matrices import Matrix, from_rows, vector
 
 BLOCK = 2048  # rows multiplied at a time
 
@@ -46,7 +46,7 @@ class Rows:
 
     def row(self, i: int) -> Matrix:
         """One observation, as a column vector."""
-        return self._unscaled(self.numerators[i].tolist())
+        return vector(self._unscaled(self.numerators[i]))
 
     def take(self, rows: Sequence[int] | NDArray[Any]) -> Rows:
         return Rows(self.numerators[rows], self.denominators)
@@ -59,12 +59,11 @@ class Rows:
 
     def sums(self) -> Matrix:
         """Σ xᵢ"""
-        return self._unscaled(self._sums.tolist())
+        return self._sums
 
     def gram(self) -> Matrix:
         """Σ xᵢxᵢᵀ"""
-        pairs = zip(self._gram.tolist(), self.denominators, strict=True)
-        return Matrix([self._unscaled(row, scale).flat() for row, scale in pairs])
+        return self._gram
 
     @cached_property
     def _floats(self) -> NDArray[np.float64]:
@@ -73,16 +72,19 @@ class Rows:
         return np.asarray(self.numerators.astype(float) / np.array(self.denominators, dtype=float))
 
     @cached_property
-    def _sums(self) -> NDArray[Any]:
-        if not self.is_rational:
-            return np.asarray(self.numerators.sum(axis=0))
-        return _joined(self._limbs.sum(axis=0))
+    def _sums(self) -> Matrix:
+        whole = (
+            _joined(self._limbs.sum(axis=0)) if self.is_rational else self.numerators.sum(axis=0)
+        )
+        return vector(self._unscaled(whole))
 
     @cached_property
-    def _gram(self) -> NDArray[Any]:
+    def _gram(self) -> Matrix:
+        whole = self._integer_gram() if self.is_rational else self.numerators.T @ self.numerators
+        return from_rows(list(map(self._unscaled, whole, self.denominators)))
+
+    def _integer_gram(self) -> NDArray[Any]:
         """Doubles hold a block's sums of products of limbs exactly, and multiply far faster."""
-        if not self.is_rational:
-            return np.asarray(self.numerators.T @ self.numerators)
         count, *shape = self._limbs.shape
         products = np.zeros(shape * 2, np.int64)
         for start in range(0, count, BLOCK):
@@ -114,9 +116,11 @@ class Rows:
         limbs[..., -1] = digits[..., -1].astype(np.int16)
         return limbs
 
-    def _unscaled(self, entries: Sequence[Any], scale: int = 1) -> Matrix:
-        pairs = zip(entries, self.denominators, strict=True)
-        return vector(entry * sp.Rational(1, scale * d) for entry, d in pairs)
+    def _unscaled(self, entries: NDArray[Any], scale: int = 1) -> list[sp.Expr]:
+        pairs = zip(entries.tolist(), self.denominators, strict=True)
+        return [
+            sp.Rational(e, scale * d) if isinstance(e, int) else e / (scale * d) for e, d in pairs
+        ]
 
 
 def _bytes(integers: NDArray[Any], size: int) -> bytes:
