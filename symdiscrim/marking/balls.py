@@ -22,6 +22,7 @@ from symdiscrim.core.symbols import Phi
 
 USUAL_BITS, MOST_BITS = 400, 4096  # the second is more than the longest numeral that is read
 QUADRATURE_DIGITS = 20
+MOST_TERMS = 400
 Ball = Any  # an arb, or an arb_mat larger than 1×1
 NOTHING: frozenset[Num] = frozenset()
 
@@ -117,9 +118,21 @@ class Point:
             return self._phi(self.of(value.args[0]))
         if isinstance(value, sp.Piecewise):
             return next((self.of(v) for v, when in value.args if self._is_true(when)), arb.nan())
+        if isinstance(value, sp.Sum):
+            return self._series(value.function, *value.limits[0])
         if type(value) in _OF_SYMPY:
             return _OF_SYMPY[type(value)](*map(self.of, value.args))
         return self._by_sympy(value)
+
+    def _series(self, term: sp.Expr, n: sp.Symbol, first: sp.Expr, last: sp.Expr) -> arb:
+        """An endless one only if its terms have died away."""
+        if not first.is_Integer or not (last.is_Integer or last == sp.oo):
+            return arb.nan()
+        end = min(last, first + MOST_TERMS)
+        found = [self.moved({n: i}).of(term) for i in range(first, end + 1)]
+        if end < last and not abs(found[-1]) < 1e-60:
+            return arb.nan()
+        return sum(found, arb(0, 1e-50 * bool(end < last)))
 
     def _is_true(self, condition: sp.Basic) -> bool:
         if condition.is_Relational:
@@ -131,7 +144,7 @@ class Point:
     def _by_sympy(self, value: sp.Basic) -> arb:
         """Roots, integrals and rarer functions."""
         place = {x: sp.Float(self.of(x).str(40, radius=False), 40) for x in value.free_symbols}
-        digits = QUADRATURE_DIGITS * (1 if isinstance(value, sp.Integral | sp.Sum) else 2)
+        digits = QUADRATURE_DIGITS * (1 if isinstance(value, sp.Integral) else 2)
         estimate = value.subs(place).evalf(digits) if isinstance(value, sp.Expr) else sp.nan
         if (
             not estimate.is_Number

@@ -24,6 +24,7 @@ STEPS = [sign * 1.4**power * 1.0137 for sign in (-1, 1) for power in range(-14, 
 class Likeness(NamedTuple):
     sign: int  # 1 if they are positive together, −1 if on opposite sides, 0 if only on a branch
     is_rounded: bool
+    has_zeros: bool = True
 
 
 class Probe(NamedTuple):
@@ -51,11 +52,12 @@ def compare(
     variables = tuple(sorted(symbols_in(written, target) - set(samples.parameters), key=str))
     for numerals in (NOTHING, frozenset(loose))[: (1 + bool(loose)) * is_thorough]:
         try:
-            sign = _likeness(_survey(samples, written, variables, numerals), target, len(variables))
+            survey = _survey(samples, written, variables, numerals)
+            sign = _likeness(survey, target)
         except Undefined:
             return None
         if sign is not None:
-            return Likeness(sign, bool(numerals))
+            return Likeness(sign, bool(numerals), bool(survey.zeros))
     return None
 
 
@@ -77,14 +79,14 @@ def _vanishes(samples: Samples, form: Form) -> bool:
     return fit(samples, form, [lift(0)]) is not None
 
 
-def _likeness(survey: Survey, target: Form, dimension: int) -> int | None:
+def _likeness(survey: Survey, target: Form) -> int | None:
     hemmed = [(_sign(a.point, target), _sign(b.point, target)) for a, b in survey.zeros]
     hemmed = [pair for pair in hemmed if None not in pair]
-    if not hemmed or any(a == b != 0 for a, b in hemmed) or (dimension > 1 and len(hemmed) < 2):
+    if any(a == b != 0 for a, b in hemmed):
         return None
     probes = [*survey.probes, *[probe for pair in survey.zeros for probe in pair]]
     products = {probe.sign * (_sign(probe.point, target) or 0) for probe in probes} - {0}
-    return sum(products) if products else None
+    return sum(products) if products and (hemmed or len(products) == 1) else None
 
 
 def _sign(point: Point, form: Form, loose: Set[Num] = NOTHING) -> int | None:

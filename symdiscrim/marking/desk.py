@@ -14,6 +14,7 @@ from symdiscrim.marking.ledger import Ledger
 from symdiscrim.marking.names.glossary import Glossary
 from symdiscrim.marking.script import Passage, Statement
 from symdiscrim.marking.verdicts import Verdict
+from symdiscrim.methods.options import Option
 
 
 class Condition(NamedTuple):
@@ -24,7 +25,7 @@ class Condition(NamedTuple):
     variables: frozenset[sp.Symbol]
     verdict: Verdict
     position: int  # among the statements
-    favours: int | None = None  # the class whose region it is
+    favours: Option | None = None  # the class whose region it is
 
 
 @dataclass

@@ -23,6 +23,7 @@ from symdiscrim.marking.matching import Match
 from symdiscrim.marking.terms import factor, terms
 from symdiscrim.marking.verdicts import Verdict, note
 from symdiscrim.methods.boundary import cleared
+from symdiscrim.methods.options import Option
 from symdiscrim.methods.regions import region
 
 
@@ -109,7 +110,12 @@ def _are_alike(desk: Desk, theirs: sp.Expr, ours: sp.Expr) -> bool:
 
 
 def right_condition(
-    desk: Desk, target: Target, outlook: Outlook, side: int | None, is_equation: bool, sentence: str
+    desk: Desk,
+    target: Target,
+    outlook: Outlook,
+    side: Option | None,
+    is_equation: bool,
+    sentence: str,
 ) -> Say:
     """The equation or inequality as it should stand."""
     s = outlook.sheet

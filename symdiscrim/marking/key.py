@@ -1,21 +1,25 @@
 """The answer key: the sheets of one problem under each convention, shared by all its scripts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import sympy as sp
 
+from symdiscrim.core.forms import Form, Num, Value, children, walk
 from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.numerals import terminating
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Ref, Rule, Sheet
-from symdiscrim.marking.agreement import Middle, Samples
+from symdiscrim.marking.agreement import Middle, Samples, fit
 from symdiscrim.marking.cells import attempt, guarded, is_registered, lineage
 from symdiscrim.marking.model_tables import DEPTHS, Column, columns
 from symdiscrim.marking.names.lexicon import Lexicon
+from symdiscrim.marking.names.variants import chi_cut
+from symdiscrim.marking.terms import terms
 from symdiscrim.methods.boundary import boundary, score_weights
 from symdiscrim.methods.discriminant import discriminant, weights
 from symdiscrim.methods.distances import distance, distance_at, separation
@@ -23,6 +27,7 @@ from symdiscrim.methods.lagrange import direction
 from symdiscrim.methods.means import grand_mean, mean
 from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.posteriors import joint
+from symdiscrim.methods.regions import region
 
 MOST_FORKS_KEPT = 2000
 MOST_CELLS = 60  # of one quantity, or rows of one class, that a bare value is compared with
@@ -56,7 +61,7 @@ class Key:
         self.sheet = sheet or (open_sheet(problem) if problem else Sheet(NO_PROBLEM))
         self.problem = self.sheet.problem
         self.samples = Samples(self.problem, self._middle)
-        self.lexicon = Lexicon(self.sheet)
+        self.lexicon = Lexicon(self.sheet, lambda: self.pool)
         self._columns: dict[str, list[Column]] = {}
         self._sheets: dict[Conventions, Sheet] = {frozenset(): self.sheet}
         self._fork = lru_cache(MOST_FORKS_KEPT)(self._forked)
@@ -109,7 +114,7 @@ class Key:
 
     @cached_property
     def asked(self) -> list[Quantity]:
-        return asked(self.sheet) if self.has_problem else []
+        return (guarded(asked, self.sheet) or []) if self.has_problem else []
 
     @cached_property
     def pool(self) -> list[Ref]:
@@ -140,6 +145,18 @@ class Key:
         return {decimal for n in numbers if (decimal := terminating(n)) is not None}
 
     def _middle(self) -> Middle:
+        if spans := [
+            s
+            for ref in guarded(self.sheet.refs, region) or ()
+            for s in attempt(self.sheet, ref) or ()
+        ]:
+            ends = sorted(
+                {e for span in spans for e in span if e.is_number and e.is_finite}, key=float
+            )
+            if len(ends) > 1 and self.problem.dimension == 1:
+                return {
+                    self.lexicon.x[0]: (ends[1], min((b - a for a, b in pairwise(ends)), key=float))
+                }
         means = [attempt(self.sheet, mean(k)) for k in self.sheet.classes]
         if not self.problem.is_normal or any(found is None for found in means):
             return {}
@@ -148,6 +165,15 @@ class Key:
             x: (sum(column) / len(column), column[0] - column[1] or 1)
             for x, column in zip(self.lexicon.x, columns, strict=True)
         }
+
+    def has_number(self, form: Form, loose: Set[Num]) -> bool:
+        """Whether this number comes up anywhere in the solution."""
+        cells = (cell for column in self.model_columns() for cell in column.cells if cell)
+        shown = (part for cell in cells for node in walk(cell) for part in children(node))
+        values = (Value(entry) for ref in self.pool for entry in terms(self.sheet[ref]).values())
+        rest = (Value(attempt(self.sheet, chi_cut(k))) for k in self.sheet.classes)
+        found = chain(values, rest, shown)
+        return any(fit(self.samples, form, [each], loose) for each in found)
 
     def model_columns(self) -> Iterator[Column]:
         """Of the tables that we would print, the usual ones first."""

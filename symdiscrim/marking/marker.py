@@ -17,6 +17,7 @@ from symdiscrim.marking.sides import Side, unreadable
 from symdiscrim.marking.verdicts import Entry, merged, unchecked
 from symdiscrim.marking.watchdog import OutOfTime, Watchdog
 
+FAILURES = (Exception,)  # one line that defeats SymPy must not cost the rest their marks
 EQUALITIES = ("=", "≈", "∝")
 INEQUALITIES = ("<", ">", "≤", "≥")
 
@@ -33,6 +34,8 @@ def judge_script(key: Key, text: str) -> list[Entry]:
                     found = _judged(desk, passages)
             except (OutOfTime, RecursionError, MemoryError):
                 found = [unchecked(first.line, "too-hard")]
+            except FAILURES:
+                found = [unchecked(first.line, "undecided-line")]
             source = (
                 first.text
                 if isinstance(first, Remark)

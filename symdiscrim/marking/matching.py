@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from symdiscrim.core.forms import Form, Num
@@ -72,7 +72,9 @@ def _matches(
     desk: Desk, knowns: Iterable[Known], side: Side, previous: Form | None
 ) -> Iterator[Match]:
     tried = []
-    for known, meaning in islice(((k, m) for k in knowns for m in side), MOST_PAIRS):
+    firsts = ((known, meaning) for known in knowns for meaning in islice(side, 1))
+    others = ((known, meaning) for known in knowns for meaning in islice(side, 1, None))
+    for known, meaning in islice(chain(firsts, others), MOST_PAIRS):
         tried.append((known, meaning))
         outlooks = desk.ledger.likely(refs_in(known.meaning.form, meaning.form))
         yield from _held(known, meaning, outlooks, side, previous)

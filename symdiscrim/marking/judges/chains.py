@@ -87,7 +87,8 @@ class Chain:
         comment = explanation.on_match(self.desk, match, self.head.form)
         if is_first:
             self._settle(match.known, is_scaled=match.fit.scale is not None)
-            roots.remember(self.desk, self.head, match.meaning)
+            roots.remember(self.desk, self.head, match.meaning, match.known.meaning)
+            roots.note_equation(self.desk, self.head, match)
         elif match.fit.scale is not None:
             self.is_scaled, self.knowns, self.precise = True, [], None
         ref = match.known.meaning.form
@@ -135,6 +136,9 @@ class Chain:
         if self.previous.is_name and side.is_name and heads.are_siblings(self.previous, side):
             self.is_over = True
             return Entry(side.line, Verdict.CORRECT, (note("supposition"),))
+        if knowns and side.is_name and side.first and side.first.unknown == (side.form,):
+            desk.glossary.bind(side.form, Meaning(formula_cell(knowns[0].meaning.form)))
+            return Entry(side.line, Verdict.CORRECT, (note("definition", name=side.form),))
         if is_named and roots.is_weight(desk, self.head, side):
             roots.remember(desk, self.head, side.first)
             return Entry(side.line, Verdict.CORRECT, (note("supposition"),))
@@ -172,7 +176,7 @@ class Chain:
         found = (
             mistakes.examine(desk, suited, head, side, is_partial=is_partial) if suited else None
         )
-        if found and (is_sure or found.diagnosis.weight):
+        if found and (is_sure or (found.diagnosis.weight and heads.is_particular(side.first.form))):
             return self._wrong(side, found)
         if match := heads.identify(desk, side):
             return self._held(side, match)
@@ -193,7 +197,7 @@ class Chain:
             return unchecked(side.line, "unsure-names")
         if self.subject is None:
             self._settle(found.known, is_scaled=found.known.meaning.freedom != "none")
-            roots.remember(self.desk, self.head, found.meaning)
+            roots.remember(self.desk, self.head, found.meaning, found.known.meaning)
         found.diagnosis.adopt(self.desk.ledger, self._refs())
         self._advance(side, Known(found.meaning, Verdict.FOLLOWS), None)
         self.has_slipped = True

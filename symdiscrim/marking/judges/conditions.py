@@ -23,6 +23,7 @@ from symdiscrim.marking.script import Statement
 from symdiscrim.marking.sides import Side, outline
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked, worst
 from symdiscrim.methods.boundary import boundary
+from symdiscrim.methods.options import Option
 
 MOST_MARGINS = 24
 
@@ -131,7 +132,9 @@ class Claim:
                 )
             else:
                 found = compare(samples, written, wanted, margin.loose(form), is_thorough)
-            if found and (margin.is_equation or self._is_side(target, found.sign)):
+            if found and (
+                found.has_zeros if margin.is_equation else self._is_side(target, found.sign)
+            ):
                 return found._replace(is_rounded=found.is_rounded or s is not outlook.sheet)
         return None
 
@@ -153,11 +156,11 @@ class Claim:
         desk.ledger.adopt(outlook.conventions)
         self._note(margin, target, verdict, side, is_rounded=found.is_rounded)
         if is_doubtful and side is not None:
-            return unchecked(margin.line, "whose-region", label=desk.key.problem.labels[side])
+            return unchecked(margin.line, "whose-region", label=desk.key.problem.labels[1])
         refs = (target.states if found.sign else ()) + (() if margin.is_equation else target.rule)
         return Entry(margin.line, verdict, tuple(comment), refs)
 
-    def _is_unclaimed(self, margin: Margin, target: Target, side: int | None) -> bool:
+    def _is_unclaimed(self, margin: Margin, target: Target, side: Option | None) -> bool:
         """The second class's side, in numbers and with no word on whose it is, may be a slip."""
         is_second = len(self.desk.key.sheet.classes) == 2 and side == 1 != self.favour.group
         is_paired = any(c.favours is not None for c in self.desk.conditions if not c.is_equation)
@@ -169,7 +172,7 @@ class Claim:
         margin: Margin,
         target: Target | None,
         verdict: Verdict,
-        side: int | None,
+        side: Option | None,
         is_rounded: bool = False,
     ) -> None:
         """Later equations may follow from this one, and later values be worked from it."""
@@ -192,10 +195,15 @@ class Claim:
         """(B − λT)a = 0, or 6a₁ = 13a₂."""
         desk = self.desk
         weights = set(desk.key.lexicon.weights)
-        found = [m for m in self.margins if m.is_equation and m.variables & weights]
+        found = [
+            m
+            for m in self.margins
+            if m.is_equation
+            and (m.variables & weights or not next(targets(desk.key, m.variables), None))
+        ]
         for margin in found:
             for outlook in desk.ledger.likely([*refs_in(margin.form), *premises.SOLVED]):
-                for values in solutions(outlook.sheet):
+                for values in solutions(outlook.sheet, margin.variables):
                     for loose in (frozenset(), margin.loose(margin.form)):
                         if margin.variables <= set(values) and guarded(
                             margin.vanishes, outlook.sheet, values, loose
@@ -247,12 +255,10 @@ class Claim:
         margin = pairs[0][0] if pairs else self.margins[0]
         pairs = [(m, t) for m, t in pairs if m is margin and self._concerns(t)]
         earlier = self._adjacent(margin)
-        if (
-            not margin.is_equation
-            and not self.favour.is_firm
-            and premises.is_domain(desk, self.statement, margin)
+        if entry := premises.aside(
+            desk, self.statement, margin, self.favour, [t for _, t in pairs]
         ):
-            return Entry(margin.line, Verdict.CORRECT, (note("supposition"),))
+            return entry
         if entry := premises.supposition(desk, self.statement, margin, bool(pairs)):
             self._note(margin, None, entry.verdict, None)
             return entry

@@ -11,6 +11,7 @@ from symdiscrim.marking import explanation
 from symdiscrim.marking.cells import attempt, cell
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.diagnosis import diagnose
+from symdiscrim.marking.judges.favour import options_in
 from symdiscrim.marking.ledger import Outlook
 from symdiscrim.marking.script import Remark
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
@@ -35,7 +36,8 @@ _IS_GENERAL = re.compile(
     r"|なら|とき|場合|れば|以外|ない|確率|領域|誤|規則|若|如果|当|时|否则|不|概率|区域|误|错|规则|∞"
     r"|\b(если|когда|при|иначе|где|не|вероятност\w+|област\w+|ошиб\w+|правил\w+|всег?д?а?)\b"
 )
-_DECLINES = re.compile(r"(?i)\breject|\bdecline|棄却|保留|拒绝|拒判|отказ")
+_IS_PRICE = re.compile(r"(?i)cost|risk|hypoth|H0|損失|费用|代价|损失|потер|стои")
+_TIES = re.compile(r"(?i)\btie|同点|同等|引き分|平局|并列|持平|ничья|равноцен|равнознач")
 _POINT = re.compile(
     r"(?i)x0,?(?P<indexed>[1-9]\d*)|(?:point|点|точк\w+)\s*(?P<counted>\d+)\b"
     r"|(?P<place>\(\s*[-−]?[\d./]+(?:\s*[,;]\s*[-−]?[\d./]+)+\s*\))"
@@ -47,16 +49,16 @@ def judge(desk: Desk, remark: Remark) -> list[Entry]:
     if not desk.key.has_problem or len(text) > LONGEST_DECISION:
         return []
     places = list(_places(desk, text))
-    labels = [desk.key.problem.labels[k] for k in desk.key.lexicon.labels.in_prose(text)]
-    may_decline = desk.key.problem.reject_cost is not None or desk.key.problem.rule == "pairwise"
-    declines = (
-        may_decline
-        and not labels
-        and _DECLINES.search(text)
-        and not re.search("(?i)cost|hypoth|H0", text)
-    )
-    labels = [REJECT] if declines else labels
-    is_decision = labels and (declines or _DECIDES.search(text) or _CONCLUDES.match(text))
+    options = options_in(desk, text)
+    labels = [REJECT if k == REJECT else desk.key.problem.labels[int(k)] for k in options]
+    if labels and _TIES.search(text) and (ref := [*places, _current(desk)][0]):
+        is_tie = isinstance(made := attempt(desk.key.sheet, ref), tuple) and set(made) == set(
+            labels
+        )
+        return [verdict(desk, remark.line, ref, labels[0])] * is_tie
+    is_decision = labels and (_DECIDES.search(text) or _CONCLUDES.match(text))
+    if labels == [REJECT]:
+        is_decision = not _IS_PRICE.search(text) and (is_decision or places or len(text) < 24)
     if not is_decision or _IS_GENERAL.search(text) or _is_about_rule(desk, remark):
         _turn(desk, places)
         return []

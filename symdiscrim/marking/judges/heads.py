@@ -29,8 +29,9 @@ if TYPE_CHECKING:
 
 _DEFINING = re.compile(
     r"(?i)\b(let|set|put|define|write|writing|denote|suppose|say|пусть|положим|обозначим)\b"
-    r"|^\s*(とお[くき]|と置[くき]|とする|とし)|[令设记取]"
+    r"|\b(at|if|when|при|если)\s*$|[令设记取当在]\s*$"
 )
+_DEFINED = re.compile(r"\s*(とお[くき]|と置[くき]|とする|とし|のとき|では|なら)")
 _OF = re.compile(r"(?i)\b(of|for|in|to|from)( the)?( class| group)?\s*$")
 
 
@@ -53,8 +54,10 @@ class Candidates:
     def _is_equation(self) -> bool:
         """(k − 1)(6k − 13) = 0 is not right merely because the best k satisfies it."""
         left, right = self.head.first, self.side.first
-        if self.head.is_name or not (left and right and outline(self.desk, left.form).variables):
+        if not (left and right and outline(self.desk, left.form).variables) or left.unknown:
             return False
+        if self.head.is_name:
+            return right.form == lift(0) and has_head(self.head.form or right.form, "apply")
         return right.form == lift(0) or bool(outline(self.desk, right.form).variables)
 
     def _is_allowed(self, meaning: Meaning) -> bool:
@@ -100,11 +103,14 @@ def are_siblings(left: Side, right: Side) -> bool:
     )
 
 
+def is_defining(statement: Statement) -> bool:
+    return bool(_DEFINING.search(caption(statement)) or _DEFINED.match(statement.after))
+
+
 def is_sure(desk: Desk, statement: Statement, known: Known) -> bool:
     """Whether a mismatch is a mistake, and not some other use of the name."""
-    is_defining = _DEFINING.search(caption(statement)) or _DEFINING.match(statement.after)
     is_qualified = _OF.search(caption(statement)) and known.meaning.is_plain
-    return known.meaning.is_sure and not (is_defining or is_qualified)
+    return known.meaning.is_sure and not (is_defining(statement) or is_qualified)
 
 
 def unknown_names(known: Meaning, meaning: Meaning) -> tuple[Form, ...]:
@@ -115,12 +121,12 @@ def unknown_names(known: Meaning, meaning: Meaning) -> tuple[Form, ...]:
 
 def identify(desk: Desk, side: Side) -> Match | None:
     """The cell that has this value, if the value is too particular to meet it by chance."""
-    if side.first is None or refs_in(side.first.form) or not _is_particular(side.first.form):
+    if side.first is None or refs_in(side.first.form) or not is_particular(side.first.form):
         return None
     return find_likely(desk, (Known(Meaning(ref)) for ref in desk.key.pool), side)
 
 
-def _is_particular(form: Form) -> bool:
+def is_particular(form: Form) -> bool:
     digits = [d for n in walk(form) if isinstance(n, Num) for d in n.value.as_tuple().digits]
     return len(digits) > 2 or any(has_head(node, "tuple", "matrix", "log") for node in walk(form))
 
@@ -131,10 +137,9 @@ def definition(
     """A bare value under a name that means nothing here may be a result that we cannot place."""
     assert side.first is not None and head.form is not None
     form = side.first.form
-    is_defining = _DEFINING.search(caption(statement)) or _DEFINING.match(statement.after)
     is_formula = refs_in(form) or side.first.unknown or not desk.key.has_problem
     is_plain = not found and (not is_all or outline(desk, form).variables or not is_final(form))
-    if is_defining or is_formula or is_plain or is_given(desk, form):
+    if is_defining(statement) or is_formula or is_plain or is_given(desk, form):
         return Entry(side.line, Verdict.CORRECT, (note("definition", name=head.form),))
     comment = [note("unplaced", name=head.form)]
     if found and isinstance(ref := found.known.meaning.form, Ref) and ref.quantity.symbol:
@@ -177,6 +182,9 @@ def settle(
     if has_head(head.form, "apply"):
         glossary.take_parameters(head.form, named, like=ref)
     is_root = isinstance(attempt(desk.key.sheet, ref), tuple) or is_variable(head)
+    is_root = is_root or (
+        has_head(head.form, "apply") and head.form in glossary.bound and POINT in ref.quantity.over
+    )
     if not is_root and (head.is_name or named is not subject.form):
         glossary.bind(head.form, replace(subject, form=named))
 
@@ -186,7 +194,7 @@ def _carry_over(desk: Desk, form: Form, values: Values) -> None:
     s, samples = desk.key.sheet, desk.key.samples
     here = valued(form, s)
     is_function = here is not None and any(isinstance(x, Variable) for x in symbols_in(here))
-    if here is None or not (refs_in(form) or _is_particular(form)):
+    if here is None or not (refs_in(form) or is_particular(form)):
         return
     for ref in reversed(desk.key.pool):
         if found := fit(samples, here, [Value(s[ref])], freedom="scale" if is_function else "none"):

@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 
 from symdiscrim.core.errors import Undefined
-from symdiscrim.core.forms import Form, Num, lift, op, walk
+from symdiscrim.core.forms import Form, Num, Value, lift, op, walk
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.marking.agreement import Samples, is_decimal
 from symdiscrim.marking.balls import entries
@@ -17,6 +17,7 @@ from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.sides import Side, outline
 
+ENDLESS = (Value(sp.oo), -Value(sp.oo))
 MOST_MEANINGS = 12  # of each side
 
 
@@ -53,7 +54,10 @@ class Margin:
 def margins(desk: Desk, chains: Sequence[Sequence[Side]]) -> Iterator[Margin]:
     """For each meaning of the names. a < x < b is the lesser margin; either of two, the greater."""
     sides = [side for chain in chains for side in chain]
-    choices = [side.plausible(MOST_MEANINGS if len(sides) == 2 else 1) for side in sides]
+    choices = [
+        side.plausible(MOST_MEANINGS if len(sides) == 2 else 4 if len(sides) < 5 else 1)
+        for side in sides
+    ]
     ranked = sorted(product(*[list(enumerate(found)) for found in choices]), key=_rank)
     for chosen in ranked:
         meanings = dict(zip(sides, (meaning for _, meaning in chosen), strict=True))
@@ -79,6 +83,8 @@ def _least(gaps: list[Form]) -> Form:
 
 
 def _gap(left: Form, relation: str, right: Form) -> Form:
+    if relation != "=" and any(end in (left, right) for end in ENDLESS):
+        return 0 * (right if left in ENDLESS else left) + 1
     greater, lesser = (right, left) if relation in "<≤" else (left, right)
     return greater if lesser == lift(0) else op("sum", greater, -lesser)
 

@@ -56,7 +56,7 @@ def examine(
 
 def _likeliest(pairs: Sequence[tuple[Known, Meaning]]) -> Sequence[tuple[Known, Meaning]]:
     firsts: dict[Form, tuple[Known, Meaning]] = {}
-    for known, meaning in pairs:
+    for known, meaning in sorted(pairs, key=lambda pair: not pair[0].meaning.is_sure):
         firsts.setdefault(known.meaning.form, (known, meaning))
     return list(firsts.values())[:MOST_EXAMINED]
 

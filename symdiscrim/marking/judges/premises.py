@@ -13,7 +13,9 @@ from symdiscrim.marking.cells import exact, guarded, refs_in, valued
 from symdiscrim.marking.crossings import compare
 from symdiscrim.marking.desk import Condition, Desk
 from symdiscrim.marking.diagnosis import diagnose
+from symdiscrim.marking.judges.favour import Favour
 from symdiscrim.marking.judges.margins import Margin
+from symdiscrim.marking.judges.targets import Target, targets
 from symdiscrim.marking.ledger import Outlook
 from symdiscrim.marking.matching import agree
 from symdiscrim.marking.script import Statement, sentences
@@ -85,7 +87,29 @@ def _truth(margin: Margin, outlook: Outlook) -> Verdict | None:
     )
 
 
-def is_domain(desk: Desk, statement: Statement, margin: Margin) -> bool:
+def aside(
+    desk: Desk, statement: Statement, margin: Margin, favour: Favour, rules: list[Target]
+) -> Entry | None:
+    """An inequality that states no rule: a domain, a stretch of a boundary, or an event."""
+    if margin.is_equation:
+        return None
+    if not favour.is_firm and _is_domain(desk, statement, margin):
+        return Entry(margin.line, Verdict.CORRECT, (note("supposition"),))
+    if not rules and not margin.is_simple and desk.key.has_problem and not margin.unknown:
+        return Entry(margin.line, Verdict.CORRECT, (note("supposition"),))
+    spans = [symbols_in(valued(rule.margin, desk.key.sheet) or margin.form) for rule in rules]
+    is_partial = bool(rules) and all(
+        margin.variables < span - set(desk.key.problem.symbols) for span in spans
+    )
+    is_lone = margin.is_simple and not symbols_in(margin.right) and not refs_in(margin.right)
+    if not is_lone or not (margin.unknown or (is_partial and not favour.is_led_in)):
+        return None
+    if desk.key.has_problem and desk.key.has_number(margin.right, margin.loose(margin.right)):
+        return Entry(margin.line, Verdict.CORRECT, (note("supposition"),))
+    return unchecked(margin.line, "no-such-equation") if is_partial else None
+
+
+def _is_domain(desk: Desk, statement: Statement, margin: Margin) -> bool:
     """The 0 < x < 1 of f(x) = 2x, 0 < x < 1: where a formula holds, and no region."""
     is_bound = any(
         isinstance(side, Value) and symbols_in(side) for side in (margin.left, margin.right)
@@ -94,7 +118,7 @@ def is_domain(desk: Desk, statement: Statement, margin: Margin) -> bool:
     has_word = _IF.search(statement.before[-30:]) or re.search(
         r"(?i)\b(for|on)\W*$", statement.before
     )
-    is_open = not desk.key.problem.is_normal or len(desk.key.lexicon.x) > 1
+    is_open = not desk.key.problem.is_normal
     is_after_formula = is_beside and statement.joint not in ("⇒", "⇔") and desk.position
     return bool(
         is_bound and is_open and len(margin.variables) == 1 and (is_after_formula or has_word)
@@ -117,7 +141,6 @@ def supposition(desk: Desk, statement: Statement, margin: Margin, has_target: bo
 
 
 def _is_boundary(desk: Desk, margin: Margin, has_target: bool) -> bool:
-    from symdiscrim.marking.judges.targets import targets
 
     found = [valued(t.margin, desk.key.sheet) for t in targets(desk.key, margin.variables)]
     return any(
@@ -144,7 +167,7 @@ def without_target(
     if (
         earlier is not None
         and earlier.variables == margin.variables
-        and _is_step(statement, margin, earlier)
+        and _is_step(desk, statement, margin, earlier)
     ):
         return _wrong_step(desk, margin, earlier)
     if margin.is_equation and _is_meant_as_identity(desk, margin):
@@ -159,10 +182,10 @@ def without_target(
     return Entry(margin.line, Verdict.CORRECT, (note("premise"),))
 
 
-def _is_step(statement: Statement, margin: Margin, earlier: Condition) -> bool:
+def _is_step(desk: Desk, statement: Statement, margin: Margin, earlier: Condition) -> bool:
     """Two equations in two unknowns may be a system, and words may start something new."""
     is_joined = statement.joint in ("⇒", "⇔")
-    is_quiet = not statement.joint and len(statement.before.split()) <= 1
+    is_quiet = not (statement.joint or desk.key.has_problem) and len(statement.before.split()) <= 1
     is_alike = margin.is_equation == earlier.is_equation
     return is_alike and (
         is_joined or is_quiet and (len(margin.variables) == 1 or not margin.is_equation)

@@ -14,6 +14,7 @@ from symdiscrim.marking.cells import cell, guarded, refs_in, valued
 from symdiscrim.marking.desk import Condition, Desk
 from symdiscrim.marking.matching import Known, Match
 from symdiscrim.marking.names.lexicon import Meaning
+from symdiscrim.marking.names.variants import entry
 from symdiscrim.marking.script import Statement
 from symdiscrim.marking.sides import Side, outline
 from symdiscrim.marking.verdicts import Verdict
@@ -35,13 +36,28 @@ def is_weight(desk: Desk, head: Side, side: Side) -> bool:
     """Whether it gives a number to one weight, which by itself is a free choice of scale."""
     weights = desk.key.lexicon.weights
     is_number = side.first is not None and outline(desk, side.first.form) == ((1, 1), frozenset())
-    return is_number and len(weights) > 1 and any(set(v) < set(weights) for v in unknowns(head))
+    is_open = len(weights) > 1 and (
+        len(desk.key.sheet.classes) == 2 or getattr(head.form, "base", "") == "a"
+    )
+    return is_number and is_open and any(set(v) < set(weights) for v in unknowns(head))
 
 
-def remember(desk: Desk, head: Side, value: Meaning) -> None:
+def remember(desk: Desk, head: Side, value: Meaning, meant: Meaning | None = None) -> None:
+    """b₁ is a weight only where it has not turned out to be something else."""
+    is_other = meant is not None and getattr(meant.form, "quantity", entry) is not entry
     for variables in unknowns(head):
-        if len(variables) == 1 and members(value.form) is None:
+        is_taken = is_other and variables[0] in desk.key.lexicon.weights
+        if len(variables) == 1 and members(value.form) is None and not is_taken:
             desk.chosen[variables[0]] = value.form, desk.position
+
+
+def note_equation(desk: Desk, head: Side, match: Match) -> None:
+    """An equation that holds at a threshold may have other roots, which the author goes on to."""
+    general = head.first
+    if general and not head.is_name and general.form != match.known.meaning.form:
+        if variables := outline(desk, general.form).variables:
+            margin = op("sum", general.form, -match.meaning.form)
+            desk.conditions.append(Condition(margin, True, variables, match.verdict, desk.position))
 
 
 def supposed(desk: Desk, head: Side) -> Iterator[Known]:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import product
 
 from symdiscrim.core.forms import DOTS, Form, Num, Text, Value, children, has_head, op, walk
-from symdiscrim.core.sheet import Ref
+from symdiscrim.core.sheet import Quantity, Ref
 from symdiscrim.marking.agreement import fit
-from symdiscrim.marking.cells import attempt, guarded, valued
+from symdiscrim.marking.cells import attempt, valued
 from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.judges import chains, decisions
+from symdiscrim.marking.judges import chains, decisions, heads
 from symdiscrim.marking.model_tables import Column
 from symdiscrim.marking.names.table import named
 from symdiscrim.marking.script import Cell, Grid, Operand, Row, Statement
@@ -33,10 +33,14 @@ def judge(desk: Desk, grid: Grid) -> list[Entry]:
     places = [_place(desk, grid, row) for row in rows]
     for j, header in enumerate(() if entries else grid.header):
         cells = [row.cells[j] for row in rows]
+        if _is_numbering(cells) and not j:
+            continue
         found = _by_header(desk, grid, rows, j, places) or _by_model(desk, rows, cells)
         found = found or _as_decisions(desk, grid, rows, j, places)
-        if not found and any(_is_value(desk, cell) for cell in cells) and not _is_numbering(cells):
-            found = [unchecked(rows[0].line, "column", name=header.text or j + 1)]
+        if not found and any(_is_value(desk, cell) for cell in cells):
+            found = _by_value(desk, rows, cells) or [
+                unchecked(rows[0].line, "column", name=header.text or j + 1)
+            ]
         entries += found
     ragged = [row for row in grid.rows if len(row.cells) != len(grid.header)]
     entries += [unchecked(row.line, "ragged") for row in ragged if re.search(r"\d", row.source)]
@@ -84,7 +88,9 @@ def _counts(desk: Desk, grid: Grid, rows: list[Row]) -> Iterator[Entry]:
             odd = [p for p, ref in refs.items() if attempt(outlook.sheet, ref) != counts[p][1]]
             tried.append((odd, refs))
             if not odd:
-                whole = tuple(guarded(desk.key.sheet.refs, named(name)) or ())
+                whole = tuple(
+                    ref for each in _alike(desk, name) for ref in desk.key.sheet.refs(each)
+                )
                 yield from (Entry(row.line, outlook.verdict, refs=whole) for row in down)
                 return
     odd, refs = min(tried[:2], key=lambda each: len(each[0]))
@@ -94,6 +100,15 @@ def _counts(desk: Desk, grid: Grid, rows: list[Row]) -> Iterator[Entry]:
         yield Entry(
             row.line, Verdict.WRONG if pair in odd else Verdict.CORRECT, comment, (refs[pair],)
         )
+
+
+def _alike(desk: Desk, name: str) -> Iterator[Quantity]:
+    """This cross table, and any other that is asked for and has the same counts."""
+    s, table = desk.key.sheet, named(name)
+    yield table
+    for other in (q for q in map(named, CROSS_TABLES) if q in desk.key.asked):
+        if [s[ref] for ref in s.refs(other)] == [s[ref] for ref in s.refs(table)]:
+            yield other
 
 
 def _place(desk: Desk, grid: Grid, row: Row) -> Form | None:
@@ -162,6 +177,18 @@ def _by_model(desk: Desk, rows: list[Row], cells: list[Cell]) -> list[Entry]:
     comment = (note("cell-wrong", written=cells[near[0]].text, value=near[1]),)
     wrong = Entry(rows[near[0]].line, Verdict.WRONG, comment, slips=("entry-wrong",))
     return [wrong, *[Entry(row.line, Verdict.CORRECT) for row in rows]]
+
+
+def _by_value(desk: Desk, rows: list[Row], cells: list[Cell]) -> list[Entry]:
+    """Numbers too particular to come up in the solution by chance."""
+    sides = [Side(desk, Operand(0, "", (cell.form,) if cell.form else ())) for cell in cells]
+    forms = [
+        side.first.form for side in sides if side.first and heads.is_particular(side.first.form)
+    ]
+    are_known = all(desk.key.has_number(form, sides[0].loose(form)) for form in forms)
+    return [Entry(row.line, Verdict.CORRECT) for row in rows] * (
+        len(forms) == len(cells) and are_known
+    )
 
 
 def _stretches(column: Column, length: int) -> Iterator[tuple[Form | None, ...]]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from symdiscrim.core.forms import Form, Value
+from symdiscrim.core.forms import Form, Value, op
 from symdiscrim.core.sheet import QUANTITIES, Ref, Sheet
 from symdiscrim.core.symbols import Variable
 from symdiscrim.marking.cells import attempt, guarded, refs_in
@@ -27,6 +27,7 @@ from symdiscrim.methods.lagrange import (
 )
 from symdiscrim.methods.linear_errors import log_slope_ratio
 from symdiscrim.methods.notation import coordinates
+from symdiscrim.methods.options import REJECT, Option
 from symdiscrim.methods.posteriors import conditional_risk
 from symdiscrim.methods.ratio import slope_variable, stationary_equation, trial_weights
 from symdiscrim.methods.regions import region, thresholds
@@ -37,7 +38,7 @@ class Target(NamedTuple):
 
     margin: Form
     states: tuple[Ref, ...] = ()  # the answers that an equation gives
-    first: int | None = None
+    first: Option | None = None
     second: int | None = None
     rule: tuple[Ref, ...] = ()  # and those that an inequality gives besides
     whole: Sequence[int] = ()  # for a count, the values at which it is compared
@@ -91,10 +92,9 @@ def targets(key: Key, variables: frozenset[sp.Symbol]) -> Iterator[Target]:
     for target in (*found, *_in_one(key, variables)):
         values = [attempt(s, ref) for ref in refs_in(target.margin)]
         symbols = {x for value in values if isinstance(value, sp.Expr) for x in value.free_symbols}
-        if variables <= symbols and (
-            variables <= set(key.lexicon.x)
-            or variables == {x for x in symbols if isinstance(x, Variable)}
-        ):
+        own = {x for x in symbols if isinstance(x, Variable)}
+        is_in_x = variables <= set(key.lexicon.x) and own <= set(key.lexicon.x)
+        if all(value is not None for value in values) and (variables == own or is_in_x):
             yield target
 
 
@@ -114,8 +114,10 @@ def _in_x(key: Key) -> Iterator[Target]:
         yield Target(
             region_margin(k), (), k, rival, (ref, *regions[: 2 * (rival is not None)], *cuts), whole
         )
-    for k in s.classes if s.problem.reject_cost is not None else ():
-        yield Target(acceptance(key.lexicon.function(conditional_risk, (k,))), (), k)
+    if s.problem.reject_cost is not None:
+        accepted = [acceptance(key.lexicon.function(conditional_risk, (k,))) for k in s.classes]
+        yield from (Target(margin, (), k) for k, margin in enumerate(accepted))
+        yield Target(-op("max", *accepted), (), REJECT)
 
 
 def _whole_numbers(s: Sheet, ref: Ref) -> list[int]:
@@ -144,8 +146,15 @@ def _in_one(key: Key, variables: frozenset[sp.Symbol]) -> Iterator[Target]:
         yield from (Target(ref, (ref,)) for ref in guarded(s.refs, quantity) or ())
 
 
-def solutions(s: Sheet) -> Iterator[dict[sp.Symbol, Any]]:
-    """Weights and a root that solve the eigenvalue problem together, the best first."""
+def solutions(s: Sheet, variables: frozenset[sp.Symbol]) -> Iterator[dict[sp.Symbol, Any]]:
+    """Weights and a root that solve the eigenvalue problem together, the best first.
+
+    Or else a threshold, which solves whatever equation it was found from.
+    """
+    if len(variables) == 1 and variables.isdisjoint(trial_weights(s)):
+        cuts = [*(attempt(s, thresholds()) or ()), attempt(s, QUANTITIES["ratio_threshold"]())]
+        yield from (dict.fromkeys(variables, cut) for cut in cuts if cut is not None)
+        return
     best = attempt(s, direction())
     pairs = [(best, attempt(s, root)) for root in (correlation_ratio(), eigenvalue(0))]
     for root in (attempt(s, multipliers()) or ())[1:]:

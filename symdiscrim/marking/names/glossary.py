@@ -101,7 +101,7 @@ class Glossary:
                 yield from self._atoms(child)
 
     def _of_atom(self, atom: Form) -> Iterator[Meaning]:
-        return filter(self._is_single, _distinct(self._of_name(atom)))
+        return filter(self._is_single, _distinct(self._of_name(atom, is_head=False)))
 
     def _is_single(self, meaning: Meaning) -> bool:
         """A list of roots cannot stand in a formula."""
@@ -125,9 +125,9 @@ class Glossary:
 
         return Meaning(rewrite(form, resolve) if atoms else form, is_sure, unknown=unknown)
 
-    def _of_name(self, name: Form) -> Iterator[Meaning]:
+    def _of_name(self, name: Form, is_head: bool = True) -> Iterator[Meaning]:
         """What is known of it; then, piece by piece, or as an unknown."""
-        yield from self._known(name)
+        yield from self._known(name, is_head)
         if has_head(name, "apply"):
             function, *arguments = children(name)
             if any(not m.unknown for m in islice(self.meanings(function), 1)):
@@ -148,7 +148,7 @@ class Glossary:
         first = next(self.meanings(name))
         return isinstance(first.form, Ref) and bool(self._variables(first.form))
 
-    def _known(self, name: Form) -> Iterator[Meaning]:
+    def _known(self, name: Form, is_head: bool = False) -> Iterator[Meaning]:
         if name in self.lexicon.parameters:
             yield from self.lexicon.variables(name)
             return
@@ -159,7 +159,7 @@ class Glossary:
         if has_head(name, "apply"):
             yield from self._called(children(name)[0], children(name)[1:])
         spelt = spellings(name, self.lexicon.labels)
-        for meaning, where in self.lexicon.meanings(spelt):
+        for meaning, where in self.lexicon.meanings(spelt, is_head):
             yield from self.placed(meaning, where)
         if isinstance(name, Name) and re.fullmatch(r"[1-9](,?[1-9])?", name.sub):
             bases = [Name(base, "", name.accent) for base in {name.base, name.base.upper()}]
@@ -193,6 +193,7 @@ class Glossary:
         """A function at its arguments. With none, or with x, it may be meant at a given point."""
         ref = meaning.form
         assert isinstance(ref, Ref)
+        where = () if self.key.problem.has_likelihoods and ref in self.lexicon.at_points else where
         if not where or self.variables_of(where) == list(self.lexicon.x) or where == (Name("x"),):
             if self.lexicon.has(meaning) and (not where or self._variables(ref)):
                 yield meaning

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import islice, product
-from typing import Any
+from typing import Any, Literal
 
 import sympy as sp
 
@@ -21,7 +21,7 @@ from symdiscrim.core.symbols import name_of
 from symdiscrim.marking.agreement import Freedom
 from symdiscrim.marking.cells import attempt, cell, guarded, refs_in
 from symdiscrim.marking.names.spelling import Labels, Spelling, spellings
-from symdiscrim.marking.names.table import PHRASES, SENSES
+from symdiscrim.marking.names.table import PHRASES, SENSES, Sense
 from symdiscrim.marking.names.variants import FOREIGN, UNSHIFTED, VARIANTS, entry, function_of
 from symdiscrim.methods.distances import point
 from symdiscrim.methods.inverses import MATRIX
@@ -31,6 +31,7 @@ from symdiscrim.methods.linear_errors import trial_cut
 from symdiscrim.methods.notation import coordinates
 from symdiscrim.methods.ratio import slope_variable, trial_weights
 
+Tier = Literal["needed", "plain", "other"]
 MOST_CELLS = 400  # of one quantity, whose symbols are looked at
 FREEDOMS: dict[str, Freedom] = {"direction": "scale", "equation": "scale", "signless": "sign"}
 PLAIN_AXES = {CLASS, POINT, PAIR, MATRIX}  # those that cost nothing to list
@@ -49,14 +50,18 @@ class Meaning:
     is_plain: bool = True  # it comes from the name alone, and not from the words before it
 
 
+Placed = tuple[Meaning, tuple[Form, ...]]
+
+
 class Lexicon:
-    def __init__(self, s: Sheet) -> None:
-        self.sheet, self.labels = s, Labels(s)
+    def __init__(self, s: Sheet, needed: Callable[[], Iterable[Ref]]) -> None:
+        """`needed` gives the cells on the way to the answers, whose symbols are the likelier."""
+        self.sheet, self.labels, self._needed = s, Labels(s), needed
         self.x = coordinates(s) if s.problem.dimension else ()
         self.weights = trial_weights(s) if self.x else ()
         self.parameters = {name_of(declared.name): declared for declared in s.problem.symbols}
         self.at_points: dict[Ref, tuple[Quantity, tuple[Any, ...]]] = {}
-        self.function = cache(self._function)
+        self.function, self._symbols = cache(self._function), cache(self._spelt_symbols)
 
     def variables(self, name: Form) -> Iterator[Meaning]:
         """Constants, the problem's symbols, and the unknowns of the derivations."""
@@ -83,21 +88,28 @@ class Lexicon:
             found[name_of(unknown.name)].append(unknown)
         return dict(found)
 
-    def meanings(self, spelt: Sequence[Spelling]) -> Iterator[tuple[Meaning, tuple[Form, ...]]]:
-        """Each with the place where it is evaluated. Dearer ones come later."""
-        for is_sure in (True, False):
-            for found in spelt:
-                for sense in SENSES.get(found.pattern, ()):
-                    if sense.is_sure == is_sure:
-                        cells = self.cells(sense.quantity, found.index)
-                        yield from ((self.meaning(c, is_sure), found.where) for c in cells)
-            own = self._plain_symbols if is_sure else self._other_symbols
-            for found in spelt:
-                for ref in own.get(found[:2], ()):
-                    yield (
-                        self.meaning(ref, is_sure=not re.fullmatch(r".(_.)?", found[0])),
-                        found.where,
-                    )
+    def meanings(self, spelt: Sequence[Spelling], is_head: bool) -> Iterator[Placed]:
+        """Each with the place where it is evaluated. Other books' are for heads alone."""
+        senses = [(sense, found) for found in spelt for sense in SENSES.get(found.pattern, ())]
+        ours = [pair for pair in senses if pair[0].quantity not in FOREIGN]
+        yield from self._usual(pair for pair in ours if pair[0].is_sure)
+        yield from self._printed(spelt, "needed")
+        yield from self._printed(spelt, "plain")
+        yield from self._usual(pair for pair in ours if not pair[0].is_sure)
+        yield from self._printed(spelt, "other")
+        yield from self._usual(pair for pair in senses if pair not in ours) if is_head else ()
+
+    def _usual(self, senses: Iterable[tuple[Sense, Spelling]]) -> Iterator[Placed]:
+        for sense, found in senses:
+            for ref in self.cells(sense.quantity, found.index):
+                yield self.meaning(ref, sense.is_sure), found.where
+
+    def _printed(self, spelt: Sequence[Spelling], tier: Tier) -> Iterator[Placed]:
+        """A letter of ours may be anything in another's hands, unless its argument says more."""
+        for found in spelt:
+            is_telling = bool(found.where) or not re.fullmatch(r".(_.)?", found.pattern)
+            for ref in self._symbols(tier).get(found[:2], ()):
+                yield self.meaning(ref, is_telling), found.where
 
     def captioned(self, caption: str) -> Iterator[Meaning]:
         """What the words before a value call it."""
@@ -168,25 +180,21 @@ class Lexicon:
     @cached_property
     def _compounds(self) -> dict[Form, Ref]:
         found: dict[Form, Ref] = {}
-        for ref in self._refs(is_plain=True):
+        for ref in self._refs("plain"):
             name = ref.quantity.symbol
             form = name if isinstance(name, Form) else guarded(name, self.sheet, *ref.index)
             if form is not None and not isinstance(form, Ref) and refs_in(form):
                 found.setdefault(form, ref)
         return found
 
-    @cached_property
-    def _plain_symbols(self) -> dict[tuple[str, tuple[int, ...]], list[Ref]]:
-        return self._symbols(self._refs(is_plain=True))
-
-    @cached_property
-    def _other_symbols(self) -> dict[tuple[str, tuple[int, ...]], list[Ref]]:
-        return self._symbols(self._refs(is_plain=False))
-
-    def _refs(self, is_plain: bool) -> Iterator[Ref]:
+    def _refs(self, tier: Tier) -> Iterator[Ref]:
         """Of a quantity at points, only the first point is listed."""
+        needed = {ref.quantity for ref in self._needed()} if tier == "needed" else set()
         for quantity in QUANTITIES.values() if self.sheet.classes else ():
-            if quantity.symbol and PLAIN_AXES.issuperset(quantity.over) == is_plain:
+            is_plain = PLAIN_AXES.issuperset(quantity.over)
+            if quantity.symbol and (
+                quantity in needed or tier == ("plain" if is_plain else "other")
+            ):
                 axes = quantity.over
                 ranges = guarded(
                     lambda: [[0] if a is POINT else list(a.indices(self.sheet)) for a in axes]
@@ -194,9 +202,9 @@ class Lexicon:
                 for index in islice(product(*ranges), MOST_CELLS) if ranges is not None else ():
                     yield quantity(*index)
 
-    def _symbols(self, refs: Iterable[Ref]) -> dict[tuple[str, tuple[int, ...]], list[Ref]]:
+    def _spelt_symbols(self, tier: Tier) -> dict[tuple[str, tuple[int, ...]], list[Ref]]:
         found = defaultdict(list)
-        for ref in refs:
+        for ref in self._refs(tier):
             form = guarded(symbol, self.sheet, ref) if ref.quantity is not point else None
             spelt = spellings(form, self.labels) if form is not None else []
             if ref.quantity.over[:1] == (POINT,):
@@ -213,7 +221,7 @@ class Lexicon:
         return dict(found)
 
     def _is_variable(self, where: tuple[Form, ...]) -> bool:
-        return len(where) == 1 and isinstance(where[0], Name) and where[0] in self._unknowns
+        return len(where) == 1 and where[0] in self._unknowns and not getattr(where[0], "sub", "")
 
     def has(self, meaning: Meaning) -> bool:
         return all(attempt(self.sheet, ref) is not None for ref in refs_in(meaning.form))

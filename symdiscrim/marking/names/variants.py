@@ -24,7 +24,13 @@ from symdiscrim.methods.linear_errors import score_variance
 from symdiscrim.methods.means import mean, mean_difference
 from symdiscrim.methods.priors import cost, prior, shift
 from symdiscrim.methods.rates.chances import assignment
-from symdiscrim.methods.ratio import between_squares, ratio, stationary_points, total_squares
+from symdiscrim.methods.ratio import (
+    between_squares,
+    ratio,
+    stationary_points,
+    total_squares,
+    trial_direction,
+)
 from symdiscrim.methods.regions import thresholds
 from symdiscrim.methods.scatter import class_covariance, class_scatter, covariance, outer
 from symdiscrim.methods.scores import log_prior, score_at
@@ -153,7 +159,7 @@ def _other_scores(s: Sheet, i: int, k: int) -> list[Form]:
         logs += [log_prior(k) - HALF * distance_at(i, k)] * is_linear(s)
     if len({s[prior(j)] for j in s.classes}) == 1 or s.problem.rule != "bayes":
         logs += [form - log_prior(k) for form in logs]
-    return [factor * form if factor != 1 else form for factor in (1, -2, 2, -1) for form in logs]
+    return [factor * form if factor != 1 else form for factor in (1, -2, 2) for form in logs]
 
 
 @variant(POINT, CLASS, Axis("form", lambda s: range(len(_other_scores(s, 0, 0)))), foreign=True)
@@ -187,6 +193,17 @@ def entry(s: Sheet, of: Ref, row: int, column: int) -> Any:
     value = s.matrix(of)
     require(value.shape != (1, 1) and row < value.rows and column < value.cols, "no such entry")
     return value[row, column]
+
+
+@variant(CLASS)
+def chi_cut(s: Sheet, k: int) -> Form:
+    """Where the discriminant changes sign, in terms of its chi-squared variable."""
+    return -QUANTITIES["stationary_value"]() / QUANTITIES["chi_scale"](k)
+
+
+@variant(kind="vector")
+def any_direction(s: Sheet) -> Form:
+    return trial_direction(s)
 
 
 def function_of(quantity: Quantity) -> Quantity | None:

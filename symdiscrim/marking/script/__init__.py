@@ -84,7 +84,7 @@ class _Script:
             for found in _Script(cell.source, self.notation.names).passages():
                 if isinstance(found, Statement) and found.relations:
                     sides = tuple(replace(side, line=row.line) for side in found.operands)
-                    before = f"\n\n{caption}"
+                    before = f"\n\n{caption}{found.before}"
                     yield replace(found, line=row.line, operands=sides, before=before)
 
     def _pieces(self) -> tuple[list[Piece], list[Piece]]:
