@@ -9,7 +9,7 @@ from html import unescape
 import pytest
 
 RIGHT_MARGIN = 595.3 - 62.3 + 6  # A4 less 22 mm, in points; CJK punctuation may hang out
-TEX_FILES = ("booktabs.sty", "tikz.sty", "lmodern.sty", "t2aenc.def", "CJKutf8.sty", "fontspec.sty")
+TEX_FILES = "booktabs.sty tikz.sty lmodern.sty russianb.ldf c70min.fd c70gbsn.fd fontspec.sty"
 # Loads each page in a frame as wide as a phone, and reports how it was laid out.
 PHONE = """<body><pre id="found"></pre><div id="phones">{frames}</div><script>
 onload = () => found.textContent = JSON.stringify([...phones.children].map(f => {{
@@ -37,7 +37,7 @@ def run(program, *arguments, **settings):
 def compile_tex(path):
     """The faults in the log, after one run of the engine that the file names."""
     source = path.read_text(encoding="utf-8")
-    if len(run("kpsewhich", *TEX_FILES).stdout.split()) < len(TEX_FILES):
+    if len(run("kpsewhich", *TEX_FILES.split()).stdout.splitlines()) < len(TEX_FILES.split()):
         pytest.skip("needs more of TeX Live")
     engine = "xelatex" if "program = xelatex" in source else "pdflatex"
     run(engine, "-interaction=batchmode", "-no-shell-escape", path.name, cwd=path.parent)

@@ -3,9 +3,11 @@
 import re
 import sys
 from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import pytest
 
+import symdiscrim
 from symdiscrim.core.errors import InputError
 from symdiscrim.documents import Options, Published, render, save
 from tests.documents import programs
@@ -127,3 +129,22 @@ def test_a_notebook_gets_typeset_mathematics():
 def test_an_unknown_suffix_lists_the_known_ones(tmp_path, name):
     with pytest.raises(InputError, match=r"\.tex \.md \.html \.pdf \.docx"):
         save(document(), tmp_path / name)
+
+
+def test_labels_stay_text_in_a_whole_solution_and_its_figures(tmp_path):
+    first, second = HOSTILE[:2]
+    rows = [[4, 8], [6, 10], [2, 12]], [[10, 16], [5, 10], [8, 12], [7, 16]]
+    classes = {first: {"rows": rows[0]}, second: {"rows": rows[1]}}
+    problem = {"title": first, "variables": [second, first], "classes": classes}
+    solved = symdiscrim.solve(problem, simulate=False).document
+    (page,) = programs.on_a_phone(saved(solved, tmp_path / "page.html"))
+    assert programs.compile_tex(saved(solved, tmp_path / "tex.tex")) == []
+    pdfs = tmp_path / "tex.pdf", saved(solved, tmp_path / "typst.pdf")
+    for text in map(squeezed, [page["text"], *map(programs.pdf_text, pdfs)]):
+        assert squeezed(f"{first} misassigned") in text and f"Assignto{second}" in text
+
+
+def test_files_hold_no_time_of_writing(tmp_path):
+    word = saved(ALL[0], tmp_path / "a.docx")
+    assert {entry.date_time for entry in ZipFile(word).infolist()} == {(1980, 1, 1, 0, 0, 0)}
+    assert b"D:20000101" in render(ALL[0], "pdf")

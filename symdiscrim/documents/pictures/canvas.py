@@ -15,7 +15,7 @@ from symdiscrim.documents.pictures.shapes import FONT_SIZE, GREY, Label, Pen, Pi
 
 WIDTH = 330.0
 LINE = 14.0  # the height of a line of text
-KEY = 22.0  # the width of a sample in the legend
+KEY = 18.0  # the width of a sample in the legend
 _ARC = 0.5523  # controls this far along the tangents give a quarter of a circle
 _CIRCLE = (
     *((1, 0), (1, _ARC), (_ARC, 1), (0, 1), (-_ARC, 1), (-1, _ARC), (-1, 0)),

@@ -1,7 +1,7 @@
 // The page, and the functions that the PDF writer calls.
 
 #let setup(lang, cjk, body) = {
-  set page(paper: "a4", margin: 22mm, numbering: "1")
+  set page(paper: "a4", margin: (x: 22mm, y: 18mm), numbering: "1")
   set text(lang: lang, size: 11pt, font: ("New Computer Modern", ..cjk))
   set par(justify: false, leading: 0.7em, spacing: 1em)
   set math.mat(row-gap: 0.35em, column-gap: 0.8em)

@@ -28,7 +28,7 @@ from symdiscrim.methods.pairwise import is_pairwise
 from symdiscrim.methods.priors import shift
 from symdiscrim.methods.scatter import true_covariance
 
-ASPECT = 0.75
+ASPECT = 0.64
 MOST_NAMED_POINTS = 6
 DISTANCES = (1, 2)  # of the ellipses
 _ROUND = [(math.cos(math.pi * i / 12), math.sin(math.pi * i / 12)) for i in range(24)]
