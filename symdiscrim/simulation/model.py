@@ -252,7 +252,8 @@ class Model:
         """In factors, a density keeps its digits where it falls to zero."""
         formula = self.setting.exact(piece.formula)
         formula = factored(formula) if formula.is_polynomial() else formula
-        return self.coordinates.as_written(formula), *self._each([piece.low, piece.high])
+        low, high = self._each([piece.low, piece.high])
+        return self.coordinates.as_written(formula), low, high
 
     def without(self, k: int, i: int) -> Model:
         """The same priors, and all else estimated without row i of class k."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -23,15 +23,9 @@ Method = Literal[
     "recomputed",  # worked out again in floating point
 ]
 MOST_ROWS = 10
-WORDED = {
-    "class_errors",
-    "error",
-    "expected_cost",
-    "posteriors",
-    "reject_rate",
-    "max_error",
-    "risk_gap",
-}
+FAILURE_DIGITS = 7
+COLUMNS = ("quantity", "derived", "simulated", "interval")
+LEVELS = {"max_error": "ratio_threshold", "risk_gap": "ratio_threshold"}  # the answers they test
 
 
 @dataclass(frozen=True)
@@ -98,61 +92,61 @@ class Report:
         if not self.checks:
             return Part(say("simulation.title"), (Step(say("simulation.nothing")),), False)
         at = (self.failures or self.checks)[0].at
-        drawn = [check for check in self.checks if check.at == at and _is_drawn(check)]
-        failed = [check for check in self.failures if check.at == at]
-        shown = (failed + [check for check in drawn if check.agrees])[:MOST_ROWS]
-        steps = [Step(sentence) for sentence in self._method(at)]
-        if shown:
-            steps[-1] = Step(steps[-1].says, (_table(shown),))
+        *opening, last = self._method(at)
+        steps = [*map(Step, opening), Step(last, self._tables(at))]
         if self.unchecked:
-            steps.append(Step(say("simulation.unchecked", names=self.unchecked)))
-        counts = {"checks": len(self.checks), "failures": len(self.failures)}
-        verdict = "simulation.agrees" if self.agrees else "simulation.disagrees"
-        return Part(say("simulation.title"), (*steps, Step(say(verdict, **counts))), False)
+            steps.append(Step(say("simulation.unchecked", names=_answers(self.unchecked))))
+        if self.failures:
+            names = _answers(LEVELS.get(check.name, check.name) for check in self.failures)
+            steps.append(Step(say("simulation.disagrees", names=names)))
+        else:
+            steps.append(Step(say("simulation.agrees", checks=len(self.checks))))
+        return Part(say("simulation.title"), tuple(steps), False)
 
     def _method(self, at: Mapping[str, sp.Expr]) -> list[Inline]:
-        drawn = say("simulation.drawn", samples=self.samples, seed=self.seed)
-        sentences: list[Inline] = [drawn if self.samples else say("simulation.recomputed")]
+        is_one_item = any(c.name == "posteriors" and c.method == "counted" for c in self.checks)
+        how = "recomputed" if not self.samples else "kept" if is_one_item else "drawn"
+        sentences: list[Inline] = [say(f"simulation.{how}", samples=self.samples, seed=self.seed)]
         if at:
-            values = tuple(
-                relate(name_of(name), "≈", rounded(v, Style())) for name, v in at.items()
-            )
+            values = tuple(relate(name_of(x), "≈", rounded(v, Style())) for x, v in at.items())
             sentences.append(say("simulation.symbols", values=values))
         return sentences
+
+    def _tables(self, at: Mapping[str, sp.Expr]) -> tuple[Table, ...]:
+        """The checks that failed, in more digits; or if none did, those made on the draws."""
+        drawn = (
+            check for check in self.checks if check.method in ("compared", "counted", "fitted")
+        )
+        style = Style(digits=FAILURE_DIGITS) if self.failures else Style()
+        shown = [check for check in self.failures or drawn if check.at == at][:MOST_ROWS]
+        header = tuple(say(f"simulation.{word}") for word in COLUMNS)
+        return (Table(header, tuple(_row(check, style) for check in shown)),) if shown else ()
 
 
 def _finite(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
 
 
-def _is_drawn(check: Check) -> bool:
-    return check.method in ("compared", "counted", "fitted")
+def _answers(names: Iterable[str]) -> Inline:
+    return tuple(say(f"ask.{name}") for name in dict.fromkeys(names))
 
 
-def _table(checks: list[Check]) -> Table:
-    header = ("quantity", "derived", "simulated", "interval")
-    return Table(tuple(say(f"simulation.{word}") for word in header), tuple(map(_row, checks)))
-
-
-def _row(check: Check) -> tuple[Inline, ...]:
-    low, high = map(_number, check.interval)
+def _row(check: Check, style: Style) -> tuple[Inline, ...]:
+    values = (check.derived, check.simulated, *check.interval)
+    derived, simulated, low, high = (_number(value, style) for value in values)
     interval = low if low == high else say("simulation.range", low=low, high=high)
-    return _caption(check), _number(check.derived), _number(check.simulated), interval
+    return _caption(check), derived, simulated, interval
 
 
 def _caption(check: Check) -> Inline:
     if check.method == "compared":
         return say("simulation.dissents")
-    if check.method in ("counted", "integrated") and check.name in WORDED:
-        return say(f"simulation.{check.name}", label=check.entry)
-    if check.method == "fitted" and check.name == "cutoff":
-        return say("simulation.cutoff")
-    if check.method == "fitted":
-        return say(f"simulation.{check.name}", entry=check.entry)
-    return check.quantity
+    if check.method == "recomputed":
+        return check.quantity
+    return say(f"simulation.{check.name}", label=check.entry, entry=check.entry)
 
 
-def _number(value: float) -> Form:
+def _number(value: float, style: Style) -> Form:
     if not math.isfinite(value):
-        return Name("NaN") if math.isnan(value) else show(sp.oo * value, Style())
-    return rounded(sp.Rational(value), Style())
+        return Name("NaN") if math.isnan(value) else show(sp.oo * value, style)
+    return rounded(sp.Rational(value), style)

@@ -24,6 +24,7 @@ from symdiscrim.simulation.witnesses import WITNESSES
 USUAL_SAMPLES, FEWEST_USUAL_SAMPLES, MOST_SAMPLES = 100_000, 15_000, 10**10
 USUAL_ENTRIES = 300_000
 SETTINGS, CANDIDATES = 3, 10
+NUDGE = sp.Rational(1, 10007)
 
 
 def check(
@@ -83,21 +84,24 @@ def _models(problem: Problem, seed: int) -> list[Model]:
         points = problem.assumptions.samples(problem.symbols, CANDIDATES, seed)
     except InputError:
         return []
-    points = [_with_whole_trials(problem, point) for point in points]
+    points = [_adjusted(problem, point) for point in points]
     settings = ({symbol.name: value for symbol, value in point.items()} for point in points)
     return sorted((Model(problem, Setting(values)) for values in settings), key=_dullness)[
         :SETTINGS
     ]
 
 
-def _with_whole_trials(problem: Problem, point: Point) -> Point:
-    """The n of a Binomial is rounded up, if the assumptions allow."""
+def _adjusted(problem: Problem, point: Point) -> Point:
+    """Nudged off coincidences such as a = 2b, with a Binomial's n whole, if the assumptions allow."""
     named = [law for group in problem.groups for law in group.distributions]
     trials = {
         n for law in named if law.family == "Binomial" for n in law.parameters[0].free_symbols
     }
-    whole = point | {n: sp.ceiling(point[n]) for n in trials}
-    return whole if trials and problem.assumptions.hold_at(whole) else point
+    moved = {
+        symbol: sp.ceiling(value) if symbol in trials else value * (1 + NUDGE * i**2)
+        for i, (symbol, value) in enumerate(point.items(), start=1)
+    }
+    return moved if problem.assumptions.hold_at(moved) else point
 
 
 def _dullness(model: Model) -> float:

@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 from scipy import stats
 
-from symdiscrim.simulation import intervals, laws
+from symdiscrim.simulation import intervals, laws, tails
 from symdiscrim.simulation.formulas import Coordinates
 from symdiscrim.simulation.numeric import Uncheckable
 from symdiscrim.simulation.sampling import generator_of
@@ -65,3 +65,12 @@ def test_an_interval_holds_the_exact_binomial_one_and_little_more(count, share):
     most = stats.beta.isf(tail, hits + 1, count - hits) if hits < count else 1
     assert low <= least + 1e-12 and most <= high + 1e-12
     assert high - low <= 1.15 * (most - least)
+
+
+@pytest.mark.parametrize("freedoms", [(1, 2), (2, 147), (8, 288.5), (465, 100_000)])
+@pytest.mark.parametrize("chance", [1e-100, 1e-6, 0.05, 0.999])
+def test_tails_match_scipy(freedoms, chance):
+    statistic = stats.chi2.isf(chance, freedoms[0])
+    assert tails.chi_squared(statistic, freedoms[0]) == pytest.approx(chance, rel=1e-7, abs=0)
+    expected = stats.f.sf(statistic / freedoms[0], *freedoms)
+    assert tails.f(statistic / freedoms[0], *freedoms) == pytest.approx(expected, rel=1e-7, abs=0)

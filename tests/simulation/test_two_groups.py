@@ -10,7 +10,9 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.problem import Group, Problem
 from symdiscrim.core.signs import Assumptions
+from symdiscrim.core.steps import Document
 from symdiscrim.core.symbols import Phi, parameter
+from symdiscrim.documents import Options, render
 from symdiscrim.simulation import check, errors_by_cut, sampling
 
 R = sp.Rational
@@ -156,6 +158,18 @@ def test_a_value_that_is_not_real_fails_and_stays_valid_json():
     report = check(pair(), answers_for() | {"cutoff": sp.log(-2)})
     assert report.agrees is False
     assert json.loads(json.dumps(report.json(), allow_nan=False))["agrees"] is False
+
+
+@pytest.mark.parametrize("lang", ["en", "ja", "zh", "ru"])
+def test_the_closing_part_shows_just_what_failed(lang):
+    def text(answers):
+        document = Document("", (check(pair(), answers).part(),))
+        return render(document, "text", Options(lang=lang))
+
+    assert "0.0729" in text(answers_for())
+    wrong = text(answers_for() | {"error": R(114, 1000), "box_m": sp.S.One})
+    assert "0.1140369" in wrong
+    assert "0.0728" not in wrong
 
 
 def test_errors_by_cut():

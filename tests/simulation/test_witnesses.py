@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 
@@ -9,7 +10,10 @@ import pytest
 import sympy as sp
 
 import symdiscrim
+from symdiscrim.methods.catalogue import ANSWERS
+from symdiscrim.reading.problem_file import read_problem
 from symdiscrim.simulation import check
+from symdiscrim.simulation.witnesses import WITNESSES
 
 TWO = """
 classes.A.rows = [[4, 8], [6, 10], [2, 12], [7, 13]]
@@ -37,7 +41,7 @@ CASES = {
         TWO + 'priors = "proportional"',
         f"{RATES} means covariances grand_mean covariance precision within between total "
         "separation weights cutoff discriminant boundary scores distances posteriors decisions "
-        "confusion apparent_error loo_confusion loo_error hotelling hotelling_f",
+        "confusion apparent_error loo_confusion loo_error hotelling hotelling_f hotelling_p",
     ),
     "fisher": (
         TWO + 'rule = "fisher"\nconventions = {cutoff = "weighted", divisor = "n"}',
@@ -51,7 +55,9 @@ CASES = {
         THREE,
         f"{RATES} boundaries scores eigenvalues proportions criterion canonical_correlations "
         "canonical_coefficients standardized_coefficients structure centroids wilks rao_f "
-        "bartlett box_m box_chi2 f_to_remove loo_confusion",
+        "bartlett box_m box_chi2 f_to_remove loo_confusion cumulative_proportions axes_needed "
+        "canonical_scores centroid_distances wilks_p bartlett_p box_p univariate_f univariate_p "
+        "f_to_remove_p bhattacharyya_bound",
     ),
     "stepwise": (
         THREE + "stepwise = {f_enter = 5, f_remove = 4}",
@@ -65,8 +71,21 @@ CASES = {
     ),
     "pooled by priors": (UNEQUAL + 'model = "linear"', f"{RATES} covariance weights cutoff"),
     "own distances": (UNEQUAL + 'rule = "distance"', "discriminant distances decisions"),
-    "costs": (LINE, f"{RATES} thresholds regions expected_cost risks conditional_risks"),
-    "reject": (LINE + "reject_cost = 0.4", f"{RATES} thresholds regions expected_cost decisions"),
+    "costs": (
+        LINE,
+        f"{RATES} thresholds regions expected_cost risks conditional_risks ratio_threshold",
+    ),
+    "reject": (
+        LINE + "reject_cost = 0.4",
+        f"{RATES} thresholds regions expected_cost decisions reject_rate reject_band",
+    ),
+    "one axis": (THREE + 'rule = "fisher"\nshare = 0.5', "centroid_distances confusion"),
+    "known covariance": (TWO + "covariance = [[4, 1], [1, 5]]", "within weights direction wilks"),
+    "underflow": (
+        'classes.A = {density = "exp(-x)/(1 + exp(-x))^2", support = ["-oo", "oo"]}\n'
+        'classes.B.distribution = "Normal(1, 1)"',
+        "thresholds",
+    ),
     "likelihoods": (
         "classes.A = {likelihood = 0.9, cost_if_assigned = {B = 3}}\nclasses.B.likelihood = 0.2",
         "posteriors risks decisions",
@@ -123,9 +142,18 @@ def spoilt(value):
     return sp.Integer(1) if sp.S(value).is_infinite else value + sp.Rational(1, 20)
 
 
+def source(case):
+    return tomllib.loads(CASES[case][0], parse_float=Decimal)
+
+
+@cache
+def given(case):
+    return read_problem(source(case))
+
+
 @cache
 def solved(case):
-    return symdiscrim.solve(tomllib.loads(CASES[case][0], parse_float=Decimal), simulate=False)
+    return symdiscrim.solve(source(case), simulate=False)
 
 
 @pytest.mark.parametrize(
@@ -133,7 +161,29 @@ def solved(case):
 )
 def test_an_answer_passes_and_a_spoilt_one_fails(case, name):
     problem, answers = solved(case).sheet.problem, solved(case).answers
-    report = check(problem, Asking(answers, name, answers[name]))
+    report = check(problem, Asking(answers, name, answers[name]), wider=given(case))
     assert (report.failures, report.unchecked) == ((), ())
-    report = check(problem, Asking(answers, name, spoilt(answers[name])))
+    report = check(problem, Asking(answers, name, spoilt(answers[name])), wider=given(case))
     assert name in {failure.name for failure in report.failures}
+
+
+def test_every_answer_has_a_witness():
+    assert set(ANSWERS) - set(WITNESSES) == {"inequality"}  # it is tested as the printed rule
+
+
+def test_a_level_that_misses_the_stated_error_is_caught():
+    problem = replace(given("neyman-pearson"), max_error=sp.Rational(11, 100))
+    report = check(problem, solved("neyman-pearson").answers)
+    assert {failure.name for failure in report.failures} == {"max_error"}
+
+
+def test_the_bayes_rule_is_not_taken_for_minimax():
+    report = check(given("minimax"), solved("typed").answers)
+    assert {failure.name for failure in report.failures} == {"risk_gap"}
+
+
+def test_a_lost_root_is_caught():
+    answers = solved("costs").answers
+    assert not check(
+        given("costs"), Asking(answers, "thresholds", answers["thresholds"][1:])
+    ).agrees
