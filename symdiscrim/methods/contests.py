@@ -6,14 +6,14 @@ from symdiscrim.core.display import combination
 from symdiscrim.core.forms import HALF, Form, Name, Value, exp, log, op
 from symdiscrim.core.sheet import PAIR, Sheet, quantity
 from symdiscrim.methods.canonical.centroids import keeps_every_axis, kept_metric
-from symdiscrim.methods.densities import density
+from symdiscrim.methods.densities import density, laws
 from symdiscrim.methods.discriminant import discriminant
 from symdiscrim.methods.distances import distance
 from symdiscrim.methods.geometry.quadrics import plainest
 from symdiscrim.methods.kinds import has_two_classes, is_bayes, require
 from symdiscrim.methods.linear_forms import show_polynomial
 from symdiscrim.methods.means import mean
-from symdiscrim.methods.notation import X, observation
+from symdiscrim.methods.notation import X, coordinates, observation
 from symdiscrim.methods.options import savings
 from symdiscrim.methods.pairwise import Pair, is_pairwise, pair_function, paired
 from symdiscrim.methods.priors import cost
@@ -38,11 +38,18 @@ def has_polynomial_leads(s: Sheet) -> bool:
     return all(is_polynomial(s, pair) for pair in PAIR.indices(s))
 
 
+def _share_support(s: Sheet) -> bool:
+    supports = [[[(p.low, p.high) for p in law.pieces] for law in s[ref]] for ref in s.refs(laws)]
+    return all(support == supports[0] for support in supports)
+
+
 def _risk_saved(s: Sheet, pair: Pair) -> Form:
     """The risk of choosing the second less that of the first, up to a positive factor."""
     if s.problem.is_normal:
         terms = [(s.evaluate(_extra_cost(s, k, *pair)), exp(score(k))) for k in s.classes]
     else:
+        why = "the classes take different values, so no single equation parts them"
+        require(_share_support(s), why, 'Ask for "regions" or "decisions".')
         terms = list(zip(savings(s, pair), s.refs(density), strict=True))
     return combination(sorted(terms, key=lambda term: s.sign(term[0]) == -1), s.style)
 
@@ -74,6 +81,14 @@ def lead(s: Sheet, pair: Pair) -> Form:
         return _risk_saved(s, pair)
     odds = _extra_cost(s, i, i, j) / _extra_cost(s, j, j, i)
     return score(i) - score(j) if s.evaluate(odds) == 1 else score(i) - score(j) + log(odds)
+
+
+def has_boundary(s: Sheet, pair: Pair) -> bool:
+    """False if the lead is constant, or if the costs favour one choice for every class."""
+    if is_polynomial(s, pair):
+        return bool(s[lead(pair)].has(*coordinates(s)))
+    signs = {s.sign(saved) for saved in savings(s, pair)}
+    return not is_bayes(s) or not (signs <= {0, 1} or signs <= {0, -1})
 
 
 def lead_over(s: Sheet, k: int, rival: int) -> sp.Expr:

@@ -135,3 +135,15 @@ def test_a_singular_pair_is_named():
     problem = {"rule": "pairwise", "classes": {k: {"rows": r} for k, r in rows.items()}}
     with pytest.raises(InputError, match="pooled over A and B is singular"):
         symdiscrim.solve(problem, simulate=False)
+
+
+def test_densities_with_different_supports_have_no_single_equation():
+    classes = {k: {"distribution": f"Uniform({i}, {2 * i + 2})"} for i, k in enumerate("ABC")}
+    with pytest.raises(InputError, match="take different values"):
+        symdiscrim.solve({"classes": classes, "ask": ["boundaries"]}, simulate=False)
+
+
+def test_a_class_that_is_free_to_miss_has_no_boundary():
+    costs = [[0, 0, 0], [1, 0, 1], [1, 1, 0]]
+    solution = solved([[0, 0], [2, 0], [0, 2]], costs=costs, covariance=EYE, ask=["boundaries"])
+    assert "A and B never changes sign" in solution.text()

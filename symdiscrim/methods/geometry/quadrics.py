@@ -10,7 +10,7 @@ import sympy as sp
 from symdiscrim.core import matrices
 from symdiscrim.core.exact import coefficients, lowest_terms, tidy
 from symdiscrim.core.forms import Name
-from symdiscrim.core.matrices import Matrix, from_rows, vector
+from symdiscrim.core.matrices import Matrix, from_rows, multiple, primitive, vector
 from symdiscrim.core.sheet import Sheet, quantity
 from symdiscrim.methods.boundary import cleared
 from symdiscrim.methods.discriminant import discriminant
@@ -34,12 +34,13 @@ def plain(matrix: Matrix) -> Matrix:
 
 
 def _without_symbols(s: Sheet, polynomial: sp.Expr) -> sp.Expr:
-    """Divided by a factor in the symbols that every term in x has, if its sign is known."""
-    found = [c for monomial, c in coefficients(polynomial).items() if monomial != 1]
-    if all(c.is_number for c in found) or not (sign := s.sign(found[0])):
+    """Divided by what the terms of highest degree share, if the coefficients hold symbols."""
+    found = {monomial: c for monomial, c in coefficients(polynomial).items() if monomial != 1}
+    if all(c.is_number for c in found.values()):
         return polynomial
-    is_shared = all(lowest_terms(c / found[0]).is_number for c in found)
-    return tidy(sign * polynomial / found[0]) if is_shared else polynomial
+    highest = vector([c for term, c in found.items() if not term.is_Symbol] or found.values())
+    shared = multiple(highest, primitive(highest))
+    return tidy(sign * polynomial / shared) if (sign := s.sign(shared)) else polynomial
 
 
 def whole(s: Sheet, polynomial: sp.Expr) -> sp.Expr:

@@ -9,6 +9,7 @@ from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.boundary import boundary
 from symdiscrim.methods.canonical.centroids import centroid, kept_metric
 from symdiscrim.methods.contests import (
+    has_boundary,
     has_polynomial_leads,
     is_polynomial,
     is_projected,
@@ -20,7 +21,7 @@ from symdiscrim.methods.distances import distance
 from symdiscrim.methods.geometry.conics import name_of_curve
 from symdiscrim.methods.geometry.quadrics import Quadric
 from symdiscrim.methods.kinds import has_two_classes, is_bayes, is_quadratic, is_worked
-from symdiscrim.methods.notation import coordinates, label
+from symdiscrim.methods.notation import label
 from symdiscrim.methods.pairwise import Pair, is_pairwise
 from symdiscrim.methods.working.distances import distance_functions
 from symdiscrim.methods.working.geometry.conics import curve_name
@@ -85,7 +86,7 @@ def pair_name(s: Sheet, pair: Pair) -> Inline:
 
 def _equation(d: Derivation, pair: Pair) -> Form:
     s = d.sheet
-    is_explicit = is_polynomial(s, pair) or has_two_classes(s)
+    is_explicit = is_polynomial(s, pair) or not s.problem.is_normal
     left = shown(s, pair_boundary(pair)) if is_explicit else lead.rule(s, pair)
     return d.framed(relate(left, "=", 0), pair_boundary)
 
@@ -99,7 +100,7 @@ def boundaries(d: Derivation) -> None:
         d.need(leads)
     d.part("boundaries.title")
     d.finds(*s.refs(pair_boundary))
-    proper = [pair for pair in pairs if s[lead(pair)].has(*coordinates(s))]
+    proper = [pair for pair in pairs if has_boundary(s, pair)]
     equations = [iff(relate(lead(pair), "=", 0), _equation(d, pair)) for pair in proper]
     if equations:
         d.step("boundaries.equations", *equations)

@@ -44,6 +44,8 @@ def regions(d: Derivation) -> None:
     rows = [(label(s, k), tuple(_wins(k, j) for j in rivals(s, k))) for k in few]
     header = (say("statement.class"), say("boundaries.conditions"))
     d.step("boundaries.regions", Table(header, tuple(rows)))
+    if few != s.classes:
+        d.step("boundaries.other_classes")
     if not is_pairwise(s):
         d.step("boundaries.active")
     if s.problem.reject_cost is not None:
@@ -127,11 +129,12 @@ def _undecided(d: Derivation) -> None:
         return
     cycles = [[(k, (k + step) % 3) for k in s.classes] for step in (1, 2)]
     found = [where_positive(s, {k: lead_over(s, k, j) for k, j in cycle}) for cycle in cycles]
-    for cycle, polygon in zip(cycles, found, strict=True):
-        if not polygon.is_empty:
-            conditions = op("list", *[_wins(k, j) for k, j in cycle])
-            d.step("boundaries.cycle", conditions)
-            if polygon.is_bounded and (corners := polygon.corners(s)):
-                d.step("boundaries.triangle", corners=tuple(_named(d, p) for p in corners))
-    if all(polygon.is_empty for polygon in found):
+    kept = [(cycle, part) for cycle, part in zip(cycles, found, strict=True) if not part.is_empty]
+    if not kept:
         d.step("boundaries.no_cycle")
+        return
+    d.step("boundaries.cycle", *[op("list", *[_wins(k, j) for k, j in c]) for c, _ in kept])
+    if (part := kept[0][1]).is_bounded and part.edges:
+        d.step("boundaries.triangle", corners=tuple(_named(d, p) for p in part.corners(s)))
+    else:
+        d.step("boundaries.unbounded")

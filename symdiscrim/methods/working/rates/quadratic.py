@@ -83,8 +83,8 @@ def _chance(d: Derivation, true: int, k: int) -> Form:
 
 
 def _settled(d: Derivation, true: int, wanted: list[int]) -> None:
-    chains = [_chance(d, true, k) for k in wanted]
-    d.step("rates.settled", *chains, label=label(d.sheet, true))
+    for k in wanted:
+        d.step("rates.settled", _chance(d, true, k), label=label(d.sheet, k))
 
 
 def _normal(d: Derivation, true: int, wanted: list[int]) -> None:
