@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterable
 
 import sympy as sp
 
-from symdiscrim.core.errors import InputError, Unavailable
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import HALF, PI, Form, Value, exp, log, multiply, sqrt
-from symdiscrim.core.problem import Distribution, Piece
+from symdiscrim.core.problem import Distribution
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, quantity
-from symdiscrim.core.signs import Assumptions
 from symdiscrim.methods.distances import distance, distance_at, point
 from symdiscrim.methods.inverses import determinant
 from symdiscrim.methods.kinds import require, require_two_classes
@@ -17,10 +15,9 @@ from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import X, coordinates, indexed
 from symdiscrim.methods.scatter import model_covariance, true_covariance
 from symdiscrim.methods.univariate.charts import Chart
-from symdiscrim.methods.univariate.laws import Law, check_density, has_symbols, side_by_side
+from symdiscrim.methods.univariate.laws import Law, side_by_side
 from symdiscrim.methods.univariate.terms import logarithm, x
-
-TRIAL_VALUES = 3  # of the symbols, at which a density is checked
+from symdiscrim.methods.univariate.validity import check_density
 
 
 def spread_size(s: Sheet, k: int) -> Ref:
@@ -49,26 +46,9 @@ def laws(s: Sheet, k: int) -> tuple[Law, ...]:
         require(s.problem.dimension == 1, "it is defined for one variable")
         return (_normal_law(s, k, model_covariance),)
     if group.density:
-        _check(s, group.density, f"classes.{group.label}.density")
+        check_density(s.problem, group.density, f"classes.{group.label}.density")
         return (Law.of_pieces(facts, group.density),)
     return tuple(Law.of_family(facts, named) for named in group.distributions)
-
-
-def _check(s: Sheet, pieces: tuple[Piece, ...], where: str) -> None:
-    """With symbols, the check is made at some of the values that the assumptions allow."""
-    if not has_symbols(*[part for p in pieces for part in (p.formula, p.low, p.high)]):
-        check_density(Law.of_pieces(Assumptions(), pieces), where)
-        return
-    for values in s.problem.assumptions.samples(s.problem.symbols, TRIAL_VALUES):
-        trial = [Piece(*[e.xreplace(values) for e in (p.formula, p.low, p.high)]) for p in pieces]
-        try:
-            check_density(Law.of_pieces(Assumptions(), tuple(trial)), where)
-        except Unavailable:
-            raise
-        except InputError as error:
-            given = ", ".join(f"{symbol} = {value}" for symbol, value in values.items())
-            fix = "Correct the formula, or narrow the symbols with `assume`."
-            raise InputError(where, f"with {given}, {error.why}", fix) from None
 
 
 def law(s: Sheet, k: int) -> Law:

@@ -7,11 +7,17 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.calibration.line import calibration
 from symdiscrim.methods.calibration.normal import linear_level, quadratic_level
 from symdiscrim.methods.kinds import is_linear, require
+from symdiscrim.methods.linear_errors import shares_variance
+
+
+def has_linear_ratio(s: Sheet) -> bool:
+    """Normal classes with one covariance, even if each states its own."""
+    return is_linear(s) or (s.problem.is_normal and shares_variance(s))
 
 
 def is_on_line(s: Sheet) -> bool:
     """Whether the level is found from the regions of one variable."""
-    return s.problem.dimension == 1 and not is_linear(s)
+    return s.problem.dimension == 1 and not has_linear_ratio(s)
 
 
 def calibrated_level(s: Sheet) -> Form | sp.Expr:
@@ -21,4 +27,4 @@ def calibrated_level(s: Sheet) -> Form | sp.Expr:
         return level
     why = f"the {s.problem.rule} rule is derived for one variable, or for normal classes"
     require(s.problem.is_normal, why)
-    return linear_level(s) if is_linear(s) else quadratic_level(s)
+    return linear_level(s) if has_linear_ratio(s) else quadratic_level(s)

@@ -5,7 +5,7 @@ threshold moves with h, or a symmetric pair, the condition is then solved for th
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import sympy as sp
@@ -30,8 +30,9 @@ from symdiscrim.methods.univariate.balls import enclosure, precision, settled
 from symdiscrim.methods.univariate.charts import Chart, compare, joined, sign, values_at
 from symdiscrim.methods.univariate.families import LINE
 from symdiscrim.methods.univariate.integrals import antiderivative
+from symdiscrim.methods.univariate.isolation import between_turns
 from symdiscrim.methods.univariate.laws import HALF, MOST_TERMS, has_symbols
-from symdiscrim.methods.univariate.solving import Span, sign_chart
+from symdiscrim.methods.univariate.solving import Span, is_solvable, sign_chart
 from symdiscrim.methods.univariate.terms import at, logarithm, x
 
 Stretch = tuple[sp.Expr, sp.Expr, Winners]
@@ -112,18 +113,24 @@ def _level_at(s: Sheet, place: sp.Expr) -> sp.Expr:
     return settled(-at(next(r for f in both if (r := log_quotient(*f)) is not None), place))
 
 
-def _solved(s: Sheet, chart: Chart[Winners], moving: Moving, span: Span) -> Calibration | None:
-    """With the moving cuts where the condition holds, if that is inside the span."""
+def _solved(
+    s: Sheet, chart: Chart[Winners], moving: Moving, span: Span, found: sp.Expr | None = None
+) -> Calibration | None:
+    """With the moving cuts where the condition holds, if that is inside the span.
+
+    A decimal already `found` serves where there is no closed form.
+    """
+    facts = s.problem.assumptions
     if any(antiderivative(f) is None for both in s[cells()].values for f in both):
         return None
-    errors = tuple(errors_of(s, chart, moving))
-    if len(roots := sign_chart(s.problem.assumptions, excess(s, errors), span).cuts) != 1:
+    equation = excess(s, errors := tuple(errors_of(s, chart, moving)))
+    is_sought = found is None or is_solvable(facts, equation, span)
+    if len(roots := sign_chart(facts, equation, span).cuts if is_sought else (found,)) != 1:
         return None
     template = Chart(tuple(moving.get(end, end) for end in chart.ends), chart.values)
     ends = tuple(settled(at(end, roots[0])) for end in template.ends)
-    return Calibration(
-        Chart(ends, chart.values), _level_at(s, roots[0]), template, errors, roots[0], span
-    )
+    level = _level_at(s, roots[0])
+    return Calibration(Chart(ends, chart.values), level, template, errors, roots[0], span)
 
 
 def _inside(low: sp.Expr, high: sp.Expr) -> sp.Expr:
@@ -139,31 +146,47 @@ def _monotone(s: Sheet) -> Calibration | None:
     if len(occupied) > 1:
         return None
     slope = logarithm(densities[0] / densities[1]).diff(x)
-    if (slopes := sign_chart(s.problem.assumptions, slope, (low, high)).values) not in (
-        (1,),
-        (-1,),
-    ):
+    slopes = sign_chart(s.problem.assumptions, slope, (low, high)).values
+    if slopes not in ((1,), (-1,)):
         return None
     cut, (left, right) = _inside(low, high), (SECOND, FIRST)[:: slopes[0]]
     outside = [(a, b, ()) for a, b, _ in spans]
     chart = joined([*outside[:i], (low, cut, left), (cut, high, right), *outside[i + 1 :]])
-    found = _solved(s, chart, {cut: x}, (low, high))
+    try:
+        found = _solved(s, chart, {cut: x}, (low, high))
+    except Unavailable:  # a search does not need every root of the condition
+        return None
     return found and replace(found, slope=slopes[0])
 
 
 def _by_search(s: Sheet) -> Calibration:
-    level = level_where_zero(lambda h: excess(s, errors_of(s, _given(_rule(s, h), FIRST))))
-    chart, line = _given(_rule(s, level), FIRST), s[cells()]
+    facts, line = s.problem.assumptions, s[cells()]
+    ratios = [log_quotient(*densities) for densities in line.values]
+    slopes = [
+        sign_chart(facts, sp.diff(ratio or 0, x), (low, high))
+        for ratio, (low, high, _) in zip(ratios, line.spans(), strict=True)
+    ]
+
+    def stretches(level: sp.Expr) -> Iterator[Stretch]:
+        for densities, ratio, slope in zip(line.values, ratios, slopes, strict=True):
+            if ratio is None:
+                yield slope.ends[0], slope.ends[-1], _sure(densities, BOTH)
+            else:
+                signs = between_turns(ratio + level, slope)
+                yield from signs.map(lambda side: SECOND if side < 0 else FIRST).spans()
+
+    level = level_where_zero(lambda h: excess(s, errors_of(s, joined(stretches(h)))))
+    chart = joined(stretches(level))
     free = [cut for cut in chart.cuts if cut not in line.ends]
     moving = {free[-1]: x} if len(free) == 1 else _mirrored(s, free) if len(free) == 2 else None
     if moving:
-        span = next((a, b) for a, b, _ in line.spans() if compare(law(s, 0).facts, free[-1], b) < 0)
+        span = next((a, b) for a, b, _ in line.spans() if compare(facts, free[-1], b) < 0)
         if len(free) == 2:
             span = sp.Max(span[0], at(moving[free[0]], sp.S.Zero) / 2), span[1]
-        if found := _solved(s, chart, moving, span):
+        if found := _solved(s, chart, moving, span, free[-1]):
             return found
-    ends = tuple(end.evalf(DIGITS) if end in free else end for end in chart.ends)
-    return Calibration(Chart(ends, chart.values), sp.Float(level, DIGITS))
+    ends = tuple(end.evalf(DIGITS) if end.is_Float else end for end in chart.ends)
+    return Calibration(Chart(ends, chart.values), level.evalf(DIGITS))
 
 
 def _mirrored(s: Sheet, cuts: Sequence[sp.Expr]) -> Moving | None:

@@ -47,4 +47,4 @@ def quadratic_level(s: Sheet) -> sp.Expr:
     def falling(level: sp.Expr) -> sp.Expr:
         return excess(s, [sp.Float(first.below(-level)), sp.Float(second.above(-level))])
 
-    return sp.Float(level_where_zero(falling), QUADRATIC_DIGITS) or sp.S.Zero
+    return sp.Float(level_where_zero(falling, QUADRATIC_DIGITS), QUADRATIC_DIGITS) or sp.S.Zero

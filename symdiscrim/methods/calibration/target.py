@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-import mpmath
 import sympy as sp
 
 from symdiscrim.core.errors import Unavailable
@@ -12,7 +11,8 @@ from symdiscrim.methods.kinds import require
 from symdiscrim.methods.priors import cost
 
 DIGITS = 20  # of a level that has no closed form
-MOST_DOUBLINGS = 40
+MOST_DOUBLINGS = 80
+Trial = tuple[sp.Expr, sp.Expr]  # a level, and the height of a function there
 
 
 def is_minimax(s: Sheet) -> bool:
@@ -39,25 +39,34 @@ def excess(s: Sheet, errors: Sequence[sp.Expr]) -> sp.Expr:
     return s.evaluate(left - right)
 
 
-def level_where_zero(falling: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
+def level_where_zero(falling: Callable[[sp.Expr], sp.Expr], digits: int = DIGITS) -> sp.Expr:
     """The root of a continuous function that falls through zero."""
 
-    def function(level: mpmath.mpf) -> mpmath.mpf:
-        value = falling(_exactly(level))
+    def height(level: sp.Expr) -> sp.Expr:
+        value = falling(level)
         require(value.is_number, "the threshold has no closed form", "Give numbers.")
-        return mpmath.mpf(value.evalf(2 * DIGITS, maxn=200))
+        return value.evalf(2 * DIGITS, maxn=200)
 
-    with mpmath.workdps(DIGITS + 10):
-        near, side = mpmath.mpf(0), mpmath.sign(function(mpmath.mpf(0)))
-        for far in (side * 2**n for n in range(MOST_DOUBLINGS)):
-            if not side or not (reached := mpmath.sign(function(far))):
-                return _exactly(far)
-            if reached != side:
-                settings = {"tol": 10.0 ** -(DIGITS + 4), "maxsteps": 200, "verify": False}
-                return _exactly(mpmath.findroot(function, (near, far), "ridder", **settings))
-            near = far
-    raise Unavailable("", "no threshold makes the two risks equal")
+    near = sp.S.Zero, height(sp.S.Zero)
+    for n in range(MOST_DOUBLINGS):
+        if not near[1]:
+            return near[0]
+        level = sp.Float(sp.sign(near[1]) * 2**n, 2 * DIGITS)
+        if (far := (level, height(level)))[1] * near[1] < 0:
+            return _by_false_position(height, near, far, sp.Rational(1, 10 ** (digits + 2)))
+        near = far
+    raise Unavailable("", "no threshold on the likelihood ratio meets the condition")
 
 
-def _exactly(number: mpmath.mpf) -> sp.Expr:
-    return sp.Float(number, 2 * DIGITS) if number else sp.S.Zero
+def _by_false_position(
+    height: Callable[[sp.Expr], sp.Expr], kept: Trial, last: Trial, width: sp.Expr
+) -> sp.Expr:
+    """The Illinois method. A bracket that has not halved in three steps is bisected."""
+    widths = [sp.oo] * 3
+    while (gap := abs(last[0] - kept[0])) > width * max(1, abs(last[0])) and last[1]:
+        share = sp.S.Half if 2 * gap > widths[-3] else last[1] / (last[1] - kept[1])
+        level = last[0] + share * (kept[0] - last[0])
+        found = level, height(level)
+        kept, last = last if found[1] * last[1] < 0 else (kept[0], kept[1] / 2), found
+        widths.append(gap)
+    return last[0]

@@ -50,7 +50,9 @@ def _of_power(term: sp.Expr) -> sp.Expr | None:
 
 def _by_substitution(term: sp.Expr) -> sp.Expr | None:
     """u′·exp(u) and u′·uⁿ"""
-    for factor in sp.Mul.make_args(term):
+    factors = sp.Mul.make_args(term)
+    inner = [sp.exp(u) for f in factors if isinstance(f, sp.exp) for u in sp.Add.make_args(f.exp)]
+    for factor in dict.fromkeys([*factors, *inner]):
         base, power = factor.as_base_exp()
         if not factor.has(x) or (base.has(x) and power.has(x)):
             continue
@@ -159,7 +161,9 @@ def _by_quadrature(facts: Assumptions, function: sp.Expr, span: Span) -> sp.Expr
         return mpmath.mpf(ball.mid()) if ball.is_finite() else mpmath.mpf(0)
 
     with mpmath.workdps(DIGITS), precision():
-        places = sorted(mpmath.mpf(place.evalf(DIGITS)) for place in (*span, *bends))
+        places = sorted(
+            mpmath.mpf(float(p) if p.is_infinite else p.evalf(DIGITS)) for p in (*span, *bends)
+        )
         value, error = mpmath.quad(formula, places, error=True)
     if not error < QUADRATURE_ERROR:
         raise Unavailable("", "the integral of a density does not settle to a value")

@@ -13,6 +13,7 @@ import sympy as sp
 from flint import arb, fmpz_poly
 
 from symdiscrim.core.errors import Unavailable
+from symdiscrim.core.factoring import factored
 from symdiscrim.methods.univariate.balls import (
     DIGITS,
     Ball,
@@ -28,6 +29,7 @@ from symdiscrim.methods.univariate.terms import Groups, at, grouped, x
 FAR = arb(2) ** 256  # stands for infinity, and its reciprocal for the step away from zero
 STEP = arb(2) ** -150  # relative: how far from a turning point the sign is taken
 WIDTH = arb(2) ** -170  # relative: of the bracket of a root
+ROUGH_WIDTH, SECANTS = arb(2) ** -10, 8
 CONSTANT_DIGITS = 120
 DEEPEST, MOST_TERMS = 12, 8
 LONGEST_COFACTOR = 400  # operations
@@ -39,12 +41,15 @@ def isolated(function: sp.Expr, low: sp.Expr, high: sp.Expr) -> Chart[int]:
     if any(part.free_symbols - {x} for part in (function, low, high)):
         raise Unavailable("", "the thresholds have no closed form", "Give numbers for the symbols.")
     with precision():
-        ends = [FAR * int(sp.sign(e)) if e.is_infinite else enclosure(e)(0) for e in (low, high)]
-        search = _Search(*[end.mid() for end in ends])
-        turns = search.turns(grouped(function), [], 0)
-        roots, first = search.changes(enclosure(function), turns)
-    cuts = [_recognised(function, midpoint(root)) for root in roots]
-    return Chart((low, *cuts, high), tuple(first * (-1) ** i for i in range(len(cuts) + 1)))
+        search = _Search(low, high)
+        return search.chart(function, search.turns(grouped(function), [], 0))
+
+
+def between_turns(function: sp.Expr, slopes: Chart[int]) -> Chart[int]:
+    """The signs of a function whose derivative has these signs."""
+    with precision():
+        turns = [enclosure(cut)(0).mid() for cut in slopes.cuts]
+        return _Search(slopes.ends[0], slopes.ends[-1]).chart(function, turns)
 
 
 def _recognised(function: sp.Expr, root: sp.Rational) -> sp.Expr:
@@ -55,19 +60,26 @@ def _recognised(function: sp.Expr, root: sp.Rational) -> sp.Expr:
 
 
 class _Search:
-    def __init__(self, low: Ball, high: Ball) -> None:
-        self.low, self.high = low, high
+    def __init__(self, *ends: sp.Expr) -> None:
+        self.ends = ends
+        self.limits = [FAR * int(sp.sign(e)) if e.is_infinite else enclosure(e)(0) for e in ends]
+
+    def chart(self, function: sp.Expr, turns: list[Ball]) -> Chart[int]:
+        roots, first = self.changes(enclosure(function), turns)
+        cuts = [_recognised(function, midpoint(root)) for root in roots]
+        signs = tuple(first * (-1) ** i for i in range(len(cuts) + 1))
+        return Chart((self.ends[0], *cuts, self.ends[1]), signs)
 
     def changes(self, function: Enclosure, turns: list[Ball]) -> tuple[list[Ball], int]:
         """Where the sign changes, given at most one change between turns; and the first sign."""
         signs = [(place, sign_at(function, place)) for place in self._probes(turns)]
         known = [(place, sign) for place, sign in signs if sign]
         brackets = [(a, b, sign) for (a, sign), (b, other) in pairwise(known) if sign != other]
-        return [_bisected(function, *bracket) for bracket in brackets], known[0][1] if known else 0
+        return [_narrowed(function, *bracket) for bracket in brackets], known[0][1] if known else 0
 
     def _probes(self, turns: Iterable[Ball]) -> list[Ball]:
         """A place on each side of every turn, where the function may itself be zero."""
-        marks = [self.low, self.high, arb(0), *turns]
+        marks = [*self.limits, arb(0), *turns]
         near = [(m + side * (abs(m) * STEP + 1 / FAR)).mid() for m in marks for side in (-1, 1)]
         return sorted(place for place in near if near[1] <= place <= near[2])
 
@@ -103,8 +115,8 @@ class _Search:
 
 def _slope(cofactor: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     """The cofactor of the derivative of C·exp(P)."""
-    cofactor = sp.cancel(cofactor)
-    return sp.cancel(cofactor.diff(x) + cofactor * exponent.diff(x))
+    cofactor = factored(cofactor)
+    return factored(cofactor.diff(x) + cofactor * exponent.diff(x))
 
 
 def _rational(function: sp.Expr) -> sp.Expr:
@@ -120,14 +132,30 @@ def _polynomial_roots(polynomial: sp.Expr) -> Iterator[Ball]:
     return (root.real.mid() for root, _ in roots if root.imag == 0)
 
 
-def _bisected(function: Enclosure, low: Ball, high: Ball, first: int) -> Ball:
-    """A wide bracket is halved in its logarithm. Only the one round zero has ends of both signs."""
+def _narrowed(function: Enclosure, low: Ball, high: Ball, first: int) -> Ball:
+    """The root in a bracket. Only the bracket round zero has ends of both signs."""
     if low < 0 < high:
         return arb(0)
-    while high - low > WIDTH * abs(low):
-        is_wide = not 0.25 < low / high < 4
-        middle = ((low * high).sqrt() * low.sgn() if is_wide else (low + high) / 2).mid()
-        if not (sign := sign_at(function, middle)):
-            return middle
-        low, high = (middle, high) if sign == first else (low, middle)
+    for width in (ROUGH_WIDTH, WIDTH):
+        while high - low > width * abs(low):
+            is_wide = not 0.25 < low / high < 4
+            middle = ((low * high).sqrt() * low.sgn() if is_wide else (low + high) / 2).mid()
+            if not (sign := sign_at(function, middle)):
+                return middle
+            low, high = (middle, high) if sign == first else (low, middle)
+        guess = _by_secants(function, low, high)
+        before, after = ((guess + side * WIDTH * abs(guess)).mid() for side in (-1, 1))
+        if low < guess < high and sign_at(function, before) == first == -sign_at(function, after):
+            return guess
     return low
+
+
+def _by_secants(function: Enclosure, a: Ball, b: Ball) -> Ball:
+    """A quick guess at the root, which proves nothing."""
+    heights = function(a), function(b)
+    for _ in range(SECANTS):
+        if not (step := heights[1] * (b - a) / (heights[1] - heights[0])).is_finite():
+            break
+        a, b = b, (b - step).mid()
+        heights = heights[1], function(b)
+    return b

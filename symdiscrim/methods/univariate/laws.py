@@ -25,7 +25,6 @@ from symdiscrim.methods.univariate.terms import at, x
 HALF = sp.S.Half
 MOST_EXACT_TERMS, MOST_TERMS = 400, 20_000
 SUM_DIGITS = 330  # one less a sum keeps its digits down to the least number that a double holds
-TOTAL_TOLERANCE = 1e-15  # of an integral found by quadrature
 
 
 @dataclass(frozen=True)
@@ -142,22 +141,3 @@ def _unfolded(
 def side_by_side(laws: Sequence[Law], smooth: bool = True) -> Chart[tuple[sp.Expr, ...]]:
     """The formula of each law, between all places at which one of them changes."""
     return overlay(laws[0].facts, [law.smooth if smooth else law.stated for law in laws])
-
-
-def check_density(law: Law, where: str) -> None:
-    """Refuse a formula that is negative somewhere, or whose integral is not 1."""
-    for low, high, formula in law.parts((-sp.oo, sp.oo)):
-        for a, b, sign in sign_chart(law.facts, formula, (low, high)).spans():
-            if sign < 0:
-                why = f"it is negative between {_text(a)} and {_text(b)}"
-                raise InputError(where, why, "Correct the formula or its `support`.")
-    total = law.mass((-sp.oo, sp.oo))
-    is_one = abs(total - 1) < TOTAL_TOLERANCE if total.is_Float else total == 1
-    if not (is_one or (total != sp.oo and not compare(law.facts, total, sp.S.One))):
-        fix = "Correct the formula or its `support`"
-        fix += "." if total in (0, sp.oo) else f", or divide the formula by {_text(total)}."
-        raise InputError(where, f"its integral is {_text(total)}, not 1", fix)
-
-
-def _text(value: sp.Expr) -> str:
-    return str(value.evalf(10) if value.has(sp.Float) else value).replace("**", "^")

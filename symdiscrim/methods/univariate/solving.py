@@ -42,6 +42,12 @@ def plainest(facts: Assumptions, function: sp.Expr, span: Span) -> sp.Expr:
     return tidy(prod(signs) * _reduced(facts, numerator, span)) if all(signs) else function
 
 
+def is_solvable(facts: Assumptions, function: sp.Expr, span: Span) -> bool:
+    """Whether the function has one of the shapes that may give roots in closed form."""
+    plain = plainest(facts, function, span)
+    return bool(plain.is_polynomial(x) or substitution(facts, plain, span))
+
+
 def _one_sign(facts: Assumptions, function: sp.Expr, span: Span) -> int:
     """The sign, if it is the same throughout; otherwise 0."""
     signs = sign_chart(facts, function, span).values
@@ -65,7 +71,7 @@ def _reduced(facts: Assumptions, numerator: sp.Expr, span: Span) -> sp.Expr:
 
 def _chart(facts: Assumptions, function: sp.Expr, span: Span) -> Chart[int]:
     if not function.has(x):
-        return Chart(span, (sign(facts, function, WHICH_SIDE),))
+        return Chart(span, (_constant_sign(facts, function),))
     if function.is_polynomial(x):
         whole = polynomial_chart(facts, function)
         return clipped(facts, whole, *span) if whole else isolated(function, *span)
@@ -78,6 +84,20 @@ def _chart(facts: Assumptions, function: sp.Expr, span: Span) -> Chart[int]:
     outer = clipped(facts, outer, least, greatest)
     factors = [sign_chart(facts, tidy(inner - inverse(cut)), span) for cut in outer.cuts]
     return overlay(facts, [Chart(span, outer.values[-1:]), *factors]).map(prod)
+
+
+def _constant_sign(facts: Assumptions, value: sp.Expr) -> int:
+    """With symbols, a difference of two exponentials is judged by its logarithms."""
+    if value.is_Add and len(value.args) == 2 and value.has(sp.exp) and not value.is_number:
+        first, second = value.args
+        if (side := facts.sign(first)) and facts.sign(second) == -side:
+            value = side * logarithm(-first / second)
+    return sign(facts, _one_log(value), WHICH_SIDE)
+
+
+def _one_log(value: sp.Expr) -> sp.Expr:
+    """log a − log b as log(a/b), whose sign the assumptions can show."""
+    return value if value.is_number else sp.logcombine(value, force=True)
 
 
 Substitution = tuple[sp.Expr, type, sp.Expr]  # a polynomial in u, where u = kind(inner)
@@ -133,7 +153,7 @@ def powers_of(polynomial: sp.Expr) -> list[sp.Expr]:
 def polynomial_chart(facts: Assumptions, polynomial: sp.Expr) -> Chart[int] | None:
     """On the whole line; None if the roots are no radicals of a simple kind."""
     terms = powers_of(polynomial)
-    last = sign(facts, terms[0], WHICH_SIDE)
+    last = _constant_sign(facts, terms[0])
     if (roots := _crossings(facts, terms)) is None:
         return None
     ends = [-sp.oo, *map(settled, roots), sp.oo]
@@ -161,8 +181,8 @@ def linear_root(facts: Assumptions, a: sp.Expr, b: sp.Expr) -> sp.Expr:
     """With logarithms below the bar it stays one fraction: 3/(log 5 − log 2)."""
     if not a.has(sp.log) or (ratio := factored(-b / a)).is_Rational:
         return tidy(ratio if a.has(sp.log) else -b / a)
-    side = sign(facts, a, WHICH_SIDE)
-    return tidy(-side * b) / tidy(side * a)
+    side = _constant_sign(facts, a)
+    return _one_log(tidy(-side * b)) / _one_log(tidy(side * a))
 
 
 def _of_factor(facts: Assumptions, factor: sp.Poly) -> list[sp.Expr] | None:

@@ -53,7 +53,9 @@ def logarithm(positive: sp.Expr) -> sp.Expr:
     if varying.is_rational_function(x) and varying != 1:
         factor, varying = lowest_terms(varying).as_independent(x, as_Add=False)
         constant *= factor
-    if constant.as_coeff_Mul()[0] < 0:
+    if varying != 1 and not constant.is_number:
+        constant, varying = sp.S.One, constant * varying
+    elif constant.is_number and constant.evalf(5, maxn=1000) < 0:
         constant, varying = -constant, _negated(varying)
     base, power = varying.as_base_exp()
     logged = power * sp.log(base) if power.is_odd or base.is_positive else sp.log(varying)

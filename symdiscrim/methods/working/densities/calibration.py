@@ -7,14 +7,14 @@ from symdiscrim.core.forms import Form, log, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.calibration.level import is_on_line
+from symdiscrim.methods.calibration.level import has_linear_ratio, is_on_line
 from symdiscrim.methods.calibration.line import Calibration, calibration
 from symdiscrim.methods.calibration.normal import linear_errors
 from symdiscrim.methods.calibration.target import condition, excess, is_minimax
 from symdiscrim.methods.densities import is_discrete
 from symdiscrim.methods.distances import separation
 from symdiscrim.methods.errors import class_error
-from symdiscrim.methods.kinds import has_means, is_linear, is_worked
+from symdiscrim.methods.kinds import has_means, is_worked
 from symdiscrim.methods.notation import label
 from symdiscrim.methods.odds import RATIO, ratio_threshold
 from symdiscrim.methods.options import Winners
@@ -38,7 +38,7 @@ ERRORS = class_error(0), class_error(1)
 def level(d: Derivation) -> None:
     s = d.sheet
     if s.problem.is_normal:
-        d.need(*topics_for(s, separation) if is_linear(s) else [means, class_covariances])
+        d.need(*topics_for(s, separation) if has_linear_ratio(s) else [means, class_covariances])
         d.need(*[difference] * (has_means(s) and is_worked(s)))
     open_rule(d)
     d.step("level.family", relate(RATIO, ">", ratio_threshold()), k=ratio_threshold(), **sides(s))
@@ -46,7 +46,7 @@ def level(d: Derivation) -> None:
     d.step(key, *_condition(s), k=ratio_threshold(), **sides(s))
     if is_on_line(s):
         _on_line(d, s[calibration()])
-    elif is_linear(s):
+    elif has_linear_ratio(s):
         _linear(d)
     else:
         d.step("level.searched", _defined_level(d), d.chain(ratio_threshold(), numbers=False))
