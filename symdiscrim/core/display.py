@@ -282,7 +282,7 @@ def _matrix(value: Matrix, style: Style) -> Form:
     rows = value.tolist()
     if factor != 1:
         rows = [[lowest_terms(entry / factor) for entry in row] for row in rows]
-    elif is_rational(value) and not all(map(is_readable, value.flat())):
+    elif is_rational(value) and not all(is_readable(entry, style) for entry in value.flat()):
         return forms.matrix([rounded(entry, style) for entry in row] for row in rows)
     return scaled(factor, forms.matrix([show(e, style) for e in row] for row in rows), style)
 

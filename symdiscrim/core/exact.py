@@ -95,10 +95,14 @@ def reduce_logs(value: sp.Expr) -> sp.Expr:
         return value
     base = _coprime_base(part for log in logs for part in (log.args[0].p, log.args[0].q))
     over_base = {
-        log: sp.Add(*[sp.multiplicity(b, log.args[0]) * logarithm(sp.Integer(b)) for b in base])
+        log: sp.Add(*[_power_in(log.args[0], b) * logarithm(sp.Integer(b)) for b in base])
         for log in logs
     }
     return expand(value.xreplace(over_base))
+
+
+def _power_in(number: sp.Rational, base: int) -> int:
+    return int(sp.multiplicity(base, number.p)) - int(sp.multiplicity(base, number.q))
 
 
 def _coprime_base(numbers: Iterable[int]) -> list[int]:

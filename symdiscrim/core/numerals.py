@@ -10,6 +10,7 @@ from symdiscrim.core.forms import Form, Num, lift
 from symdiscrim.core.signs import Assumptions
 
 LONGEST_FRACTION = 11  # digits above and below the bar together
+LONGEST_AMONG_DECIMALS = 7
 LONGEST_DECIMAL = 10  # significant digits
 GUARD_DIGITS = 25
 
@@ -25,7 +26,7 @@ class Style:
 
 def numeral(value: sp.Rational, style: Style) -> Form:
     """An integer, a decimal or a fraction; rounded if all would be too long."""
-    if not is_readable(value):
+    if not is_readable(value, style):
         return rounded(value, style)
     if value.q == 1:
         return lift(int(value.p))
@@ -36,16 +37,17 @@ def numeral(value: sp.Rational, style: Style) -> Form:
     return -fraction if value.p < 0 else fraction
 
 
-def is_readable(value: sp.Rational) -> bool:
+def is_readable(value: sp.Rational, style: Style | None = None) -> bool:
     if value.q == 1:
         return bool(abs(value.p) < 10**15)
-    return _is_short_fraction(value) or terminating(value) is not None
+    longest = LONGEST_AMONG_DECIMALS if style and style.decimals else LONGEST_FRACTION
+    return _is_short_fraction(value, longest) or terminating(value) is not None
 
 
-def _is_short_fraction(value: sp.Rational) -> bool:
+def _is_short_fraction(value: sp.Rational, longest: int = LONGEST_FRACTION) -> bool:
     if max(abs(value.p), value.q) >= 10**LONGEST_FRACTION:
         return False
-    return len(f"{abs(value.p)}{value.q}") <= LONGEST_FRACTION
+    return len(f"{abs(value.p)}{value.q}") <= longest
 
 
 def terminating(value: sp.Rational) -> Decimal | None:

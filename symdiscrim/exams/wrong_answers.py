@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import sympy as sp
 
 from symdiscrim.core.matrices import Matrix, is_rational
-from symdiscrim.core.sheet import Quantity, Ref, Sheet
+from symdiscrim.core.sheet import POINT, Quantity, Ref, Sheet
 from symdiscrim.core.symbols import Phi
 from symdiscrim.exams.components import Components, alike, components
 from symdiscrim.marking.cells import attempt, guarded
-
-DISCRETE = ("label", "count")
+from symdiscrim.methods.discriminant import discriminant
+from symdiscrim.methods.scores import score
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,20 @@ class Outcome:
 
 
 def graded_cells(s: Sheet, asked: Sequence[Quantity]) -> dict[Quantity, list[Ref]]:
-    """The cells whose values tell a slip. A bare decision cannot, so its grounds stand in."""
-    cells = {q: refs for q in asked if q.kind not in DISCRETE and (refs := s.refs(q))}
-    for ref in (ref for q in asked if q.kind == "label" for ref in s.refs(q)):
+    """The cells whose values tell a slip. Decisions and counts cannot, so their grounds do."""
+    cells = {q: refs for q in asked if (refs := s.refs(q)) and not _is_discrete(s, refs[0])}
+    for ref in (ref for q in asked if q.answer == "decisions" for ref in s.refs(q)):
         for ground in s.reads(ref):
-            if ground.quantity.kind == "value" and ground.quantity not in asked:
+            if ground.quantity.over[:1] == (POINT,) and ground.quantity not in asked:
                 cells.setdefault(ground.quantity, []).append(ground)
-    return cells or {q: s.refs(q) for q in asked}
+    rules = (q for q in (discriminant, score) if s.has(s.refs(q)[0]))
+    return cells or {q: s.refs(q) for q in [*islice(rules, 1)] or asked}
+
+
+def _is_discrete(s: Sheet, ref: Ref) -> bool:
+    """A label, a count, or a share made of counts."""
+    counts = (cell.quantity.kind == "count" for cell in s.ancestors(ref))
+    return ref.quantity.kind == "label" or any(counts)
 
 
 def outcomes(s: Sheet, cells: dict[Quantity, list[Ref]]) -> Iterator[Outcome]:

@@ -65,7 +65,8 @@ def mark_script(exam: Exam, script: tuple[str, Path]) -> Result:
 def _marked(exam: Exam, student: str, text: str) -> Result:
     number, options = variant_of(student, text, exam.count), exam.options
     reports, earned, parts = [], [], []
-    for index, work in enumerate(sections(text, len(exam.schemes))):
+    works = sections(text, len(exam.schemes), phrase(say("exam.scheme_title"), options))
+    for index, work in enumerate(works):
         model = Solution(problem := read_problem(exam.problem(number, index)), options)
         reports.append(report := mark(Key(problem, model.sheet), work))
         earned.append(awards(report, exam.schemes[index], worked_cells(model.derivation)))

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 from symdiscrim.core.errors import InputError
@@ -42,7 +44,7 @@ def _numbers(pattern: str, text: str) -> set[int]:
 
 
 def variant_of(student: str, text: str, count: int) -> int:
-    """From the script's own line and the file's name, which must agree; else a number in the name."""
+    """From the script's line and its name, which must agree; else a bare number in the name."""
     opening = "\n".join(text.splitlines()[:LINES_SEARCHED])
     stated = _numbers(VARIANT, opening) | _numbers(IN_NAME, student)
     numbers = stated or _numbers(BARE_IN_NAME, student.rpartition("/")[2])
@@ -57,24 +59,29 @@ def variant_of(student: str, text: str, count: int) -> int:
     return number
 
 
-def sections(text: str, count: int) -> list[str]:
-    """The work on each problem. Other lines are blanked, so that line numbers hold."""
-    if count == 1:
-        return [text]
-    lines, owners, current = text.splitlines(), [], 0
+def sections(text: str, count: int, scheme_title: str) -> list[str]:
+    """The work on each problem. Other lines are blanked, so that line numbers hold.
+
+    A model solution may be handed in as a test. Its marking scheme is not work.
+    """
+    lines = text.splitlines()
     start = next((i + 1 for i, line in enumerate(lines) if r"\begin{document}" in line), 0)
-    for line in lines:
-        heading = HEADING.match(_folded(line[:200]))
-        if heading and 1 <= (number := int(heading[1] or heading[2])) <= count:
-            current = number
-        owners.append(current)
-    if not current and text.strip():
+    owners = list(accumulate(lines, partial(_owner, count, scheme_title), initial=0))[1:]
+    if count > 1 and text.strip() and not any(owners):
         why = "it does not say where each problem begins"
         raise InputError("", why, 'Put a line such as "Problem 2" before each.')
     pairs = list(enumerate(zip(lines, owners, strict=True)))
     return [
         "\n".join(
-            line if i < start or max(owner, 1) == problem else "" for i, (line, owner) in pairs
+            line if i < start or (owner or 1) == problem else "" for i, (line, owner) in pairs
         )
         for problem in range(1, count + 1)
     ]
+
+
+def _owner(count: int, scheme_title: str, before: int, line: str) -> int:
+    """The problem that a line belongs to: 0 before any heading, and −1 in a marking scheme."""
+    heading = HEADING.match(_folded(line[:200]))
+    if heading and 1 <= (number := int(heading[1] or heading[2])) <= count:
+        return number
+    return -1 if re.sub(r"\\[a-z]+|[#*{}]", "", line).strip() == scheme_title else before

@@ -96,7 +96,9 @@ def item_name(s: Sheet, item: Item, worked: dict[Quantity, list[Ref]]) -> Inline
 def _scheme(variant: Variant, items: Sequence[Item]) -> Part:
     s, worked = variant.solution.sheet, worked_cells(variant.solution.derivation)
     numbers = {answer: n for n, answer in enumerate(dict.fromkeys(i.answer for i in items), 1)}
-    rows = [(numbers[i.answer], item_name(s, i, worked), written_marks(i.marks)) for i in items]
+    rows = [
+        (f"({numbers[i.answer]})", item_name(s, i, worked), written_marks(i.marks)) for i in items
+    ]
     header = (say("exam.question_column"), say("exam.step"), say("exam.marks"))
     table = Table(header, (*rows, ("", say("exam.total"), written_marks(total(items)))))
     return Part(say("exam.scheme_title"), (Step(say("exam.scheme"), (table,)),), numbered=False)

@@ -52,7 +52,7 @@ def check_separation(s: Sheet, original: Sheet) -> None:
     if all(distance.is_number for distance in nearest):
         is_mixed = min(nearest) < SEPARATIONS[0] and len({original[m] for m in s.refs(mean)}) > 1
         demand(not is_mixed, "have class means at least 1 standard deviation apart")
-        demand(max(nearest) <= SEPARATIONS[1], "not have trivially separated classes")
+        demand(max(nearest) <= SEPARATIONS[1], "keep the classes from being trivially separated")
 
 
 def _nearest(s: Sheet) -> list[sp.Expr]:

@@ -122,13 +122,21 @@ def _points(
     if problem.points is None or entry in dice.settings.fixed:
         return problem.points
 
-    def draw() -> Matrix:
-        first, second = dice.sample(means, 2)
-        middle = zip((first + second) / 2, deviations, map(_grain, deviations), strict=True)
-        drawn = [g * round((m + d * dice.uniform(-1.5, 1.5)) / g) for m, d, g in middle]
-        return _in_range(dice, entry, vector(drawn))
+    centres = [[float(entry) for entry in m] for m in means]
+    grains = list(map(_grain, deviations))
+    taken = {tuple(m / grain for m, grain in zip(each, grains, strict=True)) for each in means}
+    width = 1 + len(problem.points) ** (1 / problem.dimension) / 2
 
-    points: list[Matrix] = []
+    def draw() -> tuple[int, ...]:
+        """In grains."""
+        places = zip(*dice.sample(centres, 2), deviations, map(float, grains), strict=True)
+        return tuple(
+            round(((a + b) / 2 + d * dice.uniform(-width, width)) / g) for a, b, d, g in places
+        )
+
+    points = []
     for _ in range(len(problem.points)):
-        points.append(search(draw, lambda x: x not in means and x not in points))
+        taken.add(steps := search(draw, lambda x: x not in taken))
+        drawn = vector(grain * step for grain, step in zip(grains, steps, strict=True))
+        points.append(_in_range(dice, entry, drawn))
     return as_rows(points)

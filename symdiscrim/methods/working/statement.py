@@ -28,6 +28,7 @@ from symdiscrim.methods.working.densities.statement import state_densities
 
 MOST_POINTS_LISTED = 4
 MOST_COLUMNS_LISTED = 8
+MOST_QUESTIONS_LISTED = 8
 
 
 def statement(d: Derivation) -> None:
@@ -42,7 +43,10 @@ def statement(d: Derivation) -> None:
     _points(d)
     for remark in (*problem.remarks, *(_conventions(d) if has_rule(d.sheet) else ())):
         d.step(remark.key, **remark.args)
-    d.step("statement.asked", questions=tuple(say(f"ask.{q.answer}") for q in d.asked))
+    _assumed(d)
+    is_listed = problem.ask or len(d.asked) <= MOST_QUESTIONS_LISTED
+    questions = tuple(say(f"ask.{q.answer}") for q in d.asked)
+    d.step("statement.asked" if is_listed else "statement.everything", questions=questions)
 
 
 def _given(d: Derivation, *refs: Ref) -> Form:
@@ -114,7 +118,10 @@ def _shared_givens(d: Derivation) -> None:
     for quantity in (covariance, precision, within, between, total, separation):
         if getattr(problem, quantity.name) is not None:
             d.step(f"statement.{quantity.name}", _given(d, quantity()))
-    facts = [fact for fact in problem.assumptions.positive if not fact.is_number]
+
+
+def _assumed(d: Derivation) -> None:
+    facts = [fact for fact in d.sheet.problem.assumptions.positive if not fact.is_number]
     if facts:
         conditions = tuple(relate(fact, ">", 0) for fact in dict.fromkeys(facts))
         d.step("statement.assumed", conditions=conditions)
