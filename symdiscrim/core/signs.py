@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, permutations
+from math import prod
 
 import sympy as sp
 from sympy.core.evalf import PrecisionExhausted
@@ -18,6 +19,7 @@ from symdiscrim.core.symbols import Phi
 
 Point = dict[sp.Symbol, sp.Expr]
 MOST_DIGITS = 3000
+LARGEST_SIMPLIFIED = 60  # nodes
 MOST_DRAWS = 4000
 
 
@@ -32,8 +34,18 @@ def number_sign(value: sp.Expr) -> int | None:
     try:
         estimate = value.evalf(15, maxn=MOST_DIGITS, strict=True)
     except PrecisionExhausted:
-        return 0 if value.equals(0) else None
+        return 0 if _is_zero(value) else None
     return int(sp.sign(estimate)) if estimate.is_extended_real else None
+
+
+def _is_zero(value: sp.Expr) -> bool:
+    """For a value whose first MOST_DIGITS digits cancel. A short sum of surds cannot do so much."""
+    nodes = list(sp.preorder_traversal(value))
+    if all(n.is_Rational or n.is_Add or n.is_Mul or (n.is_Pow and n.exp.is_Rational) for n in nodes):
+        degree = prod(power.exp.q for power in value.atoms(sp.Pow))
+        bits = sum(abs(n.p).bit_length() + n.q.bit_length() for n in nodes if n.is_Rational)
+        return degree * bits < 2 * MOST_DIGITS
+    return len(nodes) <= LARGEST_SIMPLIFIED and bool(value.equals(0))
 
 
 @dataclass(frozen=True)

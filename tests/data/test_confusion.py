@@ -10,7 +10,7 @@ import sympy as sp
 import symdiscrim
 from symdiscrim.methods.screen import proved
 from symdiscrim.methods.screen.distances import floats as as_floats
-from symdiscrim.methods.screen.distances import squared_distances
+from symdiscrim.methods.screen.distances import squared_distances, whitener
 from tests.data.samples import PUBLIC, by_class, floats, sample, solved
 
 PRIORS = {"A": {"prior": "1/5"}}
@@ -122,9 +122,11 @@ def test_bounds_hold_the_exact_distance_under_a_nearly_singular_metric(seed):
     metric = (thin * thin.T + sp.eye(4) / 10**6).inv()
     gaps = [thin * sp.Rational(i, 7) + draw(4, 1) / 10**i for i in range(12)]
     points = as_floats(sp.Matrix.hstack(*[centre + gap for gap in gaps])).T
-    bounds = squared_distances(points, as_floats(centre)[:, 0], as_floats(metric))
+    bounds = squared_distances(points, as_floats(centre)[:, 0], whitener(metric))
     for gap, low, high in zip(gaps, bounds.low, bounds.high, strict=True):
-        assert sp.Rational(low) <= gap.dot(metric * gap) <= sp.Rational(high)
+        assert (
+            sp.Rational(low) <= gap.dot(metric * gap) <= sp.Rational(high) < low + 1e-3 * (1 + low)
+        )
 
 
 @pytest.mark.parametrize("copies", [1, 10])

@@ -1,9 +1,12 @@
 """Fifty digits, for values whose closed form nobody could read and SymPy could not handle."""
 
+from typing import Any
+
+import flint
 import sympy as sp
 
 from symdiscrim.core.exact import tidy
-from symdiscrim.core.matrices import Matrix, from_rows, is_rational, product
+from symdiscrim.core.matrices import Matrix, from_rows, in_domain, is_rational, product
 
 DIGITS = 50
 NEGLIGIBLE = sp.Float("1e-35")
@@ -33,6 +36,11 @@ def as_fractions(matrix: Matrix, digits: int = 2 * DIGITS) -> Matrix:
     if is_rational(matrix):
         return matrix
     return from_rows([[sp.Rational(e.evalf(digits)) for e in row] for row in matrix.tolist()])
+
+
+def balls(fractions: Matrix) -> Any:
+    """In FLINT's ball arithmetic, at the precision in force."""
+    return flint.arb_mat(flint.fmpq_mat(in_domain(fractions).to_list()))
 
 
 def transform(matrix: Matrix, vector: Matrix) -> Matrix:

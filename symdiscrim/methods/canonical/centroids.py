@@ -61,7 +61,8 @@ def kept_metric(s: Sheet) -> Matrix:
         basis = ratio[:, list(matrices.in_domain(ratio).rref()[1])]
         gram = Value(basis).T * Value(within_covariance(s)) * Value(basis)
         return matrices.as_matrix(s.evaluate(Value(basis) * gram**-1 * Value(basis).T))
-    terms = [axis_direction(j) * axis_direction(j).T / axis_variance(j) for j in axes_kept(s)]
+    scales = {j: Value(s.evaluate(1 / axis_variance(j))) for j in axes_kept(s)}
+    terms = [scale * axis_direction(j) * axis_direction(j).T for j, scale in scales.items()]
     return matrices.as_matrix(s.evaluate(sum(terms, Value(zero))))
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 from functools import cached_property
 from itertools import dropwhile
 from random import Random
-from typing import Any
 
 import flint
 import sympy as sp
@@ -17,6 +16,7 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.canonical.approximation import (
     DIGITS,
     as_fractions,
+    balls,
     chopped,
     inner_product,
     is_manageable,
@@ -104,7 +104,7 @@ class Eigensystem:
         near = sp.Rational(value.evalf(2 * SHIFT_DIGITS, maxn=10_000))
         shift = near + near / 10**SHIFT_DIGITS
         with flint.ctx.workprec(WORKING_BITS):
-            shifted = _balls(as_fractions(self._small, 2 * SHIFT_DIGITS)) - _balls(
+            shifted = balls(as_fractions(self._small, 2 * SHIFT_DIGITS)) - balls(
                 shift * Matrix.eye(size)
             )
             basis = flint.arb_mat([[draw(1, 2**60) for _ in range(count)] for _ in range(size)])
@@ -130,7 +130,3 @@ class Eigensystem:
         kept = [e if chopped(size / largest) else 0 for e, size in zip(vector, sizes, strict=True)]
         first = next(filter(None, kept))
         return Matrix([entry / first for entry in kept])
-
-
-def _balls(matrix: Matrix) -> Any:
-    return flint.arb_mat([[flint.arb(e.p) / e.q for e in row] for row in matrix.tolist()])

@@ -1,40 +1,53 @@
 """Bounds on the distances from many rows to the class means, with or without each row's help."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 
+import flint
 import numpy as np
 import sympy as sp
 
-from symdiscrim.core.matrices import Matrix, in_domain, is_rational
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.methods.canonical.approximation import as_fractions, balls
 from symdiscrim.methods.screen.bounds import ROUNDING, Array, Bounds
 
-SAFE_RANGE = 1e-200, 1e200  # of a metric's diagonal, so that no product underflows unseen
+SAFE_RANGE = 1e-100, 1e100  # of a whitener's columns, so that no product underflows unseen
+WORKING_BITS = 600
 
 
 def floats(matrix: Matrix) -> Array:
     """Each entry to within one rounding."""
-    if is_rational(matrix):
-        with suppress(OverflowError):
-            rows = in_domain(matrix).to_list()
-            return np.array([[int(e.numerator) / int(e.denominator) for e in row] for row in rows])
     return np.array(matrix.evalf(20, maxn=1000).tolist(), dtype=float)
 
 
-def squared_distances(points: Array, centre: Array, metric: Array) -> Bounds:
-    """(x − m)ᵀP(x − m) for each row x, where P is positive semidefinite.
+def whitener(precision: Matrix) -> Array:
+    """Cholesky's R, with RᵀR = P. Ball arithmetic makes it right however ill-conditioned P is."""
+    rows = []
+    with flint.ctx.workprec(WORKING_BITS):
+        rest = balls(as_fractions(precision))
+        for i in range(precision.rows):
+            scale = rest[i, i].rsqrt()
+            rows.append([rest[i, j] * scale for j in range(precision.cols)])
+            row = flint.arb_mat(rows[-1:])
+            rest -= row.transpose() * row
+    found = np.array(rows, dtype=float)
+    radii = np.array([[entry.rad() for entry in row] for row in rows], dtype=float)
+    return np.where(radii < 1e-20 * np.abs(found).max(axis=0), found, np.nan)
 
-    |Pᵢⱼ| ≤ rᵢrⱼ with r² the diagonal, so every rounding error is bounded through r.
+
+def squared_distances(points: Array, centre: Array, whitener: Array) -> Bounds:
+    """‖R(x − m)‖² for each row x.
+
+    Rounding moves R(x − m) by at most a few units in the last place of each xⱼ, mⱼ and their
+    difference, times the length of column j.
     """
-    diagonal, gaps = np.diag(metric), points - centre
-    is_safe = (diagonal == 0) | ((SAFE_RANGE[0] < diagonal) & (diagonal < SAFE_RANGE[1]))
-    scales = np.sqrt(np.where(is_safe, diagonal, np.nan))
-    reach = np.abs(gaps) @ scales
-    blur = ROUNDING * (reach + 2 * np.abs(centre) @ scales)
-    error = ROUNDING * (len(centre) + 1) * reach**2 + blur * (2 * reach + blur)
-    value = np.einsum("ij,ij->i", gaps @ metric, gaps)
-    return Bounds.widened(value - error, value + error)
+    gaps, scales = points - centre, np.linalg.norm(whitener, axis=0)
+    is_safe = ~whitener.any(axis=0) | ((SAFE_RANGE[0] < scales) & (scales < SAFE_RANGE[1]))
+    scales = np.where(is_safe, scales, np.nan)
+    error = ROUNDING * ((len(centre) + 1) * (np.abs(gaps) @ scales) + 2 * np.abs(centre) @ scales)
+    whitened = gaps @ whitener.T
+    length = np.sqrt(np.einsum("ij,ij->i", whitened, whitened))
+    return Bounds.widened(np.maximum(length - error, 0) ** 2, (length + error) ** 2)
 
 
 @dataclass(frozen=True)
@@ -50,17 +63,17 @@ class Removal:
 
 
 class Distances:
-    """From each row to some means, under one inverse covariance P.
+    """From each row to some means, under one inverse covariance P = RᵀR.
 
     Taking a row x out of its class moves that mean, so that u = x − m becomes cu, with
     c = n/(n − 1), and subtracts cuuᵀ from W. Sherman and Morrison's formula gives the rest.
     """
 
     def __init__(
-        self, points: Array, means: Mapping[int, Array], metric: Array, removal: Removal | None
+        self, points: Array, means: Mapping[int, Array], whitener: Array, removal: Removal | None
     ) -> None:
-        self._means, self._metric = means, metric
-        self.to = {k: squared_distances(points, mean, metric) for k, mean in means.items()}
+        self._means, self._whitener = means, whitener
+        self.to = {k: squared_distances(points, mean, whitener) for k, mean in means.items()}
         self.log_shrinkage = Bounds.of(0)  # the change in log|S|
         self._products: dict[int, Bounds] = {}  # (x − m_own)ᵀP(x − mₖ), after the removal
         if removal is not None and removal.own in means:
@@ -71,7 +84,7 @@ class Distances:
         growth = removal.size / (removal.size - 1)
         pull, scale = (growth / divisor, 1 - 1 / divisor) if divisor else (0, 1)
         rest = -(own * pull) + 1  # |W| is multiplied by this; zero makes it singular
-        self.log_shrinkage = rest.log() - len(self._metric) * sp.log(scale)
+        self.log_shrinkage = rest.log() - len(self._whitener) * sp.log(scale)
         for k in self._means.keys() - {removal.own}:
             product = (own + self.to[k] - self._apart(removal.own, k)) / 2
             self.to[k] = (self.to[k] + product * product * pull / rest) * scale
@@ -79,7 +92,7 @@ class Distances:
         self.to[removal.own] = own * (growth**2 * scale) / rest
 
     def _apart(self, j: int, k: int) -> Bounds:
-        return squared_distances(self._means[j][None], self._means[k], self._metric)
+        return squared_distances(self._means[j][None], self._means[k], self._whitener)
 
     def separation(self) -> Bounds:
         """The squared distance between the means of two classes."""

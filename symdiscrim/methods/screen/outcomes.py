@@ -9,13 +9,12 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.rows import Rows
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.methods.canonical.axes import has_known_covariance
-from symdiscrim.methods.canonical.centroids import kept_metric
+from symdiscrim.methods.canonical.axes import canonical_coefficients, has_known_covariance
+from symdiscrim.methods.canonical.centroids import axes_kept
 from symdiscrim.methods.discriminant import is_cut_weighted, is_shifted
-from symdiscrim.methods.inverses import determinant, inverse
+from symdiscrim.methods.inverses import determinant
 from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_quadratic
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.pairwise import is_pairwise, pair_spread
@@ -28,6 +27,7 @@ from symdiscrim.methods.scatter import (
 )
 from symdiscrim.methods.screen.bounds import Array, Bounds
 from symdiscrim.methods.screen.distances import Distances, Removal, floats
+from symdiscrim.methods.screen.proved import float_whitener
 
 Outcomes = NDArray[np.int_]  # the index of a class; one more than the last for a rejection
 UNSURE = -1
@@ -54,11 +54,11 @@ class _Screen:
         self.means = [floats(s.matrix(mean(k)))[:, 0] for k in s.classes]
 
     def _distances(
-        self, classes: Sequence[int], metric: Matrix, divisor: sp.Expr | None
+        self, classes: Sequence[int], whitener: Array, divisor: sp.Expr | None
     ) -> Distances:
         own = self.own
         removal = None if own is None else Removal(own, self.s[size(own)], divisor)
-        return Distances(self.points, {k: self.means[k] for k in classes}, floats(metric), removal)
+        return Distances(self.points, {k: self.means[k] for k in classes}, whitener, removal)
 
     def losses(self) -> list[Bounds]:
         s = self.s
@@ -74,15 +74,16 @@ class _Screen:
     def _own_distances(self, k: int) -> Distances:
         s = self.s
         divisor = s.evaluate(class_divisor(s, k)) if k == self.own else None
-        return self._distances([k], s.matrix(inverse(class_covariance(k))), divisor)
+        return self._distances([k], s[float_whitener(class_covariance(k))], divisor)
 
     def _common_distances(self) -> Distances:
         s = self.s
-        is_projected = s.problem.rule == "fisher" and not has_two_classes(s) and self.own is None
-        metric = s.matrix(kept_metric() if is_projected else inverse(covariance()))
+        if s.problem.rule == "fisher" and not has_two_classes(s) and self.own is None:
+            axes = [floats(s.matrix(canonical_coefficients(j))) for j in axes_kept(s)]
+            return self._distances(s.classes, np.reshape(axes, (-1, s.problem.dimension)), None)
         is_fixed = self.own is None or has_known_covariance(s)
         divisor = None if is_fixed else s.evaluate(pooled_divisor(s))
-        return self._distances(s.classes, metric, divisor)
+        return self._distances(s.classes, s[float_whitener(covariance())], divisor)
 
     def _nearness(self) -> list[Bounds]:
         """Squared distances. A cut at the grand mean handicaps the larger class."""
@@ -131,4 +132,4 @@ class _Screen:
     def _pair_distances(self, pair: tuple[int, int]) -> Distances:
         s = self.s
         divisor = sum(s.evaluate(class_divisor(s, k)) for k in pair) if self.own in pair else None
-        return self._distances(pair, s.matrix(inverse(pair_spread(s, pair))), divisor)
+        return self._distances(pair, s[float_whitener(pair_spread(s, pair))], divisor)

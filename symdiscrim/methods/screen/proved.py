@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from symdiscrim.core.sheet import Sheet, quantity
+from symdiscrim.core.sheet import Ref, Sheet, quantity
 from symdiscrim.methods.distances import point
+from symdiscrim.methods.inverses import MATRIX, inverse
 from symdiscrim.methods.options import REJECT
 
 if TYPE_CHECKING:
     from symdiscrim.core.rows import Rows
 
 MOST_UNSCREENED = 24  # work of this size follows the sheet, and so any slip pinned on it
+
+
+@quantity(None, MATRIX, kind="internal")
+def float_whitener(s: Sheet, of: Ref) -> Any:
+    from symdiscrim.methods.screen.distances import whitener
+
+    return whitener(s.matrix(inverse(of)))
 
 
 def screened(s: Sheet, rows: Rows, left_out_of: int | None = None) -> list[str | None]:

@@ -35,7 +35,7 @@ from symdiscrim.methods.canonical.axes import (
 )
 from symdiscrim.methods.inverses import inverse
 from symdiscrim.methods.kinds import has_means, is_sample, is_worked
-from symdiscrim.methods.scatter import between, covariance, pooled_divisor, within
+from symdiscrim.methods.scatter import between, covariance, is_weighted, pooled_divisor, within
 from symdiscrim.methods.significance.counts import class_count, variable_count
 from symdiscrim.methods.working.inverses import invert
 from symdiscrim.methods.working.results import decimal, number, variable_table, worked
@@ -158,12 +158,24 @@ def canonical_correlations(d: Derivation) -> None:
     d.need(eigenvalues)
     if d.sheet.refs(canonical_correlation):
         d.part("canonical.eigenvalues_title", resume=True)
-        d.step("canonical.correlations", *_per_axis(d, canonical_correlation))
+        key = "canonical.correlations" if is_weighted(d.sheet) else "canonical.unweighted"
+        d.step(key, *_per_axis(d, canonical_correlation))
 
 
 def _is_by_hand(s: Sheet) -> bool:
     cells = [*s.refs(axis_direction), *s.refs(axis_variance)]
     return is_worked(s) and not any(forms.is_rounded(shown(s, ref)) for ref in cells)
+
+
+def _direction(d: Derivation, j: int) -> Form:
+    shifted = shifted_ratio(d.sheet, eigenvalue(j))
+    numbers = equalities(shifted, Value(d.sheet.evaluate(shifted)))
+    return relate(numbers, "⇒", d.result(axis_direction(j)))
+
+
+def _variance(d: Derivation, j: int) -> Form:
+    u = axis_direction(j)
+    return d.result(axis_variance(j), d.substituted(u.T * covariance() * u))
 
 
 def _scaled(d: Derivation, j: int) -> Form:
@@ -202,8 +214,8 @@ def coefficients(d: Derivation) -> None:
     a = canonical_coefficients(0)
     unit = relate(op("product", a.T, covariance(), a), "=", lift(1))
     if _is_by_hand(s):
-        d.step("canonical.directions", *[d.result(axis_direction(j)) for j in axes], system=system)
-        d.step("canonical.variances", *[d.chain(axis_variance(j)) for j in axes])
+        d.step("canonical.directions", *[_direction(d, j) for j in axes], system=system)
+        d.step("canonical.variances", *[_variance(d, j) for j in axes])
         d.step("canonical.scaled", *[_scaled(d, j) for j in axes], unit=unit)
     else:
         d.step("canonical.solved", _vectors(d, canonical_coefficients), system=system, unit=unit)

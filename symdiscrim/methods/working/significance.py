@@ -129,7 +129,7 @@ def bartlett_tests(d: Derivation) -> None:
 def _bartlett_table(d: Derivation, axes: list[int]) -> None:
     s = d.sheet
     header = Name("j"), Name("Λ", "j"), Name("χ", "j") ** 2
-    rows = [
+    rows: list[tuple[Inline, ...]] = [
         (
             j + 1,
             *statistics(d, wilks.remaining_wilks(j), wilks.bartlett(j)),

@@ -10,7 +10,7 @@ from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.notation import coordinates
 from symdiscrim.methods.scatter import total, within
-from symdiscrim.methods.significance.counts import class_count
+from symdiscrim.methods.significance.counts import class_count, within_freedom
 from symdiscrim.methods.significance.variables import partial_f
 from symdiscrim.methods.stepwise.search import Move, Stage, limits_of
 from symdiscrim.methods.stepwise.selection import (
@@ -27,6 +27,8 @@ from symdiscrim.methods.working.statement import statement
 
 MOST_MOVES_SHOWN = 8  # in one table; past that, only the likeliest of each kind
 LIKELIEST = 3
+OTHERS = Name("q")
+FREEDOM = within_freedom() - OTHERS
 
 
 @contextmanager
@@ -51,10 +53,11 @@ def _variable(s: Sheet, j: int) -> Inline:
 
 
 def _method(d: Derivation) -> None:
-    limits, q = limits_of(d.sheet), Name("q")
+    limits, q = limits_of(d.sheet), OTHERS
     formula = partial_f(Name("Λ", "q"), Name("Λ", "q+1"), q)
     ratio = op("abs", within()) / op("abs", total())
     d.step("stepwise.method", equalities(Name("F"), formula), ratio=ratio, q=q, K=class_count())
+    d.step("stepwise.freedom", first=class_count() - 1, second=FREEDOM)
     by = "f" if limits.p_enter is None else "p"
     enter, remove = (decimal(getattr(limits, f"{by}_{move}")) for move in ("enter", "remove"))
     d.step(f"stepwise.{limits.direction}_by_{by}", enter=enter, remove=remove)
@@ -63,19 +66,19 @@ def _method(d: Derivation) -> None:
 def _results(d: Derivation, move: Move) -> list[Inline]:
     action = say("stepwise.enter" if move.enters else "stepwise.remove")
     values = [statistic(d, value) for value in (move.wilks, move.f)]
-    freedoms = tuple(map(Value, move.freedoms))
+    freedom = Value(move.freedoms[1])
     return [
         _variable(d.sheet, move.variable),
         action,
         *values,
-        freedoms,
+        freedom,
         statistic(d, move.p_value),
     ]
 
 
 def _header() -> tuple[Inline, ...]:
     front = say("axis.variable"), say("stepwise.move"), say("stepwise.after", wilks=Name("Λ"))
-    return *front, Name("F"), say("stepwise.freedom"), say("significance.p")
+    return *front, Name("F"), FREEDOM, say("significance.p")
 
 
 def _stage(d: Derivation, step: int, stage: Stage) -> None:
