@@ -27,6 +27,7 @@ class Diagnosis:
     slips: dict[str, Say] = field(default_factory=dict)
     swaps: dict[Quantity | Ref, Rule] = field(default_factory=dict)  # the likeliest slip
     conventions: frozenset[Convention] = frozenset()
+    outlook: Outlook | None = None  # on which it was made
     weight: int = 0  # 2 for a known slip, 1 for a repair that is unlikely to fit by chance
 
     @property
@@ -44,9 +45,9 @@ class Diagnosis:
 def diagnose(ledger: Ledger, written: Form, refs: Sequence[Ref], holds: Test) -> Diagnosis:
     """`refs` are the cells that the right value is made from."""
     found = Diagnosis()
-    for name, swaps in _known_slips(ledger, written, refs, holds):
+    for name, swaps, outlook in _known_slips(ledger, written, refs, holds):
         found.slips.setdefault(name, Say(f"slip.{name}"))
-        found.swaps, found.weight = found.swaps or swaps, 2
+        found.swaps, found.outlook, found.weight = found.swaps or swaps, found.outlook or outlook, 2
     for convention in ledger.key.conventions:
         outlooks = ledger.under(convention, refs, refs) if ledger.key.is_binding(convention) else ()
         if any(holds(written, outlook) for outlook in outlooks):
@@ -65,7 +66,7 @@ def describe(convention: Convention) -> Say:
 
 def _known_slips(
     ledger: Ledger, written: Form, refs: Sequence[Ref], holds: Test
-) -> Iterator[tuple[str, dict[Quantity | Ref, Rule]]]:
+) -> Iterator[tuple[str, dict[Quantity | Ref, Rule], Outlook]]:
     """Slips in cells that the author has stated count only if no other explains the value."""
     own = ledger.own(refs)
     own = Outlook(ledger, refs, own.verdict, own.conventions, _without(own.pins, refs), own.swaps)
@@ -80,9 +81,10 @@ def _known_slips(
             for name, rule in ref.quantity.slips.items():
                 for at in (ref, ref.quantity)[: min(siblings, 2)]:
                     tried = [s for s in starts if ref in s.lineage and at not in s.swaps]
-                    if any(holds(written, s.swapped({at: rule})) for s in _few(tried, ledger)):
+                    slipped = (s.swapped({at: rule}) for s in _few(tried, ledger))
+                    if made := next((s for s in slipped if holds(written, s)), None):
                         is_found = True
-                        yield name, {at: rule}
+                        yield name, {at: rule}, made
                         break
         if is_found:
             return

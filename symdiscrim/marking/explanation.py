@@ -1,26 +1,25 @@
 """The comment beside a line."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import Any
 
 import sympy as sp
 
 from symdiscrim.core.derivation import equalities, shown, written
 from symdiscrim.core.display import show
-from symdiscrim.core.forms import Chain, Form, Num, Relation, Value, matrix, relate, walk
+from symdiscrim.core.forms import Chain, Form, Relation, matrix, relate, walk
 from symdiscrim.core.matrices import Matrix
-from symdiscrim.core.numerals import Style, rounded, terminating
+from symdiscrim.core.numerals import Style, rounded
 from symdiscrim.core.sheet import Ref
 from symdiscrim.core.steps import Say
-from symdiscrim.marking.agreement import fit, is_decimal
+from symdiscrim.marking.agreement import is_decimal
 from symdiscrim.marking.cells import attempt, exact, guarded, refs_in
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.diagnosis import describe
 from symdiscrim.marking.judges.targets import Target
 from symdiscrim.marking.ledger import Outlook
 from symdiscrim.marking.matching import Match
-from symdiscrim.marking.terms import factor, terms
+from symdiscrim.marking.terms import are_alike, factor, terms
 from symdiscrim.marking.verdicts import Verdict, note
 from symdiscrim.methods.boundary import cleared
 from symdiscrim.methods.options import Option
@@ -95,18 +94,11 @@ def _differing(desk: Desk, theirs: Any, ours: Any, is_scaled: bool) -> tuple[Any
     scale = factor(theirs, ours) if is_scaled else 1
     given, wanted = terms(theirs), {key: scale * value for key, value in terms(ours).items()}
     pairs = {key: (given.get(key, sp.S.Zero), wanted.get(key, sp.S.Zero)) for key in given | wanted}
-    odd = [key for key, pair in pairs.items() if not _are_alike(desk, *pair)]
+    odd = [key for key, pair in pairs.items() if not are_alike(desk.key.samples, *pair)]
     is_mirrored = len(odd) == 2 and isinstance(odd[0], tuple) and odd[0] == odd[1][::-1]
     if (len(odd) == 1 or is_mirrored) and len(pairs) > 1 + is_scaled:
         return odd[0], pairs[odd[0]][1]
     return None
-
-
-def _are_alike(desk: Desk, theirs: sp.Expr, ours: sp.Expr) -> bool:
-    decimal = terminating(abs(theirs)) if theirs.is_Rational and theirs.q > 1 else None
-    numeral = Num(decimal or Decimal(0))
-    form = Value(theirs) if decimal is None else -numeral if theirs < 0 else numeral
-    return fit(desk.key.samples, form, [Value(ours)], {numeral}) is not None
 
 
 def right_condition(

@@ -67,6 +67,16 @@ class Outlook:
         fork = self.ledger.key.fork
         return [fork(self.conventions, {**self.pins, **more}, self.swaps) for more in pins.values()]
 
+    @property
+    def is_smooth(self) -> bool:
+        """Whether a small rounding makes a small change. Smallest whole numbers jump."""
+        jumps = (
+            ref
+            for ref in self.lineage
+            if ref.quantity.kind in ("direction", "equation") or ref == score_weights()
+        )
+        return all(ref.quantity in self.swaps for ref in jumps)
+
     def swapped(self, swaps: Swaps) -> "Outlook":
         together = {**self.swaps, **swaps}
         return Outlook(self.ledger, self.refs, self.verdict, self.conventions, self.pins, together)

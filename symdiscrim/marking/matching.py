@@ -120,6 +120,6 @@ def agree(
         return found
     rounded = outlook.rounded_sheets if is_thorough else outlook.rounded_sheets[:1]
     groups = [[s] for s in rounded] + [[outlook.sheet, *rounded]] * (
-        freedom == "none" and bool(rounded)
+        freedom == "none" and bool(rounded) and outlook.is_smooth
     )
     return next((replace(f, is_rounded=True) for group in groups if (f := on(group))), None)

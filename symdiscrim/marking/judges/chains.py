@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+import sympy as sp
+
 from symdiscrim.core.forms import Form, Num, walk
 from symdiscrim.core.sheet import Ref
 from symdiscrim.marking import explanation
@@ -142,7 +144,15 @@ class Chain:
         if is_named and roots.is_weight(desk, self.head, side):
             roots.remember(desk, self.head, side.first)
             return Entry(side.line, Verdict.CORRECT, (note("supposition"),))
-        if conditions.may_be_one(desk, self.previous, side, is_long=self._is_long(side)):
+        is_value = (
+            is_named
+            and suited
+            and not heads.is_variable(self.head)
+            and heads.is_particular(side.first.form)
+        )
+        if not is_value and conditions.may_be_one(
+            desk, self.previous, side, is_long=self._is_long(side)
+        ):
             is_certain = not is_named or (heads.is_variable(self.head) and not suited)
             sides = (self.previous, side)
             if entry := conditions.judge(desk, self.statement, sides, is_certain=is_certain):
@@ -199,7 +209,10 @@ class Chain:
             self._settle(found.known, is_scaled=found.known.meaning.freedom != "none")
             roots.remember(self.desk, self.head, found.meaning, found.known.meaning)
         found.diagnosis.adopt(self.desk.ledger, self._refs())
-        self._advance(side, Known(found.meaning, Verdict.FOLLOWS), None)
+        self._advance(
+            side, Known(found.meaning, Verdict.FOLLOWS, found.unrounded is not None), None
+        )
+        self.precise = found.unrounded or self.precise
         self.has_slipped = True
         return Entry(side.line, Verdict.WRONG, found.comment, self._refs(), found.slips)
 
@@ -216,4 +229,15 @@ class Chain:
         )
         fit = self.last.fit if self.last else None
         values = Values() if fit and fit.missed else values
+        if self.last is None and self.has_slipped and not final.is_rounded:
+            values = _either_side(final.meaning.form, values)
         heads.settle(self.desk, self.head, self.subject, final, values, self.is_scaled, fit)
+
+
+def _either_side(form: Form, values: Values) -> Values:
+    """A wrong decimal may have been rounded from anything near it: later lines may lie between."""
+    numerals = [node for node in walk(form) if isinstance(node, Num) and is_decimal(node)]
+    if not (is_literal(form) and numerals and isinstance(values.unrounded, sp.Rational)):
+        return values
+    half = sp.Integer(10) ** numerals[0].value.as_tuple().exponent / 2
+    return Values(values.unrounded - half, values.unrounded + half)

@@ -69,7 +69,10 @@ def judge(
         or not any(m.variables for m in found)
     ):
         return premises.between_numbers(desk, statement, found[0]) if is_certain else None
-    claim = Claim(desk, statement, [margin for margin in found if margin.variables])
+    found = [margin for margin in found if margin.variables]
+    if next(targets(desk.key, found[0].variables), None):
+        found = [margin for margin in found if margin.variables == found[0].variables]
+    claim = Claim(desk, statement, found)
     entry = claim.upheld()
     if entry is None and is_certain:
         entry = claim.refuted()
@@ -121,7 +124,12 @@ class Claim:
         self, margin: Margin, form: Form, target: Target, outlook: Outlook, is_thorough: bool
     ) -> Likeness | None:
         """None also where it is the right boundary, with the wrong side of it."""
-        for s in [outlook.sheet, *outlook.rounded_sheets[: 12 if form is margin.form else 1]]:
+        for s in [
+            outlook.sheet,
+            *outlook.rounded_sheets[
+                : 1 if is_thorough or outlook.swaps or form is not margin.form else 12
+            ],
+        ]:
             written, wanted = valued(form, s), valued(target.margin, s)
             if written is None or wanted is None:
                 continue
@@ -254,6 +262,7 @@ class Claim:
         pairs = [(m, t) for m in self.margins[:3] for t in targets(desk.key, m.variables)]
         margin = pairs[0][0] if pairs else self.margins[0]
         pairs = [(m, t) for m, t in pairs if m is margin and self._concerns(t)]
+        pairs = [(m, t) for m, t in pairs if t.states or not m.is_equation] or pairs
         earlier = self._adjacent(margin)
         if entry := premises.aside(
             desk, self.statement, margin, self.favour, [t for _, t in pairs]
@@ -281,8 +290,9 @@ class Claim:
             self._right(margin, target, desk.ledger.right(), "right-value"),
             *diagnosis.comment,
         )
-        diagnosis.adopt(desk.ledger, target.states)
-        self._note(margin, target, Verdict.WRONG, self.favour.group)
+        diagnosis.adopt(desk.ledger, ())
+        is_carried = diagnosis.outlook is None or not margin.loose(margin.form)
+        self._note(margin, target if is_carried else None, Verdict.WRONG, self.favour.group)
         refs = target.states + (() if margin.is_equation else target.rule)
         return Entry(margin.line, Verdict.WRONG, comment, refs, tuple(diagnosis.slips))
 

@@ -23,6 +23,7 @@ from symdiscrim.marking.script import Statement, sentences
 from symdiscrim.marking.sides import Side, outline
 from symdiscrim.marking.terms import factor
 from symdiscrim.marking.verdicts import Entry, Verdict, note
+from symdiscrim.methods.means import mean_of_means
 
 if TYPE_CHECKING:
     from symdiscrim.marking.judges.mistakes import Mistake
@@ -62,6 +63,12 @@ class Candidates:
 
     def _is_allowed(self, meaning: Meaning) -> bool:
         """A rule may leave the priors out of its function, if it brings them in later."""
+        if (
+            meaning.form == mean_of_means()
+            and not meaning.is_sure
+            and not getattr(self.head.form, "base", "").startswith("m")
+        ):
+            return not self.desk.is_ahead(r"^(T|B|S_?\{?[TB])\b")
         return not meaning.awaits_priors or self.desk.is_ahead(r"\bl(og|n)|\\l(og|n)")
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symdiscrim.core.forms import Form, has_head, walk
+from symdiscrim.core.forms import Form, Value, has_head, walk
 from symdiscrim.core.steps import Say
-from symdiscrim.marking.agreement import fit, is_final
-from symdiscrim.marking.cells import refs_in, valued
+from symdiscrim.marking.agreement import fit, is_decimal, is_final
+from symdiscrim.marking.cells import exact, guarded, refs_in, valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.diagnosis import Diagnosis, diagnose, in_base_ten
 from symdiscrim.marking.explanation import odd_one_out, right_value
@@ -14,8 +14,9 @@ from symdiscrim.marking.ledger import Outlook
 from symdiscrim.marking.matching import Known, agree
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.sides import Side
+from symdiscrim.marking.terms import refined
 
-MOST_EXAMINED = 6  # pairs of meanings
+MOST_EXAMINED = 4  # pairs of meanings
 
 
 class Mistake(NamedTuple):
@@ -23,6 +24,7 @@ class Mistake(NamedTuple):
     meaning: Meaning
     diagnosis: Diagnosis
     comment: tuple[Say, ...]
+    unrounded: Form | None  # what the wrong decimals were probably rounded from
 
     @property
     def slips(self) -> tuple[str, ...]:
@@ -39,7 +41,11 @@ def examine(
 ) -> Mistake:
     """After a wrong link, the next is measured against that link, and not against the head."""
     pairs = pairs[::-1][:1] if has_slipped else _likeliest(pairs)
-    found = [(*pair, _diagnosis(desk, *pair, previous, side)) for pair in pairs]
+    found = []
+    for pair in pairs:
+        is_explained = any(diagnosis.weight > 1 for *_, diagnosis in found)
+        if not (is_explained and len(found) > 1):
+            found.append((*pair, _diagnosis(desk, *pair, previous, side)))
     known, meaning, diagnosis = max(found, key=lambda each: each[2].weight)
     for _, _, other in found:
         if other.weight == diagnosis.weight or not diagnosis.slips:
@@ -51,14 +57,28 @@ def examine(
         diagnosis.slips.setdefault(*odd)
     subject = known if refs_in(expected) or has_slipped else pairs[0][0]
     comment = [*_values(desk, subject, has_slipped, meaning.form), *diagnosis.comment]
-    return Mistake(known, meaning, diagnosis, tuple(comment))
+    return Mistake(
+        known, meaning, diagnosis, tuple(comment), _unrounded(desk, known, meaning, diagnosis)
+    )
+
+
+def _unrounded(desk: Desk, known: Known, meaning: Meaning, diagnosis: Diagnosis) -> Form | None:
+    """The slip's own value; or else the right one, but for the terms that are wrong."""
+    if known.meaning.freedom != "none" or not any(map(is_decimal, walk(meaning.form))):
+        return None
+    if diagnosis.outlook is not None:
+        return valued(known.meaning.form, diagnosis.outlook.sheet)
+    theirs, ours = (exact(m.form, desk.ledger.own().sheet) for m in (meaning, known.meaning))
+    found = guarded(refined, desk.key.samples, theirs, ours) if is_final(meaning.form) else None
+    return None if found is None or found == theirs else Value(found)
 
 
 def _likeliest(pairs: Sequence[tuple[Known, Meaning]]) -> Sequence[tuple[Known, Meaning]]:
     firsts: dict[Form, tuple[Known, Meaning]] = {}
     for known, meaning in sorted(pairs, key=lambda pair: not pair[0].meaning.is_sure):
         firsts.setdefault(known.meaning.form, (known, meaning))
-    return list(firsts.values())[:MOST_EXAMINED]
+    usual = [pair for pair in firsts.values() if pair[0].meaning.foreign is None]
+    return (usual or list(firsts.values()))[:MOST_EXAMINED]
 
 
 def _diagnosis(desk: Desk, known: Known, meaning: Meaning, previous: Side, side: Side) -> Diagnosis:
@@ -69,9 +89,7 @@ def _diagnosis(desk: Desk, known: Known, meaning: Meaning, previous: Side, side:
 
     def holds(written: Form, outlook: Outlook) -> bool:
         loose = side.loose(written, previous.form) if is_final(written) else rough
-        found = agree(
-            outlook, written, expected, loose, freedom, is_thorough=written is meaning.form
-        )
+        found = agree(outlook, written, expected, loose, freedom, is_thorough=False)
         return found is not None and not found.missed
 
     found = diagnose(desk.ledger, meaning.form, refs_in(expected), holds)

@@ -8,7 +8,7 @@ import sympy as sp
 from symdiscrim.core.forms import Form, Value, children, has_head, op, rewrite, walk
 from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.marking.agreement import Fit, fit, members, symbols_in
+from symdiscrim.marking.agreement import Fit, fit, is_decimal, members, symbols_in
 from symdiscrim.marking.balls import entries
 from symdiscrim.marking.cells import cell, guarded, refs_in, valued
 from symdiscrim.marking.desk import Condition, Desk
@@ -109,7 +109,7 @@ def _values_of(desk: Desk, form: Form) -> Sequence[Form]:
 
 
 def _is_near(desk: Desk, form: Form, root: Form) -> bool:
-    loose = {node for node in walk(form) if hasattr(node, "rounded") and "." in str(node.value)}
+    loose = {node for node in walk(form) if is_decimal(node)}
     return fit(desk.key.samples, form, [root], loose) is not None
 
 
@@ -151,10 +151,11 @@ def _solves(
     margin = valued(equation.margin, desk.ledger.own().sheet)
     point = desk.key.samples.generic[0]
     found = [entries(point.measure(each, loose)) for each in members(written) or (written,)]
+    rough = {n for n in walk(margin) if is_decimal(n) and not equation.verdict.is_right}
     places = [point.moved(dict(zip(variables, values, strict=True))) for values in found]
     is_zero = all(value.contains(0) for values in found for value in values) and len(variables) > 1
     return not is_zero and all(
         entry.is_finite() and entry.contains(0)
         for place in places
-        for entry in entries(place.measure(margin))
+        for entry in entries(place.measure(margin, rough))
     )

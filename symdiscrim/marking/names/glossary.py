@@ -157,7 +157,10 @@ class Glossary:
         yield from self.lexicon.variables(name)
         yield from self._points(name)
         if has_head(name, "apply"):
-            yield from self._called(children(name)[0], children(name)[1:])
+            called = list(self._called(children(name)[0], children(name)[1:]))
+            yield from called
+            if called and not self.variables_of(children(name)[1:]):
+                return
         spelt = spellings(name, self.lexicon.labels)
         for meaning, where in self.lexicon.meanings(spelt, is_head):
             yield from self.placed(meaning, where)
