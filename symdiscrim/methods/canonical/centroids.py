@@ -3,7 +3,7 @@
 import sympy as sp
 
 from symdiscrim.core import matrices
-from symdiscrim.core.forms import Form, Name, Value
+from symdiscrim.core.forms import Form, Name, Value, add
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, quantity
 from symdiscrim.methods.canonical.approximation import chopped, inner_product, transform
@@ -74,5 +74,9 @@ def _distance_symbol(s: Sheet, i: int, k: int) -> Form:
 def centroid_distance(s: Sheet, i: int, k: int) -> sp.Expr:
     """Σⱼ (yⱼ(x) − yⱼ(x̄ₖ))² over the axes kept."""
     gap = s.matrix(point(i)) - s.matrix(mean(k))
-    squared = inner_product(gap, s.matrix(kept_metric()), gap)
+    if keeps_every_axis(s):
+        squared = inner_product(gap, s.matrix(kept_metric()), gap)
+    else:
+        axes = [s.matrix(canonical_coefficients(j)) for j in axes_kept(s)]
+        squared = s.evaluate(add(Value(transform(gap.T, a)[0]) ** 2 for a in axes))
     return chopped(squared.evalf(TIE_DIGITS)) if squared.has(sp.Float) else squared
