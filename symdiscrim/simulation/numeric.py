@@ -85,7 +85,7 @@ class Setting:
         """The rows less the origin. The bulk of it is subtracted before any rounding."""
         if rows.is_rational and all(entry.is_Rational for entry in origin):
             scaled = [entry * d for entry, d in zip(origin, rows.denominators, strict=True)]
-            whole = [int(entry) for entry in scaled]
+            whole = [int(sp.floor(entry + sp.S.Half)) for entry in scaled]
             fits = all(abs(entry) < 2**62 for entry in whole)
             with suppress(OverflowError):
                 local = (rows.numerators - np.array(whole, None if fits else object)).astype(float)

@@ -92,7 +92,7 @@ def _models(problem: Problem, seed: int) -> list[Model]:
 
 
 def _adjusted(problem: Problem, point: Point) -> Point:
-    """Nudged off coincidences such as a = 2b, with a Binomial's n whole, if the assumptions allow."""
+    """Off coincidences such as a = 2b, and with a Binomial's n whole, if the assumptions allow."""
     named = [law for group in problem.groups for law in group.distributions]
     trials = {
         n for law in named if law.family == "Binomial" for n in law.parameters[0].free_symbols

@@ -86,6 +86,17 @@ CASES = {
         'classes.B.distribution = "Normal(1, 1)"',
         "thresholds",
     ),
+    "overflow": (
+        "covariance = [[1, 0], [0, 1]]\nclasses.A = {mean = [0, 0], cost_if_assigned = {B = 2}}\n"
+        "classes.B = {mean = [5, 4], cost_if_assigned = {C = 3}}\n"
+        "classes.C = {mean = [4, 5], cost_if_assigned = {A = 5}}",
+        "boundaries",
+    ),
+    "coarse point": (
+        "classes.A.rows = [0.99999999, 1.00000002]\nclasses.B.rows = [1.00000003, 1.00000005]\n"
+        "points = [1]",
+        "distances",
+    ),
     "likelihoods": (
         "classes.A = {likelihood = 0.9, cost_if_assigned = {B = 3}}\nclasses.B.likelihood = 0.2",
         "posteriors risks decisions",

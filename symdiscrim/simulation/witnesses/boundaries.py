@@ -86,8 +86,8 @@ def _boundary(trial: Trial, name: str, expression: sp.Expr, i: int, j: int) -> C
     points = _within_supports(trial, np.hstack([points, close]), [i, j])
     lead, size = _leads(trial, i, j, points)
     derived = formula(points)
-    has_underflowed = (np.abs(derived) < 1e-200) & expression.has(sp.exp)
-    is_clear = (np.abs(lead) > model.tolerance * size) & ~has_underflowed
+    is_out_of_range = ~(np.abs(derived) > 1e-200) & expression.has(sp.exp)  # 0 − 0, or ∞ − ∞
+    is_clear = (np.abs(lead) > model.tolerance * size) & ~is_out_of_range
     sides = (np.sign(derived) * np.sign(lead))[is_clear]
     return none_of(name, min(sides != 1, sides != -1, key=np.count_nonzero))
 
