@@ -216,3 +216,11 @@ def test_costs_and_rejection_against_a_grid(seed):
 def test_identical_classes_share_their_region():
     found = errors([ORIGIN, ORIGIN, [2, 0]], covariance=EYE)
     assert close(found[0].evalf(), 1 - special.ndtr(1) / 2)
+
+
+def test_a_grid_of_signals():
+    """A row of three is right with chance 1 − (4/3)Φ(−1), and the grid with its square."""
+    means = [[a, b] for a in (-2, 0, 2) for b in (-2, 0, 2)]
+    found = solved(means, covariance=EYE, ask=["error"]).answers["error"]
+    assert not found.has(sp.Float)
+    assert close(found.evalf(), 1 - (1 - 4 * special.ndtr(-1) / 3) ** 2)

@@ -71,7 +71,7 @@ def test_uneven_costs_bring_in_the_third_density():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_polygons_hold_the_points_of_greatest_score(seed):
-    means, (covariance, *_), priors = random_classes(seed, 5, 2)
+    means, (covariance, *_), priors = random_classes(seed, 5 + seed % 2 * 3, 2)
     s = solved(means, None, priors, covariance=covariance, ask=["boundaries"]).sheet
     points = np.random.default_rng(seed).normal(0, 6, (400, 2))
     gaps = points[:, None] - np.array(means)

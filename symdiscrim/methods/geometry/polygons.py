@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
+import mpmath
 import sympy as sp
 
 from symdiscrim.core import matrices
@@ -16,6 +19,8 @@ from symdiscrim.methods.geometry.quadrics import Quadric, known_sign
 from symdiscrim.methods.kinds import require
 
 Point = tuple[sp.Expr, sp.Expr]
+MOST_UNSCREENED = 4  # lines
+DIGITS, SLACK = 60, 1e-30
 
 
 def _sign(s: Sheet, value: sp.Expr) -> int:
@@ -24,7 +29,7 @@ def _sign(s: Sheet, value: sp.Expr) -> int:
 
 @dataclass(frozen=True)
 class Line:
-    """a·y₁ + b·y₂ + c, run along by y₁ or, if it is vertical, by y₂."""
+    """a·y₁ + b·y₂ + c, run along by y₁ or, if it is vertical, by y₂. Exact, or in mpmath."""
 
     a: sp.Expr
     b: sp.Expr
@@ -36,14 +41,14 @@ class Line:
 
     def point(self, t: sp.Expr) -> Point:
         if self.is_vertical:
-            return tidy(-self.c / self.a), t
-        return t, tidy(-(self.a * t + self.c) / self.b)
+            return -self.c / self.a, t
+        return t, -(self.a * t + self.c) / self.b
 
     def along(self, other: Line) -> tuple[sp.Expr, sp.Expr]:
         """The rate at which the other function grows along this line, and its value at t = 0."""
         if self.is_vertical:
             return other.b, other.c - other.a / self.a * self.c
-        return tidy(other.a - other.b * self.a / self.b), other.c - other.b / self.b * self.c
+        return other.a - other.b * self.a / self.b, other.c - other.b / self.b * self.c
 
 
 @dataclass(frozen=True)
@@ -76,7 +81,8 @@ class Polygon:
     def corners(self, s: Sheet) -> list[Point]:
         found: list[Point] = []
         for edge in self.sides.values():
-            ends = [edge.line.point(t) for t in (edge.low, edge.high) if t is not None]
+            points = [edge.line.point(t) for t in (edge.low, edge.high) if t is not None]
+            ends = [(tidy(first), tidy(second)) for first, second in points]
             found += [end for end in ends if not any(is_same_point(s, end, p) for p in found)]
         return found
 
@@ -85,24 +91,45 @@ def is_same_point(s: Sheet, first: Point, second: Point) -> bool:
     return all(s.sign(a - b) == 0 for a, b in zip(first, second, strict=True))
 
 
-def _edge(s: Sheet, key: int, lines: Mapping[int, Line]) -> Edge | None:
+def _edge(sign: Callable[[Any], int], key: int, lines: Mapping[int, Line]) -> Edge | None:
+    """The part of one line on which all the others are positive."""
     line, is_repeat = lines[key], False
     ends: dict[int, sp.Expr] = {}  # by the side of the end on which the edge lies
     for other_key, other in lines.items():
         if other_key == key:
             continue
         rate, start = line.along(other)
-        if side := _sign(s, rate):
-            end = tidy(-start / rate)
-            if side not in ends or _sign(s, end - ends[side]) == side:
-                ends[side] = end
-        elif (room := _sign(s, start)) <= 0:
-            if room < 0 or _sign(s, line.a * other.a + line.b * other.b) < 0:
+        if side := sign(rate):
+            if side not in ends or sign(-start / rate - ends[side]) == side:
+                ends[side] = -start / rate
+        elif (room := sign(start)) <= 0:
+            if room < 0 or sign(line.a * other.a + line.b * other.b) < 0:
                 return None
             is_repeat = is_repeat or other_key < key
-    if len(ends) == 2 and _sign(s, ends[-1] - ends[1]) <= 0:
+    if len(ends) == 2 and sign(ends[-1] - ends[1]) <= 0:
         return None
     return Edge(line, ends.get(1), ends.get(-1), is_repeat)
+
+
+def _within_reach(lines: dict[int, Line]) -> dict[int, Line]:
+    """Of many lines, those that a quick pass in decimals finds touching the region."""
+    terms = {key: (line.a, line.b, line.c) for key, line in lines.items()}
+    if len(lines) <= MOST_UNSCREENED or any(sp.Tuple(*t).free_symbols for t in terms.values()):
+        return lines
+    with mpmath.workdps(DIGITS):
+        rough = {key: [mpmath.mpf(c.evalf(DIGITS)) for c in t] for key, t in terms.items()}
+        loose = {
+            k: Line(a, b, c + SLACK * mpmath.norm([a, b, c])) for k, (a, b, c) in rough.items()
+        }
+        kept = [k for k in lines if _edge(mpmath.sign, k, loose | {k: Line(*rough[k])})]
+    return {key: lines[key] for key in kept}
+
+
+def _edges(s: Sheet, lines: dict[int, Line]) -> Iterator[tuple[int, Edge]]:
+    for key in lines:
+        if edge := _edge(partial(_sign, s), key, lines):
+            low, high = (end if end is None else tidy(end) for end in (edge.low, edge.high))
+            yield key, replace(edge, low=low, high=high)
 
 
 def _plane(s: Sheet, slopes: list[Matrix]) -> tuple[Matrix, list[int]]:
@@ -133,7 +160,7 @@ def where_positive(s: Sheet, polynomials: Mapping[int, sp.Expr]) -> Polygon:
     sloped = {key: q for key, q in functions.items() if not q.is_constant}
     basis, places = _plane(s, [q.slope for q in sloped.values()])
     lines = dict(_lines(sloped, places))
-    edges = {key: edge for key in lines if -1 not in flat and (edge := _edge(s, key, lines))}
+    edges = {} if -1 in flat else dict(_edges(s, _within_reach(lines)))
     return Polygon(basis, edges, -1 in flat or bool(lines and not edges), 1 + flat.count(0))
 
 

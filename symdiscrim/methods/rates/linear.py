@@ -1,5 +1,6 @@
 """Chances under linear functions: Φ along each independent direction, and otherwise Owen's T."""
 
+from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
@@ -24,13 +25,14 @@ def ordered(k: int, rival: int) -> Pair:
     return min(k, rival), max(k, rival)
 
 
-def _linear(s: Sheet, pair: Pair) -> Quadric:
+@quantity(None, PAIR, kind="internal")
+def linear_lead(s: Sheet, pair: Pair) -> Quadric:
     q = Quadric.of(s, s[lead(pair)])
     require(q.is_linear, "the function is not linear")
     return q
 
 
-def _moment_symbol(name: str) -> Any:
+def _moment_symbol(name: str) -> Callable[..., Form]:
     def symbol(s: Sheet, k: int, pair: Pair) -> Form:
         if has_two_classes(s):
             return indexed(s, name, k)
@@ -41,12 +43,14 @@ def _moment_symbol(name: str) -> Any:
 
 @quantity(_moment_symbol("m"), CLASS, PAIR)
 def lead_mean(s: Sheet, k: int, pair: Pair) -> sp.Expr:
-    return _linear(s, pair).at(s.matrix(mean(k)))
+    return s[linear_lead(pair)].at(s.matrix(mean(k)))
 
 
 def lead_covariance(s: Sheet, k: int, first: Pair, second: Pair) -> sp.Expr:
     spread = s.matrix(true_covariance(s, k))
-    return tidy(matrices.product(spread, _linear(s, first).slope).dot(_linear(s, second).slope))
+    return tidy(
+        matrices.product(spread, s[linear_lead(first)].slope).dot(s[linear_lead(second)].slope)
+    )
 
 
 @quantity(_moment_symbol("v"), CLASS, PAIR)

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
 from symdiscrim.core import matrices
 from symdiscrim.core.matrices import Matrix
-from symdiscrim.methods.geometry.polygons import Edge, Polygon
+from symdiscrim.methods.geometry.polygons import Edge, Line, Polygon
 from symdiscrim.methods.rates.inversion import PRECISE, Real
 from symdiscrim.methods.rates.standard import precise, precise_matrix, root_of
 
@@ -41,27 +40,28 @@ def _halves(low: Real, high: Real) -> Iterator[tuple[Real, Real]]:
             yield start, end
 
 
-def _placed(edge: Edge, centre: Matrix, root: Any) -> tuple[Real, Real, Real]:
+def _placed(edge: Edge, centre: Any, root: Any, whitener: Any) -> tuple[Real, Real, Real]:
     """In standard units: how far inside the edge the mean lies, and where the edge ends."""
-    line = edge.line
-    normal = root.T * precise_matrix(Matrix([line.a, line.b]))
-    height = precise(line.a * centre[0] + line.b * centre[1] + line.c) + (normal.T * NUDGE)[0]
+    line = Line(*map(precise, (edge.line.a, edge.line.b, edge.line.c)))
+    height = line.a * centre[0] + line.b * centre[1] + line.c
 
-    def standard(t: sp.Expr) -> Any:
-        return root**-1 * precise_matrix(Matrix(line.point(t)) - centre) - NUDGE
+    def standard(t: Real) -> Any:
+        return whitener * (PRECISE.matrix(line.point(t)) - centre)
 
-    run = standard(sp.S.One) - standard(sp.S.Zero)
+    run = standard(1) - standard(0)
     low, high = (
-        side * PRECISE.inf if t is None else (run.T * standard(t))[0] / PRECISE.norm(run)
+        side * PRECISE.inf if t is None else PRECISE.fdot(run, standard(precise(t)))
         for t, side in ((edge.low, -1), (edge.high, 1))
     )
-    return height / PRECISE.norm(normal), low, high
+    length, deviation = PRECISE.norm(run), PRECISE.norm(root.T * PRECISE.matrix([line.a, line.b]))
+    return height / deviation, low / length, high / length
 
 
 def polygon_mass(polygon: Polygon, mean: Matrix, covariance: Matrix) -> Real:
     basis = polygon.basis
     root = root_of(matrices.product(matrices.product(basis, covariance), basis.T))
-    placed = [_placed(edge, basis * mean, root) for edge in polygon.sides.values()]
+    centre, whitener = precise_matrix(basis * mean) + root * NUDGE, root**-1
+    placed = [_placed(edge, centre, root, whitener) for edge in polygon.sides.values()]
     behind = [
         PRECISE.sign(h) * shadow(abs(h), start, end)
         for h, low, high in placed

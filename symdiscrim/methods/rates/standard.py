@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ LARGEST_PRECISE = 4  # up to this size 60 digits cost little, and a zero is seen
 NOISE = 1e-45
 
 
+@lru_cache(maxsize=1024)
 def precise(value: sp.Expr) -> Real:
     require(value.is_number, "the error has no closed form in symbols", "Give numbers.")
     if value.is_Rational:
