@@ -72,8 +72,20 @@ def lowest_terms(value: sp.Expr) -> sp.Expr:
     if _is_monomial(value) or value.has(sp.Float):
         return value
     if value.is_number:
-        return expand(sp.radsimp(value) if _has_denominator(value) else value)
+        return expand(_rationalised(value))
     return factored(value)
+
+
+def _rationalised(value: sp.Expr) -> sp.Expr:
+    """1/(a + b√n) by its conjugate; SymPy's slower `radsimp` does the rest."""
+    below = [power for power in value.atoms(sp.Pow) if power.exp.is_Integer and power.exp.p < 0]
+    cleared = {}
+    for power in below:
+        rational, surd = power.base.as_coeff_Add()
+        if rational and rational.is_Rational and (square := surd**2).is_Rational:
+            cleared[power] = ((rational - surd) / (rational**2 - square)) ** -power.exp
+    value = value.xreplace(cleared)
+    return sp.radsimp(value) if _has_denominator(value) else value
 
 
 def _is_monomial(value: sp.Expr) -> bool:

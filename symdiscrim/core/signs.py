@@ -41,7 +41,9 @@ def number_sign(value: sp.Expr) -> int | None:
 def _is_zero(value: sp.Expr) -> bool:
     """For a value whose first MOST_DIGITS digits cancel. A short sum of surds cannot do so much."""
     nodes = list(sp.preorder_traversal(value))
-    if all(n.is_Rational or n.is_Add or n.is_Mul or (n.is_Pow and n.exp.is_Rational) for n in nodes):
+    if all(
+        n.is_Rational or n.is_Add or n.is_Mul or (n.is_Pow and n.exp.is_Rational) for n in nodes
+    ):
         degree = prod(power.exp.q for power in value.atoms(sp.Pow))
         bits = sum(abs(n.p).bit_length() + n.q.bit_length() for n in nodes if n.is_Rational)
         return degree * bits < 2 * MOST_DIGITS

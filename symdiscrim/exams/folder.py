@@ -62,7 +62,7 @@ def open_exam(folder: Path) -> Exam:
         version = int(record["version"])
         options = Options(**{key: record[key] for key in NOTATION})
         schemes = tuple(
-            [Item(*key.split("/"), marks=Fraction(marks)) for key, marks in table.items()]
+            [Item(*key.partition("/")[::2], Fraction(marks)) for key, marks in table.items()]
             for table in record["marks"].values()
         )
         exam = Exam(

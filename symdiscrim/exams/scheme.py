@@ -45,22 +45,26 @@ def scheme(d: Derivation, marks: Mapping[str, Fraction] | Fraction) -> list[Item
 
 def _steps(d: Derivation) -> dict[Quantity, list[Quantity]]:
     """For each answer, the steps at which a slip is known, and which no earlier answer took."""
-    s, order = d.sheet, list(worked_cells(d))
-    aliases = {a.quantity for q in d.asked if isinstance(a := s.formula(s.refs(q)[0]), Ref)}
-    open_steps = [q for q in order if q.slips and q.symbol and q not in {*d.asked, *aliases}]
+    s, worked = d.sheet, worked_cells(d)
+    cells = {q: s.refs(q) for q in d.asked}
+    aliases = {
+        a.quantity for refs in cells.values() for r in refs if isinstance(a := s.formula(r), Ref)
+    }
+    unasked = (q for q in worked if q not in cells and q not in aliases)
+    open_steps = [q for q in unasked if q.slips and _is_written(d, worked[q][0])]
     steps = {}
-    for answer in d.asked:
-        needed = {ref.quantity for ref in s.ancestors(*s.refs(answer))}
-        steps[answer] = [q for q in open_steps if q in needed and _is_written(d, q)]
-        open_steps = [q for q in open_steps if q not in needed]
+    for answer, refs in cells.items():
+        needed = set(s.ancestors(*refs))
+        steps[answer] = [q for q in open_steps if needed.intersection(worked[q])]
+        open_steps = [q for q in open_steps if q not in steps[answer]]
     return steps
 
 
-def _is_written(d: Derivation, step: Quantity) -> bool:
-    """Whether the solution states it on a line of its own, as a student would."""
-    lines = (line for part in d.parts for each in part.steps for line in each.displays)
-    name = symbol(d.sheet, worked_cells(d)[step][0])
-    return any(isinstance(line, Chain) and line.operands[0] == name for line in lines)
+def _is_written(d: Derivation, ref: Ref) -> bool:
+    """Whether the solution states it on a line of its own, and it is more than a log of 1."""
+    lines = (line for part in d.parts for step in part.steps for line in step.displays)
+    heads = (line.operands[0] for line in lines if isinstance(line, Chain))
+    return bool(ref.quantity.symbol) and d.sheet[ref] != 0 and symbol(d.sheet, ref) in heads
 
 
 def _set(marks: Mapping[str, Fraction], usual: dict[str, Fraction]) -> dict[str, Fraction]:

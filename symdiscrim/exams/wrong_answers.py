@@ -50,20 +50,29 @@ def _is_discrete(s: Sheet, ref: Ref) -> bool:
 def outcomes(s: Sheet, cells: dict[Quantity, list[Ref]]) -> Iterator[Outcome]:
     """Every slip that can be made on the way to these cells, the earliest step first."""
     right = {ref: components(s[ref], q.kind) for q, refs in cells.items() for ref in refs}
+    lineages = {q: s.ancestors(*refs) for q, refs in cells.items()}
     steps = _steps_followed(s, cells)
     every = s.ancestors(*right)
     for step in dict.fromkeys(ref.quantity for ref in every if ref.quantity.slips):
         own = [ref for ref in every if ref.quantity is step]
         for slip, rule in step.slips.items():
             fork = s.fork(swaps={step: rule})
-            pairs = [(attempt(s, ref), attempt(fork, ref)) for ref in own]
-            if any(_is_rational(true) and not _is_rational(slipped) for true, slipped in pairs):
-                continue  # surds in a plain matrix show at once, and are slow to follow
-            has_effect = any(true != slipped for true, slipped in pairs)
+            has_effect = any(attempt(s, ref) != attempt(fork, ref) for ref in own)
             for answer in (q for q in cells if step in steps[q]):
+                if has_effect and _brings_surds(
+                    s, fork, [r for r in lineages[answer] if r not in cells[answer]]
+                ):
+                    break
                 wrong = _spoiled(fork, cells[answer], right) if has_effect else {}
                 if wrong is not None:
                     yield Outcome(slip, step, answer, wrong, fork)
+
+
+def _brings_surds(s: Sheet, fork: Sheet, refs: list[Ref]) -> bool:
+    """Surds in what was a plain matrix or eigenvalue show at once, and are slow to follow."""
+    plain = (r for r in refs if r.quantity.kind == "matrix" or r.quantity.answer == "eigenvalues")
+    values = ((attempt(s, ref), attempt(fork, ref)) for ref in plain)
+    return any(_is_rational(true) and not _is_rational(slipped) for true, slipped in values)
 
 
 def _steps_followed(s: Sheet, cells: dict[Quantity, list[Ref]]) -> dict[Quantity, set[Quantity]]:
@@ -75,7 +84,7 @@ def _steps_followed(s: Sheet, cells: dict[Quantity, list[Ref]]) -> dict[Quantity
 
 
 def _is_rational(value: object) -> bool:
-    return isinstance(value, Matrix) and is_rational(value)
+    return isinstance(value, sp.Rational) or (isinstance(value, Matrix) and is_rational(value))
 
 
 def _is_chance(value: object) -> bool:

@@ -6,10 +6,10 @@ from symdiscrim.core.exact import coefficients
 from symdiscrim.core.forms import HALF, Form, Name, Value, add, lift, op, sqrt
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
 from symdiscrim.methods.boundary import is_bare, score_cut, score_scale, score_weights, side
-from symdiscrim.methods.discriminant import inner, is_cut_weighted, is_shifted
+from symdiscrim.methods.discriminant import inner, is_cut_weighted, is_shifted, weights
 from symdiscrim.methods.distances import root_separation, separation
 from symdiscrim.methods.kinds import has_means, has_one_cut, is_bayes, require
-from symdiscrim.methods.means import mean, mean_difference
+from symdiscrim.methods.means import difference_term, mean, mean_difference
 from symdiscrim.methods.notation import subscript, unknown
 from symdiscrim.methods.priors import shift, shift_term, stake
 from symdiscrim.methods.scatter import covariance, true_covariance
@@ -76,6 +76,11 @@ def one_cut_error(s: Sheet, k: int) -> Form:
         return beyond(s, k, score_cut())
     require(has_separation_formula(s), "a size-weighted cut needs the class means")
     return by_separation(s, k)
+
+
+separation.route("weights")(
+    lambda s: inner(s, weights(), difference_term()) if has_means(s) else None
+)
 
 
 def trial_cut(s: Sheet) -> sp.Symbol:

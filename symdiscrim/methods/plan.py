@@ -17,7 +17,7 @@ from symdiscrim.methods.stepwise.selection import narrowed
 from symdiscrim.methods.working.answer_key import answer_key
 from symdiscrim.methods.working.stepwise import statement_and_selection
 
-MAIN_ANSWERS = ("regions", "posteriors", "decisions", "class_errors")
+MAIN_ANSWERS = ("regions", "posteriors", "decisions", "class_errors", "loo_error", "box_m")
 
 
 def open_sheet(problem: Problem, digits: int = 4) -> Sheet:

@@ -177,7 +177,9 @@ def between(s: Sheet) -> Any:
     if not is_weighted(s):
         return _unweighted(s, mean_of_means())
     squares = {k: outer(s, worked_out(s, mean(k) - grand_mean())) for k in s.classes}
-    return add(multiply([class_weight(s, k), *parts(q, "product")]) for k, q in squares.items())
+    spread = add(multiply([class_weight(s, k), *parts(q, "product")]) for k, q in squares.items())
+    facts = s.problem.assumptions  # with π_A + π_B = 1 left unused, the rank would be too high
+    return op("shorthand", spread, facts.solved(s.evaluate(spread))) if facts.zero else spread
 
 
 @between.slip("between-without-sizes")
@@ -193,9 +195,23 @@ def total(s: Sheet) -> Any:
     return _deviations(s, None, grand_mean()) if s.problem.has_rows else within() + between()
 
 
+@total.slip("not-centred")
+def _(s: Sheet) -> Form | None:
+    grams = [group.rows.gram() for group in s.problem.groups if group.rows is not None]
+    return add(grams) if grams else None
+
+
+def _decomposes(s: Sheet) -> bool:
+    return s.problem.has_rows and is_weighted(s)
+
+
+within.route("difference")(lambda s: total() - between() if _decomposes(s) else None)
+between.route("difference")(lambda s: total() - within() if _decomposes(s) else None)
+
+
 @total.route("sum")
 def _(s: Sheet) -> Form | None:
-    return within() + between() if s.problem.has_rows and is_weighted(s) else None
+    return within() + between() if _decomposes(s) else None
 
 
 @quantity(covariance_symbol, kind="matrix", answer="covariance")

@@ -12,7 +12,7 @@ from symdiscrim.exams.folder import Exam
 from symdiscrim.exams.grading.awards import Award, awards
 from symdiscrim.exams.grading.scripts import sections, variant_of
 from symdiscrim.exams.output.papers import item_name, written_marks
-from symdiscrim.exams.scheme import worked_cells
+from symdiscrim.exams.scheme import total, worked_cells
 from symdiscrim.marking import Key, Report, Verdict, mark, read_work
 from symdiscrim.reading.problem_file import read_problem
 from symdiscrim.solution import Solution
@@ -91,7 +91,7 @@ def _queries(report: Report, options: Options) -> list[Query]:
 def _marks_part(index: int, model: Solution, earned: Sequence[Award]) -> Part:
     worked = worked_cells(model.derivation)
     lines = [(item_name(model.sheet, a.item, worked), a.marks, a.item.marks) for a in earned]
-    given, most = (sum((line[column] for line in lines), Fraction()) for column in (1, 2))
+    given, most = sum((a.marks for a in earned), Fraction()), total([a.item for a in earned])
     rows: list[tuple[Inline, ...]] = [
         (name, written_marks(marks), written_marks(out_of))
         for name, marks, out_of in (*lines, (say("exam.total"), given, most))

@@ -13,7 +13,7 @@ from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import Form, relate
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
-from symdiscrim.core.steps import Inline
+from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.symbols import Phi, Variable
 from symdiscrim.exams.components import components, terms
 from symdiscrim.exams.wrong_answers import Outcome
@@ -51,11 +51,16 @@ def blanks(
     """An answer that is no sum of plain terms is a choice, if a slip gives something to choose."""
     for ref in s.refs(answer):
         spoiled = [outcome for outcome in outcomes if ref in outcome.wrong]
-        where = tuple(place(s, ref)) if answer.symbol is None or answer.kind == "equation" else ()
+        where = _where(s, ref) if answer.symbol is None or answer.kind == "equation" else ()
         if _has_boxes(s[ref]):
             yield Blank(where, *_boxes(s, ref, spoiled, numbers))
         elif (gap := _choice(s, ref, spoiled)).wrong:
             yield Blank(where, symbol(s, ref) if answer.symbol else None, {next(numbers): gap})
+
+
+def _where(s: Sheet, ref: Ref) -> tuple[Inline, ...]:
+    pairs = zip(ref.quantity.over, place(s, ref), strict=True)
+    return tuple(say("exam.place", axis=say(f"axis.{axis.name}"), value=at) for axis, at in pairs)
 
 
 def _has_boxes(value: Any) -> bool:
@@ -120,5 +125,5 @@ def _choice(s: Sheet, ref: Ref, spoiled: Sequence[Outcome]) -> ChoiceGap:
         others = [o for o in (*s.problem.labels, *[REJECT] * can_reject) if o != s[ref]]
         right, *wrong = (verdict(made, s.problem.labels) for made in (s[ref], *others))
         return ChoiceGap(right, tuple((None, other) for other in wrong))
-    wrong = {shown(outcome.sheet, ref): outcome.slip for outcome in spoiled}
-    return ChoiceGap(shown(s, ref), tuple((slip, form) for form, slip in wrong.items())[:4])
+    slips = {shown(outcome.sheet, ref): outcome.slip for outcome in spoiled}
+    return ChoiceGap(shown(s, ref), tuple((slip, form) for form, slip in slips.items())[:4])

@@ -11,6 +11,7 @@ import sympy as sp
 
 from symdiscrim.core.derivation import shown, symbol
 from symdiscrim.core.forms import Form, Name, Num, relate
+from symdiscrim.core.numerals import rounded
 from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref, Sheet
 from symdiscrim.core.steps import Document, Inline, Part, Step, Table, say
 from symdiscrim.core.symbols import Phi, Quantile
@@ -117,5 +118,8 @@ def _wrong_answers(variant: Variant) -> Part:
 
 def _wrong_answer(s: Sheet, outcome: Outcome) -> Step:
     ref = next(iter(outcome.wrong))
-    denial = relate(symbol(s, ref), "≠", shown(outcome.sheet, ref))
+    value = outcome.sheet[ref]
+    is_long = isinstance(value, sp.Expr) and value.is_number and value.has(sp.Function)
+    written = rounded(value, s.style) if is_long else shown(outcome.sheet, ref)
+    denial = relate(symbol(s, ref), "≠", written)
     return Step(say(f"slip.{outcome.slip}"), (denial,))

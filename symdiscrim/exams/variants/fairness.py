@@ -1,7 +1,7 @@
 """What a variant must satisfy. Each check raises Unfair, naming the constraint that failed."""
 
 from collections.abc import Hashable, Sequence
-from itertools import permutations
+from itertools import cycle, permutations
 from typing import Any
 
 import sympy as sp
@@ -16,6 +16,7 @@ from symdiscrim.methods.confusion import TIE
 from symdiscrim.methods.distances import distance_at, point
 from symdiscrim.methods.kinds import has_means, is_linear_pair
 from symdiscrim.methods.means import mean
+from symdiscrim.methods.working.summaries import rows_of
 
 Signature = dict[str, list[Components]]
 SEPARATIONS = (1, 20)  # the squared distance from a class mean to the nearest other
@@ -87,12 +88,11 @@ def check_roots(s: Sheet, asked: Sequence[Quantity]) -> None:
 
 def check_ranges(s: Sheet, settings: Settings) -> None:
     """The range of `rows` holds for every observation, not only for their mean."""
-    for group in s.problem.groups:
-        ranges = settings.ranges.get(Entry(group.label, "rows"), ())
-        for i in range(len(group.rows) if ranges and group.rows else 0):
-            for j, entry in enumerate(group.rows.row(i)):
-                low, high, _ = ranges[j % len(ranges)]
-                demand(low <= entry <= high, f"keep {group.label}.rows within its range")
+    for k, label in enumerate(s.problem.labels):
+        ranges = settings.ranges.get(Entry(label, "rows"), ())
+        for row in rows_of(s, k) if ranges else ():
+            is_inside = all(r.low <= x <= r.high for x, r in zip(row, cycle(ranges)))
+            demand(is_inside, f"keep {label}.rows within its range")
 
 
 def _leaves(value: Any) -> list[sp.Basic]:

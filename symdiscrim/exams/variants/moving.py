@@ -1,6 +1,7 @@
 """The same classes in other units: x becomes cx + d, which keeps every special structure."""
 
 from dataclasses import replace
+from typing import Any
 
 import sympy as sp
 
@@ -50,7 +51,7 @@ def moved(dice: Dice, problem: Problem) -> Problem:
             density=tuple(_piece(piece, scales[0], shifts[0]) for piece in old.density),
         )
 
-    matrices = {
+    matrices: dict[str, Any] = {
         k: spread(getattr(problem, k)) for k in ("covariance", "within", "between", "total")
     }
     return replace(

@@ -43,19 +43,26 @@ def _apart(dice: Dice, original: Sheet, problem: Problem, deviations: list[float
     is_diagonal = original.matrix(covariance()).is_diagonal()
     count, step = old.cols, mean_step(problem)
     sizes = [group.n or 0 for group in problem.groups]
+    has_meaning = bool(dice.settings.story or problem.story or problem.variables)
 
     def along(j: int) -> list[sp.Expr]:
         if is_diagonal and len(set(old.row(j))) == 1:  # a variable that tells nothing still does
             return [sp.S.Zero] * count
+        ranks = sorted(range(count), key=old.row(j).__getitem__) if has_meaning else []
         grain = _grain(deviations[j])
         most = max(round((0.7 + 0.4 * count) * deviations[j] / grain), (step + 1) // 2)
         column = search(
-            lambda: dice.choices(range(-most, most + 1), k=count),
+            lambda: _ranked(dice.choices(range(-most, most + 1), k=count), ranks),
             lambda c: len(set(c)) > 1 and (step == 1 or dot(c, sizes) % problem.size == 0),
         )
         return [grain * entry for entry in column]
 
     return list(map(vector, zip(*map(along, range(old.rows)), strict=True)))
+
+
+def _ranked(column: list[int], ranks: list[int]) -> list[int]:
+    """In a story, the class that was the taller stays the taller."""
+    return [sorted(column)[ranks.index(k)] for k in range(len(ranks))] if ranks else column
 
 
 def _on_axes(dice: Dice, s: Sheet) -> list[Matrix]:

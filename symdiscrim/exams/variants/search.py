@@ -26,7 +26,6 @@ from symdiscrim.solution import Solution
 TRIAL_DRAWS, TRIALS = 120, 7  # to learn what this problem allows
 SLIP_TRIALS = 4
 DRAWS_AT_EACH_REACH, REACHES = 60, 4
-SAMPLES = 20_000
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Search:
         self.settings: Settings = read_settings(source.get("exam", {}), problem)
         check_story(self.settings, problem)
         self.original, solved = Sheet(problem), open_sheet(problem)
-        self.asked = asked(solved)
+        self.asked = [q for q in asked(solved) if solved.refs(q)]
         self.shape = fairness.shape(solved, self.asked)
         self.is_by_hand = not is_for_computer(problem)
         self.way, trials = self._first_way()
@@ -130,7 +129,7 @@ class Search:
             is_hidden = not outcome.wrong and outcome.key in self.telling
             demand(not is_hidden, f"tell the slip {outcome.slip} from the right answer")
             found += [outcome] * bool(outcome.wrong)
-        demand(variant.solution.simulate(SAMPLES).agrees is not False, "pass the NumPy check")
+        demand(variant.solution.simulate().agrees is not False, "pass the NumPy check")
         return replace(variant, outcomes=tuple(found))
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from math import gcd
+from typing import Any
 
 import sympy as sp
 
@@ -29,7 +30,9 @@ def with_new_spreads(dice: Dice, problem: Problem) -> Problem:
         replace(g, covariance=_covariance(dice, Entry(g.label, "covariance"), g.covariance))
         for g in problem.groups
     )
-    common = {key: _covariance(dice, Entry("", key), getattr(problem, key)) for key in COMMON}
+    common: dict[str, Any] = {
+        key: _covariance(dice, Entry("", key), getattr(problem, key)) for key in COMMON
+    }
     return replace(problem, groups=groups, **common, **_scatters(dice, problem))
 
 
@@ -39,7 +42,7 @@ def _covariance(dice: Dice, entry: Entry, original: Matrix | None) -> Matrix | N
     drawn = covariance_like(dice, original, dice.reach)
     if entry not in dice.settings.ranges:
         return drawn
-    variances = [dice.in_range(entry, j) for j in range(drawn.rows)]
+    variances: list[Any] = [dice.in_range(entry, j) for j in range(drawn.rows)]
     scale = max(min(v // drawn[j, j] for j, v in enumerate(variances)), 0) or min(variances) / 10
     return Matrix(*drawn.shape, lambda i, j: variances[i] if i == j else scale * drawn[i, j])
 
@@ -88,7 +91,7 @@ def _around_pooled(dice: Dice, problem: Problem) -> tuple[Group, ...]:
     )
 
 
-def _scatters(dice: Dice, problem: Problem) -> dict[str, Matrix]:
+def _scatters(dice: Dice, problem: Problem) -> dict[str, Any]:
     """W = UDUᵀ and B = UΛUᵀ, so that the roots of |B − λW| are the fractions Λ/D."""
     given = {key: m for key in ("within", "between", "total") if (m := getattr(problem, key))}
     if not given or any(dice.is_held(Entry("", key), m) for key, m in given.items()):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import sympy as sp
 
@@ -9,6 +10,8 @@ from symdiscrim.core.problem import Group, Problem
 from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.dice import Dice
 from symdiscrim.exams.variants.integers import search
+
+ROUND_TOTALS = (3, 4, 5, 10, 20, 50)
 
 
 def with_new_terms(dice: Dice, problem: Problem) -> Problem:
@@ -46,7 +49,9 @@ def _group(dice: Dice, group: Group, prior: sp.Expr | None) -> Group:
 
 def _priors(dice: Dice, problem: Problem) -> list[sp.Expr | None]:
     """Equal priors stay equal. Otherwise the free ones share what the others leave."""
-    entries = {Entry(group.label, "prior"): group.prior for group in problem.groups}
+    entries: dict[Entry, Any] = {
+        Entry(group.label, "prior"): group.prior for group in problem.groups
+    }
     is_ranged = any(entry in dice.settings.ranges for entry in entries)
     if len(set(entries.values())) == 1 and not is_ranged:
         return list(entries.values())
@@ -55,13 +60,24 @@ def _priors(dice: Dice, problem: Problem) -> list[sp.Expr | None]:
     if is_ranged and not free:
         free = [next(e for e in reversed(chosen) if e in dice.settings.ranges)]
     left = 1 - sum(prior for entry, prior in chosen.items() if entry not in free)
+    shares = _shares(dice, [entries[entry] for entry in free]) if free else []
+    return list(
+        (chosen | {e: left * share for e, share in zip(free, shares, strict=True)}).values()
+    )
 
-    def draw() -> list[sp.Expr]:
-        shares = [dice.probability(entries[entry]) for entry in free[:-1]]
-        return [*shares, left - sum(shares)]
 
-    def keeps_order(shares: list[sp.Expr]) -> bool:
-        return len(shares) == 1 or (shares == sorted(shares) and shares[0] < shares[-1])
+def _shares(dice: Dice, old: list[sp.Expr]) -> list[sp.Expr]:
+    """Round shares of 1, in the order of the ascending `old` ones and with the same ties."""
+    levels = sorted(set(old))
+    if len(levels) == 1:
+        return [sp.Rational(1, len(old))] * len(old)
+    if len(old) == 2 and old[0] < sp.Rational(1, 10):
+        return [rare := dice.probability(old[0]), 1 - rare]
+    largest = len(levels) + 5 + 5 * dice.reach
 
-    drawn = dict(zip(free, search(draw, keeps_order), strict=True)) if free else {}
-    return list((chosen | drawn).values())
+    def draw() -> list[int]:
+        drawn = sorted(dice.sample(range(1, largest + 1), len(levels)))
+        return [drawn[levels.index(prior)] for prior in old]
+
+    weights = search(draw, lambda found: sum(found) in ROUND_TOTALS)
+    return [sp.Rational(weight, sum(weights)) for weight in weights]

@@ -1,0 +1,129 @@
+"""A paper of three problems whose numbers are fixed, so that scripts can be marked by hand."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+import symdiscrim
+
+WORKED = Path(__file__).parents[2] / "worked_problems"
+PAPER = [
+    {  # |Σ| 1, Σ⁻¹ 2; w 2; Δ² 2
+        "ask": ["precision", "weights", "separation"],
+        "covariance": [[4, 1], [1, 3]],
+        "classes": {"A": {"mean": [1, 2]}, "B": {"mean": [4, 1]}},
+        "exam": {"fixed": ["covariance", "mean"]},
+    },
+    {  # risks 4; decision 2
+        "ask": ["risks", "decisions"],
+        "classes": {
+            "G1": {"prior": 0.6, "likelihood": 0.5, "cost_if_assigned": {"G2": 2}},
+            "G2": {"prior": 0.4, "likelihood": 0.3, "cost_if_assigned": {"G1": 10}},
+        },
+        "exam": {"fixed": ["G1", "G2"], "marks": {"risks": 4}},
+    },
+    {  # means 3
+        "ask": ["means"],
+        "classes": {"A": {"rows": [1, 2, 6]}, "B": {"rows": [5, 7, 9]}},
+        "exam": {"fixed": ["rows"], "marks": 3},
+    },
+]
+RIGHT = """Variant 1
+Problem 1
+det Σ = 4*3 - 1*1 = 11
+Σ^-1 = (1/11) [[3, -1], [-1, 4]]
+w = (-10/11, 7/11)
+Δ^2 = 37/11
+Problem 2
+R1 = 0.4*0.3*10 = 1.2
+R2 = 0.6*0.5*2 = 0.6
+So assign to G2.
+Problem 3
+m_A = 3
+m_B = 7
+"""
+SCRIPTS = {
+    "right.txt": (RIGHT, 16),
+    "no working.txt": (RIGHT.replace("det Σ = 4*3 - 1*1 = 11\n", ""), 16),
+    "determinant.txt": (RIGHT.replace("- 1*1", "+ 1*1").replace("11", "13"), 15),
+    "=1+1.txt": (RIGHT.replace("m_B = 7", "m_B = 8"), 14.5),
+    "unfinished.txt": (RIGHT.partition("Δ^2")[0], 5),
+    "v01 empty.txt": ("", 0),
+    "irrelevant.txt": ("Variant 1\nProblem 1\n2 + 2 = 4\n", 0),
+}
+
+
+def table(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    folder, scripts = tmp_path_factory.mktemp("exam"), tmp_path_factory.mktemp("scripts")
+    symdiscrim.exam(PAPER, 1, folder, format="md")
+    for name, (text, _) in SCRIPTS.items():
+        (scripts / name).write_text(text, "utf-8")
+    (scripts / "photo v01.txt").write_bytes(b"\xff\xd8\xff\xe0")
+    (scripts / "nameless.txt").write_text(RIGHT.removeprefix("Variant 1"), "utf-8")
+    (scripts / "garbled.txt").write_text(RIGHT.replace("= 37/11", r"= 37/(11 + \foo"), "utf-8")
+    return symdiscrim.mark(folder, scripts)
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_marks_worked_out_by_hand(marked, name):
+    assert marked.results[name.removesuffix(".txt")].marks == SCRIPTS[name][1]
+
+
+def test_what_cannot_be_judged_goes_to_the_teacher(marked):
+    rows = {row["student"]: row for row in table(marked.folder / "marks.csv")}
+    assert [rows[name]["marks"] for name in ("photo v01", "nameless")] == ["", ""]
+    assert (rows["garbled"]["marks"], rows["garbled"]["pending"]) == ("14", "2")
+    listed = {row["student"]: row["line"] for row in table(marked.folder / "review.csv")}
+    assert listed == {"photo v01": "", "nameless": "", "irrelevant": "", "garbled": "6"}
+
+
+def test_a_name_is_no_formula(marked):
+    assert "'=1+1" in [row["student"] for row in table(marked.folder / "marks.csv")]
+
+
+def test_slips_are_counted_and_explained(marked):
+    counts = {row["slip"]: row["students"] for row in table(marked.folder / "slips.csv")}
+    assert counts["determinant-added"] == "1"
+    assert "added, not subtracted" in (marked.folder / "feedback/determinant.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("lang", ["en", "ja", "zh", "ru"])
+def test_model_solutions_earn_full_marks_and_papers_none(lang, tmp_path):
+    names = {"en": "seven-points", "ja": "prior-shift", "zh": "three-classes", "ru": "parabola"}
+    exam = symdiscrim.exam([WORKED / f"{names[lang]}.toml", PAPER[1]], 1, tmp_path, lang=lang)
+    most = sum(item.marks for scheme in exam.schemes for item in scheme)
+    assert symdiscrim.mark(tmp_path, tmp_path / "solutions").results["v01"].marks == most
+    again = symdiscrim.mark(tmp_path, tmp_path / "papers")
+    assert (again.results["v01"].marks, again.folder.name) == (0, "marks-2")
+
+
+@pytest.mark.parametrize(
+    ("name", "first_line", "variant"),
+    [
+        ("Tanaka_v02", "", 2),
+        ("02_Tanaka", "", 2),
+        ("20270102-Ivanova", "Вариант № 2", 2),
+        ("student 1", "版　２", 2),
+        ("student2", "", None),
+        ("v01", "Variant 2", None),
+        ("v03", "", None),
+    ],
+)
+def test_a_folder_of_format_one_opens_and_finds_the_variant(name, first_line, variant, tmp_path):
+    record = """version = 1\nvariants = 2\nseed = 0\nformat = "md"\nlang = "en"\nlog = "log"
+transpose = "T"\ndecimal_comma = false
+[marks.1]\n"precision/determinant" = 1.0\n"precision/precision" = 2.5"""
+    problem = """ask = ["precision"]\ncovariance = [[4, 1], [1, 3]]
+classes = { A = { mean = [1, 2] }, B = { mean = [4, 1] } }"""
+    (tmp_path / "problems").mkdir()
+    (tmp_path / "exam.toml").write_text(record)
+    (tmp_path / "problems" / "v02.toml").write_text(problem)
+    (script := tmp_path / f"{name}.txt").write_text(f"{first_line}\ndet Σ = 11", "utf-8")
+    result = symdiscrim.mark(tmp_path, script).results[name]
+    assert (result.variant, result.marks) == (variant, variant and 1)

@@ -1,0 +1,140 @@
+import csv
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+import sympy as sp
+
+import symdiscrim
+
+WORKED = Path(__file__).parents[2] / "worked_problems"
+BAYES = {
+    "ask": ["precision", "boundary", "decisions", "error"],
+    "covariance": [[20, 14], [14, 20]],
+    "points": [[35, 52]],
+    "classes": {"A": {"mean": [30, 50], "prior": "2/3"}, "B": {"mean": [40, 50], "prior": "1/3"}},
+}
+
+
+def problems(folder):
+    return [tomllib.loads(path.read_text("utf-8")) for path in sorted(folder.glob("problems/*"))]
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+@pytest.fixture(scope="module")
+def bayes(tmp_path_factory):
+    return symdiscrim.exam(BAYES, 10, tmp_path_factory.mktemp("bayes"), seed=1).folder
+
+
+def test_variants_are_small_and_fair(bayes):
+    lines = set()
+    for problem in problems(bayes):
+        (a, b), (_, d) = matrix = problem["covariance"]
+        first, second = (np.array(problem["classes"][label]["mean"]) for label in "AB")
+        w = np.linalg.solve(matrix, first - second)
+        assert all(isinstance(entry, int) and abs(entry) < 15 for entry in (a, b, d))
+        assert a != d and b != 0 and 1 < a * d - b * b < 30
+        assert 1 <= w @ (first - second) <= 20 and all(abs(w) > 1e-9)
+        lines.add((round(w[1] / w[0], 6), round(w @ (first + second) / w[0], 6)))
+    assert len(lines) == 10
+
+
+def test_the_answer_table_matches_numpy(bayes):
+    rows = list(csv.DictReader((bayes / "answers.csv").read_text("utf-8-sig").splitlines()))
+    inverses = [sp.sympify(row["decimal"]) for row in rows if row["answer"] == "precision"]
+    for problem, found in zip(problems(bayes), inverses, strict=True):
+        assert np.array(found, dtype=float) == pytest.approx(np.linalg.inv(problem["covariance"]))
+
+
+def test_papers_hold_questions_and_a_table_but_no_answers(bayes):
+    paper, solution = ((bayes / kind / "v01.tex").read_text() for kind in ("papers", "solutions"))
+    assert "Find the decision boundary" in paper and "0.8413" in paper
+    assert "boxed" not in paper and "^{-1}" not in paper
+    assert "Marking scheme" in solution and "Common wrong answers" in solution
+    assert (bayes / "papers.tex").read_text().count("Find the decision boundary") == 10
+
+
+def test_the_same_seed_gives_the_same_files(bayes, tmp_path):
+    assert contents(symdiscrim.exam(BAYES, 10, tmp_path / "a", seed=1).folder) == contents(bayes)
+    assert problems(symdiscrim.exam(BAYES, 2, tmp_path / "b", seed=2).folder) != problems(bayes)[:2]
+
+
+def test_rows_have_whole_means(tmp_path):
+    for problem in problems(symdiscrim.exam(WORKED / "seven-points.toml", 3, tmp_path).folder):
+        first, second = (np.array(group["rows"]) for group in problem["classes"].values())
+        assert (len(first), len(second)) == (3, 4)
+        for rows in (first, second, np.vstack([first, second])):
+            assert not (rows.sum(axis=0) % len(rows)).any()
+
+
+def test_eigenvalues_are_rational(tmp_path):
+    rows = [[[-2, 5], [0, 3], [-1, 1]], [[0, 6], [2, 4], [1, 2]], [[1, -2], [0, 0], [-1, -4]]]
+    classes = {label: {"rows": each} for label, each in zip("ABC", rows, strict=True)}
+    folder = symdiscrim.exam({"classes": classes, "ask": ["eigenvalues"]}, 3, tmp_path).folder
+    for problem in problems(folder):
+        assert all(root.is_Rational for root in symdiscrim.solve(problem).answers["eigenvalues"])
+
+
+def test_a_special_boundary_keeps_its_shape(tmp_path):
+    folder = symdiscrim.exam(WORKED / "parabola.toml", 2, tmp_path).folder
+    assert [symdiscrim.solve(p).answers["conic"] for p in problems(folder)] == ["parabola"] * 2
+
+
+def test_fixed_entries_ranges_and_the_story(tmp_path):
+    settings = {
+        "fixed": ["covariance", "prior"],
+        "ranges": {"A": {"mean": [[20, 30], [50, 60]]}},
+        "story": "A is centred at {A.mean.1}, with prior {A.prior} {{sic}}.",
+    }
+    for problem in problems(symdiscrim.exam(BAYES | {"exam": settings}, 3, tmp_path).folder):
+        x, y = problem["classes"]["A"]["mean"]
+        assert problem["covariance"] == BAYES["covariance"] and 20 <= x <= 30 and 50 <= y <= 60
+        assert problem["story"] == f"A is centred at {x}, with prior 2/3 {{sic}}."
+
+
+def test_a_large_table_is_sampled(tmp_path):
+    rows = np.random.default_rng(0).integers(0, 50, (2, 20, 2)).tolist()
+    classes = {"A": {"rows": rows[0]}, "B": {"rows": rows[1]}}
+    folder = symdiscrim.exam({"classes": classes, "ask": ["weights"]}, 1, tmp_path).folder
+    (problem,) = problems(folder)
+    assert len(kept := problem["classes"]["A"]["rows"]) == 16 and all(r in rows[0] for r in kept)
+    from_table = symdiscrim.solve(folder / "papers" / "v01.csv", class_column="class")
+    assert from_table.answers["weights"] == symdiscrim.solve(problem).answers["weights"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "count", "message"),
+    [
+        ({"exam": {"fixed": ["covariance", "A", "B", "points"]}}, 2, "only 1 .*differ from the"),
+        ({"exam": {"fixed": ["covarience"]}}, 1, 'Write "covariance"'),
+        ({"exam": {"ranges": {"mean": [5, 1]}}}, 1, "not a range"),
+        ({"exam": {"marks": {"boundry": 2}}}, 1, 'Write "boundary"'),
+        ({"exam": {"story": "{A.mean.3}"}}, 1, "names no single entry"),
+        ({"story": "The first mean is 30."}, 1, "quotes 30"),
+        ({}, 0, "1 to 2000"),
+    ],
+)
+def test_refusals_write_nothing(changes, count, message, tmp_path):
+    with pytest.raises(symdiscrim.InputError, match=message):
+        symdiscrim.exam(BAYES | changes, count, tmp_path / "exam")
+    assert not (tmp_path / "exam").exists()
+
+
+def test_work_in_the_folder_is_kept(tmp_path):
+    symdiscrim.exam(BAYES, 2, tmp_path)
+    (tmp_path / "papers" / "notes.txt").write_text("mine")
+    with pytest.raises(symdiscrim.InputError, match="--force"):
+        symdiscrim.exam(BAYES, 1, tmp_path)
+    symdiscrim.exam(BAYES, 1, tmp_path, force=True)
+    assert sorted(p.name for p in (tmp_path / "papers").iterdir()) == ["notes.txt", "v01.tex"]
+
+
+@pytest.mark.parametrize(("format", "start"), [("pdf", b"%PDF"), ("docx", b"PK"), ("html", b"<!")])
+def test_other_formats(format, start, tmp_path):
+    symdiscrim.exam(BAYES, 1, tmp_path, format=format, lang="ru")
+    for name in ("papers", "papers/v01", "solutions/v01"):
+        assert (tmp_path / f"{name}.{format}").read_bytes().startswith(start)
