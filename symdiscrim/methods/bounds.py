@@ -131,7 +131,7 @@ def free_power(s: Sheet, pair: Pair) -> Form:
     return HALF - log(prior(pair[0]) / prior(pair[1])) / pair_separation(s, pair)
 
 
-@quantity(_named("t"), PAIR)
+@quantity(lambda s, pair: Name("β", "0") if has_two_classes(s) else paired(s, "β", pair), PAIR)
 def chernoff_power(s: Sheet, pair: Pair) -> Form | sp.Expr:
     if not has_closed_power(s, pair):
         power = s[chernoff_search(pair)][0]

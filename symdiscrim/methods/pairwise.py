@@ -1,11 +1,10 @@
 """A linear function for each pair of classes, from the covariance pooled over that pair alone."""
 
-from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Form, Name, op
 from symdiscrim.core.sheet import PAIR, POINT, Axis, Ref, Sheet, quantity
 from symdiscrim.methods.discriminant import inner
 from symdiscrim.methods.distances import at_point, point
-from symdiscrim.methods.inverses import INVERTED, determinant, divided
+from symdiscrim.methods.inverses import INVERTED, divided
 from symdiscrim.methods.kinds import has_two_classes, is_sample, require
 from symdiscrim.methods.linear_forms import show_polynomial
 from symdiscrim.methods.means import mean
@@ -27,6 +26,10 @@ DUEL = Axis("pair", lambda s: PAIR.indices(s) if is_pairwise(s) else (), PAIR.la
 def is_pairwise(s: Sheet) -> bool:
     """With two classes the rule is the ordinary linear one."""
     return s.problem.rule == "pairwise" and not has_two_classes(s)
+
+
+def ordered(k: int, rival: int) -> Pair:
+    return min(k, rival), max(k, rival)
 
 
 def paired(s: Sheet, base: str, pair: Pair) -> Name:
@@ -71,9 +74,6 @@ def pair_spread(s: Sheet, pair: Pair) -> Ref:
 
 @quantity(lambda s, pair: paired(s, "w", pair), DUEL, kind="vector")
 def pair_weights(s: Sheet, pair: Pair) -> Form:
-    if has_own_covariances(s) and s[determinant(pair_covariance(pair))] == 0:
-        why = f"the covariance pooled over {label(s, pair[0])} and {label(s, pair[1])} is singular"
-        raise InputError("classes", why, "Add rows, or leave a variable out.")
     return divided(s, worked_out(s, mean(pair[0]) - mean(pair[1])), pair_spread(s, pair))
 
 

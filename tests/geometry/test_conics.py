@@ -125,3 +125,9 @@ def test_slips_in_a_quadratic_score(slip, expected):
     s = solved([ORIGIN, ORIGIN], [EYE, diagonal(4, 4)]).sheet
     found = s.fork(swaps={score: score.slips[slip]})[score(1)]
     assert sp.simplify(sp.sympify(str(found)) - expected) == 0
+
+
+def test_losing_one_line_of_a_pair():
+    s = solved([ORIGIN, ORIGIN], [diagonal(1, 4), diagonal(4, 1)]).sheet
+    kept = s.fork(swaps={boundary: boundary.slips["root-lost"]})[boundary()]
+    assert is_multiple(sp.sympify(str(kept)), x1 + x2)

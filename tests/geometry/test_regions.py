@@ -133,7 +133,7 @@ def test_the_pairwise_rule_against_counting(seed):
 def test_a_singular_pair_is_named():
     rows = {"A": [[0, 0], [1, 0]], "B": [[0, 2], [2, 2]], "C": [[5, 1], [6, 4]]}
     problem = {"rule": "pairwise", "classes": {k: {"rows": r} for k, r in rows.items()}}
-    with pytest.raises(InputError, match="pooled over A and B is singular"):
+    with pytest.raises(InputError, match="covariance of A and B is singular"):
         symdiscrim.solve(problem, simulate=False)
 
 

@@ -16,13 +16,9 @@ from symdiscrim.methods.geometry.quadrics import Quadric
 from symdiscrim.methods.kinds import has_two_classes, require
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import class_name, indexed
-from symdiscrim.methods.pairwise import Pair, paired
+from symdiscrim.methods.pairwise import Pair, ordered, paired
 from symdiscrim.methods.rates.digits import computed
 from symdiscrim.methods.scatter import true_covariance
-
-
-def ordered(k: int, rival: int) -> Pair:
-    return min(k, rival), max(k, rival)
 
 
 @quantity(None, PAIR, kind="internal")

@@ -1,8 +1,9 @@
 """Working for the classification function of each class."""
 
+import sympy as sp
+
 from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.forms import HALF, PI, Form, Value, log, op, relate
-from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.densities import density, spread_size
@@ -26,6 +27,11 @@ from symdiscrim.methods.working.inverses import model_inverses
 from symdiscrim.methods.working.summaries import means
 
 MOST_CLASSES_WORKED = 6
+
+
+def rough(d: Derivation, value: sp.Expr) -> Form:
+    """In decimals, unless the exact value shows its size."""
+    return next(iter(d.decimal(value)), d.show(value))
 
 
 def is_written_out(d: Derivation) -> bool:
@@ -57,17 +63,14 @@ def _quadratic(d: Derivation) -> None:
 
 def _quadratic_score(d: Derivation, k: int) -> Form:
     s, formula = d.sheet, score.rule(d.sheet, k)
-    numbers = -(HALF * distance(k)) - HALF * log(Value(s[spread_size(s, k)])) + _logged(s, k)
+    logged = log(Value(s[prior(k)]))
+    numbers = -(HALF * distance(k)) - HALF * log(Value(s[spread_size(s, k)])) + logged
     if is_written_out(d):
         return d.result(score(k), formula, numbers)
     d.finds(score(k))
     rest = s.evaluate(log_prior(k) - HALF * log(spread_size(s, k)))
-    short = d.framed(-(HALF * distance(k)) + next(iter(d.decimal(rest)), d.show(rest)), score)
+    short = d.framed(-(HALF * distance(k)) + rough(d, rest), score)
     return equalities(d.written(score(k)), d.written(formula), d.written(short))
-
-
-def _logged(s: Sheet, k: int) -> Form:
-    return log(Value(s[prior(k)]))
 
 
 def _linear(d: Derivation) -> None:

@@ -7,12 +7,7 @@ from symdiscrim.core.forms import Form, op, relate
 from symdiscrim.core.sheet import PAIR, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.contests import (
-    lead,
-    lead_over,
-    pair_boundary,
-    rivals,
-)
+from symdiscrim.methods.contests import lead, lead_over, pair_boundary, rivals
 from symdiscrim.methods.geometry.corners import corner, edge_limit, meetings
 from symdiscrim.methods.geometry.polygons import (
     Edge,
@@ -24,15 +19,13 @@ from symdiscrim.methods.geometry.polygons import (
 )
 from symdiscrim.methods.kinds import has_two_classes
 from symdiscrim.methods.notation import label
-from symdiscrim.methods.pairwise import Pair, is_pairwise
+from symdiscrim.methods.pairwise import Pair, is_pairwise, ordered
 from symdiscrim.methods.working.geometry.boundaries import leads, pair_name
-from symdiscrim.methods.working.scores import (
-    MOST_CLASSES_WORKED,
-)
+from symdiscrim.methods.working.scores import MOST_CLASSES_WORKED, rough
 
 
 def _wins(k: int, rival: int) -> Form:
-    return relate(lead((k, rival)), ">", 0) if k < rival else relate(lead((rival, k)), "<", 0)
+    return relate(lead(ordered(k, rival)), ">" if k < rival else "<", 0)
 
 
 @explains(pair_boundary, when=lambda s: not has_two_classes(s))
@@ -59,9 +52,9 @@ def regions(d: Derivation) -> None:
 def _corner(d: Derivation, i: int) -> Form:
     """As a pair of coordinates, exactly and then in decimals."""
     point = d.sheet[corner(i)]
-    rough = [next(iter(d.decimal(value)), d.show(value)) for value in point]
+    decimals = [rough(d, value) for value in point]
     d.finds(corner(i))
-    return equalities(corner(i), op("tuple", *map(d.show, point)), op("tuple", *rough))
+    return equalities(corner(i), op("tuple", *map(d.show, point)), op("tuple", *decimals))
 
 
 def _extent(d: Derivation, k: int, rival: int, edge: Edge | None) -> Inline:
@@ -84,16 +77,13 @@ def _edge_rows(d: Derivation) -> Iterator[tuple[Inline, ...]]:
     if is_pairwise(s):
         for k in s.classes:
             for j in rivals(s, k):
-                zero = relate(lead((min(k, j), max(k, j))), "=", 0)
+                zero = relate(lead(ordered(k, j)), "=", 0)
                 yield label(s, k), zero, _extent(d, k, j, s[territory(k)].edges.get(j))
     else:
         for pair in PAIR.indices(s):
             if (edge := _shared_edge(s, pair)) or len(s.classes) <= MOST_CLASSES_WORKED:
-                yield (
-                    pair_name(s, pair),
-                    relate(lead(pair), "=", 0),
-                    _extent(d, pair[0], pair[1], edge),
-                )
+                extent = _extent(d, pair[0], pair[1], edge)
+                yield pair_name(s, pair), relate(lead(pair), "=", 0), extent
 
 
 def _polygons(d: Derivation) -> None:

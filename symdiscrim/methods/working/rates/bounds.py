@@ -1,7 +1,7 @@
 """Working for the Bhattacharyya and Chernoff bounds."""
 
 from symdiscrim.core.derivation import Derivation
-from symdiscrim.core.forms import HALF, Chain, Form, Name, exp, lift, log, op, relate, sqrt
+from symdiscrim.core.forms import HALF, Chain, Form, Name, Value, exp, lift, log, op, relate, sqrt
 from symdiscrim.core.sheet import PAIR, Sheet
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.bounds import (
@@ -18,17 +18,20 @@ from symdiscrim.methods.bounds import (
 from symdiscrim.methods.densities import density, spread_size
 from symdiscrim.methods.kinds import has_means, has_two_classes, is_linear, is_quadratic
 from symdiscrim.methods.means import mean
+from symdiscrim.methods.notation import unknown
 from symdiscrim.methods.priors import prior
 from symdiscrim.methods.scatter import model_covariance
 from symdiscrim.methods.working.distances import between_means
 from symdiscrim.methods.working.inverses import invert, model_inverses
 from symdiscrim.methods.working.summaries import means
 
-T = Name("t")
+
+def _power(s: Sheet) -> Form:
+    return Value(unknown(s, "beta", "tau"))
 
 
 def _inequality(d: Derivation) -> None:
-    s = d.sheet
+    s, t = d.sheet, _power(d.sheet)
     if s.problem.is_normal and has_means(s):
         d.need(means, model_inverses, *[between_means] * (is_linear(s) and has_two_classes(s)))
     d.part("bounds.title")
@@ -36,8 +39,8 @@ def _inequality(d: Derivation) -> None:
     d.step(
         "bounds.inequality",
         lesser=op("min", first, second),
-        mean=first**T * second ** (1 - T),
-        range=Chain((lift(0), T, lift(1)), ("≤", "≤")),
+        mean=first**t * second ** (1 - t),
+        range=Chain((lift(0), t, lift(1)), ("≤", "≤")),
     )
     if not has_two_classes(s):
         d.step("bounds.pairs")
@@ -45,14 +48,14 @@ def _inequality(d: Derivation) -> None:
 
 @explains(bhattacharyya_bound)
 def bhattacharyya(d: Derivation) -> None:
-    s = d.sheet
+    s, t = d.sheet, _power(d.sheet)
     d.need(_inequality)
     d.part("bounds.title")
     for average in s.refs(average_covariance) if is_quadratic(s) else ():
         d.step("bounds.average", d.chain(average))
         if s.problem.dimension > 1:
             invert(d, average)
-    half = relate(T, "=", HALF)
+    half = relate(t, "=", HALF)
     if s.problem.is_normal:
         d.step("bounds.distance", *map(d.chain, s.refs(bhattacharyya_distance)))
     key = "bounds.affinity_normal" if s.problem.is_normal else "bounds.affinity"
@@ -65,23 +68,24 @@ def bhattacharyya(d: Derivation) -> None:
 
 def _exponent(s: Sheet) -> Form:
     """−log ∫ f₁ᵗ f₂¹⁻ᵗ for two normal classes."""
+    t = _power(s)
     first, second = (model_covariance(s, k) for k in range(2))
-    gap, mixed = mean(0) - mean(1), (1 - T) * first + T * second
-    sizes = spread_size(s, 0) ** (1 - T) * spread_size(s, 1) ** T
+    gap, mixed = mean(0) - mean(1), (1 - t) * first + t * second
+    sizes = spread_size(s, 0) ** (1 - t) * spread_size(s, 1) ** t
     if s.problem.dimension == 1:
-        return (T * (1 - T) / 2) * (gap**2 / mixed) + HALF * log(mixed / sizes)
-    return (T * (1 - T) / 2) * gap.T * mixed**-1 * gap + HALF * log(op("abs", mixed) / sizes)
+        return (t * (1 - t) / 2) * (gap**2 / mixed) + HALF * log(mixed / sizes)
+    return (t * (1 - t) / 2) * gap.T * mixed**-1 * gap + HALF * log(op("abs", mixed) / sizes)
 
 
 @explains(chernoff_bound)
 def chernoff(d: Derivation) -> None:
-    s = d.sheet
+    s, t = d.sheet, _power(d.sheet)
     d.need(_inequality)
     d.part("bounds.title")
-    k = Name("k").of(T)
-    bound = prior(0) ** T * prior(1) ** (1 - T) * exp(-k)
+    k = Name("ψ").of(t)
+    bound = prior(0) ** t * prior(1) ** (1 - t) * exp(-k)
     if is_linear(s):
-        exponent = HALF * T * (1 - T) * pair_separation(s, (0, 1))
+        exponent = HALF * t * (1 - t) * pair_separation(s, (0, 1))
         d.step("bounds.exponent_normal", relate(k, "=", exponent), bound=bound)
     elif s.problem.is_normal:
         d.step("bounds.exponent_normal", relate(k, "=", _exponent(s)), bound=bound)

@@ -12,6 +12,7 @@ from symdiscrim.methods.errors import class_error
 from symdiscrim.methods.geometry.polygons import territory
 from symdiscrim.methods.kinds import has_two_classes, is_sample
 from symdiscrim.methods.notation import label
+from symdiscrim.methods.pairwise import ordered
 from symdiscrim.methods.rates.chances import (
     assignment,
     estimate,
@@ -26,12 +27,11 @@ from symdiscrim.methods.rates.linear import (
     lead_mean,
     lead_variance,
     margin,
-    ordered,
 )
 from symdiscrim.methods.working.geometry.boundaries import leads
 from symdiscrim.methods.working.geometry.regions import regions
 from symdiscrim.methods.working.rates.totals import summed
-from symdiscrim.methods.working.scores import classification_functions
+from symdiscrim.methods.working.scores import classification_functions, rough
 from symdiscrim.methods.working.statement import assigned_to
 
 MOST_CLASSES_STANDARDISED = 4
@@ -122,8 +122,7 @@ def _bivariate(d: Derivation, classes: list[int]) -> None:
         first, second = s[territory(k)].sides
         margins = [s.evaluate(margin(s, k, k, rival)) for rival in (first, second)]
         values = [*margins, correlation(s, k, k, first, second)]
-        rough = [next(iter(d.decimal(value)), d.show(value)) for value in values]
-        return label(s, k), *rough, d.cell(assignment(k, k))
+        return label(s, k), *[rough(d, value) for value in values], d.cell(assignment(k, k))
 
     header = (say("statement.class"), *limits, rho, say("rates.right"))
     d.step("rates.bivariate", Table(header, tuple(map(row, classes))), limits=limits, rho=rho)
