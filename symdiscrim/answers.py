@@ -79,6 +79,8 @@ def _plain(value: Any) -> Any:
     """With lists for tuples, and symbols that equal those from `sympy.symbols`."""
     if isinstance(value, tuple | list):
         return [_plain(item) for item in value]
+    if isinstance(value, sp.Rel):
+        return value.func(*map(_plain, value.args), evaluate=False)
     if not isinstance(value, sp.Basic) or value.is_Rational:
         return value
     if isinstance(value, Matrix) and is_rational(value):

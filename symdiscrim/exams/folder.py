@@ -62,7 +62,7 @@ def open_exam(folder: Path) -> Exam:
         version = int(record["version"])
         options = Options(**{key: record[key] for key in NOTATION})
         schemes = tuple(
-            [Item(*key.partition("/")[::2], Fraction(marks)) for key, marks in table.items()]
+            [_item(key, marks) for key, marks in table.items()]
             for table in record["marks"].values()
         )
         exam = Exam(
@@ -77,6 +77,11 @@ def open_exam(folder: Path) -> Exam:
     if version > FORMAT_VERSION:
         raise InputError(str(path), "a later release wrote it", "Upgrade symdiscrim.")
     return exam
+
+
+def _item(key: str, marks: Fraction) -> Item:
+    answer, quantity = key.split("/")
+    return Item(answer, quantity, Fraction(marks))
 
 
 def claim(folder: Path, force: bool) -> None:
