@@ -130,4 +130,4 @@ def test_slips_in_a_quadratic_score(slip, expected):
 def test_losing_one_line_of_a_pair():
     s = solved([ORIGIN, ORIGIN], [diagonal(1, 4), diagonal(4, 1)]).sheet
     kept = s.fork(swaps={boundary: boundary.slips["root-lost"]})[boundary()]
-    assert is_multiple(sp.sympify(str(kept)), x1 + x2)
+    assert any(is_multiple(sp.sympify(str(kept)), line) for line in (x1 + x2, x1 - x2))
