@@ -214,7 +214,8 @@ class Typed:
         heights = np.zeros(len(x))
         for formula, low, high in self.pieces[::-1]:
             inside = (low <= x) & (x <= high)
-            heights[inside] = formula(x[inside][None])
+            just_inside = np.nextafter([low + 1e-200, high - 1e-200], [high, low])  # of any pole
+            heights[inside] = formula(np.clip(x[inside], *just_inside)[None])
         return np.where(np.isfinite(heights) & (heights > 0), heights, 0)
 
     @cached_property

@@ -14,6 +14,7 @@ from symdiscrim.simulation.numeric import Array, Uncheckable
 
 SPLIT = np.arange(1, 16) / 16
 REFINEMENTS = 9
+FLICKERS = 3
 MOST_CHANGES = 2000
 MOST_PLACES = 20_000
 
@@ -53,9 +54,12 @@ class Line:
     @cached_property
     def _changes(self) -> Array:
         brackets = self._grid[None]
-        for _ in range(REFINEMENTS + 1):
+        for depth in range(REFINEMENTS + 1):
             best = self.contenders(brackets.reshape(1, -1)).reshape(-1, *brackets.shape)
             changed = (best[..., 1:] != best[..., :-1]).any(axis=0)
+            if depth:  # the edge of a tie flickers with rounding: follow only a few changes
+                tied = best.sum(axis=0) > 1
+                changed &= ~(tied[:, 1:] | tied[:, :-1]) | (changed.cumsum(axis=1) <= FLICKERS)
             low, high = brackets[:, :-1][changed], brackets[:, 1:][changed]
             if len(low) > MOST_CHANGES:
                 raise Uncheckable

@@ -20,6 +20,7 @@ from symdiscrim.simulation.numeric import Array, Uncheckable
 from symdiscrim.simulation.report import Check
 
 T = TypeVar("T")
+UNREACHED_LEVEL = 1e6
 
 
 @dataclass
@@ -57,15 +58,24 @@ class Trial:
     def _log_level(self) -> float:
         """A minimax or Neyman–Pearson level is read off the answer, and tested by what it does."""
         if self.answers.get("discriminant") is None:
-            return float(
-                np.log(self.model.setting.number(given(self.answers.get("ratio_threshold"))))
-            )
+            return self._log_level_of_ratio()
         discriminant = self.formula(self.answers["discriminant"])
         heights = rules.log_densities(self.model, self.scattered)
         levels = heights[0] - heights[1] - discriminant(self.scattered)
         if not np.isfinite(levels).any():
             raise Uncheckable
         return float(levels[np.argmax(np.where(np.isfinite(levels), heights.min(axis=0), -np.inf))])
+
+    def _log_level_of_ratio(self) -> float:
+        """With no level at all, the second class must have been given its whole support."""
+        if self.answers.get("ratio_threshold") is not None:
+            return float(np.log(self.numbers("ratio_threshold")))
+        if (
+            self.model.problem.is_normal
+            or given(self.answers.get("class_errors"))[self.labels[1]] != 0
+        ):
+            raise Uncheckable
+        return UNREACHED_LEVEL
 
     def contenders(self, points: Array) -> Array:
         return rules.contenders(self.merits(points), self.model.tolerance)

@@ -86,6 +86,20 @@ CASES = {
         'classes.B.distribution = "Normal(1, 1)"',
         "thresholds",
     ),
+    "poles": (
+        'classes.A = {density = "1/(pi*sqrt(x*(1 - x)))", support = [0, 1]}\n'
+        'classes.B.distribution = "Uniform(0, 1)"',
+        "thresholds error",
+    ),
+    "equal tails": (
+        'classes.A.distribution = "Cauchy(2, 3)"\nclasses.B.distribution = "Cauchy(0, 3)"',
+        "thresholds error",
+    ),
+    "error to spare": (
+        'rule = "neyman-pearson"\nmax_error = 0.7\nclasses.A.distribution = "Uniform(0, 2)"\n'
+        'classes.B.distribution = "Uniform(1, 3)"',
+        "thresholds class_errors",
+    ),
     "overflow": (
         "covariance = [[1, 0], [0, 1]]\nclasses.A = {mean = [0, 0], cost_if_assigned = {B = 2}}\n"
         "classes.B = {mean = [5, 4], cost_if_assigned = {C = 3}}\n"
