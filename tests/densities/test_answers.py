@@ -230,6 +230,11 @@ LEVELS = {
         ),
         {"thresholds": ["sqrt(3) - 1"]},
     ),
+    # The far root carries no probability, so t/1 = (60 − t)/2.
+    "minimax with tiny errors": (
+        problem(normal(0, 1), normal(60, 4), rule="minimax"),
+        {"thresholds": [-60.0, 20.0]},
+    ),
     "minimax ignores the priors": (
         problem(normal(0, 4, prior=0.9), normal(2, 4, prior=0.1), rule="minimax"),
         {"thresholds": ["1"]},

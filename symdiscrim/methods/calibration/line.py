@@ -175,7 +175,13 @@ def _by_search(s: Sheet) -> Calibration:
                 signs = between_turns(ratio + level, slope)
                 yield from signs.map(lambda side: SECOND if side < 0 else FIRST).spans()
 
-    level = level_where_zero(lambda h: excess(s, errors_of(s, joined(stretches(h)))))
+    def falling(level: sp.Expr) -> sp.Expr:
+        """At cuts made exact, so that one less a probability keeps its digits."""
+        found = joined(stretches(level))
+        ends = tuple(sp.Rational(end) if end.is_Float else end for end in found.ends)
+        return excess(s, errors_of(s, Chart(ends, found.values)))
+
+    level = level_where_zero(falling)
     chart = joined(stretches(level))
     free = [cut for cut in chart.cuts if cut not in line.ends]
     moving = {free[-1]: x} if len(free) == 1 else _mirrored(s, free) if len(free) == 2 else None

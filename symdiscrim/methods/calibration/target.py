@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import sympy as sp
+from sympy.core.evalf import PrecisionExhausted
 
 from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.forms import Form, Value, add, lift
@@ -12,6 +13,7 @@ from symdiscrim.methods.priors import cost
 
 DIGITS = 20  # of a level that has no closed form
 MOST_DOUBLINGS = 80
+MOST_DIGITS = 600  # that cancellation may use up
 Trial = tuple[sp.Expr, sp.Expr]  # a level, and the height of a function there
 
 
@@ -45,7 +47,10 @@ def level_where_zero(falling: Callable[[sp.Expr], sp.Expr], digits: int = DIGITS
     def height(level: sp.Expr) -> sp.Expr:
         value = falling(level)
         require(value.is_number, "the threshold has no closed form", "Give numbers.")
-        return value.evalf(2 * DIGITS, maxn=200)
+        try:
+            return value.evalf(2 * DIGITS, maxn=MOST_DIGITS, strict=not value.has(sp.Float))
+        except PrecisionExhausted:
+            raise Unavailable("", "the errors are too small to be compared") from None
 
     near = sp.S.Zero, height(sp.S.Zero)
     for n in range(MOST_DOUBLINGS):

@@ -38,7 +38,12 @@ from symdiscrim.methods.scores import score
 from symdiscrim.methods.univariate.charts import Chart
 from symdiscrim.methods.univariate.laws import HALF
 from symdiscrim.methods.univariate.solving import Span
-from symdiscrim.methods.working.densities.inequalities import find_roots, in_brief, reduced
+from symdiscrim.methods.working.densities.inequalities import (
+    find_roots,
+    in_brief,
+    is_linear,
+    reduced,
+)
 from symdiscrim.methods.working.densities.ratio import bands
 from symdiscrim.methods.working.distances import distance_functions
 from symdiscrim.methods.working.points import verdict_of
@@ -130,8 +135,8 @@ def _contest(d: Derivation, contest: Contest, densities: Sequence[sp.Expr], is_s
         key = "regions.against_rejection" if REJECT in contest.rivals else "regions.prefer"
         d.step(key, iff(*_comparisons(d, contest, densities), *links), **names)
         find_roots(d, plain, contest.signs, listed=not is_sole or is_discrete(s))
-    if not (is_sole and contest.signs.cuts):
-        _conclude(d, contest, names)
+        if not (contest.signs.cuts and (is_sole or is_linear(plain))):
+            _conclude(d, contest, names)
 
 
 def _comparisons(d: Derivation, contest: Contest, densities: Sequence[sp.Expr]) -> list[Form]:
@@ -203,7 +208,7 @@ def _conclude(d: Derivation, contest: Contest, names: dict[str, Inline]) -> None
         winner = contest.rivals[signs.values[0] < 0 :][:1]
         key = "regions.throughout" if signs.values[0] else "regions.equal"
         d.step(key, **names, winner=verdict_of(s, winner))
-    elif contest.margin is not None and len(signs.cuts) > 1:
+    else:
         spans = [[_rounded(d, end) for end in span] for *span, sign in signs.spans() if sign > 0]
         where = either([interval(low, high, [False, False]) for low, high in spans])
         d.step("regions.preferred", where=where, **names)
