@@ -38,11 +38,14 @@ def linear_level(s: Sheet) -> Form | sp.Expr:
     return ratio_mean(0) * (first - second) / (first + second)
 
 
+def normal_log_ratio(s: Sheet) -> sp.Expr:
+    return s.suppose({shift(): sp.S.Zero}, discriminant())
+
+
 def quadratic_level(s: Sheet) -> sp.Expr:
     from symdiscrim.methods.rates.standard import standard_form  # it loads NumPy
 
-    log_ratio = s.suppose({shift(): sp.S.Zero}, discriminant())
-    first, second = (standard_form(s, log_ratio, k) for k in s.classes)
+    first, second = (standard_form(s, normal_log_ratio(s), k) for k in s.classes)
 
     def falling(level: sp.Expr) -> sp.Expr:
         return excess(s, [sp.Float(first.below(-level)), sp.Float(second.above(-level))])

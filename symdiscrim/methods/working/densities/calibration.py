@@ -2,14 +2,14 @@
 
 import sympy as sp
 
-from symdiscrim.core.derivation import Derivation
+from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.forms import Form, log, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.calibration.level import has_linear_ratio, is_on_line
 from symdiscrim.methods.calibration.line import Calibration, calibration
-from symdiscrim.methods.calibration.normal import linear_errors
+from symdiscrim.methods.calibration.normal import linear_errors, normal_log_ratio
 from symdiscrim.methods.calibration.target import condition, excess, is_minimax
 from symdiscrim.methods.densities import is_discrete
 from symdiscrim.methods.distances import separation
@@ -85,7 +85,9 @@ def _on_line(d: Derivation, found: Calibration) -> None:
     if found.level is None:
         d.step("level.extreme_minimax" if is_minimax(s) else "level.slack", **sides(s))
         return
-    if not s.problem.is_normal:
+    if s.problem.is_normal:
+        d.step("ratio.log_ratio", equalities(log(RATIO), d.show(normal_log_ratio(s))))
+    else:
         d.need(logged_ratio)
     if is_discrete(s):
         _counts(d, found)

@@ -7,9 +7,9 @@ from symdiscrim.core.derivation import Derivation, shown, table
 from symdiscrim.core.forms import Form, Name, Value, add, log, op, relate, rewrite
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, say
-from symdiscrim.core.topics import explains
+from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.densities import is_discrete, true_law
-from symdiscrim.methods.distances import root_separation
+from symdiscrim.methods.distances import root_separation, separation
 from symdiscrim.methods.errors import class_error
 from symdiscrim.methods.kinds import has_two_classes, is_sample
 from symdiscrim.methods.linear_errors import shares_variance
@@ -49,7 +49,7 @@ def chances(d: Derivation) -> None:
         d.part("errors.title")
         key = _on_line(d)
     elif s.problem.is_normal:
-        d.need(bands)
+        d.need(bands, *topics_for(s, separation))
         d.part("errors.title")
         d.need(ratio_distribution)
         key = "normal_ratio"

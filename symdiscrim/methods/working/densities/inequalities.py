@@ -11,6 +11,7 @@ from symdiscrim.methods.notation import X, unknown
 from symdiscrim.methods.univariate.charts import Chart
 from symdiscrim.methods.univariate.solving import (
     Span,
+    Substitution,
     plainest,
     polynomial_chart,
     powers_of,
@@ -69,17 +70,25 @@ def find_roots(
         d.step("solving.numerical", *roots, count=len(signs.cuts))
     elif not signs.cuts:
         d.step("solving.no_change")
-    elif (found := substitution(facts, function, span)) and not is_linear(found[0]):
-        polynomial, kind, inner = found
-        u = Value(unknown(d.sheet, "u", "v"))
-        definition = relate(u, "=", renamed(d, kind(inner), letter))
-        equation = relate(renamed(d, polynomial, u), "=", 0)
-        d.step("solving.substitute", equation, substitution=definition)
-        if len(powers_of(polynomial)) == 3:
-            _two_roots(d, _quadratic(d, polynomial, u), u)
-        d.step("solving.back", *roots)
+    elif found := substitution(facts, function, span):
+        _substituted(d, found, letter, roots)
     elif listed:
         d.step("solving.roots", *roots)
+
+
+def _substituted(d: Derivation, found: Substitution, letter: Form, roots: list[Form]) -> None:
+    polynomial, kind, inner = found
+    call, terms = renamed(d, kind(inner), letter), powers_of(polynomial)
+    if len(terms) == 2:
+        isolated = relate(call, "=", tidy(-terms[1] / terms[0]))
+        d.step("solving.isolate", isolated, *roots)
+        return
+    u = Value(unknown(d.sheet, "u", "v"))
+    equation = relate(renamed(d, polynomial, u), "=", 0)
+    d.step("solving.substitute", equation, substitution=relate(u, "=", call))
+    if len(terms) == 3:
+        _two_roots(d, _quadratic(d, polynomial, u), u)
+    d.step("solving.back", *roots)
 
 
 def renamed(d: Derivation, function: sp.Expr, letter: Form) -> Form:

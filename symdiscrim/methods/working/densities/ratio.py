@@ -26,6 +26,7 @@ from symdiscrim.methods.odds import (
     ratio_threshold,
     reject_band,
     tipping,
+    tipping_ratio,
 )
 from symdiscrim.methods.options import REJECT, Option, Winners, price, rival_pairs
 from symdiscrim.methods.priors import is_calibrated, prior, shift, shift_term, stake
@@ -167,7 +168,7 @@ def cuts_on_score(d: Derivation) -> None:
     d.part("rule.boundary_title")
     d.step("ratio.score", d.chain(projection(), numbers=False))
     above, below = (0, 1) if side(s) > 0 else (1, 0)
-    lines = [d.result(band_cut(k)) for k in (below, above)]
+    lines = [form for k in (below, above) for form in _cut_on_score(d, k)]
     rows = [
         (label(s, above), relate(projection(), ">", band_cut(above))),
         (
@@ -179,6 +180,12 @@ def cuts_on_score(d: Derivation) -> None:
     table = Table((say("points.decision"), say("regions.region")), tuple(rows))
     relation = relate(discriminant(), "=", shift_term(s) + log(RATIO))
     d.step("ratio.two_cuts", *lines, table, relation=relation)
+
+
+def _cut_on_score(d: Derivation, k: int) -> tuple[Form, Form]:
+    level = shift_term(d.sheet) + log(tipping_ratio((k, REJECT)))
+    on_function = equalities(discriminant(), level, d.show(d.sheet.evaluate(level)))
+    return iff(on_function, relate(projection(), "=", band_cut(k))), d.result(band_cut(k))
 
 
 def _is_used(s: Sheet, ratio: Ref) -> bool:
