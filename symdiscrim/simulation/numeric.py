@@ -50,6 +50,9 @@ class Setting:
         if not self.values:
             return value
         known = {s: self.values[s.name] for s in value.free_symbols if s.name in self.values}
+        if value.has(sp.exp) or any(power.exp.free_symbols for power in value.atoms(sp.Pow)):
+            # A fraction raised exactly to a long fraction can take for ever.
+            known = {s: v if v.is_Integer else v.evalf(2 * DIGITS) for s, v in known.items()}
         return value.xreplace(known)
 
     def number(self, value: Any) -> float:

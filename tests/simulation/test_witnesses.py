@@ -100,6 +100,11 @@ CASES = {
         'classes.B.distribution = "Uniform(1, 3)"',
         "thresholds class_errors",
     ),
+    "symbolic powers": (
+        'symbols = ["a", "b"]\nassume = ["a > b", "b > 0"]\n'
+        'classes.A.distribution = "Exponential(a)"\nclasses.B.distribution = "Exponential(b)"',
+        "thresholds error",
+    ),
     "overflow": (
         "covariance = [[1, 0], [0, 1]]\nclasses.A = {mean = [0, 0], cost_if_assigned = {B = 2}}\n"
         "classes.B = {mean = [5, 4], cost_if_assigned = {C = 3}}\n"
