@@ -20,6 +20,7 @@ from symdiscrim.marking.balls import NOTHING, Ball, Point, entries, is_defined, 
 
 Freedom = Literal["none", "sign", "scale"]
 Middle = Mapping[sp.Symbol, tuple[Any, Any]]  # where the classes lie: a centre and a spread
+Place = Mapping[sp.Symbol, sp.Expr]
 TINY, LARGE = sp.Rational(1, 10**7), sp.Integer(10**7)
 MOST_AXES = 12
 
@@ -35,8 +36,11 @@ class Fit:
 class Samples:
     """The points at which the formulas of one problem are compared."""
 
-    def __init__(self, problem: Problem, middle: Callable[[], Middle] = dict) -> None:
+    def __init__(
+        self, problem: Problem, middle: Callable[[], Middle], spans: Callable[[], list[list[Place]]]
+    ) -> None:
         self._problem, self._middle, self.parameters = problem, middle, problem.symbols
+        self._spans = spans
         self._axes: dict[sp.Symbol | None, Point] = {}
 
     @cached_property
@@ -59,6 +63,13 @@ class Samples:
             return self.generic if symbols else self.generic[:1]
         free = sorted(symbols - set(self._problem.symbols), key=str)[:MOST_AXES]
         return [*self.generic, *map(self._axis, [None, *free])]
+
+    @cached_property
+    def stretches(self) -> list[list[Point]]:
+        """Points within each span of a density's support: a formula need hold on only one."""
+        return [
+            [p.moved(x) for p, x in zip(self.generic, span, strict=False)] for span in self._spans()
+        ]
 
     def _axis(self, large: sp.Symbol | None) -> Point:
         if large not in self._axes:
@@ -162,10 +173,13 @@ def _fit_one(
 ) -> Fit | None:
     symbols = symbols_in(written, expected[0])
     for numerals in (NOTHING, loose) if loose else (NOTHING,):
-        points = samples.points(symbols, bool(numerals))
-        if (scale := _scale(points, written, expected, numerals, freedom)) is not None:
-            is_rounded = bool(numerals) or len(expected) > 1
-            return Fit(is_rounded, None if scale.contains(1) else scale)
+        for points in [
+            samples.points(symbols, bool(numerals)),
+            *(samples.stretches if symbols else ()),
+        ]:
+            if (scale := _scale(points, written, expected, numerals, freedom)) is not None:
+                is_rounded = bool(numerals) or len(expected) > 1
+                return Fit(is_rounded, None if scale.contains(1) else scale)
     if loose and not symbols and _uses_phi(expected[0]):
         for point in samples.tables:
             if _scale([point], written, expected, loose, "none") is not None:

@@ -12,6 +12,7 @@ from functools import lru_cache, reduce
 from operator import add, mul
 from typing import Any
 
+import mpmath
 import sympy as sp
 from flint import arb, arb_mat, fmpq
 
@@ -21,7 +22,6 @@ from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.symbols import Phi
 
 USUAL_BITS, MOST_BITS = 400, 4096  # the second is more than the longest numeral that is read
-QUADRATURE_DIGITS = 20
 MOST_TERMS = 400
 Ball = Any  # an arb, or an arb_mat larger than 1×1
 NOTHING: frozenset[Num] = frozenset()
@@ -120,19 +120,30 @@ class Point:
             return next((self.of(v) for v, when in value.args if self._is_true(when)), arb.nan())
         if isinstance(value, sp.Sum):
             return self._series(value.function, *value.limits[0])
+        if isinstance(value, sp.Integral):
+            return self._integral(value.function, *value.limits[0])
         if type(value) in _OF_SYMPY:
             return _OF_SYMPY[type(value)](*map(self.of, value.args))
         return self._by_sympy(value)
 
     def _series(self, term: sp.Expr, n: sp.Symbol, first: sp.Expr, last: sp.Expr) -> arb:
         """An endless one only if its terms have died away."""
-        if not first.is_Integer or not (last.is_Integer or last == sp.oo):
+        if not first.is_Integer or not (last.is_Integer or last == sp.oo) or term.is_Matrix:
             return arb.nan()
         end = min(last, first + MOST_TERMS)
         found = [self.moved({n: i}).of(term) for i in range(first, end + 1)]
         if end < last and not abs(found[-1]) < 1e-60:
             return arb.nan()
         return sum(found, arb(0, 1e-50 * bool(end < last)))
+
+    def _integral(self, integrand: sp.Expr, x: sp.Symbol, *ends: sp.Expr) -> arb:
+        """By quadrature, whose own estimate of its error is not rigorous."""
+
+        def height(place: float) -> float:
+            return float(self.moved({x: arb(float(place))}).of(integrand))
+
+        value, error = mpmath.quad(height, [float(self.of(end)) for end in ends], error=True)
+        return arb(float(value), float(100 * error + 1e-12 * abs(value)))
 
     def _is_true(self, condition: sp.Basic) -> bool:
         if condition.is_Relational:
@@ -142,9 +153,9 @@ class Point:
         return any(found) if isinstance(condition, sp.Or) else all(found)
 
     def _by_sympy(self, value: sp.Basic) -> arb:
-        """Roots, integrals and rarer functions."""
+        """Roots of polynomials, and rarer functions."""
         place = {x: sp.Float(self.of(x).str(40, radius=False), 40) for x in value.free_symbols}
-        digits = QUADRATURE_DIGITS * (1 if isinstance(value, sp.Integral) else 2)
+        digits = 40
         estimate = value.subs(place).evalf(digits) if isinstance(value, sp.Expr) else sp.nan
         if (
             not estimate.is_Number

@@ -75,6 +75,12 @@ def compare_counts(
     return Likeness(1 if found == {True} else -1, False) if len(found) == 1 else None
 
 
+def lies_within(samples: Samples, written: Form, target: Form) -> bool:
+    """Whether the target is positive wherever the written margin is."""
+    probes = _survey(samples, written, tuple(symbols_in(target)), NOTHING).probes
+    return {_sign(probe.point, target) for probe in probes if probe.sign > 0} - {None, 0} == {1}
+
+
 def _vanishes(samples: Samples, form: Form) -> bool:
     return fit(samples, form, [lift(0)]) is not None
 

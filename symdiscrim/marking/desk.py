@@ -1,14 +1,15 @@
 """Everything the judges share while one script is marked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
 import sympy as sp
 
-from symdiscrim.core.forms import Form
+from symdiscrim.core.forms import Form, Value, children, has_head, rewrite, walk
+from symdiscrim.marking.agreement import fit, is_decimal, members
 from symdiscrim.marking.key import Key
 from symdiscrim.marking.ledger import Ledger
 from symdiscrim.marking.names.glossary import Glossary
@@ -45,6 +46,24 @@ class Desk:
         self.exact_numerals |= self.key.numerals
         self.ledger = Ledger(self.key)
         self.glossary = Glossary(self.key)
+
+    def mentions(self, roots: Iterable[Form], signs: str = "=≈<>≤≥") -> bool:
+        """Whether each of these values, zero apart, stands somewhere beside one of these signs."""
+        statements = [p for p in self.script if isinstance(p, Statement)]
+        operands = [o for p in statements if set(p.relations) & set(signs) for o in p.operands]
+        forms = [value for o in operands for form in o.readings[:1] for value in self._values(form)]
+        return all(
+            root == Value(sp.S.Zero)
+            or any(
+                fit(self.key.samples, f, [root], set(filter(is_decimal, walk(f)))) for f in forms
+            )
+            for root in roots
+        )
+
+    def _values(self, form: Form) -> Sequence[Form]:
+        known = self.key.lexicon.variables
+        form = rewrite(form, lambda node: next((m.form for m in known(node)), None))
+        return members(form) or (children(form) if has_head(form, "tuple") else (form,))
 
     def is_ahead(self, pattern: str) -> bool:
         """Whether a statement still to come has this in it."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import islice
+from itertools import combinations, islice
 from typing import Any
 
 import sympy as sp
@@ -17,7 +17,8 @@ from symdiscrim.marking.verdicts import note
 
 # Whether a form, in place of what the author wrote, would be right on this outlook.
 Test = Callable[[Form, Outlook], object]
-REPAIRS = ("sign-lost", "power-of-ten", "digit-miscopied", "digits-swapped")
+POWERS = (1, -1, 2, -2, 3, -3)
+REPAIRS = ("numbers-exchanged", "digit-miscopied", "sign-lost", "power-of-ten", "digits-swapped")
 MOST_NUMERALS_REPAIRED = 40
 MOST_ROUTES_SEARCHED = 4
 
@@ -57,6 +58,9 @@ def diagnose(ledger: Ledger, written: Form, refs: Sequence[Ref], holds: Test) ->
     for name, mended, comment, weight in _repairs(written):
         if name not in found.slips and any(holds(mended, outlook) for outlook in outlooks):
             found.slips[name], found.weight = comment, max(found.weight, weight)
+    is_test = any("wrong-degrees-of-freedom" in ref.quantity.slips for ref in refs)
+    if is_test and has_head(written, "product", "frac") and found.slips.keys() & REPAIRS[:2]:
+        found.slips["wrong-degrees-of-freedom"] = Say("slip.wrong-degrees-of-freedom")
     return found
 
 
@@ -113,8 +117,15 @@ def _repairs(form: Form) -> Iterator[tuple[str, Form, Say, int]]:
             comment = note(name, written=numeral, right=right)
             for mended in _replaced(form, numeral, right, numerals.count(numeral)):
                 yield name, mended, comment, int(is_telling)
-    for power in (1, -1, 2, -2, 3, -3) if len(numerals) > 1 else ():
+    for power in POWERS if len(numerals) > 1 else ():
         yield "power-of-ten", Value(sp.Integer(10) ** power) * form, note("scaled-by-ten"), 1
+    for a, b in combinations(dict.fromkeys(numerals), 2) if len(numerals) < 12 else ():
+        yield (
+            "numbers-exchanged",
+            rewrite(form, {a: b, b: a}.get),
+            note("numbers-exchanged", first=a, second=b),
+            1,
+        )
 
 
 def _replaced(form: Form, old: Num, new: Num, count: int) -> Iterator[Form]:
@@ -143,10 +154,12 @@ def _at_each_place(
 
 def _near(numeral: Decimal) -> Iterator[tuple[str, Decimal]]:
     _, digits, exponent = numeral.as_tuple()
-    if len(digits) > 12:
+    if len(digits) > 12 or not numeral:
         return
-    for power in (1, -1, 2, -2, 3, -3):
+    for power in POWERS:
         yield "power-of-ten", numeral.scaleb(power)
+        if len(digits) > 3 and exponent:
+            yield "power-of-ten", Decimal((0, digits[:-1], int(exponent) + 1 + power))
     for i, digit in enumerate(digits):
         if i and digits[i - 1] != digit:
             swapped = (*digits[: i - 1], digit, digits[i - 1], *digits[i + 1 :])

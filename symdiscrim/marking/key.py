@@ -14,7 +14,7 @@ from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.numerals import terminating
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Ref, Rule, Sheet
-from symdiscrim.marking.agreement import Middle, Samples, fit
+from symdiscrim.marking.agreement import Middle, Place, Samples, fit
 from symdiscrim.marking.cells import attempt, guarded, is_registered, lineage
 from symdiscrim.marking.model_tables import DEPTHS, Column, columns
 from symdiscrim.marking.names.lexicon import Lexicon
@@ -25,10 +25,12 @@ from symdiscrim.methods.discriminant import discriminant, weights
 from symdiscrim.methods.distances import distance, distance_at, separation
 from symdiscrim.methods.lagrange import direction
 from symdiscrim.methods.means import grand_mean, mean
+from symdiscrim.methods.partition import cells
 from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.posteriors import joint
 from symdiscrim.methods.regions import region
 
+MOST_SPANS = 8
 MOST_FORKS_KEPT = 2000
 MOST_CELLS = 60  # of one quantity, or rows of one class, that a bare value is compared with
 USUAL = (separation, weights, distance_at, distance, grand_mean, joint)
@@ -60,8 +62,8 @@ class Key:
         self.has_problem = problem is not None
         self.sheet = sheet or (open_sheet(problem) if problem else Sheet(NO_PROBLEM))
         self.problem = self.sheet.problem
-        self.samples = Samples(self.problem, self._middle)
-        self.lexicon = Lexicon(self.sheet, lambda: self.pool)
+        self.samples = Samples(self.problem, self._middle, self._stretches)
+        self.lexicon = Lexicon(self.sheet, lambda: self.asked, lambda: self.pool)
         self._columns: dict[str, list[Column]] = {}
         self._sheets: dict[Conventions, Sheet] = {frozenset(): self.sheet}
         self._fork = lru_cache(MOST_FORKS_KEPT)(self._forked)
@@ -123,7 +125,8 @@ class Key:
         wanted = [q for q in (*self.asked, *USUAL) if q.kind not in ("label", "count")]
         refs = [ref for q in wanted if s.classes for ref in (guarded(s.refs, q) or [])[:MOST_CELLS]]
         found = lineage(s, refs)
-        return [ref for ref in found if is_registered(ref) and ref.quantity.kind in WRITTEN]
+        found = [ref for ref in found if is_registered(ref) and ref.quantity.kind in WRITTEN]
+        return [ref for ref in found if attempt(s, ref) is not None]
 
     @cached_property
     def givens(self) -> list[Any]:
@@ -143,6 +146,22 @@ class Key:
         """The decimals among the givens, which are exact wherever the author copies them."""
         numbers = {abs(n) for value in self.givens for n in value.atoms(sp.Rational)}
         return {decimal for n in numbers if (decimal := terminating(n)) is not None}
+
+    def _stretches(self) -> list[list[Place]]:
+        """Two values of x in each span on which the densities keep their formulas."""
+        is_pieced = self.problem.dimension == 1 and not self.problem.is_normal
+        chart = attempt(self.sheet, cells()) if is_pieced else None
+        found = []
+        for low, high, densities in list(chart.spans())[:MOST_SPANS] if chart else ():
+            if any(densities) and (low.is_finite or high.is_finite):
+                low, high = (
+                    (low if low.is_finite else high - 3),
+                    (high if high.is_finite else low + 3),
+                )
+                found.append(
+                    [{self.lexicon.x[0]: low + (high - low) * part / 997} for part in (283, 709)]
+                )
+        return found
 
     def _middle(self) -> Middle:
         if spans := [

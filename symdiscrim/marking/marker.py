@@ -14,7 +14,7 @@ from symdiscrim.marking.key import Key
 from symdiscrim.marking.names.sums import indexed, instances
 from symdiscrim.marking.script import Grid, Passage, Remark, Statement, read_script
 from symdiscrim.marking.sides import Side, unreadable
-from symdiscrim.marking.verdicts import Entry, merged, unchecked
+from symdiscrim.marking.verdicts import Entry, Verdict, merged, unchecked
 from symdiscrim.marking.watchdog import OutOfTime, Watchdog
 
 FAILURES = (Exception,)  # one line that defeats SymPy must not cost the rest their marks
@@ -24,7 +24,7 @@ INEQUALITIES = ("<", ">", "≤", "≥")
 
 def judge_script(key: Key, text: str) -> list[Entry]:
     names = frozenset(name.base for name in key.lexicon.parameters if hasattr(name, "base"))
-    desk = Desk(key, read_script(text, names))
+    desk = Desk(key, read_script(text, names, key.problem.labels))
     entries: list[Entry] = []
     with Watchdog() as watchdog, ctx.workprec(precision(text)):
         for passages in _grouped(key, desk.script):
@@ -113,11 +113,13 @@ def _statement(desk: Desk, statement: Statement) -> Iterator[Entry]:
     else:
         cuts = [i for i, side in enumerate(sides) if side.relation not in EQUALITIES]
         for start, end in pairwise([0, *cuts, len(sides)]):
-            run = sides[start:end]
-            if len(run) > 1:
-                yield from chains.judge(desk, statement, [Side(desk, run[0].operand), *run[1:]])
-        for i in cuts:
-            yield from _bounded(desk, statement, _sides(desk, statement)[i - 1 : i + 1])
+            left, head = (_sides(desk, statement)[i] for i in (start - 1, start))
+            yield from _bounded(desk, statement, [left, head]) if start else ()
+            run = [Side(desk, head.operand), *sides[start + 1 : end]]
+            found = chains.judge(desk, statement, run) if len(run) > 1 else []
+            yield from found
+            if start and any(entry.verdict == Verdict.WRONG for entry in found):
+                _bounded(desk, statement, [left, Side(desk, run[-1].operand, head.relation)])
     yield from bare.chosen_weights(desk, statement)
 
 

@@ -64,7 +64,11 @@ class Chain:
             return self._named(side, self._suited(list(knowns), side), is_partial=True)
         match = match or excuses.excuse(desk, list(knowns), self.previous, side)
         entry = self._held(side, match) if match else self._failed(side, list(knowns))
-        if len(side.operand.readings) > 1 and entry.verdict.is_right:
+        if (
+            len(side.operand.readings) > 1
+            and "binom" not in side.operand.source
+            and entry.verdict.is_right
+        ):
             return replace(entry, comment=(*entry.comment, note("ambiguous")))
         return entry
 
@@ -147,7 +151,7 @@ class Chain:
         is_value = (
             is_named
             and suited
-            and not heads.is_variable(self.head)
+            and bool(refs_in(self.head.first.form))
             and heads.is_particular(side.first.form)
         )
         if not is_value and conditions.may_be_one(

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
 
-from symdiscrim.core.forms import Form, Value
+from symdiscrim.core.forms import Form, Value, op
 from symdiscrim.core.steps import Say
 from symdiscrim.marking import explanation
-from symdiscrim.marking.agreement import members
+from symdiscrim.marking.agreement import members, symbols_in
 from symdiscrim.marking.cells import exact, guarded, refs_in, valued
 from symdiscrim.marking.crossings import Likeness, compare, compare_counts
 from symdiscrim.marking.desk import Condition, Desk
@@ -56,6 +56,8 @@ def judge(
 
     Unless it `is_certain` to be a condition, there is no entry where it does not hold.
     """
+    if chains[0][1].relation == "≠" and (entry := premises.unequal(desk, *chains[0])):
+        return entry
     found = list(islice(margins(desk, chains), MOST_MARGINS))
     if not found:
         return (
@@ -76,7 +78,23 @@ def judge(
     entry = claim.upheld()
     if entry is None and is_certain:
         entry = claim.refuted()
+    if entry is not None and len(chains[0]) == 2 and found[0].is_equation and desk.glossary.bound:
+        _note_substitution(desk, chains[0], entry.verdict)
     return entry
+
+
+def _note_substitution(desk: Desk, sides: Sequence[Side], verdict: Verdict) -> None:
+    """With u = eˣ, an equation in x is also one in u, whose roots may follow."""
+    left, right = (desk.glossary.abstracted(side.form) for side in sides if side.form)
+    variables = frozenset(symbols_in(left, right))
+    if (
+        len(variables) == 1 and variables != desk.conditions[-1].variables
+        if desk.conditions
+        else False
+    ):
+        desk.conditions.append(
+            Condition(op("sum", left, -right), True, variables, verdict, desk.position)
+        )
 
 
 @dataclass

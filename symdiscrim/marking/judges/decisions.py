@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Form, Value
-from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.matrices import as_matrix
+from symdiscrim.core.sheet import POINT, Ref, Sheet
 from symdiscrim.core.steps import Inline
 from symdiscrim.marking import explanation
-from symdiscrim.marking.cells import attempt, cell
+from symdiscrim.marking.cells import attempt, cell, valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.diagnosis import diagnose
 from symdiscrim.marking.judges.favour import options_in
@@ -37,6 +38,7 @@ _IS_GENERAL = re.compile(
     r"|\b(если|когда|при|иначе|где|не|вероятност\w+|област\w+|ошиб\w+|правил\w+|всег?д?а?)\b"
 )
 _IS_PRICE = re.compile(r"(?i)cost|risk|hypoth|H0|損失|费用|代价|损失|потер|стои")
+_IS_DENIED = re.compile(r"(?i)\b(not|never|would|when|otherwise|не|бы)\b|n't|ない|不|\bif\W*$")
 _TIES = re.compile(r"(?i)\btie|同点|同等|引き分|平局|并列|持平|ничья|равноцен|равнознач")
 _POINT = re.compile(
     r"(?i)x0,?(?P<indexed>[1-9]\d*)|(?:point|点|точк\w+)\s*(?P<counted>\d+)\b"
@@ -61,7 +63,7 @@ def judge(desk: Desk, remark: Remark) -> list[Entry]:
         is_decision = not _IS_PRICE.search(text) and (is_decision or places or len(text) < 24)
     if not is_decision or _IS_GENERAL.search(text) or _is_about_rule(desk, remark):
         _turn(desk, places)
-        return []
+        return _in_passing(desk, remark) if is_decision and not _is_about_rule(desk, remark) else []
     if len(places) < 2:
         labels = _the_one(labels, text)
     elif len(set(labels)) == 1:
@@ -75,6 +77,26 @@ def judge(desk: Desk, remark: Remark) -> list[Entry]:
         for ref, label in zip(found, labels, strict=True)
         if ref
     ]
+
+
+def _in_passing(desk: Desk, remark: Remark) -> list[Entry]:
+    """A longer sentence may be about something else. It counts only where it ends in the right class."""
+    cue, ref = _DECIDES.search(remark.text), _current(desk)
+    chosen = options_in(desk, remark.text[cue.start() :]) if cue else []
+    is_worked = any(
+        POINT in stated.quantity.over
+        for stated in desk.ledger.stated
+        if stated.quantity is not point
+    )
+    if (
+        len(chosen) != 1
+        or chosen == [REJECT]
+        or not (ref and is_worked)
+        or _IS_DENIED.search(remark.text)
+    ):
+        return []
+    entry = verdict(desk, remark.line, ref, desk.key.problem.labels[int(chosen[0])], is_sure=False)
+    return [entry] * (entry.verdict != Verdict.UNCHECKED)
 
 
 def _the_one(labels: list[str], text: str) -> list[str]:
@@ -126,7 +148,21 @@ def _current(desk: Desk) -> Ref | None:
     return decision(desk.glossary.point) if desk.key.problem.point_count else None
 
 
-def verdict(desk: Desk, line: int, ref: Ref, label: str) -> Entry:
+def _by_own_rule(desk: Desk, ref: Ref, label: str) -> bool:
+    """Whether the author's last inequality, though it is wrong, gives this class at the point."""
+    own, labels = desk.ledger.own().sheet, desk.key.problem.labels
+    rule = next((c for c in reversed(desk.conditions) if isinstance(c.favours, int)), None)
+    place = attempt(own, point(*ref.index)) if ref.index else None
+    if rule is None or rule.verdict.is_right or place is None or len(labels) != 2:
+        return False
+    here = desk.key.samples.generic[0].moved(
+        dict(zip(desk.key.lexicon.x, as_matrix(place), strict=True))
+    )
+    is_inside = here.measure(valued(rule.margin, own) or rule.margin) > 0
+    return is_inside == (labels.index(label) == rule.favours) if label in labels else False
+
+
+def verdict(desk: Desk, line: int, ref: Ref, label: str, is_sure: bool = True) -> Entry:
     """Where classes tie, either may be chosen."""
     ledger, refs = desk.ledger, (ref,) if ref.index else ()
 
@@ -147,7 +183,9 @@ def verdict(desk: Desk, line: int, ref: Ref, label: str) -> Entry:
                 return Entry(
                     line, outlook.verdict, (*explanation.on_outlook(outlook), *comment), refs
                 )
-    if desk.is_supposing:
+    if _by_own_rule(desk, ref, label):
+        return Entry(line, Verdict.FOLLOWS, (note("followed", value=said),), refs)
+    if desk.is_supposing or not is_sure:
         return unchecked(line, "supposing")
     slips = diagnose(
         ledger,

@@ -27,6 +27,7 @@ def excuse(desk: Desk, knowns: Sequence[Known], previous: Side, side: Side) -> M
         or _by_earlier_rounding(desk, knowns, side)
         or _by_own_numbers(desk, knowns, side)
         or roots.solution(desk, knowns, previous, side)
+        or roots.landmark(desk, previous, side)
     )
 
 

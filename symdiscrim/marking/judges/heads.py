@@ -6,12 +6,14 @@ from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
+import sympy as sp
+
 from symdiscrim.core.derivation import symbol
 from symdiscrim.core.forms import Form, Name, Num, Value, has_head, lift, walk
 from symdiscrim.core.sheet import POINT, Ref
 from symdiscrim.core.symbols import Variable
-from symdiscrim.marking.agreement import Fit, fit, is_final, symbols_in
-from symdiscrim.marking.cells import attempt, exact, formula_cell, guarded, refs_in, valued
+from symdiscrim.marking.agreement import Fit, fit, is_final, members, symbols_in
+from symdiscrim.marking.cells import attempt, cell, exact, formula_cell, guarded, refs_in, valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.explanation import right_value
 from symdiscrim.marking.judges import roots
@@ -45,6 +47,8 @@ class Candidates:
     def __iter__(self) -> Iterator[Known]:
         is_equation = self._is_equation()
         for meaning in self.head:
+            if meaning.foreign is not None and not meaning.is_sure and self._is_round():
+                continue
             if is_equation and not outline(self.desk, meaning.form).variables:
                 continue
             is_new = meaning.unknown or isinstance(meaning.form, Value) and is_variable(self.head)
@@ -60,6 +64,11 @@ class Candidates:
         if self.head.is_name:
             return right.form == lift(0) and has_head(self.head.form or right.form, "apply")
         return right.form == lift(0) or bool(outline(self.desk, right.form).variables)
+
+    def _is_round(self) -> bool:
+        """A small whole number meets some quantity or other by chance."""
+        value = exact(self.side.first.form, self.desk.key.sheet) if self.side.first else None
+        return isinstance(value, sp.Integer) and abs(value) < 100
 
     def _is_allowed(self, meaning: Meaning) -> bool:
         """A rule may leave the priors out of its function, if it brings them in later."""
@@ -103,10 +112,12 @@ def is_variable(head: Side) -> bool:
 
 def are_siblings(left: Side, right: Side) -> bool:
     """μ₁ = μ₂ is a hypothesis, and no calculation."""
+    first, second = (side.first.form if side.first else None for side in (left, right))
     return (
-        isinstance(left.form, Name)
-        and isinstance(right.form, Name)
-        and left.form == replace(right.form, sub=left.form.sub)
+        isinstance(first, Ref)
+        and isinstance(second, Ref)
+        and first.quantity is second.quantity
+        and bool(first.index)
     )
 
 
@@ -145,6 +156,11 @@ def definition(
     assert side.first is not None and head.form is not None
     form = side.first.form
     is_formula = refs_in(form) or side.first.unknown or not desk.key.has_problem
+    is_formula = (
+        is_formula
+        or any(has_head(n, "exp") or n == Value(sp.E) for n in walk(form))
+        and outline(desk, form).variables
+    )
     is_plain = not found and (not is_all or outline(desk, form).variables or not is_final(form))
     if is_defining(statement) or is_formula or is_plain or is_given(desk, form):
         return Entry(side.line, Verdict.CORRECT, (note("definition", name=head.form),))
@@ -188,7 +204,11 @@ def settle(
     glossary.place = glossary.places.get(ref, glossary.place)
     if has_head(head.form, "apply"):
         glossary.take_parameters(head.form, named, like=ref)
-    is_root = isinstance(attempt(desk.key.sheet, ref), tuple) or is_variable(head)
+    is_list = isinstance(attempt(desk.key.sheet, ref), tuple)
+    if is_list and members(final.meaning.form) is None:
+        named, is_list = formula_cell(final.meaning.form), False
+        named = cell(lambda s: s[ref][0]) if len(desk.key.sheet[ref]) == 1 else named
+    is_root = is_list or (is_variable(head) and head.form != Name("t"))
     is_root = is_root or (
         has_head(head.form, "apply") and head.form in glossary.bound and POINT in ref.quantity.over
     )

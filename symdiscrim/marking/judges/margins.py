@@ -8,11 +8,11 @@ from typing import Any
 import sympy as sp
 
 from symdiscrim.core.errors import Undefined
-from symdiscrim.core.forms import Form, Num, Value, lift, op, walk
+from symdiscrim.core.forms import Form, Num, Value, has_head, lift, log, op, walk
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.marking.agreement import Samples, is_decimal
 from symdiscrim.marking.balls import entries
-from symdiscrim.marking.cells import valued
+from symdiscrim.marking.cells import guarded, valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.sides import Side, outline
@@ -24,8 +24,7 @@ MOST_MEANINGS = 12  # of each side
 @dataclass(frozen=True)
 class Margin:
     form: Form
-    left: Form
-    right: Form
+    sides: tuple[Form, ...]
     relation: str
     variables: frozenset[sp.Symbol]
     line: int
@@ -35,6 +34,14 @@ class Margin:
     unknown: tuple[Form, ...]
     exact: frozenset[Num]  # decimals that are not rounded
     samples: Samples
+
+    @property
+    def left(self) -> Form:
+        return self.sides[0]
+
+    @property
+    def right(self) -> Form:
+        return self.sides[1]
 
     @property
     def reversed(self) -> Form:
@@ -67,11 +74,33 @@ def margins(desk: Desk, chains: Sequence[Sequence[Side]]) -> Iterator[Margin]:
             )
             for chain in chains
         ]
-        for form in parts if len(parts) == 1 else (op("max", *parts), op("min", *parts)):
+        forms = parts if len(parts) == 1 else [op("max", *parts), op("min", *parts)]
+        for form in [*_by_logarithms(desk, sides, meanings), *forms]:
             try:
                 yield _margin(desk, form, meanings)
             except Undefined:
                 continue
+
+
+def _by_logarithms(
+    desk: Desk, sides: Sequence[Side], meanings: Mapping[Side, Meaning]
+) -> list[Form]:
+    """Between densities or odds, the log of the ratio is the margin that our rules are in."""
+    forms = [meanings[side].form for side in sides]
+    values = [valued(form, desk.key.sheet) or form for form in forms]
+    nodes = [node for value in values for node in walk(value)]
+    is_exponential = any(
+        has_head(n, "exp") or isinstance(n, Value) and getattr(n.value, "has", bool)(sp.exp)
+        for n in nodes
+    )
+    point = desk.key.samples.generic[0]
+    if (
+        len(sides) > 2
+        or not is_exponential
+        or not all(guarded(lambda v: point.measure(v) > 0, v) for v in values)
+    ):
+        return []
+    return [_gap(log(forms[0]), sides[1].relation, log(forms[1]))]
 
 
 def _rank(chosen: Sequence[tuple[int, Meaning]]) -> int:
@@ -90,7 +119,7 @@ def _gap(left: Form, relation: str, right: Form) -> Form:
 
 
 def _margin(desk: Desk, form: Form, meanings: Mapping[Side, Meaning]) -> Margin:
-    sides, (left, right, *_) = list(meanings), meanings.values()
+    sides = list(meanings)
     found = outline(desk, form)
     if found.size is None or (
         found.size != (1, 1) and not (sides[1].relation == "=" and found.variables)
@@ -99,8 +128,7 @@ def _margin(desk: Desk, form: Form, meanings: Mapping[Side, Meaning]) -> Margin:
     rough = {n for side, meaning in meanings.items() for n in side.loose(meaning.form)}
     return Margin(
         form,
-        left.form,
-        right.form,
+        tuple(meaning.form for meaning in meanings.values()),
         sides[1].relation,
         found.variables,
         sides[1].line,

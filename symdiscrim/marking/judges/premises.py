@@ -8,21 +8,22 @@ import sympy as sp
 from symdiscrim.core.forms import Form, Value
 from symdiscrim.core.steps import Say
 from symdiscrim.marking import explanation
-from symdiscrim.marking.agreement import symbols_in
-from symdiscrim.marking.cells import exact, guarded, refs_in, valued
-from symdiscrim.marking.crossings import compare
+from symdiscrim.marking.agreement import fit, symbols_in
+from symdiscrim.marking.cells import attempt, exact, guarded, refs_in, valued
+from symdiscrim.marking.crossings import compare, lies_within
 from symdiscrim.marking.desk import Condition, Desk
 from symdiscrim.marking.diagnosis import diagnose
-from symdiscrim.marking.judges.favour import Favour
+from symdiscrim.marking.judges.favour import Favour, options_in
 from symdiscrim.marking.judges.margins import Margin
-from symdiscrim.marking.judges.targets import Target, targets
+from symdiscrim.marking.judges.targets import Target, landmarks, region_margin, targets
 from symdiscrim.marking.ledger import Outlook
-from symdiscrim.marking.matching import agree
+from symdiscrim.marking.matching import agree, suits
 from symdiscrim.marking.script import Statement, sentences
 from symdiscrim.marking.sides import Side
 from symdiscrim.marking.terms import terms
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked, worst
 from symdiscrim.methods.lagrange import correlation_ratio, direction
+from symdiscrim.methods.regions import thresholds
 
 SOLVED = (direction(), correlation_ratio())
 _IF = re.compile(
@@ -32,8 +33,9 @@ _THEN = re.compile(r"\s*[,、]?\s*(なら|のとき|の場合|であれば|时)"
 
 
 def is_conditional(statement: Statement) -> bool:
-    lead_in = sentences(statement.before.rstrip())[-1].rpartition("\n")[2]
-    return bool(_IF.search(lead_in) or _THEN.match(statement.after))
+    lead_in = sentences(statement.before.rstrip().rstrip(".。"))[-1].rpartition("\n")[2]
+    is_restated = statement.joint == "⇔" or statement.after.lstrip().startswith("⇔")
+    return bool(is_restated or _IF.search(lead_in) or _THEN.match(statement.after))
 
 
 def has_only(side: Side, parameters: Set[sp.Symbol]) -> bool:
@@ -41,6 +43,23 @@ def has_only(side: Side, parameters: Set[sp.Symbol]) -> bool:
     form = side.first.form if side.first else None
     found = symbols_in(form) if form is not None and not refs_in(form) else set()
     return bool(found) and found <= parameters and len(side.operand.source) < 24
+
+
+def unequal(desk: Desk, left: Side, right: Side) -> Entry | None:
+    """Σ⁻¹ ≠ a matrix, of any shape. An unknown ≠ 0 is left to be a supposition."""
+    if (
+        left.first is None
+        or right.first is None
+        or left.first.unknown
+        or isinstance(left.first.form, Value)
+    ):
+        return None
+    suited = [meaning for meaning in left.plausible() if suits(desk, meaning, right.first)]
+    known = (suited or [left.first])[0]
+    outlook = desk.ledger.right(refs_in(known.form, right.first.form))
+    if agree(outlook, right.first.form, known.form, frozenset(), "none"):
+        return Entry(right.line, Verdict.WRONG, (note("untrue"),)) if known.is_sure else None
+    return Entry(right.line, Verdict.CORRECT)
 
 
 def between_numbers(desk: Desk, statement: Statement, margin: Margin) -> Entry:
@@ -58,7 +77,10 @@ def between_numbers(desk: Desk, statement: Statement, margin: Margin) -> Entry:
                 if is_conditional(statement)
                 else unchecked(margin.line, "depends")
             )
-    if is_conditional(statement):
+    is_captioned = statement.before.rstrip().endswith(":") and options_in(
+        desk, statement.before[-30:]
+    )
+    if is_conditional(statement) or (is_captioned and "(x)" in statement.source):
         return Entry(margin.line, Verdict.CORRECT, (note("supposition"),))
     if not margin.is_sure:
         return unchecked(margin.line, "unsure-names")
@@ -93,9 +115,23 @@ def aside(
     """An inequality that states no rule: a domain, a stretch of a boundary, or an event."""
     if margin.is_equation:
         return None
-    if not favour.is_firm and _is_domain(desk, statement, margin):
+    is_stretch = (
+        statement.joint not in ("⇒", "⇔")
+        and _is_between_landmarks(desk, margin)
+        and (not favour.is_led_in or _is_piece(desk, margin, favour))
+    )
+    if (
+        is_stretch
+        and not desk.key.problem.is_normal
+        or not favour.is_firm
+        and _is_domain(desk, statement, margin)
+    ):
         return Entry(margin.line, Verdict.CORRECT, (note("supposition"),))
     if not rules and not margin.is_simple and desk.key.has_problem and not margin.unknown:
+        return Entry(margin.line, Verdict.CORRECT, (note("supposition"),))
+    if len(margin.variables) == 1 < len(desk.key.lexicon.x) and not (
+        desk.key.problem.is_normal or favour.is_led_in
+    ):
         return Entry(margin.line, Verdict.CORRECT, (note("supposition"),))
     spans = [symbols_in(valued(rule.margin, desk.key.sheet) or margin.form) for rule in rules]
     is_partial = bool(rules) and all(
@@ -107,6 +143,32 @@ def aside(
     if desk.key.has_problem and desk.key.has_number(margin.right, margin.loose(margin.right)):
         return Entry(margin.line, Verdict.CORRECT, (note("supposition"),))
     return unchecked(margin.line, "no-such-equation") if is_partial else None
+
+
+def _is_piece(desk: Desk, margin: Margin, favour: Favour) -> bool:
+    """One span of a class's region, in work that also finds the thresholds."""
+    s = desk.key.sheet
+    written, region = (valued(form, s) for form in (margin.form, region_margin(favour.group)))
+    is_within = written and region and lies_within(desk.key.samples, written, region)
+    return bool(
+        is_within
+        and desk.mentions(
+            map(Value, attempt(s, thresholds()) or ()),
+            "<>≤≥" if desk.key.problem.is_normal else "=≈<>≤≥",
+        )
+    )
+
+
+def _is_between_landmarks(desk: Desk, margin: Margin) -> bool:
+    bounds = [
+        side for side in margin.sides if symbols_in(side) != margin.variables or refs_in(side)
+    ]
+    known = [Value(place) for place in landmarks(desk.key.sheet)]
+    here = [valued(bound, desk.key.sheet) or bound for bound in bounds]
+    is_bare = all(isinstance(side, Value) for side in margin.sides if side not in bounds)
+    return is_bare and all(
+        any(fit(desk.key.samples, b, [k], margin.loose(b)) for k in known) for b in here
+    )
 
 
 def _is_domain(desk: Desk, statement: Statement, margin: Margin) -> bool:
@@ -187,8 +249,10 @@ def _is_step(desk: Desk, statement: Statement, margin: Margin, earlier: Conditio
     is_joined = statement.joint in ("⇒", "⇔")
     is_quiet = not (statement.joint or desk.key.has_problem) and len(statement.before.split()) <= 1
     is_alike = margin.is_equation == earlier.is_equation
-    return is_alike and (
-        is_joined or is_quiet and (len(margin.variables) == 1 or not margin.is_equation)
+    return (
+        is_alike
+        and earlier.verdict != Verdict.UNCHECKED
+        and (is_joined or is_quiet and (len(margin.variables) == 1 or not margin.is_equation))
     )
 
 

@@ -5,17 +5,17 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.forms import Form, Value, children, has_head, op, rewrite, walk
+from symdiscrim.core.forms import Form, Value, op, walk
 from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.marking.agreement import Fit, fit, is_decimal, members, symbols_in
 from symdiscrim.marking.balls import entries
 from symdiscrim.marking.cells import cell, guarded, refs_in, valued
 from symdiscrim.marking.desk import Condition, Desk
+from symdiscrim.marking.judges.targets import landmarks
 from symdiscrim.marking.matching import Known, Match
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.names.variants import entry
-from symdiscrim.marking.script import Statement
 from symdiscrim.marking.sides import Side, outline
 from symdiscrim.marking.verdicts import Verdict
 from symdiscrim.methods.lagrange import direction, eigenvectors, multiplier
@@ -86,31 +86,11 @@ def _for_slope(s: Sheet, k: sp.Expr) -> Any:
 def are_given_elsewhere(desk: Desk, match: Match) -> bool:
     """Whether the roots that a list leaves out stand somewhere else in the script."""
     ref = match.known.meaning.form
-    if not isinstance(ref, Ref) or ref.quantity.name.startswith("one_"):
-        return True
-    forms = [
-        each
-        for passage in desk.script
-        if isinstance(passage, Statement)
-        for operand in passage.operands
-        for form in operand.readings[:1]
-        for each in _values_of(desk, form)
-    ]
-    return all(
-        root == Value(sp.S.Zero) or any(_is_near(desk, form, root) for form in forms)
-        for root in match.fit.missed
+    return (
+        not isinstance(ref, Ref)
+        or ref.quantity.name.startswith("one_")
+        or desk.mentions(match.fit.missed)
     )
-
-
-def _values_of(desk: Desk, form: Form) -> Sequence[Form]:
-    known = desk.key.lexicon.variables
-    form = rewrite(form, lambda node: next((m.form for m in known(node)), None))
-    return members(form) or (children(form) if has_head(form, "tuple") else (form,))
-
-
-def _is_near(desk: Desk, form: Form, root: Form) -> bool:
-    loose = {node for node in walk(form) if is_decimal(node)}
-    return fit(desk.key.samples, form, [root], loose) is not None
 
 
 def solution(desk: Desk, knowns: Sequence[Known], head: Side, side: Side) -> Match | None:
@@ -134,6 +114,19 @@ def solution(desk: Desk, knowns: Sequence[Known], head: Side, side: Side) -> Mat
     return None
 
 
+def landmark(desk: Desk, head: Side, side: Side) -> Match | None:
+    """x = 3, where a density changes or two options balance, though it is no threshold."""
+    problem, meaning = desk.key.problem, side.first
+    is_plain = problem.is_normal and len(problem.groups) == 2 and problem.reject_cost is None
+    if meaning is None or is_plain or list(desk.key.lexicon.x) not in unknowns(head):
+        return None
+    places = Value(tuple(landmarks(desk.key.sheet)))
+    found = fit(desk.key.samples, meaning.form, [places], side.loose(meaning.form))
+    return found and Match(
+        Known(Meaning(meaning.form)), meaning, desk.ledger.right(), Fit(found.is_rounded)
+    )
+
+
 def _solved_for(knowns: Sequence[Known], written: Form, is_right: bool) -> Known | None:
     """The cell that wrong roots are carried forward in."""
     cells = (known for known in knowns if refs_in(known.meaning.form))
@@ -141,7 +134,8 @@ def _solved_for(knowns: Sequence[Known], written: Form, is_right: bool) -> Known
 
 
 def last_equation(desk: Desk, variables: Sequence[sp.Symbol]) -> Condition | None:
-    recent = [c for c in desk.conditions if desk.position - c.position <= RECENT and c.is_equation]
+    recent = [c for c in desk.conditions if desk.position - c.position <= RECENT]
+    recent = [c for c in recent if c.is_equation or len(variables) == 1]
     return next((c for c in reversed(recent) if c.variables == set(variables)), None)
 
 

@@ -28,6 +28,7 @@ from symdiscrim.methods.lagrange import (
 from symdiscrim.methods.linear_errors import log_slope_ratio
 from symdiscrim.methods.notation import coordinates
 from symdiscrim.methods.options import REJECT, Option
+from symdiscrim.methods.partition import Contest, cells, contests
 from symdiscrim.methods.posteriors import conditional_risk
 from symdiscrim.methods.ratio import slope_variable, stationary_equation, trial_weights
 from symdiscrim.methods.regions import region, thresholds
@@ -90,7 +91,9 @@ def targets(key: Key, variables: frozenset[sp.Symbol]) -> Iterator[Target]:
     families = [(set(key.lexicon.x), _in_x), ({*trial_weights(s), multiplier(s)}, _in_weights)]
     found = next((of(key) for family, of in families if variables <= family), iter(()))
     for target in (*found, *_in_one(key, variables)):
-        values = [attempt(s, ref) for ref in refs_in(target.margin)]
+        values = [attempt(s, ref) for ref in refs_in(target.margin)] or [
+            getattr(target.margin, "value", None)
+        ]
         symbols = {x for value in values if isinstance(value, sp.Expr) for x in value.free_symbols}
         own = {x for x in symbols if isinstance(x, Variable)}
         is_in_x = variables <= set(key.lexicon.x) and own <= set(key.lexicon.x)
@@ -114,10 +117,30 @@ def _in_x(key: Key) -> Iterator[Target]:
         yield Target(
             region_margin(k), (), k, rival, (ref, *regions[: 2 * (rival is not None)], *cuts), whole
         )
+    for contest in _contests(s) if is_line and not has_one_cut(s) else ():
+        if contest.margin is not None:
+            yield Target(Value(contest.margin), (), *contest.rivals)
     if s.problem.reject_cost is not None:
         accepted = [acceptance(key.lexicon.function(conditional_risk, (k,))) for k in s.classes]
         yield from (Target(margin, (), k) for k, margin in enumerate(accepted))
         yield Target(-op("max", *accepted), (), REJECT)
+
+
+def _contests(s: Sheet) -> list[Contest]:
+    chart = attempt(s, contests())
+    return [contest for held in chart.values for contest in held] if chart else []
+
+
+def landmarks(s: Sheet) -> list[sp.Expr]:
+    """Where a density changes its formula, or two options balance."""
+    chart = attempt(s, cells()) if s.problem.dimension == 1 else None
+    ends = [*chart.ends, *[cut for c in _contests(s) for cut in c.signs.cuts]] if chart else []
+    whole = (
+        [sp.floor(end) + step for end in ends if end.is_finite for step in (0, 1)]
+        if ends and is_discrete(s)
+        else []
+    )
+    return [*ends, *whole, *(attempt(s, thresholds()) or ())]
 
 
 def _whole_numbers(s: Sheet, ref: Ref) -> list[int]:

@@ -1,29 +1,53 @@
-"""Derivatives and integrals in an author's formula, each worked in a cell of its own."""
+"""Derivatives, integrals, limits and quantiles in a formula, each worked in a cell of its own."""
 
 from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.forms import Op
+from symdiscrim.core.forms import Form, Name, Op
 from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.symbols import Quantile
 from symdiscrim.marking.cells import cell
+from symdiscrim.marking.script import LIMIT
+from symdiscrim.methods.densities import density, law
 
-OPERATORS = ("derivative", "partial", "integral", "series")
+QUANTILE = Name("Φ") ** -1
+
+
+def _derivative(s: Sheet, *args: Form) -> Any:
+    function, x = map(s.evaluate, args)
+    return x.applyfunc(function.diff) if x.is_Matrix else function.diff(x)
+
+
+def _integral(s: Sheet, *args: Form) -> Any:
+    """The formula of a density does not hold outside its support, but its law does."""
+    integrand, x, low, high = map(s.evaluate, args)
+    is_density = isinstance(args[0], Ref) and args[0].quantity is density
+    if is_density and not s.problem.is_normal and low.is_number and high.is_number:
+        return law(s, *args[0].index).mass((low, high))  # type: ignore[attr-defined]
+    if integrand.is_polynomial(x) and low.is_finite and high.is_finite:
+        return sp.integrate(integrand, (x, low, high))
+    return sp.Integral(integrand, (x, low, high))
+
+
+def _series(s: Sheet, *args: Form) -> Any:
+    term, *limits = map(s.evaluate, args)
+    return sp.Sum(term, tuple(limits))
+
+
+def _applied(s: Sheet, function: Form, *args: Form) -> Any:
+    return FUNCTIONS[function](*map(s.evaluate, args))
+
+
+FUNCTIONS = {LIMIT: sp.limit, QUANTILE: Quantile}
+OPERATORS = {
+    "derivative": _derivative,
+    "partial": _derivative,
+    "integral": _integral,
+    "series": _series,
+    "apply": _applied,
+}
 
 
 def worked(form: Op) -> Ref:
-    def integral(s: Sheet) -> Any:
-        integrand, x, low, high = map(s.evaluate, form.args)
-        if integrand.is_polynomial(x) and low.is_finite and high.is_finite:
-            return sp.integrate(integrand, (x, low, high))
-        return sp.Integral(integrand, (x, low, high))
-
-    def series(s: Sheet) -> Any:
-        term, x, low, high = map(s.evaluate, form.args)
-        return sp.Sum(term, (x, low, high))
-
-    def derivative(s: Sheet) -> Any:
-        function, x = map(s.evaluate, form.args)
-        return x.applyfunc(function.diff) if x.is_Matrix else function.diff(x)
-
-    return cell({"integral": integral, "series": series}.get(form.head, derivative))
+    return cell(lambda s: OPERATORS[form.head](s, *form.args))

@@ -18,13 +18,14 @@ from symdiscrim.core.forms import (
     multiply,
     op,
     rewrite,
+    walk,
 )
 from symdiscrim.core.sheet import POINT, Axis, Ref
-from symdiscrim.core.symbols import Variable, variable
+from symdiscrim.core.symbols import Quantile, Variable, variable
 from symdiscrim.marking.agreement import fit, symbols_in
 from symdiscrim.marking.cells import attempt, valued
 from symdiscrim.marking.key import Key
-from symdiscrim.marking.names.calculus import OPERATORS, worked
+from symdiscrim.marking.names.calculus import FUNCTIONS, OPERATORS, worked
 from symdiscrim.marking.names.lexicon import Meaning, substitution
 from symdiscrim.marking.names.spelling import spellings
 from symdiscrim.marking.names.sums import expansions
@@ -68,6 +69,16 @@ class Glossary:
         if has_head(name, "apply") and self.variables_of(children(name)[1:]):
             self.bound[children(name)[0]] = self.bound[name]
 
+    def abstracted(self, form: Form) -> Form:
+        """With the letters that stand for formulas in x, as in u = eˣ, as variables themselves."""
+
+        def letter(node: Form) -> Form | None:
+            known = self.bound.get(node)
+            is_formula = known is not None and isinstance(node, Name) and self.is_function(node)
+            return Value(variable(_spelt(node))) if is_formula else None
+
+        return next(self.meanings(rewrite(form, letter))).form
+
     def is_name(self, form: Form) -> bool:
         return bool(spellings(form, self.lexicon.labels))
 
@@ -97,11 +108,20 @@ class Glossary:
         if (form in self.bound and not is_whole) or (self.is_name(form) and is_known):
             yield form
         else:
-            for child in children(form):
+            for child in children(form)[
+                has_head(form, "apply") and children(form)[0] in FUNCTIONS :
+            ]:
                 yield from self._atoms(child)
 
     def _of_atom(self, atom: Form) -> Iterator[Meaning]:
-        return filter(self._is_single, _distinct(self._of_name(atom, is_head=False)))
+        """In a formula, a name with a sure meaning has no unsure ones."""
+        is_settled = False
+        for meaning in filter(self._is_single, _distinct(self._of_name(atom, is_head=False))):
+            if meaning.is_sure or meaning.unknown or not is_settled:
+                yield meaning
+            is_settled = is_settled or (
+                meaning.is_sure and isinstance(meaning.form, Ref) and atom not in self.bound
+            )
 
     def _is_single(self, meaning: Meaning) -> bool:
         """A list of roots cannot stand in a formula."""
@@ -123,7 +143,13 @@ class Glossary:
                 return self.lexicon.compound(inner) or worked(inner)
             return self.lexicon.compound(inner) or inner
 
-        return Meaning(rewrite(form, resolve) if atoms else form, is_sure, unknown=unknown)
+        return Meaning(
+            rewrite(form, resolve)
+            if atoms or any(has_head(n, *OPERATORS) for n in walk(form))
+            else form,
+            is_sure,
+            unknown=unknown,
+        )
 
     def _of_name(self, name: Form, is_head: bool = True) -> Iterator[Meaning]:
         """What is known of it; then, piece by piece, or as an unknown."""
@@ -154,7 +180,10 @@ class Glossary:
             return
         if name in self.bound:
             yield self.bound[name]
-        yield from self.lexicon.variables(name)
+        if isinstance(name, Name) and name.base in "zZu" and re.fullmatch(r"0\.\d+", name.sub):
+            yield from (Meaning(Value(side * Quantile(sp.Rational(name.sub)))) for side in (-1, 1))
+        is_result = name in (Name("w"), Name("b"))
+        yield from () if is_result else self.lexicon.variables(name)
         yield from self._points(name)
         if has_head(name, "apply"):
             called = list(self._called(children(name)[0], children(name)[1:]))
@@ -164,6 +193,7 @@ class Glossary:
         spelt = spellings(name, self.lexicon.labels)
         for meaning, where in self.lexicon.meanings(spelt, is_head):
             yield from self.placed(meaning, where)
+        yield from self.lexicon.variables(name) if is_result else ()
         if isinstance(name, Name) and re.fullmatch(r"[1-9](,?[1-9])?", name.sub):
             bases = [Name(base, "", name.accent) for base in {name.base, name.base.upper()}]
             wholes = chain.from_iterable(map(self._known, sorted(bases, key=str, reverse=True)))

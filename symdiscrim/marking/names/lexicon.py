@@ -15,7 +15,7 @@ import sympy as sp
 from symdiscrim.core.derivation import symbol
 from symdiscrim.core.evaluation import CONSTANTS
 from symdiscrim.core.forms import Form, Name, Value, op
-from symdiscrim.core.matrices import vector
+from symdiscrim.core.matrices import squeeze, vector
 from symdiscrim.core.sheet import CLASS, PAIR, POINT, QUANTITIES, Quantity, Ref, Sheet
 from symdiscrim.core.symbols import name_of
 from symdiscrim.marking.agreement import Freedom
@@ -54,9 +54,11 @@ Placed = tuple[Meaning, tuple[Form, ...]]
 
 
 class Lexicon:
-    def __init__(self, s: Sheet, needed: Callable[[], Iterable[Ref]]) -> None:
+    def __init__(
+        self, s: Sheet, asked: Callable[[], list[Quantity]], needed: Callable[[], Iterable[Ref]]
+    ) -> None:
         """`needed` gives the cells on the way to the answers, whose symbols are the likelier."""
-        self.sheet, self.labels, self._needed = s, Labels(s), needed
+        self.sheet, self.labels, self._needed, self._asked = s, Labels(s), needed, asked
         self.x = coordinates(s) if s.problem.dimension else ()
         self.weights = trial_weights(s) if self.x else ()
         self.parameters = {name_of(declared.name): declared for declared in s.problem.symbols}
@@ -77,7 +79,7 @@ class Lexicon:
             *[(x, self.x) for x in "xX"],
             *[(a, trial_weights(s)) for a in "awb"],
         ]:
-            found[Name(letter)].append(vector(unknowns))
+            found[Name(letter)].append(squeeze(vector(unknowns)))
             for j, unknown in enumerate(unknowns):
                 found[Name(letter, str(j + 1))].append(unknown)
         for label, unknown in zip(s.problem.variables, self.x, strict=False):
@@ -90,6 +92,8 @@ class Lexicon:
 
     def meanings(self, spelt: Sequence[Spelling], is_head: bool) -> Iterator[Placed]:
         """Each with the place where it is evaluated. Other books' are for heads alone."""
+        if not self.sheet.classes:
+            return
         senses = [(sense, found) for found in spelt for sense in SENSES.get(found.pattern, ())]
         ours = [pair for pair in senses if pair[0].quantity not in FOREIGN]
         yield from self._usual(pair for pair in ours if pair[0].is_sure)
@@ -109,7 +113,7 @@ class Lexicon:
         for found in spelt:
             is_telling = bool(found.where) or not re.fullmatch(r".(_.)?", found.pattern)
             for ref in self._symbols(tier).get(found[:2], ()):
-                yield self.meaning(ref, is_telling), found.where
+                yield self.meaning(ref, is_telling or ref.quantity in self._asked()), found.where
 
     def captioned(self, caption: str) -> Iterator[Meaning]:
         """What the words before a value call it."""
@@ -117,7 +121,7 @@ class Lexicon:
 
     def _captioned(self, caption: str) -> Iterator[Meaning]:
         classes = self.labels.in_prose(caption)[-1:]
-        for words, quantity in PHRASES:
+        for words, quantity in PHRASES if self.sheet.classes else ():
             if words.search(caption):
                 is_by_class = CLASS in quantity.over
                 if classes and is_by_class:
@@ -148,6 +152,8 @@ class Lexicon:
         axes = [axis for axis in quantity.over if axis is not POINT]
         if axes == [PAIR]:
             yield from [quantity(index)] * (index[0] < index[1])
+            return
+        if quantity.kind == "direction" and len(self.x) < 2:
             return
         rest = guarded(lambda: [list(axis.indices(self.sheet)) for axis in axes[len(index) :]])
         for more in product(*rest) if rest is not None else ():

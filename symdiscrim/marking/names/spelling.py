@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from symdiscrim.core.forms import Form, Name, Num, Op, Text, children, has_head, lift, parts
 from symdiscrim.core.sheet import Sheet
+from symdiscrim.marking.script.statements import LIMIT
 from symdiscrim.methods.notation import subscript
+from symdiscrim.methods.options import REJECT, Option
 
 CLASS_LETTERS = "GCKHgπΠω"
 _CLASS_WORD = (
@@ -21,7 +23,7 @@ class Spelling(NamedTuple):
     """`index` fills each @ (a class) and # (a number, from 0). `where` it is evaluated."""
 
     pattern: str
-    index: tuple[int, ...] = ()
+    index: tuple[Any, ...] = ()
     where: tuple[Form, ...] = ()
 
 
@@ -42,9 +44,11 @@ class Labels:
             r"(?![A-Za-z0-9(]|\.\d)"
         )
 
-    def of_form(self, form: Form) -> int | None:
+    def of_form(self, form: Form) -> Option | None:
         if isinstance(form, Num):
             return self.short.get(str(form.value))
+        if form in (Name(REJECT), Text(REJECT)):
+            return REJECT
         if isinstance(form, Name):
             return self.aliases.get(form.base + form.sub)
         return self.aliases.get(form.text) if isinstance(form, Text) else None
@@ -72,7 +76,7 @@ def spellings(form: Form, labels: Labels) -> list[Spelling]:
         return list(_of_name(form, labels))
     if not isinstance(form, Op):
         return []
-    if form.head == "apply":
+    if form.head == "apply" and form.args[0] != LIMIT:
         return list(_of_call(form.args[0], form.args[1:], labels))
     if form.head == "prime" or (form.head == "power" and form.args[1] == lift(2)):
         mark = "'" if form.head == "prime" else "^2"

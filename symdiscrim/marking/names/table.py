@@ -65,7 +65,7 @@ _NAMES = {
     "other_score_at": "g_@ δ_@ d_@ L_@? f_@? h_@? W_@? Y_@? y_@? z_@? Z_@? u_@? F_@? Q_@? D_@? "
     "D_@^2? d_@^2?",
     "joint": "g_@? p(x,@) P(x,@) P(@,x) h_@? q_@?",
-    "evidence": "p P? f?",
+    "evidence": "p? P? f?",
     "likelihood_ratio": "Λ? L? LR λ? V? l? r?",
     "posterior": "P(@|x) Pr(@|x) p(@|x) π(@|x) q(@|x) post_@ P_@? p_@? τ_@ P(@)?",
     "risk": "R_@ ECM_@ ECM(@) h_@ r_@ R(@|x) R(@) risk_@ risk(@) EC_@ L_@? C_@? E_@?",

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -10,10 +10,11 @@ from symdiscrim.marking.script import markup
 from symdiscrim.marking.script.grids import Cell, Grid, Row, read_rows
 from symdiscrim.marking.script.prose import Remark, plain, sentences
 from symdiscrim.marking.script.runs import Item, runs
-from symdiscrim.marking.script.statements import Operand, Piece, Statement, operands, pieces
+from symdiscrim.marking.script.statements import LIMIT, Operand, Piece, Statement, operands, pieces
 from symdiscrim.reading.notation import Notation
 
 __all__ = [
+    "LIMIT",
     "Cell",
     "Grid",
     "Operand",
@@ -33,9 +34,11 @@ _COPULA = re.compile(
 )
 
 
-def read_script(text: str, names: frozenset[str] = frozenset()) -> list[Passage]:
+def read_script(
+    text: str, names: frozenset[str] = frozenset(), labels: Sequence[str] = ()
+) -> list[Passage]:
     """In the author's order. `names` are the problem's symbols, which are never functions."""
-    return _Script(text, names).passages()
+    return _Script(markup.with_subscripts(text, labels) if labels else text, names).passages()
 
 
 def _has_decimal_commas(text: str) -> bool:

@@ -18,6 +18,9 @@ _OPERATOR = re.compile(
     r"|divided|multiplied|thousand|million|плюс|минус|乘|除以|倍|万"
 )
 _CONNECTIVE = re.compile(r"(?i)so|is|are|then|hence|thus|which|this|it|gives|get|よって|所以|即")
+_CALL = re.compile(
+    r"(?<=[A-Za-zα-ω²\d])\((?:[^\s()]+|[^()\n|]{1,24}\|[^()\n|]{1,24})\)"
+)  # P(ill | x)
 _PUNCTUATION = frozenset('.。?"“”«»「」—✓✔□∎#。')
 _ENDS = ("number", "name", "word", "text", "close", "subscript", "mark", "postfix", "bar")
 _STARTS = ("number", "name", "word", "text", "open", "function", "command", "accent", "bar")
@@ -79,12 +82,13 @@ def _line_breaks(gap: str, start: int) -> Iterator[Item]:
 def _with_prose(items: list[Item], text: str) -> list[Item]:
     """Mark the words and punctuation that belong to no formula."""
     marked, depth = [], 0
+    calls = {i for found in _CALL.finditer(text) for i in range(*found.span())}
     for i, item in enumerate(items):
         if item.value == "edge" or not item.is_typeset:
             depth = 0
         else:
             depth += (item.kind == "open") - (item.kind == "close")
-        if depth <= 0 and _is_prose(items, i, text):
+        if depth <= 0 and item.start not in calls and _is_prose(items, i, text):
             item = item._replace(kind="prose")
         elif item.kind == "word":
             item = item._replace(value=text[item.start : item.end])

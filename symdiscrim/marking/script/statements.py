@@ -1,14 +1,21 @@
 """A run of mathematics cut into statements, each one chain of relations, and read."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.forms import Chain, Form, Name
+from symdiscrim.core.forms import Chain, Form, Name, children, column, has_head, rewrite
 from symdiscrim.marking.script.runs import Item
-from symdiscrim.reading.notation import Notation, readings
+from symdiscrim.reading.notation import Notation, read_form, readings
+
+LIMIT = Name("lim")
+_LIMIT = re.compile(
+    r"\\?lim(?:\\limits)?\s*_?\s*[{(](?P<variable>[^{}()]+?)(?:\\to|\\rightarrow|→|->)"
+    r"(?:\s*(?:\\pm|±))?(?P<place>[^{}()]+)[})]"
+)
 
 
 @dataclass(frozen=True)
@@ -125,9 +132,22 @@ def _operand(items: list[Item], line: int, text: str, notation: Notation) -> Ope
     if source.count("\\left") != source.count("\\right"):
         source = source.replace("\\left", "", 1)
     try:
-        return Operand(line, source, tuple(readings(source, notation)))
+        return Operand(line, source, tuple(_readings(source, notation)))
     except InputError as error:
         return Operand(line, source, (), error.why)
+
+
+def _readings(source: str, notation: Notation) -> list[Form]:
+    """Also a limit, and \\binom typed for a column vector."""
+    if limit := _LIMIT.match(source):
+        parts = (source[limit.end() :], limit["variable"], limit["place"])
+        return [LIMIT.of(*[read_form(part, notation) for part in parts])]
+    found = readings(source, notation)
+    return list(dict.fromkeys([*found, *[rewrite(form, _as_column) for form in found]]))
+
+
+def _as_column(form: Form) -> Form | None:
+    return column(children(form)) if has_head(form, "binomial") else None
 
 
 def _membership(whole: Operand) -> tuple[tuple[Operand, ...], tuple[str, ...]]:

@@ -38,6 +38,11 @@ def wilks(s: Sheet) -> Form:
     return determinant(within()) / determinant(total())
 
 
+@wilks.route("eigenvalues")
+def _(s: Sheet) -> Form | None:
+    return 1 / multiply(1 + root for root in s.refs(eigenvalue)) if is_weighted(s) else None
+
+
 @wilks.slip("wilks-inverted")
 def _(s: Sheet) -> Form:
     return determinant(total()) / determinant(within())

@@ -94,6 +94,8 @@ def _with_gaps(items: Items) -> Items:
 def _row_of(entry: Form) -> tuple[Form, ...]:
     if isinstance(entry, Op) and entry.head == "matrix" and len(entry.args) == 1:
         return parts(entry.args[0], "row")
+    if has_head(entry, "matrix") and all(len(children(row)) == 1 for row in children(entry)):
+        return tuple(children(row)[0] for row in children(entry))  # [[0,5; 1]; [1; 2]]
     return parts(entry, "tuple")
 
 
