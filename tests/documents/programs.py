@@ -71,6 +71,7 @@ def on_a_phone(*pages):
     frames = "".join(f'<iframe width="375" src="{page.name}"></iframe>' for page in pages)
     (folder / "phone.html").write_text(PHONE.format(frames=frames))
     flags = ["--headless", "--no-sandbox", "--hide-scrollbars", "--allow-file-access-from-files"]
-    flags += ["--disable-background-networking", f"--user-data-dir={folder / 'profile'}"]
+    flags += ["--timeout=60000", "--disable-background-networking"]
+    flags += [f"--user-data-dir={folder / 'profile'}"]
     dom = run("chromium", *flags, "--dump-dom", (folder / "phone.html").as_uri()).stdout.decode()
     return json.loads(unescape(re.search('id="found">(.*?)</pre>', dom, re.DOTALL)[1]))

@@ -21,6 +21,7 @@ from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures import canvas
 from symdiscrim.documents.pictures.shapes import Picture
 
+CLINGING = 3.0  # em of brackets and signs that cannot part from the word beside them
 MOST_MATRIX_ROWS = 36
 MOST_COLUMN_ROWS = 10  # a longer vector is written along the line
 _UNBROKEN = re.compile(r"[!-\u1fff]+|\S{1,5}")
@@ -159,7 +160,7 @@ class Writer(ABC):
 
     def _side_by_side(self, items: Sequence[Inline]) -> tuple[float, float]:
         least, whole = zip(*map(self.cell_widths, items), strict=True)
-        return max(least), sum(whole)
+        return min(max(least) + CLINGING, sum(whole)), sum(whole)
 
     def text_width(self, text: str) -> float:
         return widths.text_width(text)
