@@ -34,14 +34,15 @@ def check(
     seed: int = 0,
     *,
     wider: Problem | None = None,
+    only_asked: bool = False,
 ) -> Report:
     """Test the printed rule, and the answers that `answers.asked` names (or else all of them).
 
     The samples are shared equally among the classes, and among the values given to symbols.
-    If their number is given, the error rates are tested even where they were not asked for.
+    Unless `only_asked`, error rates are tested too, if they are cheap or `samples` is given.
     After stepwise selection, `problem` holds the variables kept and `wider` holds them all.
     """
-    unasked = _unasked(problem, in_full=samples is not None)
+    unasked = () if only_asked else _unasked(problem, in_full=samples is not None)
     samples = _usual_samples(problem) if samples is None else samples
     if not 1 <= samples <= MOST_SAMPLES:
         raise InputError("samples", f"{samples} is out of range", "Write a number from 1 to 10^10.")
@@ -51,11 +52,10 @@ def check(
     names = dict.fromkeys(["rule", *unasked, *asked])
     with np.errstate(all="ignore"):
         models = _models(problem, seed)
+        shares = shared(samples, len(models))
         trials = [
-            Trial(model, answers, share, (seed, i), wider or problem)
-            for i, (model, share) in enumerate(
-                zip(models, shared(samples, len(models)), strict=True)
-            )
+            Trial(model, answers, shares[i], (seed, i), wider or problem)
+            for i, model in enumerate(models)
         ]
         checks = [found for trial in trials for name in names for found in _checks(trial, name)]
     witnessed = {found.name for found in checks}
