@@ -75,12 +75,16 @@ class Solution(Published):
         seed = self.simulation.seed if self.simulation else 0
         return errors_by_cut(self.sheet.problem, weights, cuts, seed)
 
-    def simulate(self, samples: int | None = None, seed: int = 0) -> Report:
+    def simulate(
+        self, samples: int | None = None, seed: int = 0, *, only_asked: bool = False
+    ) -> Report:
         """Run the NumPy check, and keep its report for the document."""
         from symdiscrim.simulation import check
 
         wider = all_variables(self.sheet).problem
-        self.simulation = check(self.sheet.problem, self.answers, samples, seed, wider=wider)
+        self.simulation = check(
+            self.sheet.problem, self.answers, samples, seed, wider=wider, only_asked=only_asked
+        )
         return self.simulation
 
     def json(self) -> dict[str, Any]:

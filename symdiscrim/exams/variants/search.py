@@ -129,7 +129,8 @@ class Search:
             is_hidden = not outcome.wrong and outcome.key in self.telling
             demand(not is_hidden, f"tell the slip {outcome.slip} from the right answer")
             found += [outcome] * bool(outcome.wrong)
-        demand(variant.solution.simulate().agrees is not False, "pass the NumPy check")
+        report = variant.solution.simulate(only_asked=True)
+        demand(report.agrees is not False, "pass the NumPy check")
         return replace(variant, outcomes=tuple(found))
 
 
