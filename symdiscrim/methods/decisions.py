@@ -80,15 +80,17 @@ def decision(s: Sheet, i: int) -> Decision:
         return REJECT if not left else left[0] if len(left) == 1 else tuple(left)
     require_possible(s, i)
     if is_by_region(s):
-        sides = values_at(s.problem.assumptions, s[partition()], s[point(i)])
-        best = sorted({option for side in sides for option in side if _is_possible(s, i, option)})
-        labels = tuple(option_label(s, option) for option in best)
-        return labels if len(labels) > 1 else labels[0]
+        return _by_region(s, i)
     return least(s, losses(s, i))
 
 
-def _is_possible(s: Sheet, i: int, k: int) -> bool:
-    return s.problem.is_normal or s[density_at(i, k)] != 0
+def _by_region(s: Sheet, i: int) -> Decision:
+    """On a threshold both sides tie. A class that cannot occur at the point is never chosen."""
+    sides = values_at(s.problem.assumptions, s[partition()], s[point(i)])
+    possible = [k for k in s.classes if s[density_at(i, k)] != 0]
+    best = [k for k in possible if any(k in side for side in sides)] or possible
+    labels = tuple(s.problem.labels[k] for k in best)
+    return labels if len(labels) > 1 else labels[0]
 
 
 @quantity(None, POINT, kind="label")

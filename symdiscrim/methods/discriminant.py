@@ -124,6 +124,12 @@ def _(s: Sheet, i: int) -> Form:
     return at_point(s, discriminant(), i)
 
 
+@discriminant_at.route("densities")
+def _(s: Sheet, i: int) -> Form | None:
+    weighted = [stake(s, k) * density_at(i, k) for k in (0, 1)]
+    return log(weighted[0] / weighted[1]) if is_bayes(s) else None
+
+
 @discriminant_at.route("distances")
 def _(s: Sheet, i: int) -> Form | None:
     return _by_distances(s, distance_at(i, 0) - distance_at(i, 1)) if _has_distances(s) else None

@@ -84,3 +84,8 @@ def _conditional_symbol(s: Sheet, i: int, k: int) -> Form:
 @quantity(_conditional_symbol, POINT, CLASS, answer="conditional_risks")
 def conditional_risk(s: Sheet, i: int, assigned: int) -> Form:
     return _expected_cost(s, assigned, lambda k: posterior(i, k))
+
+
+@conditional_risk.route("risks")
+def _(s: Sheet, i: int, assigned: int) -> Form:
+    return risk(i, assigned) / evidence(i)

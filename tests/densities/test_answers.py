@@ -209,6 +209,12 @@ LEVELS = {
         problem(named("Uniform(0, 2)"), named("Uniform(1, 3)"), **neyman_pearson(0.7)),
         {"class_errors": {"A": "1/2", "B": "0"}},
     ),
+    "Neyman-Pearson, a point that one class cannot reach": (
+        problem(
+            named("Uniform(-9, 9)"), typed("abs(x)", (-1, 1)), points=[0], **neyman_pearson(0.5)
+        ),
+        {"decisions": ["A"]},
+    ),
     # P(X ≥ 8) = 56/1024 is too much.
     "Neyman-Pearson, counts": (
         problem(named("Binomial(10, 0.5)"), named("Binomial(10, 0.8)"), **neyman_pearson(0.05)),

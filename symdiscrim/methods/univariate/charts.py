@@ -85,26 +85,21 @@ def clipped(facts: Assumptions, chart: Chart[T], low: sp.Expr, high: sp.Expr) ->
 
 def overlay(facts: Assumptions, charts: Sequence[Chart[Any]]) -> Chart[tuple[Any, ...]]:
     """The values of several charts of one interval, side by side."""
-    places = [0] * len(charts)
-    ends, values = [charts[0].ends[0]], []
-    while True:
-        values.append(tuple(chart.values[i] for chart, i in zip(charts, places, strict=True)))
-        ahead = {n: c.cuts[places[n]] for n, c in enumerate(charts) if places[n] < len(c.cuts)}
-        if not ahead:
-            return Chart((*ends, charts[0].ends[-1]), tuple(values))
-        nearest = _least(facts, ahead)
-        ends.append(min((ahead[n] for n in nearest), key=_complexity))
-        for n in nearest:
-            places[n] += 1
-
-
-def _least(facts: Assumptions, places: dict[int, sp.Expr]) -> list[int]:
-    first, *others = places
-    least = [first]
-    for n in others:
-        if (order := compare(facts, places[n], places[least[0]])) <= 0:
-            least = [n] if order else [*least, n]
-    return least
+    if len(charts) == 1:
+        return Chart(charts[0].ends, tuple((value,) for value in charts[0].values))
+    half = len(charts) // 2
+    left, right = overlay(facts, charts[:half]), overlay(facts, charts[half:])
+    ends, values, i, j = [left.ends[0]], [left.values[0] + right.values[0]], 1, 1
+    while i < len(left.values) or j < len(right.values):
+        a, b = left.ends[i], right.ends[j]
+        if i < len(left.values) and j < len(right.values):
+            order = compare(facts, a, b)
+        else:
+            order = -1 if i < len(left.values) else 1
+        ends.append(min(a, b, key=_complexity) if order == 0 else a if order < 0 else b)
+        i, j = i + (order <= 0), j + (order >= 0)
+        values.append(left.values[i - 1] + right.values[j - 1])
+    return Chart((*ends, left.ends[-1]), tuple(values))
 
 
 def _complexity(value: sp.Expr) -> tuple[bool, int]:

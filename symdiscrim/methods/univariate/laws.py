@@ -110,8 +110,10 @@ class Law:
 
 def _summed(formula: sp.Expr, first: sp.Expr, last: sp.Expr) -> sp.Expr:
     count = last - first + 1
-    if not count.is_Integer or count > (MOST_EXACT_TERMS if has_symbols(formula) else MOST_TERMS):
-        raise Unavailable("", f"a probability is a sum of more than {MOST_TERMS} terms")
+    if not count.is_Integer:
+        raise Unavailable("", "the number of trials is a symbol", "Give a number.")
+    if count > (most := MOST_EXACT_TERMS if has_symbols(formula) else MOST_TERMS):
+        raise Unavailable("", f"a probability is a sum of more than {most} terms")
     if count <= MOST_EXACT_TERMS:
         return sp.Add(*[formula.xreplace({x: first + i}) for i in range(count)])
     with precision(4 * SUM_DIGITS):
