@@ -1,16 +1,22 @@
 """Why a value is wrong: every known slip that gives it, and the small repairs that would mend it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import reduce
 from itertools import combinations, islice
 from typing import Any
 
 import sympy as sp
+from flint import arb
 
 from symdiscrim.core.forms import Form, Num, Op, Value, children, has_head, log, rewrite, walk
 from symdiscrim.core.sheet import Quantity, Ref, Rule
 from symdiscrim.core.steps import Say
+from symdiscrim.marking.agreement import is_decimal
+from symdiscrim.marking.balls import NOTHING, entries
+from symdiscrim.marking.cells import guarded, refs_in, valued
 from symdiscrim.marking.key import Convention
 from symdiscrim.marking.ledger import Ledger, Outlook
 from symdiscrim.marking.verdicts import note
@@ -19,6 +25,7 @@ from symdiscrim.marking.verdicts import note
 Test = Callable[[Form, Outlook], object]
 POWERS = (1, -1, 2, -2, 3, -3)
 REPAIRS = ("numbers-exchanged", "digit-miscopied", "sign-lost", "power-of-ten", "digits-swapped")
+Sieve = Callable[[Form], object]  # a quick test that every right form passes
 MOST_NUMERALS_REPAIRED = 40
 MOST_ROUTES_SEARCHED = 4
 
@@ -43,7 +50,9 @@ class Diagnosis:
         ledger.adopt(self.conventions)
 
 
-def diagnose(ledger: Ledger, written: Form, refs: Sequence[Ref], holds: Test) -> Diagnosis:
+def diagnose(
+    ledger: Ledger, written: Form, refs: Sequence[Ref], holds: Test, may_hold: Sieve = bool
+) -> Diagnosis:
     """`refs` are the cells that the right value is made from."""
     found = Diagnosis()
     for name, swaps, outlook in _known_slips(ledger, written, refs, holds):
@@ -56,12 +65,34 @@ def diagnose(ledger: Ledger, written: Form, refs: Sequence[Ref], holds: Test) ->
             found.conventions, found.weight = frozenset([convention]), 2
     outlooks = list(ledger.likely(refs))
     for name, mended, comment, weight in _repairs(written):
-        if name not in found.slips and any(holds(mended, outlook) for outlook in outlooks):
+        if (
+            name not in found.slips
+            and may_hold(mended)
+            and any(holds(mended, outlook) for outlook in outlooks)
+        ):
             found.slips[name], found.weight = comment, max(found.weight, weight)
     is_test = any("wrong-degrees-of-freedom" in ref.quantity.slips for ref in refs)
     if is_test and has_head(written, "product", "frac") and found.slips.keys() & REPAIRS[:2]:
         found.slips["wrong-degrees-of-freedom"] = Say("slip.wrong-degrees-of-freedom")
     return found
+
+
+def sieve(
+    ledger: Ledger, written: Form, expected: Form, loose: Callable[[Form], Set[Num]]
+) -> Sieve:
+    """For a plain calculation: whether the sum of its entries at one point can be right."""
+    point, sheets = ledger.key.samples.generic[0], []
+    for outlook in ledger.likely(refs_in(expected)):
+        sheets += [outlook.sheet, *outlook.rounded_sheets[:1]]
+
+    def total(form: Form | None, numerals: Set[Num] = NOTHING) -> arb:
+        return sum(entries(point.measure(form, numerals)), arb(0))
+
+    totals = [found for s in sheets if (found := guarded(total, valued(expected, s))) is not None]
+    if not totals or guarded(total, written) is None or not all(t.is_finite() for t in totals):
+        return bool
+    hull, is_rough = reduce(arb.union, totals), any(map(is_decimal, walk(written)))
+    return lambda form: total(form, loose(form) if is_rough else NOTHING).overlaps(hull)
 
 
 def describe(convention: Convention) -> Say:
@@ -110,12 +141,12 @@ def _repairs(form: Form) -> Iterator[tuple[str, Form, Say, int]]:
     yield "sign-lost", -form, note("sign-lost"), 1
     for mended in _at_each_place(form, _other_sign):
         yield "sign-lost", mended, note("sign-lost"), 1
-    for numeral in dict.fromkeys(numerals):
+    for numeral, count in Counter(numerals).items():
         is_telling = len(numeral.value.as_tuple().digits) + len(numerals) > 3
         for name, value in _near(numeral.value):
             right = Num(value)
             comment = note(name, written=numeral, right=right)
-            for mended in _replaced(form, numeral, right, numerals.count(numeral)):
+            for mended in _replaced(form, numeral, right, count):
                 yield name, mended, comment, int(is_telling)
     for power in POWERS if len(numerals) > 1 else ():
         yield "power-of-ten", Value(sp.Integer(10) ** power) * form, note("scaled-by-ten"), 1
@@ -130,9 +161,12 @@ def _repairs(form: Form) -> Iterator[tuple[str, Form, Say, int]]:
 
 def _replaced(form: Form, old: Num, new: Num, count: int) -> Iterator[Form]:
     """Everywhere, as in a symmetric matrix, and then in each place alone."""
-    yield rewrite(form, lambda node: new if node == old else None)
-    if count > 1:
-        yield from _at_each_place(form, lambda node, is_term: new if node == old else None)
+
+    def change(node: Form, is_term: bool = False) -> Form | None:
+        return new if isinstance(node, Num) and node.value == old.value else None
+
+    yield rewrite(form, change)
+    yield from _at_each_place(form, change) if count > 1 else ()
 
 
 def _other_sign(node: Form, is_term: bool) -> Form | None:

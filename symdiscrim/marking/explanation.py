@@ -7,7 +7,7 @@ import sympy as sp
 
 from symdiscrim.core.derivation import equalities, shown, written
 from symdiscrim.core.display import show
-from symdiscrim.core.forms import Chain, Form, Relation, matrix, relate, walk
+from symdiscrim.core.forms import Form, Relation, matrix, op, relate, walk
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.numerals import Style, rounded
 from symdiscrim.core.sheet import Ref
@@ -22,8 +22,12 @@ from symdiscrim.marking.matching import Match
 from symdiscrim.marking.terms import are_alike, factor, terms
 from symdiscrim.marking.verdicts import Verdict, note
 from symdiscrim.methods.boundary import cleared
+from symdiscrim.methods.densities import is_discrete
+from symdiscrim.methods.linear_forms import constant
 from symdiscrim.methods.options import Option
-from symdiscrim.methods.regions import region
+from symdiscrim.methods.regions import interval, region
+
+LONGEST_EXACT = 6  # operations in a number that a comment gives exactly
 
 
 def on_outlook(outlook: Outlook) -> Iterator[Say]:
@@ -52,7 +56,11 @@ def right_value(
     if value is None:
         return []
     in_decimals = like is not None and any(map(is_decimal, walk(like)))
-    is_ours = isinstance(form, Ref) and not (in_decimals and isinstance(value, Matrix))
+    is_ours = (
+        isinstance(form, Ref)
+        and not isinstance(value, tuple)
+        and not (in_decimals and isinstance(value, Matrix))
+    )
     found = guarded(shown, s, form) if is_ours else None
     return [
         note(
@@ -62,6 +70,8 @@ def right_value(
 
 
 def _value(value: Any, style: Style, in_decimals: bool = False) -> Form:
+    if isinstance(value, tuple):
+        return op("list", *[_short(each, style) for each in value])
     if in_decimals and isinstance(value, Matrix) and not value.free_symbols:
         return matrix([rounded(entry, style) for entry in row] for row in value.tolist())
     return show(value, style)
@@ -112,13 +122,17 @@ def right_condition(
     """The equation or inequality as it should stand."""
     s = outlook.sheet
     if side is not None and s.problem.dimension == 1 and (spans := attempt(s, region(side))):
-        x = show(desk.key.lexicon.x[0], s.style)
-        parts = [Chain((show(a, s.style), x, show(b, s.style)), ("<", "<")) for a, b in spans]
-        return note(sentence, value=tuple(parts))
+        ends = [[None if e.is_infinite else _short(e, s.style) for e in span] for span in spans]
+        return note(sentence, value=tuple(interval(*span, [is_discrete(s)] * 2) for span in ends))
     value = exact(target.margin, s)
     if value is None or isinstance(value, sp.Piecewise):
         return note("untrue")
-    relation: Relation = "=" if is_equation else "<" if side == target.second else ">"
-    return note(
-        sentence, value=relate(show(guarded(cleared, value) or value, s.style), relation, 0)
-    )
+    value = guarded(cleared, value) or value
+    cut, is_below = -constant(value), side is not None and side == target.second
+    relation: Relation = "=" if is_equation else "<" if is_below else ">"
+    return note(sentence, value=relate(show(value + cut, s.style), relation, show(cut, s.style)))
+
+
+def _short(value: sp.Expr, style: Style) -> Form:
+    is_long = value.is_number and sp.count_ops(value) > LONGEST_EXACT
+    return rounded(value, style) if is_long else show(value, style)

@@ -134,7 +134,12 @@ class Key:
         problem = self.problem
         tables = [problem.points, *[group.rows for group in problem.groups]]
         rows = [t.row(i) for t in tables if t is not None for i in range(min(len(t), MOST_CELLS))]
-        stated = [v for record in (problem, *problem.groups) for v in vars(record).values()]
+        stated = [
+            v
+            for record in (problem, *problem.groups)
+            for k, v in vars(record).items()
+            if k not in ("share", "alpha")
+        ]
         costs = [cost for group in problem.groups for cost in group.costs.values()]
         laws = [
             p for group in problem.groups for law in group.distributions for p in law.parameters

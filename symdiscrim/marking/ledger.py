@@ -100,6 +100,7 @@ class Ledger:
     def __init__(self, key: Key) -> None:
         self.key = key
         self.conventions: Conventions = frozenset()  # the author's, where they are not ours
+        self.habits: dict[Quantity | Ref, Rule] = {}  # rules that the author has defined otherwise
         self.mistakes: dict[Ref, Any] = {}  # wrong values, and those that follow from them
         self.roundings: dict[Ref, Any] = {}  # of right values
         self.own_roundings: dict[Ref, Any] = {}  # those, and the roundings of wrong ones
@@ -131,35 +132,36 @@ class Ledger:
         """The author's conventions, without the author's mistakes."""
         is_barred = any(map(self.key.is_binding, self.conventions))
         verdict = Verdict.FOLLOWS if is_barred else Verdict.CONVENTION
-        return Outlook(
-            self, refs, verdict if self.conventions else Verdict.CORRECT, self.conventions, {}, {}
-        )
+        verdict = verdict if self.conventions or self.habits else Verdict.CORRECT
+        return Outlook(self, refs, verdict, self.conventions, {}, self.habits)
 
     def own(self, refs: Sequence[Ref] = ()) -> Outlook:
         """The author's conventions and the author's mistakes."""
         if not self.has_mistakes:
             return self.right(refs)
-        pins, swaps = dict(self.mistakes), dict(self.slips)
+        pins, swaps = dict(self.mistakes), self.habits | self.slips
         return Outlook(self, refs, Verdict.FOLLOWS, self.conventions, pins, swaps)
 
     def likely(self, refs: Sequence[Ref]) -> Iterator[Outlook]:
         """The problem as it is, and as the author has it."""
         yield from self.scaled(Outlook(self, refs, Verdict.CORRECT, frozenset(), {}, {}))
-        if refs and self.conventions:
+        if refs and (self.conventions or self.habits):
             yield from self.scaled(self.right(refs))
         if refs and self.has_mistakes:
             yield from self.scaled(self.own(refs))
 
-    def unlikely(self, refs: Sequence[Ref], claimed: Sequence[Ref] = ()) -> Iterator[Outlook]:
-        """The author's values by other routes, and then other books' conventions."""
+    def unlikely(
+        self, refs: Sequence[Ref], claimed: Sequence[Ref] | None = ()
+    ) -> Iterator[Outlook]:
+        """The author's values by other routes, and then, for `claimed` cells, other conventions."""
         if not refs:
             return
         starts = [self.right(refs)] * bool(self.roundings) + [self.own(refs)] * self.has_mistakes
         for start in (scaled for outlook in starts for scaled in self.scaled(outlook)):
             yield from islice(start.by_other_routes(), MOST_ROUTES)
-        for convention in self.key.conventions:
+        for convention in () if claimed is None else self.key.conventions:
             if convention not in self.conventions and not self.key.is_binding(convention):
-                yield from self.under(convention, refs, claimed)
+                yield from self.under(convention, refs, claimed or ())
 
     def under(
         self, convention: Convention, refs: Sequence[Ref], claimed: Sequence[Ref]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from flint import ctx
 
-from symdiscrim.core.forms import Form
+from symdiscrim.core.forms import Form, op
 from symdiscrim.marking.balls import precision
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.judges import bare, chains, conditions, decisions, labels, laws, tables
@@ -23,8 +23,7 @@ INEQUALITIES = ("<", ">", "≤", "≥")
 
 
 def judge_script(key: Key, text: str) -> list[Entry]:
-    names = frozenset(name.base for name in key.lexicon.parameters if hasattr(name, "base"))
-    desk = Desk(key, read_script(text, names, key.problem.labels))
+    desk = Desk(key, read_script(text, key.problem))
     entries: list[Entry] = []
     with Watchdog() as watchdog, ctx.workprec(precision(text)):
         for passages in _grouped(key, desk.script):
@@ -36,16 +35,22 @@ def judge_script(key: Key, text: str) -> list[Entry]:
                 found = [unchecked(first.line, "too-hard")]
             except FAILURES:
                 found = [unchecked(first.line, "undecided-line")]
-            source = (
-                first.text
-                if isinstance(first, Remark)
-                else ", ".join(getattr(p, "source", "") for p in passages)
-            )
-            entries += [entry if entry.source else replace(entry, source=source) for entry in found]
+            entries += [_quoting(entry, passages) for entry in found]
             desk.position += sum(
                 isinstance(p, Statement) and p.joint != "mention" for p in passages
             )
     return entries
+
+
+def _quoting(entry: Entry, passages: Sequence[Passage]) -> Entry:
+    """With what stands on its line. A table's entries already have their rows."""
+    if isinstance(passages[0], Remark):
+        return replace(entry, source=passages[0].text.strip(" ,"))
+    parts = [passage.on_line(entry.line) for passage in passages if isinstance(passage, Statement)]
+    forms = [form for _, form in parts if form is not None]
+    is_read = bool(forms) and len(forms) == len(parts)
+    form = (op("list", *forms) if len(forms) > 1 else forms[0]) if is_read else None
+    return replace(entry, source=entry.source or ", ".join(text for text, _ in parts), form=form)
 
 
 def _grouped(key: Key, script: Sequence[Passage]) -> list[list[Passage]]:
@@ -84,7 +89,8 @@ def _judged(desk: Desk, passages: Sequence[Passage]) -> list[Entry]:
         return _bounded(desk, whole, *[_sides(desk, statement) for statement in statements])
     forms = [form for operand in first.operands for form in operand.readings]
     particular = [_instance(first, found) for found in instances(forms, desk.key.sheet)]
-    return merged(entry for statement in particular for entry in _statement(desk, statement))
+    found = merged(entry for statement in particular for entry in _statement(desk, statement))
+    return [entry for entry in found if entry.refs or not first.is_implied]
 
 
 def _instance(statement: Statement, classes: dict[str, str]) -> Statement:

@@ -81,7 +81,12 @@ def _matches(
     suited = (pair for pair in tried if suits(desk, pair[0].meaning, pair[1]))
     for known, meaning in islice(suited, MOST_PURSUED):
         claimed = refs_in(known.meaning.form)
-        outlooks = desk.ledger.unlikely([*claimed, *refs_in(meaning.form)], claimed)
+        is_open = known.meaning.is_sure or sum(
+            len(n.value.as_tuple().digits) for n in side.loose(meaning.form)
+        ) not in (1, 2, 3)
+        outlooks = desk.ledger.unlikely(
+            [*claimed, *refs_in(meaning.form)], claimed if is_open else None
+        )
         yield from _held(known, meaning, outlooks, side, previous)
 
 

@@ -17,6 +17,7 @@ class Column(NamedTuple):
 
     cells: tuple[Form | None, ...]
     finds: tuple[Ref, ...]
+    width: int  # of the table
 
 
 def columns(s: Sheet, asked: list[Quantity], depth: Depth) -> Iterator[Column]:
@@ -24,7 +25,7 @@ def columns(s: Sheet, asked: list[Quantity], depth: Depth) -> Iterator[Column]:
         for table in (display for display in step.displays if isinstance(display, Table)):
             rows = [row for row in table.rows if row[0] != DOTS]
             for cells in zip(*rows, strict=True):
-                yield Column(tuple(map(_form, cells)), step.finds)
+                yield Column(tuple(map(_form, cells)), step.finds, len(table.header))
 
 
 def _form(cell: Inline) -> Form | None:

@@ -78,7 +78,7 @@ class Report(Published):
     def _lines(self) -> Iterator[Step]:
         header = tuple(map(note, ("line", "work", "mark", "comment")))
         rows = [
-            (e.line, _quoted(e.source), note(e.verdict), _sentences(e.comment))
+            (e.line, e.form or _quoted(e.source), note(e.verdict), _sentences(e.comment))
             for e in self.entries
         ]
         if rows:

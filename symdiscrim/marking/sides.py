@@ -73,7 +73,8 @@ class Side:
             return decimals
         earlier = {n.value for n in walk(previous) if isinstance(n, Num)} if previous else set()
         known = (self.desk.exact_numerals | earlier) - self.desk.rounded_numerals
-        return frozenset(n for n in decimals if n.value not in known)
+        looked_up = {n for node in walk(form) if has_head(node, "Phi") for n in children(node)}
+        return frozenset(n for n in decimals if n.value not in known or {n, -n} & looked_up)
 
     def _oriented(self, meaning: Meaning) -> Iterator[Meaning]:
         """People write (1, 2) for a row or a column, and a·b for aᵀb."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Ref
 from symdiscrim.core.steps import Inline, Say
 
@@ -44,6 +45,7 @@ class Entry:
     refs: tuple[Ref, ...] = ()
     slips: tuple[str, ...] = ()
     source: str = ""
+    form: Form | None = None  # the source, as it was read
 
     @property
     def quantity(self) -> str | None:

@@ -7,6 +7,8 @@ from symdiscrim.core.forms import Name, op
 from symdiscrim.marking.cells import refs_in
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.judges import chains, heads
+from symdiscrim.marking.matching import Known, find_likely
+from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.script import Operand, Statement
 from symdiscrim.marking.sides import Side, unreadable
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
@@ -38,7 +40,8 @@ def judge(desk: Desk, statement: Statement, side: Side) -> list[Entry]:
         return []
     if side.first is None:
         return [unreadable(side)]
-    if match := heads.identify(desk, side):
+    answers = (Known(Meaning(ref)) for ref in desk.key.pool if ref.quantity in desk.key.asked)
+    if match := find_likely(desk, answers, side) or heads.identify(desk, side):
         return [Entry(side.line, match.verdict, refs=tuple(refs_in(match.known.meaning.form)))]
     if refs_in(side.first.form):
         return [Entry(side.line, Verdict.CORRECT, (note("no-claim"),))]

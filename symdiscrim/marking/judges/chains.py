@@ -17,7 +17,7 @@ from symdiscrim.marking.ledger import Values
 from symdiscrim.marking.matching import Known, Match, find, find_likely, suits
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.script import Statement
-from symdiscrim.marking.sides import Side, unreadable
+from symdiscrim.marking.sides import Side, outline, unreadable
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
 
 MOST_FORESEEN = 24  # meanings of the head
@@ -138,7 +138,11 @@ class Chain:
 
     def _failed(self, side: Side, knowns: list[Known]) -> Entry:
         desk, suited = self.desk, self._suited(knowns, side)
-        is_named = self.subject is None and self.head.is_name
+        is_named = (
+            self.subject is None and self.head.is_name and not heads.is_power_of_variable(self.head)
+        )
+        if is_named and (verdict := roots.slope_definition(desk, self.head, side)):
+            return Entry(side.line, verdict, (note("definition", name=self.head.form),))
         if self.previous.is_name and side.is_name and heads.are_siblings(self.previous, side):
             self.is_over = True
             return Entry(side.line, Verdict.CORRECT, (note("supposition"),))
@@ -170,6 +174,11 @@ class Chain:
             return unchecked(side.line, "unknown-name", name=unknown)
         if side.relation == "≈" and not side.loose(side.first.form):
             return unchecked(side.line, "roughly")
+        if (
+            not suited
+            and outline(desk, knowns[0].meaning.form).size != outline(desk, side.first.form).size
+        ):
+            return unchecked(side.line, "undefined", why="the sides differ in size")
         pairs = suited or [(knowns[0], side.first)]
         return self._wrong(
             side, mistakes.examine(desk, pairs, self.previous, side, self.has_slipped)
@@ -190,7 +199,7 @@ class Chain:
         found = (
             mistakes.examine(desk, suited, head, side, is_partial=is_partial) if suited else None
         )
-        if found and (is_sure or (found.diagnosis.weight and heads.is_particular(side.first.form))):
+        if found and (is_sure or heads.is_convincing(found, side)):
             return self._wrong(side, found)
         if match := heads.identify(desk, side):
             return self._held(side, match)

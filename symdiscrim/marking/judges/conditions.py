@@ -72,7 +72,7 @@ def judge(
     ):
         return premises.between_numbers(desk, statement, found[0]) if is_certain else None
     found = [margin for margin in found if margin.variables]
-    if next(targets(desk.key, found[0].variables), None):
+    if found[0].is_scalar and next(targets(desk.key, found[0].variables), None):
         found = [margin for margin in found if margin.variables == found[0].variables]
     claim = Claim(desk, statement, found)
     entry = claim.upheld()
@@ -126,7 +126,9 @@ class Claim:
 
     def upheld(self) -> Entry | None:
         ledger = self.desk.ledger
-        pairs = [(m, t) for m in self.margins for t in targets(self.desk.key, m.variables)]
+        pairs = [
+            (m, t) for m in self.margins if m.is_scalar for t in targets(self.desk.key, m.variables)
+        ]
         for is_thorough, outlooks in (
             (False, ledger.likely),
             (True, ledger.likely),
@@ -225,7 +227,11 @@ class Claim:
             m
             for m in self.margins
             if m.is_equation
-            and (m.variables & weights or not next(targets(desk.key, m.variables), None))
+            and (
+                m.variables & weights
+                or not m.is_scalar
+                or not next(targets(desk.key, m.variables), None)
+            )
         ]
         for margin in found:
             for outlook in desk.ledger.likely([*refs_in(margin.form), *premises.SOLVED]):
@@ -277,7 +283,9 @@ class Claim:
 
     def refuted(self) -> Entry:
         desk = self.desk
-        pairs = [(m, t) for m in self.margins[:3] for t in targets(desk.key, m.variables)]
+        pairs = [
+            (m, t) for m in self.margins[:3] if m.is_scalar for t in targets(desk.key, m.variables)
+        ]
         margin = pairs[0][0] if pairs else self.margins[0]
         pairs = [(m, t) for m, t in pairs if m is margin and self._concerns(t)]
         pairs = [(m, t) for m, t in pairs if t.states or not m.is_equation] or pairs

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.forms import Form, Value
+from symdiscrim.core.forms import Form
 from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import POINT, Ref, Sheet
-from symdiscrim.core.steps import Inline
+from symdiscrim.core.steps import Inline, Say
 from symdiscrim.marking import explanation
 from symdiscrim.marking.cells import attempt, cell, valued
 from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.diagnosis import diagnose
 from symdiscrim.marking.judges.favour import options_in
 from symdiscrim.marking.ledger import Outlook
 from symdiscrim.marking.script import Remark
@@ -166,7 +165,7 @@ def verdict(desk: Desk, line: int, ref: Ref, label: str, is_sure: bool = True) -
     """Where classes tie, either may be chosen."""
     ledger, refs = desk.ledger, (ref,) if ref.index else ()
 
-    def holds(_: Form, outlook: Outlook) -> bool:
+    def holds(outlook: Outlook) -> bool:
         made = [attempt(s, ref) for s in (outlook.sheet, *outlook.rounded_sheets[:1])]
         return any(label == each or (isinstance(each, tuple) and label in each) for each in made)
 
@@ -178,7 +177,7 @@ def verdict(desk: Desk, line: int, ref: Ref, label: str, is_sure: bool = True) -
         for outlook in outlooks:
             if (
                 outlook.verdict == Verdict.FOLLOWS or outlook.conventions <= ledger.conventions
-            ) and holds(ref, outlook):
+            ) and holds(outlook):
                 comment = (note("followed", value=said),) * (outlook.verdict == Verdict.FOLLOWS)
                 return Entry(
                     line, outlook.verdict, (*explanation.on_outlook(outlook), *comment), refs
@@ -187,11 +186,9 @@ def verdict(desk: Desk, line: int, ref: Ref, label: str, is_sure: bool = True) -
         return Entry(line, Verdict.FOLLOWS, (note("followed", value=said),), refs)
     if desk.is_supposing or not is_sure:
         return unchecked(line, "supposing")
-    slips = diagnose(
-        ledger,
-        Value(label),
-        [ref],
-        lambda form, outlook: form == Value(label) and holds(form, outlook),
-    ).slips
-    comment = (note("right-decision", value=said), *slips.values())
-    return Entry(line, Verdict.WRONG, comment, refs, tuple(slips))
+    own = ledger.own([ref])
+    slips = tuple(
+        name for name, rule in decision.slips.items() if holds(own.swapped({decision: rule}))
+    )
+    comment = (note("right-decision", value=said), *[Say(f"slip.{name}") for name in slips])
+    return Entry(line, Verdict.WRONG, comment, refs, slips)

@@ -9,6 +9,7 @@ from symdiscrim.methods.options import REJECT, Option
 
 _LEADS_IN = re.compile(r"(?i)(\b(if|iff|when|whenever|where|for|если|когда|при)|[:⇔])[\s,:]*$")
 _DECLINES = re.compile(r"(?i)\breject(?!\w* cost)|\bdeclin|undecided|棄却|保留|拒绝|拒判|отказ")
+_REGION = re.compile(r"[RΩ](\w+)\s*:\s*$")
 _OTHERWISE = re.compile(r"(?i)otherwise|else|иначе|противном|否则|それ以外|でなければ|さもな")
 _CONSEQUENT = re.compile(
     r"(?i)\s*(,?\s*(then|assign|choose|classify|то)\b|[,、，]?\s*(なら|のとき|时|则))"
@@ -37,6 +38,8 @@ def options_in(desk: Desk, text: str) -> list[Option]:
 def favoured(desk: Desk, statement: Statement) -> Favour:
     lead_in = sentences(statement.before.rstrip())[-1]
     earlier = options_in(desk, lead_in.rpartition("\n")[2])
+    if (region := _REGION.search(lead_in)) and region[1] in desk.key.lexicon.labels.aliases:
+        return Favour(desk.key.lexicon.labels.aliases[region[1]], True, True)
     if desk.label_taken == desk.position - 1 and "\n" not in statement.before.rstrip():
         earlier = earlier[len(sentences(statement.before.rstrip())) == 1 :]
     if earlier and _LEADS_IN.search(lead_in):

@@ -149,6 +149,26 @@ def is_particular(form: Form) -> bool:
     return len(digits) > 2 or any(has_head(node, "tuple", "matrix", "log") for node in walk(form))
 
 
+def is_convincing(found: "Mistake", side: Side) -> bool:
+    """Whether a slip fits so well that an unsure name must mean what the slip is made in."""
+    form, meant = found.meaning.form, found.known.meaning.form
+    if (isinstance(meant, Ref) and POINT in meant.quantity.over) or not is_particular(form):
+        return False
+    return (
+        found.diagnosis.weight > 0
+        if is_final(form)
+        else found.diagnosis.weight > 1 and not side.loose(form)
+    )
+
+
+def is_power_of_variable(head: Side) -> bool:
+    return (
+        has_head(head.form or lift(0), "power")
+        and head.first is not None
+        and not (refs_in(head.first.form) or head.first.unknown)
+    )
+
+
 def definition(
     desk: Desk, statement: Statement, head: Side, side: Side, found: "Mistake | None", is_all: bool
 ) -> Entry:
@@ -161,7 +181,8 @@ def definition(
         or any(has_head(n, "exp") or n == Value(sp.E) for n in walk(form))
         and outline(desk, form).variables
     )
-    is_plain = not found and (not is_all or outline(desk, form).variables or not is_final(form))
+    is_wanted = found and not set(refs_in(found.known.meaning.form)).isdisjoint(desk.key.pool)
+    is_plain = not is_wanted and (not is_all or outline(desk, form).variables or not is_final(form))
     if is_defining(statement) or is_formula or is_plain or is_given(desk, form):
         return Entry(side.line, Verdict.CORRECT, (note("definition", name=head.form),))
     comment = [note("unplaced", name=head.form)]

@@ -30,14 +30,14 @@ def _conic(desk: Desk, remark: Remark) -> list[Entry]:
     if not (has_two_classes(s) and is_quadratic(s)) or _NEGATION.search(remark.text):
         return []
     said = [kind for kind, words in CONICS.items() if re.search(words, remark.text, re.IGNORECASE)]
-    if len(said) != 1 or (right := attempt(s, ref)) is None:
+    if len(said) != 1 or attempt(s, ref) is None:
         return []
     for outlook in desk.ledger.likely([ref]):
         if attempt(outlook.sheet, ref) in (said[0], "circle" if said == ["ellipse"] else said[0]):
             return [Entry(remark.line, outlook.verdict, refs=(ref,))]
     if not _BOUNDARY.search(remark.text):
         return []
-    return [Entry(remark.line, Verdict.WRONG, (note("other-conic", kind=right),), (ref,))]
+    return [Entry(remark.line, Verdict.WRONG, (note("other-conic"),), (ref,))]
 
 
 def _selected(desk: Desk, remark: Remark) -> list[Entry]:

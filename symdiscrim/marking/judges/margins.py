@@ -30,6 +30,7 @@ class Margin:
     line: int
     is_equation: bool
     is_simple: bool  # one relation
+    is_scalar: bool
     is_sure: bool
     unknown: tuple[Form, ...]
     exact: frozenset[Num]  # decimals that are not rounded
@@ -134,6 +135,7 @@ def _margin(desk: Desk, form: Form, meanings: Mapping[Side, Meaning]) -> Margin:
         sides[1].line,
         is_equation=sides[1].relation in "=≈≠",
         is_simple=len(sides) == 2,
+        is_scalar=found.size == (1, 1),
         is_sure=all(meaning.is_sure for meaning in meanings.values()),
         unknown=tuple(name for meaning in meanings.values() for name in meaning.unknown),
         exact=frozenset(n for n in walk(form) if isinstance(n, Num) and n not in rough),

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symdiscrim.core.forms import Form, Value, has_head, walk
+from symdiscrim.core.forms import Form, Num, Value, has_head, walk
 from symdiscrim.core.steps import Say
 from symdiscrim.marking.agreement import fit, is_decimal, is_final
 from symdiscrim.marking.cells import exact, guarded, refs_in, valued
 from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.diagnosis import Diagnosis, diagnose, in_base_ten
+from symdiscrim.marking.diagnosis import Diagnosis, diagnose, in_base_ten, sieve
 from symdiscrim.marking.explanation import odd_one_out, right_value
 from symdiscrim.marking.ledger import Outlook
 from symdiscrim.marking.matching import Known, agree
@@ -87,12 +87,15 @@ def _diagnosis(desk: Desk, known: Known, meaning: Meaning, previous: Side, side:
 
     rough = side.loose(meaning.form, previous.form)
 
+    def loose(written: Form) -> frozenset[Num]:
+        return side.loose(written, previous.form) if is_final(written) else rough
+
     def holds(written: Form, outlook: Outlook) -> bool:
-        loose = side.loose(written, previous.form) if is_final(written) else rough
-        found = agree(outlook, written, expected, loose, freedom, is_thorough=False)
+        found = agree(outlook, written, expected, loose(written), freedom, is_thorough=False)
         return found is not None and not found.missed
 
-    found = diagnose(desk.ledger, meaning.form, refs_in(expected), holds)
+    may_hold = sieve(desk.ledger, meaning.form, expected, loose) if freedom == "none" else bool
+    found = diagnose(desk.ledger, meaning.form, refs_in(expected), holds, may_hold)
     if not refs_in(expected) and any(has_head(node, "log") for node in walk(expected)):
         here = valued(meaning.form, desk.key.sheet) or meaning.form
         if fit(desk.key.samples, here, [in_base_ten(expected)], side.loose(here, previous.form)):

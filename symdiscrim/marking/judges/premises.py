@@ -5,14 +5,14 @@ from collections.abc import Set
 
 import sympy as sp
 
-from symdiscrim.core.forms import Form, Value
+from symdiscrim.core.forms import Form, Value, has_head
 from symdiscrim.core.steps import Say
 from symdiscrim.marking import explanation
 from symdiscrim.marking.agreement import fit, symbols_in
 from symdiscrim.marking.cells import attempt, exact, guarded, refs_in, valued
 from symdiscrim.marking.crossings import compare, lies_within
 from symdiscrim.marking.desk import Condition, Desk
-from symdiscrim.marking.diagnosis import diagnose
+from symdiscrim.marking.diagnosis import diagnose, sieve
 from symdiscrim.marking.judges.favour import Favour, options_in
 from symdiscrim.marking.judges.margins import Margin
 from symdiscrim.marking.judges.targets import Target, landmarks, region_margin, targets
@@ -120,11 +120,11 @@ def aside(
         and _is_between_landmarks(desk, margin)
         and (not favour.is_led_in or _is_piece(desk, margin, favour))
     )
-    if (
-        is_stretch
-        and not desk.key.problem.is_normal
-        or not favour.is_firm
-        and _is_domain(desk, statement, margin)
+    is_plain = (
+        desk.key.problem.is_normal and len(desk.key.problem.groups) == 2 and not favour.is_led_in
+    )
+    if (is_stretch and not is_plain) or (
+        not favour.is_firm and _is_domain(desk, statement, margin)
     ):
         return Entry(margin.line, Verdict.CORRECT, (note("supposition"),))
     if not rules and not margin.is_simple and desk.key.has_problem and not margin.unknown:
@@ -234,7 +234,7 @@ def without_target(
         return _wrong_step(desk, margin, earlier)
     if margin.is_equation and _is_meant_as_identity(desk, margin):
         return _wrong_identity(desk, margin)
-    if desk.key.has_problem:
+    if desk.key.has_problem or any(has_head(name, "apply") for name in margin.unknown):
         name = margin.unknown
         return (
             unchecked(margin.line, "unknown-name", name=name)
@@ -298,7 +298,8 @@ def _wrong_identity(desk: Desk, margin: Margin) -> Entry:
     def holds(form: Form, outlook: Outlook) -> object:
         return agree(outlook, form, margin.left, margin.loose(form), "none")
 
-    slips = diagnose(desk.ledger, margin.right, [], holds).slips
+    may_hold = sieve(desk.ledger, margin.right, margin.left, margin.loose)
+    slips = diagnose(desk.ledger, margin.right, [], holds, may_hold).slips
     if odd := explanation.odd_one_out(desk, margin.right, margin.left, False):
         slips.setdefault(*odd)
     value = explanation.right_value(desk, margin.left, desk.ledger.own(), "left-side")

@@ -19,7 +19,7 @@ from symdiscrim.marking.names.variants import entry
 from symdiscrim.marking.sides import Side, outline
 from symdiscrim.marking.verdicts import Verdict
 from symdiscrim.methods.lagrange import direction, eigenvectors, multiplier
-from symdiscrim.methods.ratio import best_slope, slope_variable
+from symdiscrim.methods.ratio import best_slope, ratio, slope_variable
 
 RECENT = 3  # statements within which an equation is still the one being solved
 
@@ -40,6 +40,18 @@ def is_weight(desk: Desk, head: Side, side: Side) -> bool:
         len(desk.key.sheet.classes) == 2 or getattr(head.form, "base", "") == "a"
     )
     return is_number and is_open and any(set(v) < set(weights) for v in unknowns(head))
+
+
+def slope_definition(desk: Desk, head: Side, side: Side) -> Verdict | None:
+    """k = a₁/a₂. After k = a₂/a₁, the ratio F(k) is rightly ours at 1/k."""
+    weights = [Value(weight) for weight in desk.key.lexicon.weights]
+    if len(weights) != 2 or [slope_variable(desk.key.sheet)] not in unknowns(head):
+        return None
+    forms = [meaning.form for meaning in side.plausible()]
+    if weights[1] / weights[0] in forms:
+        desk.ledger.habits = {ratio: ratio.slips["slope-inverted"]}
+        return Verdict.CONVENTION
+    return Verdict.CORRECT if weights[0] / weights[1] in forms else None
 
 
 def remember(desk: Desk, head: Side, value: Meaning, meant: Meaning | None = None) -> None:

@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from symdiscrim.core.forms import DOTS, Form, Num, Text, Value, children, has_head, op, walk
+import sympy as sp
+
+from symdiscrim.core.forms import DOTS, Form, Num, Text, children, has_head, op, parts, walk
 from symdiscrim.core.sheet import Quantity, Ref
 from symdiscrim.marking.agreement import fit
 from symdiscrim.marking.cells import attempt, valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.judges import chains, decisions, heads
+from symdiscrim.marking.ledger import Values
 from symdiscrim.marking.model_tables import Column
 from symdiscrim.marking.names.table import named
 from symdiscrim.marking.script import Cell, Grid, Operand, Row, Statement
@@ -31,13 +34,21 @@ def judge(desk: Desk, grid: Grid) -> list[Entry]:
         return []
     entries = list(_counts(desk, grid, rows))
     places = [_place(desk, grid, row) for row in rows]
-    for j, header in enumerate(() if entries else grid.header):
+    for j, header in enumerate(grid.header if rows and not entries else ()):
         cells = [row.cells[j] for row in rows]
-        if _is_numbering(cells) and not j:
+        is_caption = not j and (
+            places[:1] == [cells[0].form] or not any(_is_value(desk, c) for c in cells)
+        )
+        if is_caption or _is_numbering(cells):
             continue
         found = _by_header(desk, grid, rows, j, places) or _by_model(desk, rows, cells)
         found = found or _as_decisions(desk, grid, rows, j, places)
-        if not found and any(_is_value(desk, cell) for cell in cells):
+        is_coordinate = (
+            header.form is not None
+            and None not in places
+            and any(desk.key.lexicon.variables(header.form))
+        )
+        if not found and not is_coordinate and any(_is_value(desk, cell) for cell in cells):
             found = _by_value(desk, rows, cells) or [
                 unchecked(rows[0].line, "column", name=header.text or j + 1)
             ]
@@ -96,7 +107,8 @@ def _counts(desk: Desk, grid: Grid, rows: list[Row]) -> Iterator[Entry]:
     odd, refs = min(tried[:2], key=lambda each: len(each[0]))
     for pair, (row, count) in counts.items():
         right = attempt(desk.key.sheet, refs[pair])
-        comment = (note("cell-wrong", written=count, value=Value(right)),) * (pair in odd)
+        desk.ledger.record(refs[pair], Values(sp.Integer(count)))
+        comment = (note("cell-wrong", written=count, value=int(right)),) * (pair in odd)
         yield Entry(
             row.line, Verdict.WRONG if pair in odd else Verdict.CORRECT, comment, (refs[pair],)
         )
@@ -169,7 +181,9 @@ def _by_model(desk: Desk, rows: list[Row], cells: list[Cell]) -> list[Entry]:
     for column in desk.key.model_columns():
         for part in _stretches(column, len(cells)):
             odd = _differences(desk, cells, part)
-            if odd == []:
+            if odd == [] and (
+                len(cells) > 1 or len(column.cells) == 1 and len(rows[0].cells) == column.width
+            ):
                 return [Entry(row.line, Verdict.CORRECT, refs=column.finds) for row in rows]
             near = near or (odd and len(cells) > 3 and (odd[0], part[odd[0]]))
     if not near or desk.ledger.has_mistakes or not _is_value(desk, cells[near[0]]):
@@ -212,6 +226,8 @@ def _differences(desk: Desk, cells: list[Cell], model: Sequence[Form | None]) ->
 def _is_same(desk: Desk, cell: Cell, model: Form | None) -> bool:
     if isinstance(model, Text):
         return cell.text == model.text
+    if model is not None and all(isinstance(part, Text) for part in parts(model, "list")):
+        return all(part.text in cell.text for part in children(model) if isinstance(part, Text))
     if model is None or cell.form is None:
         return model is None and not _is_value(desk, cell)
     if cell.form == model:

@@ -174,7 +174,7 @@ def solutions(s: Sheet, variables: frozenset[sp.Symbol]) -> Iterator[dict[sp.Sym
 
     Or else a threshold, which solves whatever equation it was found from.
     """
-    if len(variables) == 1 and variables.isdisjoint(trial_weights(s)):
+    if len(variables) == 1 and variables.isdisjoint({*trial_weights(s), multiplier(s)}):
         cuts = [*(attempt(s, thresholds()) or ()), attempt(s, QUANTITIES["ratio_threshold"]())]
         yield from (dict.fromkeys(variables, cut) for cut in cuts if cut is not None)
         return

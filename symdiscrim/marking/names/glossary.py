@@ -117,7 +117,7 @@ class Glossary:
         """In a formula, a name with a sure meaning has no unsure ones."""
         is_settled = False
         for meaning in filter(self._is_single, _distinct(self._of_name(atom, is_head=False))):
-            if meaning.is_sure or meaning.unknown or not is_settled:
+            if meaning.is_sure or meaning.is_printed or meaning.unknown or not is_settled:
                 yield meaning
             is_settled = is_settled or (
                 meaning.is_sure and isinstance(meaning.form, Ref) and atom not in self.bound

@@ -47,6 +47,7 @@ class Meaning:
     foreign: Form | None = None  # what the name stands for, under another book's convention
     unknown: tuple[Form, ...] = ()  # names that mean nothing yet, and stand as variables
     awaits_priors: bool = False  # it leaves out the priors, which the rule must bring in later
+    is_printed: bool = False  # it is the symbol that we print
     is_plain: bool = True  # it comes from the name alone, and not from the words before it
 
 
@@ -113,7 +114,8 @@ class Lexicon:
         for found in spelt:
             is_telling = bool(found.where) or not re.fullmatch(r".(_.)?", found.pattern)
             for ref in self._symbols(tier).get(found[:2], ()):
-                yield self.meaning(ref, is_telling or ref.quantity in self._asked()), found.where
+                meaning = self.meaning(ref, is_telling or ref.quantity in self._asked())
+                yield replace(meaning, is_printed=True), found.where
 
     def captioned(self, caption: str) -> Iterator[Meaning]:
         """What the words before a value call it."""

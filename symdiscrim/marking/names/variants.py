@@ -11,7 +11,7 @@ import sympy as sp
 from symdiscrim.core.forms import HALF, Form, add, log, sqrt
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, POINT, QUANTITIES, Axis, Kind, Quantity, Ref, Rule, Sheet
-from symdiscrim.methods.boundary import score_weights
+from symdiscrim.methods.boundary import score_cut, score_weights
 from symdiscrim.methods.canonical.axes import eigenvalue
 from symdiscrim.methods.densities import density_at, spread_size
 from symdiscrim.methods.discriminant import cutoff, discriminant_at, inner, weights
@@ -63,6 +63,8 @@ _same_as(
     reverse_difference=lambda s: -mean_difference(),
     common_determinant=lambda s: determinant(covariance()),
     deviation=lambda s: sqrt(covariance()),
+    score_intercept=lambda s: -score_cut(),
+    squares_to_within=lambda s: between_squares() / (total_squares() - between_squares()),
     intercept=lambda s: -cutoff(),
     common_score_variance=lambda s: score_variance(0),
     first_error=lambda s: class_error(0),

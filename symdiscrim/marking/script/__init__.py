@@ -2,12 +2,15 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
+from symdiscrim.core.problem import Problem
+from symdiscrim.core.symbols import name_of
 from symdiscrim.marking.script import markup
 from symdiscrim.marking.script.grids import Cell, Grid, Row, read_rows
+from symdiscrim.marking.script.habits import regularised
 from symdiscrim.marking.script.prose import Remark, plain, sentences
 from symdiscrim.marking.script.runs import Item, runs
 from symdiscrim.marking.script.statements import LIMIT, Operand, Piece, Statement, operands, pieces
@@ -28,17 +31,20 @@ __all__ = [
 
 Passage = Statement | Remark | Grid
 LONGEST_CONTEXT = 400  # characters of prose kept on either side of a statement
+_CALCULATES = re.compile(
+    r"(?i)(\b(half|twice|double|third|quarter|root|square|percent|inverse|log\w*)|%)( of)? $"
+)
 _COPULA = re.compile(
     r"\s*(?:is|are|equals|は|が|为|是|等于|рав(?:ен|н[аоы])|составляет)\s*"
     r"(?P<about>about|approximately|roughly|約|约|примерно)?[\s,、]*"
 )
 
 
-def read_script(
-    text: str, names: frozenset[str] = frozenset(), labels: Sequence[str] = ()
-) -> list[Passage]:
-    """In the author's order. `names` are the problem's symbols, which are never functions."""
-    return _Script(markup.with_subscripts(text, labels) if labels else text, names).passages()
+def read_script(text: str, problem: Problem) -> list[Passage]:
+    """In the author's order. The problem's symbols are never taken for functions."""
+    names = frozenset(name_of(symbol.name).base for symbol in problem.symbols)
+    text = regularised(markup.cleaned(text), problem.labels, problem.dimension)
+    return _Script(text, Notation(names=names, decimal_comma=_has_decimal_commas(text))).passages()
 
 
 def _has_decimal_commas(text: str) -> bool:
@@ -49,11 +55,10 @@ def _has_decimal_commas(text: str) -> bool:
 
 
 class _Script:
-    def __init__(self, text: str, names: frozenset[str]) -> None:
-        text = markup.cleaned(text)
+    def __init__(self, text: str, notation: Notation) -> None:
         self.spans = list(markup.spans(text))
         self.text = markup.without_furniture(text, self.spans)
-        self.notation = Notation(names=names, decimal_comma=_has_decimal_commas(text))
+        self.notation = notation
         self._line_starts = list(accumulate(len(line) + 1 for line in self.text.split("\n")))
 
     def line_at(self, position: int) -> int:
@@ -84,7 +89,7 @@ class _Script:
         """Equations in a table, with the head of their row as their caption."""
         caption = "" if row.cells[0].is_statement else f"{row.cells[0].text}: "
         for cell in (cell for cell in row.cells if cell.is_statement):
-            for found in _Script(cell.source, self.notation.names).passages():
+            for found in _Script(cell.source, self.notation).passages():
                 if isinstance(found, Statement) and found.relations:
                     sides = tuple(replace(side, line=row.line) for side in found.operands)
                     before = f"\n\n{caption}{found.before}"
@@ -110,7 +115,9 @@ class _Script:
     def _is_in_words(self, piece: Piece) -> bool:
         """n = the number of rows"""
         rest = self.text[piece.items[-1].end :][:20].lstrip("$ ")
-        is_open = piece.items[-1].kind == "relation" and bool(re.match(r"[^\W\d]|\\text", rest))
+        is_open = piece.items[-1].kind == "relation" and bool(
+            re.match(r"[^\W\d]|\\text|\\begin|\\left", rest)
+        )
         return is_open and sum(item.kind == "relation" for item in piece.items) == 1
 
     def _stands_alone(self, piece: Piece) -> bool:
@@ -138,8 +145,20 @@ class _Script:
     def _statement(self, piece: Piece, before: str, after: str) -> Statement:
         start, end = piece.items[0].start, piece.items[-1].end
         sides, relations = operands(piece.items, self.text, self.notation, self.line_at)
+        if _CALCULATES.search(before) and piece.items[0].kind == "number":
+            sides = (
+                replace(sides[0], readings=(), why="words take part in the calculation"),
+                *sides[1:],
+            )
         source = " ".join(self.text[start:end].split())
-        return Statement(self.line_at(start), source, sides, relations, piece.joint, before, after)
+        is_implied = any(
+            i.kind == "relation" and _COPULA.fullmatch(self._prose(i.start, i.end))
+            for i in piece.items
+            if i.end - i.start > 1 and not i.is_typeset
+        )
+        return Statement(
+            self.line_at(start), source, sides, relations, piece.joint, before, after, is_implied
+        )
 
     def _mention(self, piece: Piece) -> Statement:
         start, end = piece.items[0].start, piece.items[-1].end

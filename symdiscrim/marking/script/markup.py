@@ -1,7 +1,7 @@
 """LaTeX and Markdown reduced to prose, mathematics and tables, with every line in its place."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 MOST_MACRO_PASSES = 8
@@ -19,7 +19,7 @@ _DEFINITION = re.compile(
     re.DOTALL,
 )
 _UNPRINTED = re.compile(
-    r"\A.*?\\begin\{document\}|\\end\{document\}.*|<!--.*?-->"
+    r"\\(?:allowbreak|nopagebreak)\b(?:\{\})?|\A.*?\\begin\{document\}|\\end\{document\}.*|<!--.*?-->"
     r"|\\begin\{(tikzpicture|comment|thebibliography)\}.*?\\end\{\1\}"
     r"|\\(?:label|tag|ref|eqref|cite|url|includegraphics|[hv]space|setlength|usepackage|"
     rf"documentclass|definecolor|pagestyle|author|date)\*?(?:\[[^\]]*\])?(?:{_GROUP})+"
@@ -74,14 +74,6 @@ def cleaned(text: str) -> str:
         text = _UNPRINTED.sub(lambda found: _blank(found[0]), _expanded(text))
         text = _unwrapped(_WRAPPER, re.sub(r"\\(?:short)?intertext", r"\\text", text))
     return text
-
-
-def with_subscripts(text: str, labels: Sequence[str]) -> str:
-    """In plain text, μA, DB² and SW have subscripts that nobody typed a mark for."""
-    letters = "".join(label for label in labels if re.fullmatch("[A-Z]", label))
-    indexed = rf"(?:[μπΣδσDdMmfgSRn]|mu|pi|Sigma|xbar|x\u0304)(?=[{letters}]|$)|" * bool(letters)
-    pattern = rf"(?<![A-Za-z_])({indexed}S(?=[BTWbpw])|P(?=e))([A-Za-z])(?![A-Za-z_])"
-    return text if "\\" in text or "$" in text else re.sub(pattern, r"\1_\2", text)
 
 
 def spans(text: str) -> Iterator[Span]:

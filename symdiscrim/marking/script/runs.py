@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from symdiscrim.marking.script.markup import Span
@@ -41,7 +42,7 @@ class Item(NamedTuple):
 
 def runs(text: str, found: Sequence[Span], notation: Notation) -> Iterator[list[Item]]:
     items = [item for span in found for item in _items(text, span, notation)]
-    items = _nested(_without_systems(_nested(_with_prose(items, text))))
+    items = _nested(_with_prose(_without_systems(_nested(items)), text))
     run: list[Item] = []
     for i, item in enumerate(items):
         is_break = item.kind == "break" and not (item.depth or _goes_on(run, items, i))
@@ -168,8 +169,15 @@ def _groups_statements(items: list[Item], i: int) -> bool:
         return False
     before = _neighbour(items, i, -1)
     if items[i].value in _SYSTEMS:
-        return before.kind not in _JOINS or before.value in "∈→"
-    return before.kind not in ("name", "subscript", "function", "command", *_JOINS)
+        first = [item.kind for item in takewhile(lambda item: item.value != "&", inside)]
+        is_label = (
+            first in (["name", "subscript"], ["text"])
+            or inside[0].value.isupper()
+            and len(first) == 1
+        )
+        return before.kind not in _JOINS or before.value in "∈→" or is_label
+    is_call = before.kind == "word" and before.end == items[i].start
+    return not is_call and before.kind not in ("name", "subscript", "function", "command", *_JOINS)
 
 
 def _goes_on(run: list[Item], items: list[Item], i: int) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.forms import Chain, Form, Name, children, column, has_head, rewrite
+from symdiscrim.core.forms import DOTS, Chain, Form, Name, children, column, has_head, rewrite
 from symdiscrim.marking.script.runs import Item
 from symdiscrim.reading.notation import Notation, read_form, readings
 
@@ -37,6 +37,22 @@ class Statement:
     joint: str = ""  # to the statement before: ⇒, ⇔, "and", "or" or a comma
     before: str = ""  # the prose since the statement before
     after: str = ""  # and until the next
+    is_implied: bool = False  # by a sentence, as in "D² is 3.56"
+
+    def on_line(self, line: int) -> tuple[str, Form | None]:
+        """The links that begin on this line, as typed and as read. Dots stand for those before."""
+        chosen = [i for i, operand in enumerate(self.operands) if operand.line == line]
+        chosen = chosen or list(range(len(self.operands)))
+        operands = [self.operands[i] for i in chosen]
+        relations = tuple(self.relations[i - 1] for i in chosen if i)
+        texts = [f"{self.relations[i - 1]} " * bool(i) + self.operands[i].source for i in chosen]
+        text = (
+            self.source if len(chosen) == len(self.operands) else " ".join(" ".join(texts).split())
+        )
+        if any(len(operand.readings) != 1 for operand in operands):
+            return text, None
+        forms = (DOTS,) * bool(chosen[0]) + tuple(operand.readings[0] for operand in operands)
+        return text, Chain(forms, relations) if relations else forms[0]  # type: ignore[arg-type]
 
 
 class Piece(NamedTuple):

@@ -1,0 +1,43 @@
+"""Ways of writing by hand, put as the reader of formulas expects them. No line moves."""
+
+import re
+from collections.abc import Sequence
+
+_NUMBERS = r"[-−+\d./,\s]+"
+_STACKED = re.compile(
+    rf"(?<=[\d])[ \t]*[\])][ \t]*\n(?P<gap>[ \t]+)[\[(](?={_NUMBERS}[\])][ \t]*$)", re.M
+)
+_TALL = re.compile(rf"[\[(]{_NUMBERS}[\])]")
+_REGION = r"(?P<name>(?:R|Ω|\\Omega|\\mathcal\{R\})_?\{?\w+\}?)\s*&?=\s*"
+_SET = re.compile(
+    rf"{_REGION}(?:\\left)?\\?\{{\s*(?:\\\w+\s*)?\{{?x\}}?\s*(?::|\||\\mid|;)"
+    r"(?P<condition>(?:[^{}\n\\]|\\[^}\n]|\{[^{}\n]*\}|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*?)(?:\\right)?\\?\}"
+)
+_INTERVAL = re.compile(rf"{_REGION}(?=(?:\\left)?[(\[][^,\n]{{1,60}},[^,\n]{{1,60}}[)\]])")
+_UNION = re.compile(r"∪|\\cup\b")
+
+
+def regularised(text: str, labels: Sequence[str], dimension: int) -> str:
+    is_typeset = "\\" in text or "$" in text
+    text = _SET.sub(r"\g<name>: \g<condition>", text)
+    if dimension == 1:
+        text = _UNION.sub(" ∨ x ∈ ", _INTERVAL.sub(r"\g<name>: x ∈ ", text))
+    return text if is_typeset else _with_subscripts(_with_rows(text), labels)
+
+
+def _with_rows(text: str) -> str:
+    """A matrix typed over several lines, in one pair of brackets or in a pair for each row."""
+
+    def rows(found: re.Match[str]) -> str:
+        inside = re.sub(r"(?<=\d)(?=[ \t]*\n\s*[-−]?\d)", ";", found[0][1:-1])
+        return f"[{inside}]" if ";" in inside else found[0]
+
+    return _TALL.sub(rows, _STACKED.sub(r"\n\g<gap>", text))
+
+
+def _with_subscripts(text: str, labels: Sequence[str]) -> str:
+    """μA, DB² and SW have subscripts that nobody typed a mark for."""
+    letters = "".join(label for label in labels if re.fullmatch("[A-Z]", label))
+    indexed = rf"(?:[μπΣδσDdMmfgSRn]|mu|pi|Sigma|xbar|x\u0304)(?=[{letters}])|" * bool(letters)
+    pattern = rf"(?<![A-Za-z_])({indexed}S(?=[BTWbpw])|P(?=e))([A-Za-z])(?![A-Za-z_])"
+    return re.sub(pattern, r"\1_\2", text) if labels else text
