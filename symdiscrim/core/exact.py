@@ -7,7 +7,7 @@ from math import gcd, lcm
 
 import sympy as sp
 
-from symdiscrim.core.factoring import factored
+from symdiscrim.core.factoring import collected, factored
 from symdiscrim.core.symbols import Variable
 
 LARGEST_POWER_SOUGHT = 10**30
@@ -17,6 +17,8 @@ def tidy(value: sp.Expr) -> sp.Expr:
     """Multiply out, with one coefficient in lowest terms for each product of variables."""
     if value.is_Atom:
         return value
+    if _divides_by_symbols(value) and (by_terms := collected(value)) is not None:
+        return reduce_logs(by_terms)
     value = expand(value)
     if _has_denominator(value):
         value = _collect_fractions(value)
@@ -40,6 +42,12 @@ def expand(value: sp.Expr) -> sp.Expr:
 
 def _distribute(left: sp.Expr, right: sp.Expr) -> sp.Expr:
     return sp.Add(*[a * b for a in sp.Add.make_args(left) for b in sp.Add.make_args(right)])
+
+
+def _divides_by_symbols(value: sp.Expr) -> bool:
+    if value.is_Add or value.is_Mul:
+        return any(map(_divides_by_symbols, value.args))
+    return bool(value.is_Pow and value.exp.is_Integer and value.exp.p < 0 and value.free_symbols)
 
 
 def _has_denominator(value: sp.Expr) -> bool:

@@ -1,7 +1,11 @@
 """Cancelling and factoring rational expressions in FLINT, the polynomial kernel under SymPy."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import compress
+from operator import sub
+from typing import Any
 
 import sympy as sp
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -19,8 +23,39 @@ def factored(value: sp.Expr) -> sp.Expr:
     atoms = sorted(set(_atoms(value)), key=_atom_order)
     if not atoms or value.has(sp.Float, sp.oo, -sp.oo):
         return value
+    return _cancelled(*_in_ring(value, atoms), atoms)
+
+
+def collected(value: sp.Expr) -> sp.Expr | None:
+    """A sum over products of variables and logarithms, each with one factored coefficient.
+
+    None unless the value is a polynomial in those, with symbols below the bar.
+    """
+    atoms = sorted(set(_atoms(value)), key=_atom_order)
+    if not atoms or not all(atom.is_Symbol or isinstance(atom, sp.log) for atom in atoms):
+        return None
+    top, bottom = _in_ring(value, atoms)
+    is_outer = [isinstance(atom, Variable | sp.log) for atom in atoms]
+    if bottom.is_constant() or any(compress(bottom.degrees(), is_outer)):
+        return None
+    groups: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = defaultdict(dict)
+    for powers, coefficient in top.terms():
+        outer = tuple(int(n) * flag for n, flag in zip(powers, is_outer, strict=True))
+        groups[outer][tuple(map(sub, map(int, powers), outer))] = coefficient
+    return sp.Add(
+        *[
+            _cancelled(top.context().from_dict(terms), bottom, atoms) * _monomial(outer, atoms)
+            for outer, terms in groups.items()
+        ]
+    )
+
+
+def _in_ring(value: sp.Expr, atoms: list[sp.Expr]) -> Fraction:
     ring = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
-    top, bottom = _fraction(value, dict(zip(atoms, ring.gens(), strict=True)), ring)
+    return _fraction(value, dict(zip(atoms, ring.gens(), strict=True)), ring)
+
+
+def _cancelled(top: fmpq_mpoly, bottom: fmpq_mpoly, atoms: list[sp.Expr]) -> sp.Expr:
     common = top.gcd(bottom)
     (above, raised), (below, lowered) = (_factors(p / common, atoms) for p in (top, bottom))
     return _keep_coeff(above / below, sp.Mul(*raised, *[1 / factor for factor in lowered]))
@@ -77,12 +112,11 @@ def _factors(polynomial: fmpq_mpoly, atoms: list[sp.Expr]) -> tuple[sp.Expr, lis
 
 
 def _expression(polynomial: fmpq_mpoly, atoms: list[sp.Expr]) -> sp.Expr:
-    return sp.Add(
-        *[
-            sp.Mul(_rational(c), *[x ** int(n) for x, n in zip(atoms, powers, strict=True) if n])
-            for powers, c in polynomial.terms()
-        ]
-    )
+    return sp.Add(*[_rational(c) * _monomial(powers, atoms) for powers, c in polynomial.terms()])
+
+
+def _monomial(powers: Iterable[Any], atoms: list[sp.Expr]) -> sp.Expr:
+    return sp.Mul(*[x ** int(n) for x, n in zip(atoms, powers, strict=True) if n])
 
 
 def _rational(number: fmpq) -> sp.Expr:
