@@ -17,14 +17,13 @@ from student_work import script
 from symdiscrim.marking import Key, Verdict, check, mark
 from symdiscrim.reading.problem_file import read_problem
 
-LINES = 300
+WARM_UP, LINES = 40, 500  # both programs load their parsers on the first lines
 PEER = """
 import json, sys, time
 from math_verify import parse, verify
-warm, *pairs = json.load(sys.stdin)
-verify(parse(f"${warm[0]}$"), parse(f"${warm[1]}$"))
-start = time.process_time()
-verdicts = [bool(verify(parse(f"${a}$"), parse(f"${b}$"))) for a, b in pairs]
+for lines in json.load(sys.stdin):
+    start = time.process_time()
+    verdicts = [bool(verify(parse(f"${a}$"), parse(f"${b}$"))) for a, b, _ in lines]
 print(json.dumps([time.process_time() - start, verdicts]))
 """
 
@@ -77,14 +76,14 @@ def equality(draw):
 
 def speed():
     draw = random.Random()
-    lines = [equality(draw) for _ in range(LINES + 1)]
-    key, truth = Key(), [holds for *_, holds in lines[1:]]
-    mark(key, "${} = {}$".format(*lines[0]))
-    start = time.process_time()
-    verdicts = [mark(key, f"${left} = {right}$").status == 0 for left, right, _ in lines[1:]]
+    batches = [[equality(draw) for _ in range(count)] for count in (WARM_UP, LINES)]
+    key, truth = Key(), [holds for *_, holds in batches[1]]
+    for lines in batches:
+        start = time.process_time()
+        verdicts = [mark(key, f"${left} = {right}$").status == 0 for left, right, _ in lines]
     results = {"symdiscrim": (time.process_time() - start, verdicts)}
     if python := os.environ.get("MATH_VERIFY_PYTHON"):
-        pairs = json.dumps([line[:2] for line in lines])
+        pairs = json.dumps(batches)
         done = subprocess.run(
             [python, "-c", PEER], input=pairs, text=True, capture_output=True, check=True
         )

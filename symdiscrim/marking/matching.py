@@ -48,10 +48,10 @@ class Match(NamedTuple):
         )
 
 
-def find(desk: Desk, knowns: Iterable[Known], side: Side, previous: Form | None) -> Match | None:
+def find(desk: Desk, knowns: Iterable[Known], side: Side) -> Match | None:
     """The likeliest way. A list that lacks roots is the last resort."""
     partial = None
-    for match in _matches(desk, knowns, side, previous):
+    for match in _matches(desk, knowns, side):
         if not match.fit.missed:
             return match
         partial = partial or match
@@ -62,22 +62,20 @@ def find_likely(desk: Desk, knowns: Iterable[Known], side: Side) -> Match | None
     """By the first meaning of the side, and with no other route or convention."""
     for known in knowns:
         outlooks = desk.ledger.likely(refs_in(known.meaning.form))
-        for match in _held(known, side.first, outlooks, side, None) if side.first else ():
+        for match in _held(known, side.first, outlooks, side) if side.first else ():
             if not match.fit.missed:
                 return match
     return None
 
 
-def _matches(
-    desk: Desk, knowns: Iterable[Known], side: Side, previous: Form | None
-) -> Iterator[Match]:
+def _matches(desk: Desk, knowns: Iterable[Known], side: Side) -> Iterator[Match]:
     tried = []
     firsts = ((known, meaning) for known in knowns for meaning in islice(side, 1))
     others = ((known, meaning) for known in knowns for meaning in islice(side, 1, None))
     for known, meaning in islice(chain(firsts, others), MOST_PAIRS):
         tried.append((known, meaning))
         outlooks = desk.ledger.likely(refs_in(known.meaning.form, meaning.form))
-        yield from _held(known, meaning, outlooks, side, previous)
+        yield from _held(known, meaning, outlooks, side)
     suited = (pair for pair in tried if suits(desk, pair[0].meaning, pair[1]))
     for known, meaning in islice(suited, MOST_PURSUED):
         claimed = refs_in(known.meaning.form)
@@ -87,7 +85,7 @@ def _matches(
         outlooks = desk.ledger.unlikely(
             [*claimed, *refs_in(meaning.form)], claimed if is_open else None
         )
-        yield from _held(known, meaning, outlooks, side, previous)
+        yield from _held(known, meaning, outlooks, side)
 
 
 def suits(desk: Desk, first: Meaning, second: Meaning) -> bool:
@@ -95,10 +93,10 @@ def suits(desk: Desk, first: Meaning, second: Meaning) -> bool:
 
 
 def _held(
-    known: Known, meaning: Meaning, outlooks: Iterable[Outlook], side: Side, previous: Form | None
+    known: Known, meaning: Meaning, outlooks: Iterable[Outlook], side: Side
 ) -> Iterator[Match]:
     freedom = "scale" if side.relation == "∝" else known.meaning.freedom
-    loose = side.loose(meaning.form, previous)
+    loose = side.loose(meaning.form)
     for outlook in outlooks:
         if found := agree(outlook, meaning.form, known.meaning.form, loose, freedom):
             yield Match(known, meaning, outlook, found)

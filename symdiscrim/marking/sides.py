@@ -62,7 +62,7 @@ class Side:
     def is_name(self) -> bool:
         return self.form is not None and self.desk.glossary.is_name(self.form)
 
-    def loose(self, form: Form, previous: Form | None = None) -> frozenset[Num]:
+    def loose(self, form: Form) -> frozenset[Num]:
         """The numerals that may be rounded. In a calculation, those known to be exact are not."""
         numerals = [node for node in walk(form) if isinstance(node, Num)]
         if is_literal(form):
@@ -71,8 +71,7 @@ class Side:
         decimals = frozenset(filter(is_decimal, numerals))
         if not decimals or is_final(form):
             return decimals
-        earlier = {n.value for n in walk(previous) if isinstance(n, Num)} if previous else set()
-        known = (self.desk.exact_numerals | earlier) - self.desk.rounded_numerals
+        known = self.desk.exact_numerals - self.desk.rounded_numerals
         looked_up = {n for node in walk(form) if has_head(node, "Phi") for n in children(node)}
         return frozenset(n for n in decimals if n.value not in known or {n, -n} & looked_up)
 

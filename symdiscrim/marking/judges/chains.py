@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from itertools import islice
 
 import sympy as sp
@@ -50,6 +51,7 @@ class Chain:
     def __init__(self, desk: Desk, statement: Statement, sides: Sequence[Side]) -> None:
         self.desk, self.statement, self.sides = desk, statement, sides
         self.head, self.previous, self.end = sides[0], sides[0], sides[-1]
+        desk.exact_numerals |= _decimals(sides[0].form)
         self.subject: Meaning | None = None  # what the head has turned out to mean
         self.knowns: list[Known] = []
         self.last: Match | None = None
@@ -59,7 +61,7 @@ class Chain:
     def link(self, side: Side) -> Entry:
         desk = self.desk
         knowns = self.knowns or heads.Candidates(desk, self.statement, self.head, side)
-        match = self._foreseen(side) or find(desk, knowns, side, self.previous.form)
+        match = self._foreseen(side) or find(desk, knowns, side)
         if match and match.fit.missed and not roots.are_given_elsewhere(desk, match):
             return self._named(side, self._suited(list(knowns), side), is_partial=True)
         match = match or excuses.excuse(desk, list(knowns), self.previous, side)
@@ -86,7 +88,7 @@ class Chain:
         if found is None or found.fit.scale is not None:
             return None
         fixed = Known(replace(found.known.meaning, freedom="none"))
-        return find(self.desk, [fixed], side, self.previous.form)
+        return find(self.desk, [fixed], side)
 
     def _held(self, side: Side, match: Match) -> Entry:
         ledger, is_first = self.desk.ledger, self.subject is None
@@ -122,11 +124,13 @@ class Chain:
         side.offer([known.meaning])
         if not known.is_rounded and (match is None or not refs_in(form)):
             self.precise = form
-        decimals = {n.value for n in walk(form) if isinstance(n, Num) and is_decimal(n)}
+        decimals = _decimals(form)
         if not known.is_rounded:
             self.desk.exact_numerals |= decimals
-        elif is_literal(form):
-            self.desk.rounded_numerals |= decimals
+        else:
+            self.desk.rounded_numerals |= (
+                decimals if is_literal(form) else decimals - self.desk.exact_numerals
+            )
 
     def _refs(self) -> tuple[Ref, ...]:
         form = self.subject.form if self.subject else None
@@ -155,6 +159,7 @@ class Chain:
         is_value = (
             is_named
             and suited
+            and desk.key.problem.reject_cost is None
             and bool(refs_in(self.head.first.form))
             and heads.is_particular(side.first.form)
         )
@@ -180,9 +185,7 @@ class Chain:
         ):
             return unchecked(side.line, "undefined", why="the sides differ in size")
         pairs = suited or [(knowns[0], side.first)]
-        return self._wrong(
-            side, mistakes.examine(desk, pairs, self.previous, side, self.has_slipped)
-        )
+        return self._wrong(side, mistakes.examine(desk, pairs, side, self.has_slipped))
 
     def _is_long(self, side: Side) -> bool:
         return self.previous is not self.head or side is not self.end
@@ -196,11 +199,11 @@ class Chain:
             if is_sure:
                 return unchecked(side.line, "unknown-name", name=unknown)
             suited = []
-        found = (
-            mistakes.examine(desk, suited, head, side, is_partial=is_partial) if suited else None
-        )
+        found = mistakes.examine(desk, suited, side, is_partial=is_partial) if suited else None
         if found and (is_sure or heads.is_convincing(found, side)):
             return self._wrong(side, found)
+        if head.form in desk.glossary.bound and desk.glossary.is_function(head.form) and not suited:
+            return unchecked(side.line, "no-such-equation")
         if match := heads.identify(desk, side):
             return self._held(side, match)
         self.subject = Meaning(formula_cell(side.first.form))
@@ -245,6 +248,10 @@ class Chain:
         if self.last is None and self.has_slipped and not final.is_rounded:
             values = _either_side(final.meaning.form, values)
         heads.settle(self.desk, self.head, self.subject, final, values, self.is_scaled, fit)
+
+
+def _decimals(form: Form | None) -> set[Decimal]:
+    return {n.value for n in walk(form) if isinstance(n, Num) and is_decimal(n)} if form else set()
 
 
 def _either_side(form: Form, values: Values) -> Values:

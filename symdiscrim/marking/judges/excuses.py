@@ -38,7 +38,7 @@ def _as_algebra(desk: Desk, previous: Side, side: Side) -> Match | None:
         return None
     values: dict[Form, Form] = {n: Value(CONSTANTS.get(n) or variable(repr(n))) for n in names}
     left, right = (rewrite(s.form or Name(""), values.get) for s in (previous, side))
-    found = fit(desk.key.samples, right, [left], side.loose(right, previous.form))
+    found = fit(desk.key.samples, right, [left], side.loose(right))
     return found and Match(Known(Meaning(left)), Meaning(right), desk.ledger.right(), found)
 
 
@@ -55,7 +55,7 @@ def _by_earlier_rounding(desk: Desk, knowns: Sequence[Known], side: Side) -> Mat
         or is_literal(known.meaning.form)
         or (
             len(n.value.as_tuple().digits) >= LEAST_DIGITS_ROUNDED
-            and n.value not in desk.exact_numerals
+            and n.value not in desk.key.numerals
         )
     }
     if not vague or written is None or is_literal(known.meaning.form) and is_literal(written):

@@ -12,7 +12,7 @@ from symdiscrim.methods.kinds import has_two_classes, is_quadratic
 CONICS = {
     "line pair": r"pair of \w*\s?lines|line pair|two \w*\s?lines|[2二]直線|两条\w{,2}直线|пар\w+ \w*\s?прямых",
     "circle": r"\bcircle|(?<!楕)円|(?<!椭)圆|окружност",
-    "ellipse": r"ellipse|楕円|椭圆|эллипс",
+    "ellipse": r"ellipse|楕円(?!型)|椭圆(?!型)|эллипс",
     "parabola": r"parabola|放物線|抛物线|парабол",
     "hyperbola": r"hyperbola|双曲線|双曲线|гипербол",
 }

@@ -34,7 +34,6 @@ class Mistake(NamedTuple):
 def examine(
     desk: Desk,
     pairs: Sequence[tuple[Known, Meaning]],
-    previous: Side,
     side: Side,
     has_slipped: bool = False,
     is_partial: bool = False,
@@ -45,7 +44,7 @@ def examine(
     for pair in pairs:
         is_explained = any(diagnosis.weight > 1 for *_, diagnosis in found)
         if not (is_explained and len(found) > 1):
-            found.append((*pair, _diagnosis(desk, *pair, previous, side)))
+            found.append((*pair, _diagnosis(desk, *pair, side)))
     known, meaning, diagnosis = max(found, key=lambda each: each[2].weight)
     for _, _, other in found:
         if other.weight == diagnosis.weight or not diagnosis.slips:
@@ -81,14 +80,14 @@ def _likeliest(pairs: Sequence[tuple[Known, Meaning]]) -> Sequence[tuple[Known, 
     return (usual or list(firsts.values()))[:MOST_EXAMINED]
 
 
-def _diagnosis(desk: Desk, known: Known, meaning: Meaning, previous: Side, side: Side) -> Diagnosis:
+def _diagnosis(desk: Desk, known: Known, meaning: Meaning, side: Side) -> Diagnosis:
     expected = known.meaning.form
     freedom = "scale" if side.relation == "∝" else known.meaning.freedom
 
-    rough = side.loose(meaning.form, previous.form)
+    rough = side.loose(meaning.form)
 
     def loose(written: Form) -> frozenset[Num]:
-        return side.loose(written, previous.form) if is_final(written) else rough
+        return side.loose(written) if is_final(written) else rough
 
     def holds(written: Form, outlook: Outlook) -> bool:
         found = agree(outlook, written, expected, loose(written), freedom, is_thorough=False)
@@ -98,7 +97,7 @@ def _diagnosis(desk: Desk, known: Known, meaning: Meaning, previous: Side, side:
     found = diagnose(desk.ledger, meaning.form, refs_in(expected), holds, may_hold)
     if not refs_in(expected) and any(has_head(node, "log") for node in walk(expected)):
         here = valued(meaning.form, desk.key.sheet) or meaning.form
-        if fit(desk.key.samples, here, [in_base_ten(expected)], side.loose(here, previous.form)):
+        if fit(desk.key.samples, here, [in_base_ten(expected)], side.loose(here)):
             found.slips["log-base-ten"], found.weight = Say("slip.log-base-ten"), 2
     return found
 

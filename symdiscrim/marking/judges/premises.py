@@ -137,7 +137,11 @@ def aside(
     is_partial = bool(rules) and all(
         margin.variables < span - set(desk.key.problem.symbols) for span in spans
     )
-    is_lone = margin.is_simple and not symbols_in(margin.right) and not refs_in(margin.right)
+    is_lone = (
+        margin.is_simple
+        and margin.variables.isdisjoint(symbols_in(margin.right))
+        and not refs_in(margin.right)
+    )
     if not is_lone or not (margin.unknown or (is_partial and not favour.is_led_in)):
         return None
     if desk.key.has_problem and desk.key.has_number(margin.right, margin.loose(margin.right)):

@@ -7,12 +7,13 @@ from itertools import product
 
 import sympy as sp
 
-from symdiscrim.core.forms import DOTS, Form, Num, Text, children, has_head, op, parts, walk
+from symdiscrim.core.forms import DOTS, Form, Name, Num, Text, children, has_head, op, parts, walk
 from symdiscrim.core.sheet import Quantity, Ref
 from symdiscrim.marking.agreement import fit
 from symdiscrim.marking.cells import attempt, valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.judges import chains, decisions, heads
+from symdiscrim.marking.judges.favour import options_in
 from symdiscrim.marking.ledger import Values
 from symdiscrim.marking.model_tables import Column
 from symdiscrim.marking.names.table import named
@@ -20,9 +21,11 @@ from symdiscrim.marking.script import Cell, Grid, Operand, Row, Statement
 from symdiscrim.marking.sides import Side
 from symdiscrim.marking.verdicts import Entry, Verdict, merged, note, unchecked
 from symdiscrim.methods.distances import point
+from symdiscrim.methods.options import option_label
 
 _EXPERIMENT = re.compile(r"(?i)simulat|monte.carlo|シミュレーション|模拟|модел|симул|имитац")
 _DECISION = re.compile(r"(?i)decision|assign|predict|判別|判定|判别|决策|решение|отнес")
+_POINT = re.compile(r"(?i)point|点|样品|待判样品|точка")
 _LEFT_OUT = re.compile(r"(?i)without|le(ave|ft).{,6}out|除|去掉|留一|без|исключ")
 CROSS_TABLES = ("confusion", "loo_confusion", "holdout_confusion")
 
@@ -33,31 +36,33 @@ def judge(desk: Desk, grid: Grid) -> list[Entry]:
     if any(_EXPERIMENT.search(cell.text) for cell in grid.header):
         return []
     entries = list(_counts(desk, grid, rows))
-    places = [_place(desk, grid, row) for row in rows]
-    for j, header in enumerate(grid.header if rows and not entries else ()):
-        cells = [row.cells[j] for row in rows]
-        is_caption = not j and (
-            places[:1] == [cells[0].form] or not any(_is_value(desk, c) for c in cells)
-        )
-        if is_caption or _is_numbering(cells):
-            continue
-        found = _by_header(desk, grid, rows, j, places) or _by_model(desk, rows, cells)
-        found = found or _as_decisions(desk, grid, rows, j, places)
-        is_coordinate = (
-            header.form is not None
-            and None not in places
-            and any(desk.key.lexicon.variables(header.form))
-        )
-        if not found and not is_coordinate and any(_is_value(desk, cell) for cell in cells):
-            found = _by_value(desk, rows, cells) or [
-                unchecked(rows[0].line, "column", name=header.text or j + 1)
-            ]
-        entries += found
+    for j in range(len(grid.header) if rows and not entries else 0):
+        entries += _column(desk, grid, rows, j)
     ragged = [row for row in grid.rows if len(row.cells) != len(grid.header)]
     entries += [unchecked(row.line, "ragged") for row in ragged if re.search(r"\d", row.source)]
     sources = {row.line: row.source for row in grid.rows}
     found = sorted(merged(entries), key=lambda entry: entry.line)
     return [replace(entry, source=sources[entry.line]) for entry in found]
+
+
+def _column(desk: Desk, grid: Grid, rows: list[Row], j: int) -> list[Entry]:
+    header, cells = grid.header[j], [row.cells[j] for row in rows]
+    place, has_values = _place(desk, grid, rows[0]), any(_is_value(desk, cell) for cell in cells)
+    if _is_numbering(cells) or (not j and (place == cells[0].form or not has_values)):
+        return []
+    found = (
+        _by_header(desk, grid, rows, j)
+        or _as_decisions(desk, grid, rows, j)
+        or _by_model(desk, rows, cells)
+    )
+    is_coordinate = (
+        place is not None and header.form and any(desk.key.lexicon.variables(header.form))
+    )
+    if found or is_coordinate or not has_values:
+        return found
+    return _by_value(desk, rows, cells) or [
+        unchecked(rows[0].line, "column", name=header.text or j + 1)
+    ]
 
 
 def _is_value(desk: Desk, cell: Cell) -> bool:
@@ -126,6 +131,8 @@ def _alike(desk: Desk, name: str) -> Iterator[Quantity]:
 def _place(desk: Desk, grid: Grid, row: Row) -> Form | None:
     """The point that a row is about: by its name, or by its coordinates."""
     lexicon, first = desk.key.lexicon, row.cells[0].form
+    if _POINT.fullmatch(grid.header[0].text) and row.cells[0].text.isdigit():
+        return Name("x", f"0{row.cells[0].text}") if desk.key.problem.point_count else None
     if first is not None and (has_head(first, "tuple") or getattr(first, "base", "") == "x"):
         meanings = desk.glossary.meanings(first)
         if has_head(first, "tuple") or getattr(next(meanings).form, "quantity", None) is point:
@@ -140,12 +147,11 @@ def _place(desk: Desk, grid: Grid, row: Row) -> Form | None:
     return op("tuple", *values) if len(values) > 1 else values[0]
 
 
-def _by_header(
-    desk: Desk, grid: Grid, rows: list[Row], j: int, places: list[Form | None]
-) -> list[Entry]:
+def _by_header(desk: Desk, grid: Grid, rows: list[Row], j: int) -> list[Entry]:
     """A header such as f(x) or D₁², at the point of each row."""
+    places = [place for row in rows if (place := _place(desk, grid, row)) is not None]
     name, glossary = grid.header[j].form, desk.glossary
-    if name is None or None in places or not glossary.is_name(name):
+    if name is None or len(places) < len(rows) or not glossary.is_name(name):
         return []
     if has_head(name, "apply") and glossary.variables_of(children(name)[1:]):
         name = children(name)[0]
@@ -161,18 +167,21 @@ def _by_header(
     return entries
 
 
-def _as_decisions(
-    desk: Desk, grid: Grid, rows: list[Row], j: int, places: list[Form | None]
-) -> list[Entry]:
-    groups = [_group(desk, row.cells[j]) for row in rows]
-    is_plain = not _LEFT_OUT.search(" ".join([grid.before, *[cell.text for cell in grid.header]]))
-    if None in places or None in groups or not (is_plain and _DECISION.search(grid.header[j].text)):
+def _as_decisions(desk: Desk, grid: Grid, rows: list[Row], j: int) -> list[Entry]:
+    places = [place for row in rows if (place := _place(desk, grid, row)) is not None]
+    options = [options_in(desk, row.cells[j].text) or [_group(desk, row.cells[j])] for row in rows]
+    is_plain = not _LEFT_OUT.search(
+        " ".join([grid.before[-200:], *[cell.text for cell in grid.header]])
+    )
+    is_whole = len(places) == len(rows) and [None] not in options
+    if not (is_plain and is_whole and _DECISION.search(grid.header[j].text)):
         return []
-    entries = []
-    for row, place, k in zip(rows, places, groups, strict=True):
-        ref = decisions.at(desk, next(desk.glossary.meanings(place)).form)
-        entries.append(decisions.verdict(desk, row.line, ref, desk.key.problem.labels[k]))
-    return entries
+    refs = [decisions.at(desk, next(desk.glossary.meanings(place)).form) for place in places]
+    chosen = [option_label(desk.key.sheet, option) for option, *_ in options if option is not None]
+    return [
+        decisions.verdict(desk, row.line, *each)
+        for row, *each in zip(rows, refs, chosen, strict=True)
+    ]
 
 
 def _by_model(desk: Desk, rows: list[Row], cells: list[Cell]) -> list[Entry]:

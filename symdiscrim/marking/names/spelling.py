@@ -87,7 +87,7 @@ def spellings(form: Form, labels: Labels) -> list[Spelling]:
 
 def _of_name(name: Name, labels: Labels) -> Iterator[Spelling]:
     word = name.base.lower() if len(name.base) > 2 and name.base.istitle() else name.base
-    stem, sub = word + name.accent.replace("hat", ""), name.sub
+    stem, sub = word.replace("ℓ", "l") + name.accent.replace("hat", ""), name.sub
     if sub in labels.aliases:
         yield Spelling(f"{stem}_@", (labels.aliases[sub],))
     if (pair := re.fullmatch(r"(\w+)[,|/](\w+)|(\w)(\w)", sub)) is not None:

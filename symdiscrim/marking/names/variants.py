@@ -99,7 +99,7 @@ def covariances_added(s: Sheet) -> Form:
 @variant(foreign=True)
 def difference_squared(s: Sheet) -> Form:
     require(has_two_classes(s), "it is defined for two classes")
-    return outer(mean_difference())
+    return outer(s, mean_difference())
 
 
 @variant(CLASS, CLASS)

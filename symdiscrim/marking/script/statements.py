@@ -45,7 +45,7 @@ class Statement:
         chosen = chosen or list(range(len(self.operands)))
         operands = [self.operands[i] for i in chosen]
         relations = tuple(self.relations[i - 1] for i in chosen if i)
-        texts = [f"{self.relations[i - 1]} " * bool(i) + self.operands[i].source for i in chosen]
+        texts = [f"{('', *self.relations)[i]} {self.operands[i].source}" for i in chosen]
         text = (
             self.source if len(chosen) == len(self.operands) else " ".join(" ".join(texts).split())
         )

@@ -1,0 +1,54 @@
+"""Every equation that we print, read back from its LaTeX, is true; and one that is altered is not."""
+
+import random
+import re
+from itertools import cycle
+from pathlib import Path
+
+import pytest
+from benchmarks.student_work import script
+
+from symdiscrim import check, solve
+from symdiscrim.marking import Verdict
+
+WORKED = sorted((Path(__file__).parents[2] / "worked_problems").glob("*.toml"))
+EDITIONS = [("en", "exam"), ("ja", "full"), ("zh", "answers"), ("ru", "exam"), ("zh", "full")]
+MOST_UNCHECKED = 0.02
+
+
+def assert_passes(report):
+    assert [
+        e.source
+        for e in report.entries
+        if not e.verdict.is_right and e.verdict != Verdict.UNCHECKED
+    ] == []
+    unchecked = [entry.source for entry in report.entries if entry.verdict == Verdict.UNCHECKED]
+    assert len(unchecked) <= MOST_UNCHECKED * len(report.entries), unchecked
+    assert report.entries
+
+
+@pytest.mark.parametrize(
+    ("problem", "edition"), zip(WORKED, cycle(EDITIONS)), ids=[path.stem for path in WORKED]
+)
+def test_a_worked_problem_passes_its_own_check(problem, edition):
+    solution = solve(problem, simulate=False, lang=edition[0], depth=edition[1])
+    assert_passes(check(problem, text=solution.latex(figures=False)))
+
+
+def test_figures_the_simulation_and_decimal_commas_pass_too():
+    problem = next(path for path in WORKED if path.stem == "prior-shift")
+    text = solve(problem, lang="ru", decimal_comma=True, log="ln", transpose="'").latex()
+    assert "tikzpicture" in text
+    report = check(problem, text=text)
+    assert (report.status, report.missing) == (0, ())
+
+
+@pytest.mark.parametrize("seed", range(0, 26, 2))
+def test_the_solution_of_a_random_problem_passes_until_a_result_is_altered(seed):
+    problem = script(seed).problem
+    text = solve(problem, simulate=False).latex(figures=False)
+    assert_passes(check(problem, text=text))
+    results = list(re.finditer(r"\\boxed\{[^=<>\n]*?(?<![\d_^.{])(?:\{)?([1-8])", text))
+    digit = random.Random(seed).choice(results)
+    altered = text[: digit.start(1)] + str(int(digit[1]) + 1) + text[digit.end(1) :]
+    assert check(problem, text=altered).first_error == text.count("\n", 0, digit.end()) + 1

@@ -1,0 +1,102 @@
+"""The command, the report, and work that cannot be used."""
+
+import json
+import random
+
+import pytest
+from click.testing import CliRunner
+
+from symdiscrim import InputError, check
+from symdiscrim.cli import main
+from symdiscrim.marking import Key, mark, marker, watchdog
+from symdiscrim.reading.problem_file import read_problem
+
+PROBLEM = """
+ask = ["precision", "weights", "separation"]
+covariance = [[20, 14], [14, 20]]
+[classes.A]
+mean = [30, 50]
+[classes.B]
+mean = [40, 50]
+"""
+WORK = "det Σ = 20*20 + 14*14 = 596\nΣ^-1 = (1/596) [[20, -14], [-14, 20]]\n"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "p.toml").write_text(PROBLEM)
+
+    def invoke(work, *arguments):
+        (tmp_path / "w.txt").write_bytes(work if isinstance(work, bytes) else work.encode())
+        return CliRunner().invoke(main, ["check", *arguments])
+
+    return invoke
+
+
+def test_json_names_the_line_the_quantity_the_slip_and_what_is_missing(run):
+    found = json.loads(run(WORK, "p.toml", "w.txt", "--json").stdout)
+    first, second = found["lines"]
+    assert (found["first_error"], found["missing"]) == (1, ["weights", "separation"])
+    assert (first["verdict"], first["quantity"]) == ("wrong", "determinant")
+    assert "determinant-added" in first["slips"]
+    assert "204" in first["message"]
+    assert (second["line"], second["verdict"]) == (2, "follows")
+
+
+@pytest.mark.parametrize(
+    ("work", "status"),
+    [("|Σ| = 204", 0), (WORK, 1), ("|Σ| = \\foo", 3), ("no mathematics", 3), (b"\xff\xfe", 2)],
+)
+def test_the_exit_status(run, work, status):
+    assert run(work, "p.toml", "w.txt").exit_code == status
+
+
+def test_windows_line_ends_and_a_byte_order_mark_change_nothing(run):
+    saved = b"\xef\xbb\xbf" + WORK.replace("\n", "\r\n").encode()
+    assert run(saved, "p.toml", "w.txt").stdout == run(WORK, "p.toml", "w.txt").stdout
+
+
+def test_a_problem_without_work_is_refused(run):
+    assert "check PROBLEM WORK" in run("", "p.toml").stderr
+    with pytest.raises(InputError, match="one script"):
+        check(None)
+
+
+def test_the_report_never_replaces_the_work(run, tmp_path):
+    assert run(WORK, "p.toml", "w.txt", "-o", "w.txt").exit_code == 2
+    assert (tmp_path / "w.txt").read_text("utf-8") == WORK
+
+
+@pytest.mark.parametrize(
+    ("lang", "mark"), [("en", "WRONG"), ("ja", "誤り"), ("zh", "错误"), ("ru", "ОШИБКА")]
+)
+def test_the_document_has_each_mark_and_keeps_the_authors_text_as_text(run, tmp_path, lang, mark):
+    run(WORK + r"$x = \input{secret} <b$", "p.toml", "w.txt", "-o", "r.tex", "--lang", lang)
+    text = (tmp_path / "r.tex").read_text("utf-8")
+    assert mark in text
+    assert r"\input{secret}" not in text
+
+
+def test_scripts_marked_against_one_key_do_not_affect_each_other(run):
+    key = Key(read_problem("p.toml"))
+    mark(key, WORK)
+    assert mark(key, WORK.splitlines()[1]).first_error == 1
+
+
+def test_a_line_that_takes_too_long_is_unchecked_and_the_next_is_judged(monkeypatch):
+    monkeypatch.setattr(watchdog, "SECONDS_A_STATEMENT", 0.2)
+    report = check(text="u = (a + b + c + d + f + g + h)^90\nu = 2\n1 + 1 = 3")
+    assert [entry.verdict for entry in report.entries][::2] == ["unchecked", "wrong"]
+
+
+def test_scrambled_work_is_marked_without_a_failure(run, monkeypatch):
+    monkeypatch.setattr(marker, "FAILURES", ())
+    key, draw = Key(read_problem("p.toml")), random.Random(0)
+    pieces = r"""= = < ≈ ⇒ ~ ∝ ( ) [ ] , ; | $ & \\ ^ ' - + / * w a x x1 k λ Σ f(x) A 0 2 0.5 (1,2)
+        \frac \sum_i \begin{cases} \end{cases} \text{if} assign so log ± ∞ % { }""".split()
+    for _ in range(300):
+        words = draw.choices([*pieces, "\n"], k=draw.randint(2, 9))
+        report = mark(key, " ".join(words))
+        assert report.text()
+        assert all(0 < entry.line <= 1 + words.count("\n") for entry in report.entries)

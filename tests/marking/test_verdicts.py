@@ -1,0 +1,213 @@
+"""Scripts marked by hand. After each line stand its verdict and the slips that must be named."""
+
+import pytest
+
+from symdiscrim import check
+
+# Σ⁻¹ = (4/3)[[1, -1/2], [-1/2, 1]], w = (4/3, 4/3), f(x) = log 2 + (4/3)(x₁ + x₂), Δ² = 16/3.
+PRIORS = {
+    "covariance": [[1, "1/2"], ["1/2", 1]],
+    "points": [[0, "-1/2"], [0, "-3/5"]],
+    "classes": {"A": {"mean": [1, 1], "prior": "2/3"}, "B": {"mean": [-1, -1], "prior": "1/3"}},
+}
+# Means (4, 10) and (15/2, 27/2), W = [[21, 9], [9, 35]], T = [[42, 30], [30, 56]], a = (13, 6).
+SEVEN = {
+    "points": [[6, 11]],
+    "classes": {
+        "G1": {"rows": [[4, 8], [6, 10], [2, 12]]},
+        "G2": {"rows": [[10, 16], [5, 10], [8, 12], [7, 16]]},
+    },
+}
+FISHER = SEVEN | {"rule": "fisher"}
+# The densities cross at x² = (8/3) log 2, so x = ±1.3596.
+NESTED = {"classes": {"A": {"mean": 0, "variance": 1}, "B": {"mean": 0, "variance": 4}}}
+# Prior times likelihood is 0.04 and 0.095.
+SCREENING = {
+    "classes": {
+        "ill": {"prior": "0.05", "likelihood": "0.8", "cost_if_assigned": {"well": 50}},
+        "well": {"prior": "0.95", "likelihood": "0.1", "cost_if_assigned": {"ill": 4}},
+    }
+}
+# The probabilities cross at x = 4/log 3 = 3.64.
+COUNTS = {
+    "points": [4],
+    "classes": {"A": {"distribution": "Poisson(2)"}, "B": {"distribution": "Poisson(6)"}},
+}
+
+SCRIPTS = {
+    "arithmetic alone": (None, r"""
+        133/242 ≈ 0.550                     # rounded
+        2/3 = 0.666                         # rounded
+        2/3 = 0.668                         # wrong
+        7/2 = 3                             # wrong
+        1/2^99 = 1/2^98                     # wrong
+        10^200 + 1 = 10^200                 # wrong
+        log 100 = 2                         # wrong log-base-ten
+        12 × 3 = 36 + 4 = 40                # wrong
+        1/3 = 0.33                          # rounded
+        0.33 × 300 = 100                    # rounded
+        17 × 13 = 212                       # wrong digits-swapped
+        det [[1, 2], [3, 4]] = -2           # correct
+        1/0 = 5                             # unchecked
+        half of 6 = 3                       # unchecked
+        3 + 4                               # unchecked
+    """),
+    "algebra alone": (None, """
+        (k+1)(24k-52) = 24k^2 - 28k - 52    # correct
+        (a+b)^2 = a^2 + b^2                 # wrong term-wrong
+        x^2 - 5x + 6 = 0                    # correct
+        x = 2, 3                            # correct
+        -2y > 6                             # correct
+        y > -3                              # wrong inequality-not-reversed
+        2y > -6                             # follows
+        p = 1/4                             # correct
+        p/(1 - p) = 0.333                   # rounded
+        sin(z) = 2z                         # unchecked
+    """),
+    "one mistake counts once, and a second is found": (PRIORS, """
+        |Σ| = 1 + 0.25 = 1.25               # wrong determinant-added
+        Σ^-1 = [[0.8, -0.4], [-0.4, 0.8]]   # follows
+        Δ^2 = 3.2                           # follows
+        P(B|A) = 0.9                        # wrong wrong-tail
+    """),
+    "a slip in a step that is not written": (PRIORS, """
+        Δ^2 = 12                            # wrong not-inverted
+        D_A^2(x_01) = 4.75                  # follows
+    """),
+    "a rule in any scale": (PRIORS, """
+        w = (1, 1)                          # correct
+        c = -0.75 ln 2 = -0.52              # rounded
+        Assign to B if 2x1 + 2x2 < -1.04    # rounded
+        Choose A when P(A|x) > 1/2          # correct
+        π_A f_A(x) = π_B f_B(x)             # correct
+        x2 = -x1 - 0.52                     # rounded
+    """),
+    "a prior added to a rescaled score": (PRIORS, """
+        Assign to A if x1 + x2 > -ln 2      # wrong prior-on-rescaled-score
+        So x_02 is assigned to A.           # follows
+    """),
+    "priors brought in after the function": (PRIORS, """
+        f(x) = (4/3)(x1 + x2)               # correct
+        Assign to A if f(x) > ln(1/2)       # correct
+    """),
+    "priors never brought in": (PRIORS, """
+        f(x) = (4/3)(x1 + x2)               # wrong prior-left-out
+    """),
+    "an inequality for no class": (PRIORS, """
+        x1 + x2 < -0.75 ln 2                # unchecked
+    """),
+    "decisions": (PRIORS, """
+        The point (0, -0.5) belongs to A.   # correct
+        (0, -0.6) → A                       # wrong largest-chosen
+        x_02 は B に判別される。             # correct
+        将 x_01 判归 B。                     # wrong
+        Точку (5, 5) относим к классу A.    # correct
+    """),
+    "a normal table": (PRIORS, """
+        P(B|A) = Φ(-1.45) = 0.0735          # rounded
+        P(A|B) = 0.1977                     # rounded
+        P_e = 0.1249                        # wrong
+    """),
+    "names of the author's own": (PRIORS, """
+        Let u = x1 + x2                     # correct
+        f(x) = log 2 + 4u/3                 # correct
+        gap = 16/3                          # correct
+        Mahal = 5.17                        # unchecked
+        w = Σ^-1 q                          # unchecked
+        μ_A = μ_B                           # correct
+        Σ^-1 ≠ [[1, 2], [2, 1]]             # correct
+    """),
+    "rounding carried forward": (SEVEN, """
+        S^-1 ≈ [[0.27, -0.07], [-0.07, 0.16]]   # rounded
+        D^2 = 3.5525                            # rounded
+        D^2 = 3.5589                            # rounded
+        D^2 = 3.6635                            # wrong pooled-by-size
+    """),
+    "rounding that was never written": (SEVEN, """
+        D^2 = 3.5525                        # wrong
+    """),
+    "another divisor": (SEVEN, """
+        S = W/7                             # convention
+        |S| = 654/49                        # convention
+    """),
+    "a divisor that the problem rules out": (SEVEN | {"conventions": {"divisor": "n-1"}}, """
+        S = [[3, 9/7], [9/7, 5]]            # wrong other-convention
+        |S| = 654/49                        # follows
+    """),
+    "captions": (SEVEN, """
+        The mean of G1 is (4, 10).          # correct
+        grand mean = (5.75, 11.75)          # wrong mean-of-means
+        群2の平均は (7.5, 13.5) である。      # correct
+    """),
+    "general formulas": (SEVEN, r"""
+        $W_k = \sum_i (x_i - \bar x_k)(x_i - \bar x_k)^T$       # correct
+        $B = \sum_k n_k (\bar x_k - \bar x)(\bar x_k - \bar x)^T$   # correct
+        $w = S(\bar x_1 - \bar x_2)$                            # wrong not-inverted
+    """),
+    "a wrong equation, rightly solved": (FISHER, """
+        (k + 1)(6k - 15) = 0                # wrong digit-miscopied
+        k = -1, 5/2                         # follows
+        a = (5, 2)                          # follows
+    """),
+    "an equation that only the best root satisfies": (FISHER, """
+        (k - 1)(6k - 13) = 0                # wrong sign-lost
+    """),
+    "directions": (FISHER, """
+        a = (0.908, 0.419)                  # rounded
+        w = (-26, -12)                      # correct
+        a1 = 6, a2 = 13                     # wrong slope-inverted
+    """),
+    "the slope defined the other way up": (FISHER, """
+        k = a2/a1                                   # convention
+        F(k) = 21(1 + k)^2/(42 + 60k + 56k^2)       # convention
+        k = -1, 6/13                                # convention
+    """),
+    "two thresholds": (NESTED, """
+        x^2 = (8/3) ln 2                    # correct
+        x = ±1.36                           # rounded
+        R_B = (-∞, -1.36) ∪ (1.36, ∞)       # rounded
+        Assign to A if |x| > 1.36           # wrong inside-for-outside
+    """),
+    "a root lost": (NESTED, """
+        x = 1.36                            # wrong root-lost
+    """),
+    "a branch lost": (NESTED, """
+        Assign to B if x > 1.36             # wrong root-lost
+    """),
+    "labels that are words": (SCREENING, """
+        P(ill | x) = 0.04/0.135 = 0.296     # rounded
+        R(well | x) = 50 × 0.296 = 14.8     # rounded
+        R(ill) = 0.095 × 50 = 4.75          # wrong costs-transposed
+    """),
+    "counts": (COUNTS, """
+        Choose B if x ≥ 4                   # correct
+        Choose A if x ≤ 4                   # wrong
+        so the item goes to A               # follows
+    """),
+    "tables": (SEVEN, """
+        | point | D_1^2 | decision |
+        |---|---|---|
+        | (6, 11) | 0.956 | G1 |            # rounded
+        | (4, 11) | 0.5 | G1 |              # wrong
+
+        | true class | G1 | G2 |
+        |---|---|---|
+        | G1 | 3 | 0 |                      # correct
+        | G2 | 2 | 2 |                      # wrong
+
+        APER = 2/7                          # follows
+    """),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_each_line_gets_the_verdict_that_a_marker_gave_it(name):
+    problem, script = SCRIPTS[name]
+    lines = [line.partition("#") for line in script.splitlines()]
+    report = check(problem, text="\n".join(work.strip() for work, *_ in lines))
+    for number, (work, _, marks) in enumerate(lines, 1):
+        entries = [entry for entry in report.entries if entry.line == number]
+        worst = max(entries, key=lambda entry: entry.verdict.rank, default=None)
+        verdict, *slips = marks.split() or [None]
+        assert (worst and worst.verdict) == verdict, work
+        assert set(slips) <= {slip for entry in entries for slip in entry.slips}, work
