@@ -13,7 +13,7 @@ from symdiscrim.cli import options
 @click.option("-n", "--count", type=int, required=True, help="The number of variants.")
 @click.option("-o", "--output", type=options.FILE, required=True, help="The folder to write.")
 @click.option("--seed", type=int, default=0, show_default=True)
-@click.option("--format", default="tex", metavar="tex|pdf|html|md|docx|text", show_default=True)
+@click.option("--format", default="tex", metavar="tex|pdf|html|md|docx|txt", show_default=True)
 @click.option("--force", is_flag=True, help="Replace an exam that the folder already holds.")
 @options.notation_options
 def exam(problems: tuple[Path, ...], count: int, output: Path, **settings: Any) -> None:

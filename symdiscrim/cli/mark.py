@@ -14,7 +14,7 @@ NOT_ALL_JUDGED = 3
 @click.argument("exam", type=options.FILE, metavar="DIR")
 @click.argument("scripts", nargs=-1, required=True, type=options.FILE)
 @click.option("-o", "--output", type=options.FILE, help="Where to write (DIR/marks).")
-@click.option("--format", metavar="tex|pdf|html|md|docx|text", help="Of the feedback.")
+@click.option("--format", metavar="tex|pdf|html|md|docx|txt", help="Of the feedback.")
 @click.option("--force", is_flag=True, help="Write into a folder that already holds files.")
 def mark(exam: Path, scripts: tuple[Path, ...], **settings: Any) -> None:
     """Mark each script in the folder SCRIPTS against its variant of the exam in DIR."""

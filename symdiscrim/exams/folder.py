@@ -9,7 +9,8 @@ from pathlib import Path
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.files import write_whole
-from symdiscrim.documents import Options
+from symdiscrim.documents import Options, render
+from symdiscrim.documents.formats import SUFFIXES
 from symdiscrim.exams.output.problem_file import toml
 from symdiscrim.exams.scheme import Item
 
@@ -82,6 +83,13 @@ def open_exam(folder: Path) -> Exam:
 def _item(key: str, marks: Fraction) -> Item:
     answer, quantity = key.split("/")
     return Item(answer, quantity, Fraction(marks))
+
+
+def named_format(name: str) -> str:
+    """The format with this name or suffix. One whose extra is missing is refused at once."""
+    format = SUFFIXES.get(f".{name.lower().removeprefix('.')}", name)
+    render([], format)
+    return format
 
 
 def claim(folder: Path, force: bool) -> None:

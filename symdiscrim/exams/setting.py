@@ -46,8 +46,7 @@ def exam(
     **notation: Any,
 ) -> Exam:
     """Write `n` variants of a paper of one or several problems. `notation` sets `Options`."""
-    options = Options(**notation, figures=False)
-    render([], format, options)
+    options, format = Options(**notation, figures=False), folder.named_format(format)
     if not 1 <= n <= MOST_VARIANTS:
         raise InputError("n", f"{n} variants cannot be set", f"Ask for 1 to {MOST_VARIANTS}.")
     folder.claim(Path(output), force)
@@ -72,9 +71,10 @@ def _search(source: Source, options: Options, seed: str) -> Search:
 
 
 def _too_few(sources: Sequence[Path], found: int, failures: Counter[str]) -> InputError:
-    counts = "; ".join(f"{n} did not {constraint}" for constraint, n in failures.most_common(3))
-    why = f"only {found} fair variants were found. Of the next {failures.total()} draws, {counts}"
-    fix = "Ask for fewer variants, fix fewer entries, or widen the ranges."
+    counts = "; ".join(f"{constraint} ({n})" for constraint, n in failures.most_common(3))
+    why = f"only {found} fair variants were found. The other draws failed to have: {counts}"
+    fewer = "Ask for fewer variants" if found else "Ask for fewer answers"
+    fix = f"{fewer}, or change what is fixed and the ranges under [exam]."
     return InputError(str(sources[0]) if sources else "problem", why, fix)
 
 

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any, TypeVar
@@ -21,12 +22,24 @@ def each(work: Callable[[Job], Result], jobs: Sequence[Job], description: str) -
         yield from map(work, tracked(jobs, description))
         return
     cores, context = len(os.sched_getaffinity(0)), multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(min(cores, len(jobs)), context, _work.append, (work,))
+    pool = ProcessPoolExecutor(min(cores, len(jobs)), context, _start, (work,))
     try:
         results = [pool.submit(_run, job) for job in jobs]
         yield from (result.result() for result in tracked(results, description))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start(work: Callable[[Any], Any]) -> None:
+    _work.append(work)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent is killed would otherwise wait for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _run(job: Any) -> Any:

@@ -49,6 +49,7 @@ SCRIPTS = {
     "determinant.txt": (RIGHT.replace("- 1*1", "+ 1*1").replace("11", "13"), 15),
     "=1+1.txt": (RIGHT.replace("m_B = 7", "m_B = 8"), 14.5),
     "unfinished.txt": (RIGHT.partition("Δ^2")[0], 5),
+    "hedged.txt": (RIGHT.replace("So assign", "Assign to G1.\nOr rather, assign"), 14),
     "v01 empty.txt": ("", 0),
     "irrelevant.txt": ("Variant 1\nProblem 1\n2 + 2 = 4\n", 0),
 }
@@ -80,7 +81,13 @@ def test_what_cannot_be_judged_goes_to_the_teacher(marked):
     assert [rows[name]["marks"] for name in ("photo v01", "nameless")] == ["", ""]
     assert (rows["garbled"]["marks"], rows["garbled"]["pending"]) == ("14", "2")
     listed = {row["student"]: row["line"] for row in table(marked.folder / "review.csv")}
-    assert listed == {"photo v01": "", "nameless": "", "irrelevant": "", "garbled": "6"}
+    assert listed == {
+        "photo v01": "",
+        "nameless": "",
+        "irrelevant": "3",
+        "garbled": "6",
+        "hedged": "11",
+    }
 
 
 def test_a_name_is_no_formula(marked):

@@ -84,6 +84,28 @@ def test_a_special_boundary_keeps_its_shape(tmp_path):
     assert [symdiscrim.solve(p).answers["conic"] for p in problems(folder)] == ["parabola"] * 2
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"rows": [[3, 7], [2, 4], [4, 7]]}, {"rows": [[6, 9], [5, 7], [4, 8]]}),  # a zero weight
+        ({"distribution": "Uniform(0, 2)"}, {"distribution": "Uniform(1, 3)"}),  # a tie
+        ({"distribution": ["Bernoulli(0.8)"] * 2}, {"distribution": ["Bernoulli(0.5)"] * 2}),
+        ({"density": "2*(1 - x)", "support": [0, 1]}, {"density": "2*x", "support": [0, 1]}),
+    ],
+)
+def test_awkward_originals_have_variants(first, second, tmp_path):
+    made = symdiscrim.exam({"classes": {"A": first, "B": second}}, 2, tmp_path)
+    one, other = problems(made.folder)
+    assert one["classes"] != other["classes"]
+
+
+def test_no_class_is_always_the_answer(bayes):
+    assert {symdiscrim.solve(p, False).answers["decisions"][0] for p in problems(bayes)} == {
+        "A",
+        "B",
+    }
+
+
 def test_fixed_entries_ranges_and_the_story(tmp_path):
     settings = {
         "fixed": ["covariance", "prior"],
@@ -109,7 +131,11 @@ def test_a_large_table_is_sampled(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "count", "message"),
     [
-        ({"exam": {"fixed": ["covariance", "A", "B", "points"]}}, 2, "only 1 .*differ from the"),
+        (
+            {"exam": {"fixed": ["covariance", "A", "B", "points"]}},
+            2,
+            "only 1 .*answers that differ",
+        ),
         ({"exam": {"fixed": ["covarience"]}}, 1, 'Write "covariance"'),
         ({"exam": {"ranges": {"mean": [5, 1]}}}, 1, "not a range"),
         ({"exam": {"marks": {"boundry": 2}}}, 1, 'Write "boundary"'),

@@ -18,11 +18,12 @@ class Award:
     pending: Fraction
 
 
-def awards(report: Report, items: Sequence[Item], worked: dict[Quantity, list[Ref]]) -> list[Award]:
-    """`worked` holds the cells that the model solution derives."""
+def awards(
+    report: Report, items: Sequence[Item], worked: dict[Quantity, list[Ref]], is_open: bool
+) -> list[Award]:
+    """`worked` holds the model solution's cells. With `is_open`, what is missing is pending."""
     cells = {item: _cells(report, item, worked) for item in items}
     credit = _credit(report, [ref for refs in cells.values() for ref in refs])
-    is_open = any(entry.verdict == Verdict.UNCHECKED for entry in report.entries)
 
     def share(item: Item, verdict: bool | None) -> Fraction:
         found = [credit.get(ref) is verdict for ref in cells[item]]
@@ -45,10 +46,19 @@ def _cells(report: Report, item: Item, worked: dict[Quantity, list[Ref]]) -> lis
     return worked.get(quantity, [])
 
 
+def hedged(report: Report) -> dict[Ref, Entry]:
+    """Cells stated wrongly and later rightly: a correction, or a bet each way."""
+    wrong = {ref for e in report.entries if e.verdict == Verdict.WRONG for ref in e.refs}
+    return {ref: e for ref, e in report.reached.items() if ref in wrong and e.verdict.is_right}
+
+
 def _credit(report: Report, cells: Sequence[Ref]) -> dict[Ref, bool]:
     """Whether each cell that the script states earns its marks. A mistake costs once."""
     last = {ref: report.reached[ref] for ref in cells if ref in report.reached}
-    stated = {ref: entry for ref, entry in last.items() if entry.verdict != Verdict.UNCHECKED}
+    open_cells = hedged(report)
+    stated = {
+        r: e for r, e in last.items() if e.verdict != Verdict.UNCHECKED and r not in open_cells
+    }
     credit = {ref: entry.verdict != Verdict.WRONG for ref, entry in stated.items()}
     for mistake in (entry for entry in report.entries if entry.verdict == Verdict.WRONG):
         if mistake not in stated.values():

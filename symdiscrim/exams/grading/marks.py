@@ -13,9 +13,9 @@ from pathlib import Path
 from symdiscrim.core.files import write_whole
 from symdiscrim.core.sheet import QUANTITIES
 from symdiscrim.core.steps import say
-from symdiscrim.documents import phrase, render
+from symdiscrim.documents import phrase
 from symdiscrim.exams import workers
-from symdiscrim.exams.folder import Exam, claim, open_exam
+from symdiscrim.exams.folder import Exam, claim, named_format, open_exam
 from symdiscrim.exams.grading.script_marks import Result, mark_script
 from symdiscrim.exams.grading.scripts import script_files
 from symdiscrim.exams.output.spreadsheet import Number, spreadsheet
@@ -50,8 +50,7 @@ def mark(
 ) -> Marks:
     """Mark each script against its own variant. Earlier marks are kept, in their own folder."""
     made = open_exam(Path(exam))
-    made = replace(made, format=format or made.format)
-    render([], made.format, made.options)
+    made = replace(made, format=named_format(format or made.format))
     files = script_files(map(Path, [scripts] if isinstance(scripts, str | PathLike) else scripts))
     claim(folder := Path(output) if output else _unused(made.folder), force)
     results = workers.each(partial(mark_script, made), list(files.items()), "Marking scripts")

@@ -1,6 +1,7 @@
 """Marking one script: its marks, its feedback, and what the teacher must look at."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
@@ -9,8 +10,8 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.core.steps import Document, Inline, Part, Step, Table, say
 from symdiscrim.documents import Options, phrase, render
 from symdiscrim.exams.folder import Exam
-from symdiscrim.exams.grading.awards import Award, awards
-from symdiscrim.exams.grading.scripts import sections, variant_of
+from symdiscrim.exams.grading.awards import Award, awards, hedged
+from symdiscrim.exams.grading.scripts import is_heading, sections, variant_of
 from symdiscrim.exams.output.papers import item_name, written_marks
 from symdiscrim.exams.scheme import total, worked_cells
 from symdiscrim.marking import Key, Report, Verdict, mark, read_work
@@ -64,15 +65,16 @@ def mark_script(exam: Exam, script: tuple[str, Path]) -> Result:
 
 def _marked(exam: Exam, student: str, text: str) -> Result:
     number, options = variant_of(student, text, exam.count), exam.options
-    reports, earned, parts = [], [], []
+    reports, earned, parts, queries = [], [], [], []
     works = sections(text, len(exam.schemes), phrase(say("exam.scheme_title"), options))
     for index, work in enumerate(works):
         model = Solution(problem := read_problem(exam.problem(number, index)), options)
         reports.append(report := mark(Key(problem, model.sheet), work))
-        earned.append(awards(report, exam.schemes[index], worked_cells(model.derivation)))
+        queries += (doubts := list(_doubts(report, work, options)))
+        worked = worked_cells(model.derivation)
+        earned.append(awards(report, exam.schemes[index], worked, is_open=bool(doubts)))
         parts += [_marks_part(index, model, earned[-1]), *report.document.parts]
     slips = frozenset(slip for report in reports for e in report.entries for slip in e.slips)
-    queries = [query for report in reports for query in _queries(report, options)]
     if text.strip() and not queries and not any(a.marks for each in earned for a in each):
         queries.append(Query(0, "", phrase(say("exam.no_marks"), options)))
     title = say("exam.feedback", student=student, number=number)
@@ -80,12 +82,29 @@ def _marked(exam: Exam, student: str, text: str) -> Result:
     return Result(student, number, earned, slips, queries, feedback)
 
 
-def _queries(report: Report, options: Options) -> list[Query]:
-    return [
-        Query(entry.line, entry.source, " ".join(phrase(said, options) for said in entry.comment))
-        for entry in report.entries
-        if entry.verdict == Verdict.UNCHECKED
-    ]
+def _doubts(report: Report, work: str, options: Options) -> Iterator[Query]:
+    unchecked = [entry for entry in report.entries if entry.verdict == Verdict.UNCHECKED]
+    for entry in unchecked:
+        yield Query(entry.line, entry.source, " ".join(phrase(s, options) for s in entry.comment))
+    for entry in {entry.line: entry for entry in hedged(report).values()}.values():
+        yield Query(entry.line, entry.source, phrase(say("exam.hedged"), options))
+    if report.missing and not unchecked and (lines := _unplaced(report, work)):
+        answers = tuple(say(f"ask.{name}") for name in report.missing)
+        reason = say("exam.unplaced", answers=answers, lines=tuple(lines))
+        yield Query(min(lines), lines[min(lines)], phrase(reason, options))
+
+
+def _unplaced(report: Report, work: str) -> dict[int, str]:
+    """Lines with a number or a class in them that were matched to nothing in the problem."""
+    placed = [entry for entry in report.entries if entry.refs]
+    numbers, sources = {entry.line for entry in placed}, "\n".join(e.source for e in placed)
+    labels = "|".join(rf"(?<![a-z]){re.escape(x)}(?![a-z])" for x in report.key.problem.labels)
+    return {
+        number: line
+        for number, line in enumerate(map(str.strip, work.splitlines()), 1)
+        if number not in numbers and line not in sources and not is_heading(line)
+        if re.search(rf"\d|{labels}", line)
+    }
 
 
 def _marks_part(index: int, model: Solution, earned: Sequence[Award]) -> Part:

@@ -59,6 +59,15 @@ def variant_of(student: str, text: str, count: int) -> int:
     return number
 
 
+def is_heading(line: str) -> bool:
+    """Whether a line only names the variant or a problem, or belongs to a LaTeX preamble."""
+    folded = _folded(line[:200])
+    names_place = HEADING.match(folded) or re.search(VARIANT, folded)
+    return bool(names_place and "=" not in line) or line.startswith(
+        ("%", r"\doc", r"\use", r"\newc")
+    )
+
+
 def sections(text: str, count: int, scheme_title: str) -> list[str]:
     """The work on each problem. Other lines are blanked, so that line numbers hold.
 

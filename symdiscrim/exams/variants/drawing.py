@@ -8,7 +8,7 @@ from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.dice import Dice
-from symdiscrim.exams.variants.moving import moved, with_new_parameters
+from symdiscrim.exams.variants.moving import moved, nudged, with_new_parameters
 from symdiscrim.exams.variants.places import with_new_places
 from symdiscrim.exams.variants.spreads import with_new_spreads
 from symdiscrim.exams.variants.terms import with_new_terms
@@ -33,16 +33,15 @@ def ways(s: Sheet, asked: Sequence[Quantity]) -> list[Way]:
         return [_sampled]
     if problem.dimension == 0:
         return [with_new_terms]
-    moving = partial(_after_terms, moved)
+    fresh: list[Way] = []
     if all(group.distributions for group in problem.groups):
-        return [partial(_after_terms, with_new_parameters), moving]
-    if not problem.is_normal or (has_means(s) and any(s[m].free_symbols for m in s.refs(mean))):
-        return [moving]
-    needed = {ref.quantity.answer for q in asked for ref in s.ancestors(*s.refs(q))}
-    has_axes = (
-        len(s.classes) > 2 and bool(needed & {"between", "eigenvalues"}) and not problem.symbols
-    )
-    return [partial(_after_terms, partial(_built, s, has_axes)), moving]
+        fresh = [with_new_parameters]
+    elif problem.is_normal and not (has_means(s) and any(s[m].free_symbols for m in s.refs(mean))):
+        needed = {ref.quantity.answer for q in asked for ref in s.ancestors(*s.refs(q))}
+        has_axes = len(s.classes) > 2 and needed & {"eigenvalues", "multipliers"}
+        fresh = [partial(_built, s, True)] if has_axes and not problem.symbols else []
+        fresh += [partial(_built, s, False), *[nudged] * has_means(s)]
+    return [partial(_after_terms, way) for way in (*fresh, moved)]
 
 
 def _after_terms(way: Way, dice: Dice, problem: Problem) -> Problem:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from itertools import cycle, permutations
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 
@@ -11,7 +11,6 @@ from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.exams.components import Components, alike, components
 from symdiscrim.exams.settings import Entry, Settings
 from symdiscrim.methods.boundary import score_weights
-from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.confusion import TIE
 from symdiscrim.methods.distances import distance_at, point
 from symdiscrim.methods.kinds import has_means, is_linear_pair
@@ -25,7 +24,7 @@ LARGEST_RADICAND = 200
 
 
 class Unfair(Exception):
-    """The argument completes the sentence "the variant must ..."."""
+    """The argument names the constraint."""
 
 
 def demand(holds: object, constraint: str) -> None:
@@ -33,16 +32,23 @@ def demand(holds: object, constraint: str) -> None:
         raise Unfair(constraint)
 
 
-def shape(s: Sheet, asked: Sequence[Quantity]) -> list[Hashable]:
-    """What must stay as in the original for the working to run the same way."""
-    found: list[Hashable] = [len(s.refs(q)) for q in asked if q.kind != "count"]
-    for answer in (q for q in asked if q.answer in ("thresholds", "stationary_points", "regions")):
-        found += [len(s[ref]) for ref in s.refs(answer)]
-    if ANSWERS["conic"] in asked:
-        found.append(s[ANSWERS["conic"]()])
-    if is_linear_pair(s) and s.has(score_weights()):
-        found.append(tuple(weight == 0 for weight in s.matrix(score_weights())))
-    return found
+class Shape(NamedTuple):
+    """What makes the working run the same way. The detail may be an accident of the numbers."""
+
+    outline: tuple[Hashable, ...]
+    detail: tuple[Hashable, ...]
+
+
+def shape(s: Sheet, asked: Sequence[Quantity]) -> Shape:
+    def lengths(*names: str) -> list[Hashable]:
+        return [len(s[ref]) for q in asked if q.answer in names for ref in s.refs(q)]
+
+    conic = [s[q()] for q in asked if q.answer == "conic"]
+    counts = [len(s.refs(q)) for q in asked if q.kind != "count"]
+    has_score = is_linear_pair(s) and s.has(score_weights())
+    zeros = [weight == 0 for weight in s.matrix(score_weights())] if has_score else []
+    outline = (*conic, *lengths("thresholds", "regions"))
+    return Shape(outline, (*counts, *lengths("stationary_points"), *zeros))
 
 
 def check_separation(s: Sheet, original: Sheet) -> None:
@@ -52,8 +58,8 @@ def check_separation(s: Sheet, original: Sheet) -> None:
     nearest = _nearest(s)
     if all(distance.is_number for distance in nearest):
         is_mixed = min(nearest) < SEPARATIONS[0] and len({original[m] for m in s.refs(mean)}) > 1
-        demand(not is_mixed, "have class means at least 1 standard deviation apart")
-        demand(max(nearest) <= SEPARATIONS[1], "keep the classes from being trivially separated")
+        demand(not is_mixed, "means at least one standard deviation apart")
+        demand(max(nearest) <= SEPARATIONS[1], "classes not trivially separated")
 
 
 def _nearest(s: Sheet) -> list[sp.Expr]:
@@ -67,13 +73,15 @@ def _nearest(s: Sheet) -> list[sp.Expr]:
 
 
 def check_answers(s: Sheet, asked: Sequence[Quantity]) -> None:
+    evidence = {(g.likelihood, g.distributions, g.density) for g in s.problem.groups}
+    demand(s.problem.is_normal or len(evidence) == len(s.classes), "classes that differ")
     for answer, ref in ((q.answer, ref) for q in asked for ref in s.refs(q)):
         value = s[ref]
         is_tie = (answer == "decisions" and isinstance(value, tuple)) or TIE in ref.index
-        demand(not is_tie, "have no tie")
+        demand(not is_tie, "no tie")
         if answer in ("error", "class_errors") and value.is_number and not s.problem.is_normal:
             is_fit = ERRORS[0] <= value <= ERRORS[1] if answer == "error" else value < 1
-            demand(is_fit, "have classes that overlap, but not entirely")
+            demand(is_fit, "classes that overlap, but not entirely")
 
 
 def check_roots(s: Sheet, asked: Sequence[Quantity]) -> None:
@@ -83,7 +91,7 @@ def check_roots(s: Sheet, asked: Sequence[Quantity]) -> None:
                 p.base.is_number and abs(p.base) <= LARGEST_RADICAND for p in root.atoms(sp.Pow)
             )
             has_form = not root.has(sp.Float, sp.CRootOf)
-            demand(root.free_symbols or (has_form and is_plain), "have plain eigenvalues")
+            demand(root.free_symbols or (has_form and is_plain), "plain eigenvalues")
 
 
 def check_ranges(s: Sheet, settings: Settings) -> None:
@@ -92,7 +100,7 @@ def check_ranges(s: Sheet, settings: Settings) -> None:
         ranges = settings.ranges.get(Entry(label, "rows"), ())
         for row in rows_of(s, k) if ranges else ():
             is_inside = all(r.low <= x <= r.high for x, r in zip(row, cycle(ranges)))
-            demand(is_inside, f"keep {label}.rows within its range")
+            demand(is_inside, f"{label}.rows within its range")
 
 
 def _leaves(value: Any) -> list[sp.Basic]:

@@ -63,6 +63,20 @@ def moved(dice: Dice, problem: Problem) -> Problem:
     )
 
 
+def nudged(dice: Dice, problem: Problem) -> Problem:
+    """Moved, and then each class shifted by a unit or two, so that the error rates change too."""
+    if (scaled := moved(dice, problem)) is problem:
+        return problem
+    is_concentric = len({group.mean for group in problem.groups}) == 1 and not problem.has_rows
+
+    def group(old: Group) -> Group:
+        shift = vector(sp.Integer(dice.randint(-2, 2)) for _ in range(problem.dimension))
+        rows = old.rows and as_rows([old.rows.row(i) + shift for i in range(len(old.rows))])
+        return replace(old, rows=rows, mean=old.mean and old.mean + shift)
+
+    return scaled if is_concentric else replace(scaled, groups=tuple(map(group, scaled.groups)))
+
+
 def _units(dice: Dice, problem: Problem, j: int) -> tuple[sp.Expr, sp.Expr]:
     """Counts keep their scale, and waiting times their origin."""
     families = {g.distributions[j].family for g in problem.groups if g.distributions}

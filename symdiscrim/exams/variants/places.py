@@ -1,6 +1,7 @@
 """New class means and points, a few standard deviations apart, near where the old ones were."""
 
 from dataclasses import replace
+from itertools import combinations
 from math import sqrt
 
 import sympy as sp
@@ -18,6 +19,7 @@ from symdiscrim.methods.means import class_weight, mean, mean_of_means
 from symdiscrim.methods.scatter import covariance
 
 LARGEST_CENTRE = 1000
+COMFORTABLE_SEPARATION = 5
 
 
 def with_new_places(dice: Dice, original: Sheet, problem: Problem, has_axes: bool) -> Problem:
@@ -35,7 +37,7 @@ def with_new_places(dice: Dice, original: Sheet, problem: Problem, has_axes: boo
 
 def _grain(deviation: float) -> sp.Rational:
     """Whole numbers, unless the spread is far from 1."""
-    return sp.S.One if 1 <= deviation < 30 else unit(deviation)
+    return sp.S.One if 0.4 <= deviation < 30 else unit(deviation)
 
 
 def _apart(dice: Dice, original: Sheet, problem: Problem, deviations: list[float]) -> list[Matrix]:
@@ -71,9 +73,17 @@ def _on_axes(dice: Dice, s: Sheet) -> list[Matrix]:
     is_weighted = s.problem.conventions.between == "weighted"
     weights = [s.evaluate(class_weight(s, k)) if is_weighted else 1 for k in s.classes]
     contrasts = orthogonal(dice, Matrix.diag(*weights), count, to=[[1] * len(weights)])
-    directions = orthogonal(dice, s.matrix(precision()), count)
-    offsets = Matrix(directions).T * Matrix(contrasts)
-    return [offsets.col(k) for k in s.classes]
+    metric = s.matrix(precision())
+    choices = [Matrix(orthogonal(dice, metric, count)).T * Matrix(contrasts) for _ in range(8)]
+
+    def strain(offsets: Matrix) -> float:
+        """How far the two nearest means are from a comfortable distance."""
+        inner = (offsets.T * metric * offsets).tolist()
+        gaps = (inner[j][j] + inner[k][k] - 2 * inner[j][k] for j, k in combinations(s.classes, 2))
+        return abs(float(min(gaps)) - COMFORTABLE_SEPARATION)
+
+    best = min(choices, key=strain)
+    return [best.col(k) for k in s.classes]
 
 
 def _centre(dice: Dice, original: Sheet, deviations: list[float], offsets: list[Matrix]) -> Matrix:

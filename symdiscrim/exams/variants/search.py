@@ -1,9 +1,9 @@
 """The search for fair variants of one problem."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from random import Random
 from statistics import median_low
 from typing import Any
 
@@ -16,15 +16,17 @@ from symdiscrim.exams.settings import Settings, read_settings
 from symdiscrim.exams.variants import fairness
 from symdiscrim.exams.variants.dice import Dice
 from symdiscrim.exams.variants.drawing import Way, is_for_computer, ways
-from symdiscrim.exams.variants.fairness import Signature, Unfair, demand
+from symdiscrim.exams.variants.fairness import Shape, Signature, Unfair, demand
 from symdiscrim.exams.variants.story import check_story, told
 from symdiscrim.exams.wrong_answers import Outcome, graded_cells, outcomes
+from symdiscrim.methods.decisions import decision
 from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.reading.problem_file import read_problem
 from symdiscrim.solution import Solution
 
 TRIAL_DRAWS, TRIALS = 120, 7  # to learn what this problem allows
 SLIP_TRIALS = 4
+DRAWS_FOR_A_VERDICT = 8
 DRAWS_AT_EACH_REACH, REACHES = 60, 4
 
 
@@ -32,6 +34,7 @@ DRAWS_AT_EACH_REACH, REACHES = 60, 4
 class Variant:
     source: dict[str, Any]
     solution: Solution
+    shape: Shape
     signature: Signature
     outcomes: tuple[Outcome, ...] = ()
 
@@ -49,9 +52,9 @@ class Search:
         check_story(self.settings, problem)
         self.original, solved = Sheet(problem), open_sheet(problem)
         self.asked = [q for q in asked(solved) if solved.refs(q)]
-        self.shape = fairness.shape(solved, self.asked)
         self.is_by_hand = not is_for_computer(problem)
-        self.way, trials = self._first_way()
+        self.way, trials = self._first_way(fairness.shape(solved, self.asked))
+        self.shape = trials[0].shape
         self.sample = trials[0].solution
         self.tallest = 2 * median_low(self._height(trial) for trial in trials)
         self.telling = self._telling(trials[:SLIP_TRIALS])
@@ -59,23 +62,37 @@ class Search:
     def variant(self, name: str, others: Sequence[Signature]) -> Variant:
         """A fair variant, whose answers are not those of the `others`."""
         failures: Counter[str] = Counter()
+        verdict = Random(f"{self.seed}/{name}").choice(self.problem.labels)
         for reach in range(REACHES):
-            for found in self._draws(
-                self.way, f"{name}/{reach}", reach, DRAWS_AT_EACH_REACH, failures
-            ):
+            draws = self._draws(self.way, f"{name}/{reach}", reach, DRAWS_AT_EACH_REACH, failures)
+            for tried, found in enumerate(draws):
+                if not reach and tried < DRAWS_FOR_A_VERDICT and not self._decides(found, verdict):
+                    continue
                 try:
                     return self._passed(found, others, reach)
                 except Unfair as failure:
                     failures[str(failure)] += 1
         raise TooFew(failures)
 
-    def _first_way(self) -> tuple[Way, list[Variant]]:
+    def _decides(self, variant: Variant, label: str) -> bool:
+        """Each class should be the answer as often as any other, so that guessing does not pay."""
+        return decision not in self.asked or variant.solution.sheet[decision(0)] == label
+
+    def _first_way(self, original: Shape) -> tuple[Way, list[Variant]]:
+        """The first way that keeps the original's outline; failing that, the first that works."""
         failures: Counter[str] = Counter()
+        fallbacks = []
         for way in ways(self.original, self.asked):
-            trials = list(islice(self._draws(way, "trial", 0, TRIAL_DRAWS, failures), TRIALS))
-            if len(trials) == TRIALS:
-                return way, trials
-        raise TooFew(failures)
+            by_shape: dict[Shape, list[Variant]] = defaultdict(list)
+            for trial in self._draws(way, "trial", 0, TRIAL_DRAWS, failures):
+                by_shape[trial.shape].append(trial)
+                if len(alike := by_shape[trial.shape]) == TRIALS:
+                    if trial.shape.outline == original.outline:
+                        return way, alike
+                    fallbacks.append((way, alike))
+        if not fallbacks:
+            raise TooFew(failures)
+        return fallbacks[0]
 
     def _draws(
         self, way: Way, name: str, reach: int, count: int, failures: Counter[str]
@@ -87,10 +104,10 @@ class Search:
             except Unfair as failure:
                 failures[str(failure)] += 1
             except InputError as error:
-                failures[f"be a sound problem ({error.why})"] += 1
+                failures[f"a sound problem ({error.where})"] += 1
 
     def _sound(self, drawn: Problem) -> Variant:
-        """The draw as read back from its file, if it has the original's shape."""
+        """The draw as read back from its file, if it is neither degenerate nor trivial."""
         drawn = replace(drawn, story=told(self.settings, drawn, self.options))
         source = as_source(drawn, self.source, [q.answer or "" for q in self.asked])
         problem = read_problem(source)
@@ -99,11 +116,11 @@ class Search:
             fairness.check_separation(s, self.original)
         solution = Solution(problem, self.options)
         s = solution.sheet
-        demand(fairness.shape(s, self.asked) == self.shape, "keep the shape of the boundary")
         fairness.check_answers(s, self.asked)
         if self.is_by_hand:
             fairness.check_roots(s, self.asked)
-        return Variant(source, solution, fairness.signature(s, graded_cells(s, self.asked)))
+        signature = fairness.signature(s, graded_cells(s, self.asked))
+        return Variant(source, solution, fairness.shape(s, self.asked), signature)
 
     def _height(self, variant: Variant) -> int:
         return fairness.height(variant.solution.sheet, self.asked) if self.is_by_hand else 0
@@ -118,19 +135,19 @@ class Search:
         return {key for key, count in found.items() if count > 1}
 
     def _passed(self, variant: Variant, others: Sequence[Signature], reach: int) -> Variant:
+        is_small = self._height(variant) <= self.tallest * 4**reach
+        demand(variant.shape == self.shape, "the same shape of boundary")
+        demand(is_small, "numbers as small as the others'")
         demand(
-            self._height(variant) <= self.tallest * 4**reach, "have numbers as small as the others'"
-        )
-        demand(
-            is_distinct(variant.signature, others, reach), "differ from the others in its answers"
+            is_distinct(variant.signature, others, reach), "answers that differ from the others'"
         )
         found = []
         for outcome in self._outcomes(variant):
             is_hidden = not outcome.wrong and outcome.key in self.telling
-            demand(not is_hidden, f"tell the slip {outcome.slip} from the right answer")
+            demand(not is_hidden, f"a wrong answer from the slip {outcome.slip}")
             found += [outcome] * bool(outcome.wrong)
         report = variant.solution.simulate(only_asked=True)
-        demand(report.agrees is not False, "pass the NumPy check")
+        demand(report.agrees is not False, "agreement with the NumPy check")
         return replace(variant, outcomes=tuple(found))
 
 

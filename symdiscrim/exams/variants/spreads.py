@@ -75,7 +75,8 @@ def _around_pooled(dice: Dice, problem: Problem) -> tuple[Group, ...]:
     s, first = Sheet(problem), problem.groups[0]
     divisors = [int(s.evaluate(class_divisor(s, k))) for k in s.classes]
     weights = [divisor // gcd(*divisors) for divisor in divisors]
-    pooled = covariance_like(dice, first.covariance, dice.reach) * min(max(weights), 3)
+    pooled = covariance_like(dice, first.covariance, dice.reach)
+    pooled += (sum(weights) - min(weights)) * Matrix.eye(pooled.rows)  # so that all stay positive
     own = [pooled] * len(weights)
     for k in range(len(weights) - 1):
         change = Matrix.diag(*dice.choices([-1, 1], k=pooled.rows))

@@ -3,11 +3,13 @@
 import re
 from typing import Any
 
+import sympy as sp
+
 from symdiscrim.core.display import show
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.matrices import Matrix, as_matrix
 from symdiscrim.core.numerals import Style
-from symdiscrim.core.problem import Problem
+from symdiscrim.core.problem import Distribution, Piece, Problem
 from symdiscrim.core.rows import Rows
 from symdiscrim.documents import Options, phrase
 from symdiscrim.exams.settings import Settings, givens, named
@@ -65,9 +67,8 @@ def check_story(settings: Settings, problem: Problem) -> None:
         told(settings, problem, Options())
         return
     quoted = set(NUMERAL.findall(problem.story))
-    for entry, value in givens(problem).items():
-        numbers = value.values() if isinstance(value, dict) else _flat(value)
-        plain = [float(number) for number in numbers if getattr(number, "is_Rational", False)]
+    for entry, value in givens(problem).items() if quoted else ():
+        plain = [float(number) for number in _numbers(value) if number.is_Rational]
         spellings = {f"{abs(x) * scale:g}" for x in plain for scale in (1, 100)}
         if entry not in settings.fixed and (stale := quoted & spellings):
             why = f"it quotes {min(stale)}, which may be {entry} and will change"
@@ -77,10 +78,12 @@ def check_story(settings: Settings, problem: Problem) -> None:
             raise InputError("story", why, fix)
 
 
-def _flat(value: Any) -> list[Any]:
-    parts = _parts(value)
-    return (
-        parts
-        if len(parts) == 1 and not isinstance(parts[0], Matrix)
-        else [n for p in parts for n in _flat(p)]
-    )
+def _numbers(value: Any) -> list[sp.Expr]:
+    if isinstance(value, Distribution | Piece):
+        return list(
+            value.parameters if isinstance(value, Distribution) else (value.low, value.high)
+        )
+    if isinstance(value, Matrix | Rows | tuple | dict):
+        items = value.values() if isinstance(value, dict) else _parts(value)
+        return [number for item in items for number in _numbers(item)]
+    return [sp.S(value)]
