@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations
+from math import gcd
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from flint import fmpz_mat
 
@@ -96,20 +97,25 @@ def _zero_sum(dice: Random, n: int, spread: int) -> Vector:
 
 def orthogonal(dice: Random, metric: Matrix, count: int, to: Sequence[Vector] = ()) -> list[Vector]:
     """Short vectors u with uᵀMv = 0 for each other one, and for each of `to`."""
-    rows = (metric / content(metric.flat())).tolist()
+    rows = [list(map(int, row)) for row in (metric / content(metric.flat())).tolist()]
     found: list[Vector] = []
     for _ in range(count):
-        images = [[int(dot(row, v)) for row in rows] for v in (*to, *found)]
+        images = [[dot(row, v) for row in rows] for v in (*to, *found)]
         found.append(_perpendicular(dice, images, metric.rows))
-    return found
+    return dice.sample(found, count)
 
 
 def _perpendicular(dice: Random, images: list[Vector], size: int) -> Vector:
-    def draw() -> Vector:
-        largest = dice.choice([1, 2, 2, 3])
-        return dice.choices(range(-largest, largest + 1), k=size)
+    """A small combination of a reduced basis of the whole vectors that are perpendicular."""
+    basis, dimension = fmpz_mat(images or [[0] * size]).nullspace()
+    kernel = [_primitive(row) for row in basis.transpose().tolist()[:dimension]]
+    reduced = [list(map(int, row)) for row in fmpz_mat(kernel).lll().tolist()]
+    weights = search(lambda: dice.choices([-1, 0, 1], k=dimension), any)
+    return _primitive([dot(weights, column) for column in zip(*reduced, strict=True)])
 
-    return search(draw, lambda u: any(u) and not any(dot(u, image) for image in images))
+
+def _primitive(vector: Sequence[Any]) -> Vector:
+    return [int(entry) // gcd(*map(int, vector)) for entry in vector]
 
 
 def unimodular(dice: Random, p: int) -> Matrix:

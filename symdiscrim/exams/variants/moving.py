@@ -57,9 +57,18 @@ def moved(dice: Dice, problem: Problem) -> Problem:
     return replace(
         problem,
         groups=tuple(map(group, problem.groups)),
-        points=rows(problem.points),
+        points=_varied(dice, problem, rows(problem.points)),
         precision=spread(problem.precision, -1),
         **matrices,
+    )
+
+
+def _varied(dice: Dice, problem: Problem, points: Rows | None) -> Rows | None:
+    """Points of one continuous variable, each moved a little, off any tie."""
+    if points is None or not any(group.density for group in problem.groups):
+        return points
+    return Rows.of(
+        [[points.row(i)[0] + sp.S.Half * dice.randint(-1, 1)] for i in range(len(points))]
     )
 
 

@@ -1,8 +1,7 @@
 """New class means and points, a few standard deviations apart, near where the old ones were."""
 
 from dataclasses import replace
-from itertools import combinations
-from math import sqrt
+from math import log, sqrt
 
 import sympy as sp
 
@@ -72,16 +71,22 @@ def _on_axes(dice: Dice, s: Sheet) -> list[Matrix]:
     count = min(len(s.classes) - 1, s.problem.dimension)
     is_weighted = s.problem.conventions.between == "weighted"
     weights = [s.evaluate(class_weight(s, k)) if is_weighted else 1 for k in s.classes]
-    contrasts = orthogonal(dice, Matrix.diag(*weights), count, to=[[1] * len(weights)])
     metric = s.matrix(precision())
-    choices = [Matrix(orthogonal(dice, metric, count)).T * Matrix(contrasts) for _ in range(8)]
+
+    def draw() -> Matrix:
+        contrasts = orthogonal(dice, Matrix.diag(*weights), count, to=[[1] * len(weights)])
+        return Matrix(orthogonal(dice, metric, count)).T * Matrix(contrasts)
 
     def strain(offsets: Matrix) -> float:
-        """How far the two nearest means are from a comfortable distance."""
+        """How far a mean may be from a comfortable distance to its nearest neighbour."""
         inner = (offsets.T * metric * offsets).tolist()
-        gaps = (inner[j][j] + inner[k][k] - 2 * inner[j][k] for j, k in combinations(s.classes, 2))
-        return abs(float(min(gaps)) - COMFORTABLE_SEPARATION)
+        nearest = [
+            min(inner[j][j] + inner[k][k] - 2 * inner[j][k] for j in s.classes if j != k)
+            for k in s.classes
+        ]
+        return max(abs(log(float(gap) / COMFORTABLE_SEPARATION + 1e-9)) for gap in nearest)
 
+    choices = [draw() for _ in range(8)]
     best = min(choices, key=strain)
     return [best.col(k) for k in s.classes]
 

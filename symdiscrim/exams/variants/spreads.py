@@ -53,10 +53,10 @@ def _pools(problem: Problem) -> bool:
 
 
 def _with_new_sizes(dice: Dice, problem: Problem) -> Problem:
-    """Sizes whose divisors are in a small ratio, so that pooling is mental arithmetic."""
+    """Sizes, or their divisors, in a small ratio, so that weighting is mental arithmetic."""
     if not problem.has_sizes:
         return problem
-    lost = int(problem.conventions.divisor == "n-1")
+    lost = int(problem.conventions.divisor == "n-1" and _pools(problem))
     sizes = sorted({group.n or 0 for group in problem.groups})
     ratios = dict(
         zip(sizes, sorted(dice.sample(range(1, len(sizes) + 2), len(sizes))), strict=True)
