@@ -4,7 +4,7 @@ Formulas are compared at sample points. Where numerals are rounded, each variabl
 turn, so that every coefficient is held to its own digits.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
@@ -14,9 +14,10 @@ import sympy as sp
 from flint import arb
 
 from symdiscrim.core.errors import Undefined
-from symdiscrim.core.forms import Form, Num, Op, Value, children, has_head, op, rewrite, walk
+from symdiscrim.core.forms import Form, Num, Value, children, has_head, op, rewrite, walk
 from symdiscrim.core.problem import Problem
 from symdiscrim.marking.balls import NOTHING, Ball, Point, entries, is_defined, shape, widened
+from symdiscrim.marking.shapes import members, symbols_in, values_in
 
 Freedom = Literal["none", "sign", "scale"]
 Middle = Mapping[sp.Symbol, tuple[Any, Any]]  # where the classes lie: a centre and a spread
@@ -81,37 +82,6 @@ def _size(large: sp.Symbol | None, symbol: sp.Symbol) -> sp.Rational:
     return LARGE if symbol == large else TINY
 
 
-def symbols_in(*forms: Form) -> set[sp.Symbol]:
-    return {symbol for value in _values_in(forms) for symbol in value.free_symbols}
-
-
-def _values_in(forms: Sequence[Form]) -> Iterator[Any]:
-    for node in (node for form in forms for node in walk(form) if isinstance(node, Value)):
-        values = node.value if isinstance(node.value, tuple) else (node.value,)
-        yield from (value for value in values if isinstance(value, sp.Basic))
-
-
-def members(form: Form) -> tuple[Form, ...] | None:
-    """The values that a list, or a formula with ±, stands for; None for a single value."""
-    if isinstance(form, Value):
-        return tuple(map(Value, form.value)) if isinstance(form.value, tuple) else None
-    if has_head(form, "list"):
-        return tuple(each for item in children(form) for each in members(item) or (item,))
-    if any(has_head(node, "pm") for node in walk(form)):
-        return _signed(form, False), _signed(form, True)
-    return None
-
-
-def _signed(form: Form, is_minus: bool) -> Form:
-    def choose(node: Form) -> Form | None:
-        if not has_head(node, "pm"):
-            return None
-        inside = _signed(children(node)[0], is_minus)
-        return -inside if is_minus else inside
-
-    return rewrite(form, choose)
-
-
 def fit(
     samples: Samples,
     written: Form,
@@ -122,14 +92,12 @@ def fit(
 ) -> Fit | None:
     """Both sides hold only numerals and values. Several `expected` stand for all between them.
 
-    The `loose` numerals of what is written, and the `vague` ones of what is expected, may be rounded.
+    The `loose` numerals that are written, and the `vague` ones that are expected, may be rounded.
     """
     try:
         if vague:
-            expected = [
-                rewrite(e, lambda n: Value(widened(n.value)) if n in vague else None)
-                for e in expected
-            ]
+            balls: dict[Form, Form] = {numeral: Value(widened(numeral.value)) for numeral in vague}
+            expected = [rewrite(form, balls.get) for form in expected]
         wanted, given = members(expected[0]), members(written)
         if wanted is None and given is None:
             return _fit_one(samples, written, expected, loose, freedom)
@@ -188,7 +156,7 @@ def _fit_one(
 
 
 def _uses_phi(form: Form) -> bool:
-    in_values = any(value.has(sp.Function) for value in _values_in([form]))
+    in_values = any(value.has(sp.Function) for value in values_in([form]))
     return in_values or any(has_head(node, "Phi") for node in walk(form))
 
 
@@ -237,21 +205,3 @@ def _common_ratio(pairs: Sequence[tuple[arb, arb]]) -> arb | None:
         return None
     low, high = max(r.lower() for r in ratios), min(r.upper() for r in ratios)
     return low.union(high) if low <= high and (low > 0 or high < 0) else None
-
-
-def is_literal(form: Form) -> bool:
-    """A number, or a vector, matrix or list of numbers, with no arithmetic left to do."""
-    plain = ("neg", "pm", "matrix", "row", "tuple", "list", "transpose")
-    return all(isinstance(node, Num) or has_head(node, *plain) for node in walk(form))
-
-
-def is_final(form: Form) -> bool:
-    """Literal, or a sum of terms with one numeral each, as in 0.27x₁² − 1.5."""
-    terms = form.args if isinstance(form, Op) and form.head == "sum" else (form,)
-    numerals = [sum(is_decimal(node) for node in walk(term)) for term in terms]
-    constants = sum(not symbols_in(term) for term in terms)
-    return is_literal(form) or (max(numerals) <= 1 and constants <= min(1, len(terms) - 1))
-
-
-def is_decimal(form: Form) -> bool:
-    return isinstance(form, Num) and (form.rounded or form.value.as_tuple().exponent != 0)

@@ -13,9 +13,10 @@ import sympy as sp
 from flint import arb
 
 from symdiscrim.core.errors import Undefined
-from symdiscrim.core.forms import Form, Num, lift
-from symdiscrim.marking.agreement import Samples, fit, symbols_in
+from symdiscrim.core.forms import Form, Num, has_head, lift, walk
+from symdiscrim.marking.agreement import Samples, fit
 from symdiscrim.marking.balls import NOTHING, Point
+from symdiscrim.marking.shapes import symbols_in, values_in
 
 HALVINGS = 64
 STEPS = [sign * 1.4**power * 1.0137 for sign in (-1, 1) for power in range(-14, 28)]
@@ -43,14 +44,16 @@ def compare(
     samples: Samples, written: Form, target: Form, loose: Set[Num], is_thorough: bool = True
 ) -> Likeness | None:
     """Both are margins: zero on the boundary, and positive where an inequality holds."""
-    if found := fit(samples, written, [target], loose, "scale"):
+    if not _has_corners(written, target) and (
+        found := fit(samples, written, [target], loose, "scale")
+    ):
         if found.scale is not None or not _vanishes(samples, target):
             return Likeness(
                 -1 if found.scale is not None and found.scale < 0 else 1, found.is_rounded
             )
         return None
     variables = tuple(sorted(symbols_in(written, target) - set(samples.parameters), key=str))
-    for numerals in (NOTHING, frozenset(loose))[: (1 + bool(loose)) * is_thorough]:
+    for numerals in dict.fromkeys((NOTHING, frozenset(loose))) if is_thorough else ():
         try:
             survey = _survey(samples, written, variables, numerals)
             sign = _likeness(survey, target)
@@ -79,6 +82,14 @@ def lies_within(samples: Samples, written: Form, target: Form) -> bool:
     """Whether the target is positive wherever the written margin is."""
     probes = _survey(samples, written, tuple(symbols_in(target)), NOTHING).probes
     return {_sign(probe.point, target) for probe in probes if probe.sign > 0} - {None, 0} == {1}
+
+
+def _has_corners(*forms: Form) -> bool:
+    """Such margins can be in proportion at the sample points, and nowhere else."""
+    is_written = any(
+        has_head(n, "abs", "min", "max", "cases") for form in forms for n in walk(form)
+    )
+    return is_written or any(v.has(sp.Abs, sp.Min, sp.Max, sp.Piecewise) for v in values_in(forms))
 
 
 def _vanishes(samples: Samples, form: Form) -> bool:

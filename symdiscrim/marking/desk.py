@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from symdiscrim.core.forms import Form, Value, children, has_head, rewrite, walk
-from symdiscrim.marking.agreement import fit, is_decimal, members
+from symdiscrim.core.forms import Form, Value, children, has_head, rewrite
+from symdiscrim.marking.agreement import fit
 from symdiscrim.marking.key import Key
 from symdiscrim.marking.ledger import Ledger
 from symdiscrim.marking.names.glossary import Glossary
 from symdiscrim.marking.script import Passage, Statement
+from symdiscrim.marking.shapes import decimals, is_literal, members
 from symdiscrim.marking.verdicts import Verdict
 from symdiscrim.methods.options import Option
 
@@ -54,9 +55,7 @@ class Desk:
         forms = [value for o in operands for form in o.readings[:1] for value in self._values(form)]
         return all(
             root == Value(sp.S.Zero)
-            or any(
-                fit(self.key.samples, f, [root], set(filter(is_decimal, walk(f)))) for f in forms
-            )
+            or any(fit(self.key.samples, f, [root], decimals(f)) for f in forms)
             for root in roots
         )
 
@@ -64,6 +63,13 @@ class Desk:
         known = self.key.lexicon.variables
         form = rewrite(form, lambda node: next((m.form for m in known(node)), None))
         return members(form) or (children(form) if has_head(form, "tuple") else (form,))
+
+    def note_numerals(self, form: Form, is_rounded: bool) -> None:
+        found = {numeral.value for numeral in decimals(form)}
+        if not is_rounded:
+            self.exact_numerals |= found
+        else:
+            self.rounded_numerals |= found if is_literal(form) else found - self.exact_numerals
 
     def is_ahead(self, pattern: str) -> bool:
         """Whether a statement still to come has this in it."""

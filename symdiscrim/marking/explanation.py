@@ -7,18 +7,18 @@ import sympy as sp
 
 from symdiscrim.core.derivation import equalities, shown, written
 from symdiscrim.core.display import show
-from symdiscrim.core.forms import Form, Relation, matrix, op, relate, walk
+from symdiscrim.core.forms import Form, Relation, matrix, op, relate
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.numerals import Style, rounded
 from symdiscrim.core.sheet import Ref
 from symdiscrim.core.steps import Say
-from symdiscrim.marking.agreement import is_decimal
 from symdiscrim.marking.cells import attempt, exact, guarded, refs_in
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.diagnosis import describe
 from symdiscrim.marking.judges.targets import Target
 from symdiscrim.marking.ledger import Outlook
 from symdiscrim.marking.matching import Match
+from symdiscrim.marking.shapes import decimals
 from symdiscrim.marking.terms import are_alike, factor, terms
 from symdiscrim.marking.verdicts import Verdict, note
 from symdiscrim.methods.boundary import cleared
@@ -55,7 +55,7 @@ def right_value(
     s, value = outlook.sheet, exact(form, outlook.sheet)
     if value is None:
         return []
-    in_decimals = like is not None and any(map(is_decimal, walk(like)))
+    in_decimals = like is not None and bool(decimals(like))
     is_ours = (
         isinstance(form, Ref)
         and not isinstance(value, tuple)
@@ -111,26 +111,19 @@ def _differing(desk: Desk, theirs: Any, ours: Any, is_scaled: bool) -> tuple[Any
     return None
 
 
-def right_condition(
-    desk: Desk,
-    target: Target,
-    outlook: Outlook,
-    side: Option | None,
-    is_equation: bool,
-    sentence: str,
-) -> Say:
-    """The equation or inequality as it should stand."""
-    s = outlook.sheet
+def right_condition(desk: Desk, target: Target, side: Option | None, sentence: str) -> Say:
+    """The inequality for this side as it should stand; with no side, the equation."""
+    s = desk.ledger.right().sheet
     if side is not None and s.problem.dimension == 1 and (spans := attempt(s, region(side))):
         ends = [[None if e.is_infinite else _short(e, s.style) for e in span] for span in spans]
-        return note(sentence, value=tuple(interval(*span, [is_discrete(s)] * 2) for span in ends))
+        return note(sentence, value=tuple(interval(a, b, [is_discrete(s)] * 2) for a, b in ends))
     value = exact(target.margin, s)
     if value is None or isinstance(value, sp.Piecewise):
         return note("untrue")
     value = guarded(cleared, value) or value
-    cut, is_below = -constant(value), side is not None and side == target.second
-    relation: Relation = "=" if is_equation else "<" if is_below else ">"
-    return note(sentence, value=relate(show(value + cut, s.style), relation, show(cut, s.style)))
+    relation: Relation = "=" if side is None else "<" if side == target.second else ">"
+    left, right = (show(part, s.style) for part in (value - constant(value), -constant(value)))
+    return note(sentence, value=relate(left, relation, right))
 
 
 def _short(value: sp.Expr, style: Style) -> Form:

@@ -120,7 +120,7 @@ class Key:
 
     @cached_property
     def pool(self) -> list[Ref]:
-        """The cells that a line with no known name may be stating: those on the way to an answer."""
+        """The cells that a line with no known name may state: those on the way to an answer."""
         s = self.sheet
         wanted = [q for q in (*self.asked, *USUAL) if q.kind not in ("label", "count")]
         refs = [ref for q in wanted if s.classes for ref in (guarded(s.refs, q) or [])[:MOST_CELLS]]
@@ -156,7 +156,7 @@ class Key:
         """Two values of x in each span on which the densities keep their formulas."""
         is_pieced = self.problem.dimension == 1 and not self.problem.is_normal
         chart = attempt(self.sheet, cells()) if is_pieced else None
-        found = []
+        found: list[list[Place]] = []
         for low, high, densities in list(chart.spans())[:MOST_SPANS] if chart else ():
             if any(densities) and (low.is_finite or high.is_finite):
                 low, high = (
@@ -189,6 +189,9 @@ class Key:
             x: (sum(column) / len(column), column[0] - column[1] or 1)
             for x, column in zip(self.lexicon.x, columns, strict=True)
         }
+
+    def is_given(self, form: Form) -> bool:
+        return any(fit(self.samples, form, [Value(value)]) for value in self.givens)
 
     def has_number(self, form: Form, loose: Set[Num]) -> bool:
         """Whether this number comes up anywhere in the solution."""

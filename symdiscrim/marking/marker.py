@@ -9,7 +9,16 @@ from flint import ctx
 from symdiscrim.core.forms import Form, op
 from symdiscrim.marking.balls import precision
 from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.judges import bare, chains, conditions, decisions, labels, laws, tables
+from symdiscrim.marking.judges import (
+    bare,
+    chains,
+    conditions,
+    decisions,
+    heads,
+    labels,
+    laws,
+    tables,
+)
 from symdiscrim.marking.key import Key
 from symdiscrim.marking.names.sums import indexed, instances
 from symdiscrim.marking.script import Grid, Passage, Remark, Statement, read_script
@@ -121,7 +130,10 @@ def _statement(desk: Desk, statement: Statement) -> Iterator[Entry]:
         for start, end in pairwise([0, *cuts, len(sides)]):
             left, head = (_sides(desk, statement)[i] for i in (start - 1, start))
             yield from _bounded(desk, statement, [left, head]) if start else ()
-            run = [Side(desk, head.operand), *sides[start + 1 : end]]
+            run = [
+                heads.offer_captions(desk, statement, Side(desk, head.operand)),
+                *sides[start + 1 : end],
+            ]
             found = chains.judge(desk, statement, run) if len(run) > 1 else []
             yield from found
             if start and any(entry.verdict == Verdict.WRONG for entry in found):

@@ -12,8 +12,9 @@ from symdiscrim.marking.cells import refs_in, valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.ledger import Outlook
 from symdiscrim.marking.names.lexicon import Meaning
+from symdiscrim.marking.shapes import is_particular
 from symdiscrim.marking.sides import Side, outline
-from symdiscrim.marking.verdicts import Verdict, worst
+from symdiscrim.marking.verdicts import Verdict, to_digits, worst
 
 MOST_PAIRS = 600  # of meanings of the two sides
 MOST_PURSUED = 8  # of those pairs, by other routes and under other conventions
@@ -39,13 +40,8 @@ class Match(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        is_foreign = self.known.meaning.foreign is not None
-        return worst(
-            self.known.floor,
-            self.outlook.verdict,
-            Verdict.ROUNDED if self.fit.is_rounded else Verdict.CORRECT,
-            Verdict.CONVENTION if is_foreign else Verdict.CORRECT,
-        )
+        earned = Verdict.CORRECT if self.known.meaning.foreign is None else Verdict.CONVENTION
+        return to_digits(worst(self.known.floor, self.outlook.verdict, earned), self.fit.is_rounded)
 
 
 def find(desk: Desk, knowns: Iterable[Known], side: Side) -> Match | None:
@@ -62,10 +58,17 @@ def find_likely(desk: Desk, knowns: Iterable[Known], side: Side) -> Match | None
     """By the first meaning of the side, and with no other route or convention."""
     for known in knowns:
         outlooks = desk.ledger.likely(refs_in(known.meaning.form))
-        for match in _held(known, side.first, outlooks, side) if side.first else ():
+        for match in _held(known, side.meaning, outlooks, side):
             if not match.fit.missed:
                 return match
     return None
+
+
+def identify(desk: Desk, side: Side) -> Match | None:
+    """The cell that has this value, if the value is too particular to meet it by chance."""
+    if refs_in(side.meaning.form) or not is_particular(side.meaning.form):
+        return None
+    return find_likely(desk, (Known(Meaning(ref)) for ref in desk.key.pool), side)
 
 
 def _matches(desk: Desk, knowns: Iterable[Known], side: Side) -> Iterator[Match]:
@@ -79,13 +82,16 @@ def _matches(desk: Desk, knowns: Iterable[Known], side: Side) -> Iterator[Match]
     suited = (pair for pair in tried if suits(desk, pair[0].meaning, pair[1]))
     for known, meaning in islice(suited, MOST_PURSUED):
         claimed = refs_in(known.meaning.form)
-        is_open = known.meaning.is_sure or sum(
-            len(n.value.as_tuple().digits) for n in side.loose(meaning.form)
-        ) not in (1, 2, 3)
+        is_open = known.meaning.is_sure or not _is_rough(side.loose(meaning.form))
         outlooks = desk.ledger.unlikely(
             [*claimed, *refs_in(meaning.form)], claimed if is_open else None
         )
         yield from _held(known, meaning, outlooks, side)
+
+
+def _is_rough(loose: Set[Num]) -> bool:
+    """Three digits meet some quantity under some convention by chance."""
+    return 0 < sum(len(numeral.value.as_tuple().digits) for numeral in loose) <= 3
 
 
 def suits(desk: Desk, first: Meaning, second: Meaning) -> bool:

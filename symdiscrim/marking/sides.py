@@ -9,13 +9,13 @@ from typing import NamedTuple
 import sympy as sp
 
 from symdiscrim.core.errors import Undefined
-from symdiscrim.core.forms import Form, Num, Op, children, has_head, rewrite, walk
-from symdiscrim.marking.agreement import is_decimal, is_final, is_literal, members, symbols_in
+from symdiscrim.core.forms import DOTS, Form, Num, Op, children, has_head, rewrite, walk
 from symdiscrim.marking.balls import Misshapen, entries, is_defined, shape
 from symdiscrim.marking.cells import valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.script import Operand
+from symdiscrim.marking.shapes import decimals, is_final, is_literal, members, numerals, symbols_in
 from symdiscrim.marking.verdicts import Entry, unchecked
 
 LEAST_ROUNDED_INTEGER = 100
@@ -28,17 +28,24 @@ class Outline(NamedTuple):
     variables: frozenset[sp.Symbol]
 
     def suits(self, other: "Outline") -> bool:
+        """Whether the other could be its value."""
         is_list = None in (self.size, other.size) and 1 in (self.size or other.size or (1,))
-        are_alike = bool(self.variables) == bool(other.variables)
+        are_alike = other.variables <= self.variables and bool(self.variables) == bool(
+            other.variables
+        )
         return (is_list or self.size == other.size) and are_alike
 
 
 class Side:
     def __init__(self, desk: Desk, operand: Operand, relation: str = "=") -> None:
         self.desk, self.operand, self.relation, self.line = desk, operand, relation, operand.line
-        self.form = operand.readings[0] if operand.readings else None
+        self.form = operand.readings[0] if operand.readings else DOTS
         self.fault = ""  # why a reading has no value
         self.offer(m for form in operand.readings for m in desk.glossary.meanings(form))
+
+    @classmethod
+    def of(cls, desk: Desk, form: Form, line: int = 0) -> "Side":
+        return cls(desk, Operand(line, "", (form,)))
 
     def offer(self, meanings: Iterable[Meaning]) -> None:
         self.__dict__.pop("first", None)
@@ -53,6 +60,12 @@ class Side:
     def first(self) -> Meaning | None:
         return next(iter(self), None)
 
+    @property
+    def meaning(self) -> Meaning:
+        """The likeliest, of a side that has one."""
+        assert self.first is not None
+        return self.first
+
     def plausible(self, count: int = 24) -> list[Meaning]:
         """The first meanings, without those that forget what a name is known to mean."""
         found = list(islice(self, count))
@@ -60,20 +73,19 @@ class Side:
 
     @property
     def is_name(self) -> bool:
-        return self.form is not None and self.desk.glossary.is_name(self.form)
+        return bool(self.operand.readings) and self.desk.glossary.is_name(self.form)
 
     def loose(self, form: Form) -> frozenset[Num]:
         """The numerals that may be rounded. In a calculation, those known to be exact are not."""
-        numerals = [node for node in walk(form) if isinstance(node, Num)]
+        found = decimals(form)
         if is_literal(form):
             least = 0 if self.relation == "≈" else LEAST_ROUNDED_INTEGER
-            return frozenset(n for n in numerals if is_decimal(n) or n.value >= least)
-        decimals = frozenset(filter(is_decimal, numerals))
-        if not decimals or is_final(form):
-            return decimals
+            return found | {numeral for numeral in numerals(form) if numeral.value >= least}
+        if not found or is_final(form):
+            return found
         known = self.desk.exact_numerals - self.desk.rounded_numerals
-        looked_up = {n for node in walk(form) if has_head(node, "Phi") for n in children(node)}
-        return frozenset(n for n in decimals if n.value not in known or {n, -n} & looked_up)
+        looked_up = {z for node in walk(form) if has_head(node, "Phi") for z in children(node)}
+        return frozenset(n for n in found if n.value not in known or {n, -n} & looked_up)
 
     def _oriented(self, meaning: Meaning) -> Iterator[Meaning]:
         """People write (1, 2) for a row or a column, and a·b for aᵀb."""
@@ -93,7 +105,7 @@ class Side:
 
 
 def unreadable(side: Side) -> Entry:
-    if side.form is None:
+    if not side.operand.readings:
         return unchecked(side.line, "unreadable", why=side.operand.why)
     return unchecked(side.line, "undefined", why=side.fault or "it is not a number")
 

@@ -35,6 +35,10 @@ def worst(*verdicts: Verdict) -> Verdict:
     return max(verdicts, key=_RANKS.__getitem__)
 
 
+def to_digits(verdict: Verdict, is_rounded: bool) -> Verdict:
+    return worst(verdict, Verdict.ROUNDED) if is_rounded else verdict
+
+
 @dataclass(frozen=True)
 class Entry:
     """The verdict on what one line of a statement claims. `refs` are the cells that it states."""
@@ -58,6 +62,10 @@ def note(name: str, /, **args: Inline) -> Say:
 
 def unchecked(line: int, reason: str, /, **args: Inline) -> Entry:
     return Entry(line, Verdict.UNCHECKED, (note(reason, **args),))
+
+
+def supposition(line: int) -> Entry:
+    return Entry(line, Verdict.CORRECT, (note("supposition"),))
 
 
 def merged(entries: Iterable[Entry]) -> list[Entry]:

@@ -1,61 +1,57 @@
 """A formula with no relation in it, which the words before it or its value must place."""
 
-import re
 from dataclasses import replace
 
 from symdiscrim.core.forms import Name, op
+from symdiscrim.marking import cues
 from symdiscrim.marking.cells import refs_in
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.judges import chains, heads
-from symdiscrim.marking.matching import Known, find_likely
+from symdiscrim.marking.matching import Known, find_likely, identify
 from symdiscrim.marking.names.lexicon import Meaning
-from symdiscrim.marking.script import Operand, Statement
+from symdiscrim.marking.script import Statement
 from symdiscrim.marking.sides import Side, unreadable
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
 
-_INTRODUCES = re.compile(
-    r"(?i)(\b(is|are|equals|becomes|рав(ен|н[аоы])|составляет)|[:は为是])"
-    r"\s*(?P<about>about|approximately|roughly|約|约|примерно)?[\s,、:]*$"
-)
-_ENDS = re.compile(r"\s*([.,;。、，\n(]|$|で|と|and\b)")
-
 
 def judge(desk: Desk, statement: Statement, side: Side) -> list[Entry]:
+    """A value that a sentence only mentions gets no entry, unless the sentence names it."""
     is_mention = statement.joint == "mention"
-    words = heads.caption(statement)
-    found = _INTRODUCES.search(words)
-    if (
-        side.first is not None
-        and found
-        and _ENDS.match(statement.after)
-        and any(True for _ in desk.key.lexicon.captioned(words))
-    ):
-        head = Operand(statement.line, words, (Name(words[: found.start()].strip()),))
-        named = replace(statement, before="")
-        value = Side(desk, side.operand, "≈" if found["about"] else "=")
-        entries = chains.judge(desk, named, [Side(desk, head), value])
-        if not is_mention or any(entry.refs for entry in entries):
-            return entries
-    if is_mention:
-        return []
     if side.first is None:
-        return [unreadable(side)]
+        return [] if is_mention else [unreadable(side)]
+    entries = _captioned(desk, statement, side)
+    if is_mention or entries:
+        return [entry for entry in entries if entry.refs or not is_mention]
     answers = (Known(Meaning(ref)) for ref in desk.key.pool if ref.quantity in desk.key.asked)
-    if match := find_likely(desk, answers, side) or heads.identify(desk, side):
+    if match := find_likely(desk, answers, side) or identify(desk, side):
         return [Entry(side.line, match.verdict, refs=tuple(refs_in(match.known.meaning.form)))]
-    if refs_in(side.first.form):
+    if refs_in(side.meaning.form):
         return [Entry(side.line, Verdict.CORRECT, (note("no-claim"),))]
     return [unchecked(side.line, "no-claim")]
+
+
+def _captioned(desk: Desk, statement: Statement, side: Side) -> list[Entry]:
+    """The determinant is 204."""
+    words = cues.caption(statement)
+    verb = cues.INTRODUCES.search(words)
+    if not (verb and cues.ENDS.match(statement.after) and any(desk.key.lexicon.captioned(words))):
+        return []
+    named = replace(statement, before="")
+    head = heads.offer_captions(
+        desk, named, Side.of(desk, Name(words[: verb.start()].strip()), side.line)
+    )
+    return chains.judge(
+        desk, named, [head, Side(desk, side.operand, "≈" if verb["about"] else "=")]
+    )
 
 
 def chosen_weights(desk: Desk, statement: Statement) -> list[Entry]:
     """a₁ = 13 and a₂ = 6, each a free choice, are together a direction."""
     weights = desk.key.lexicon.weights
-    chosen = [desk.chosen.get(weight) for weight in weights]
-    if len(weights) < 2 or not all(
-        each and desk.position - each[1] < len(weights) for each in chosen
-    ):
+    recent = [w for w, (_, place) in desk.chosen.items() if desk.position - place < len(weights)]
+    if len(weights) < 2 or not set(weights) <= set(recent):
         return []
     values = op("tuple", *[desk.chosen.pop(weight)[0] for weight in weights])
-    operands = [Operand(statement.line, "", (form,)) for form in (Name("a"), values)]
-    return chains.judge(desk, statement, [Side(desk, operand) for operand in operands])
+    return chains.judge(
+        desk, statement, [Side.of(desk, f, statement.line) for f in (Name("a"), values)]
+    )

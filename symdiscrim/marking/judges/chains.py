@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
 from itertools import islice
 
-import sympy as sp
-
-from symdiscrim.core.forms import Form, Num, walk
+from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Ref
 from symdiscrim.marking import explanation
-from symdiscrim.marking.agreement import is_decimal, is_literal
-from symdiscrim.marking.cells import attempt, exact, formula_cell, is_registered, refs_in
+from symdiscrim.marking.cells import attempt, formula_cell, is_registered, refs_in
 from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.judges import conditions, excuses, heads, mistakes, roots
+from symdiscrim.marking.judges import conditions, definitions, excuses, heads, mistakes, roots
+from symdiscrim.marking.judges.settling import Outcome, settle
 from symdiscrim.marking.ledger import Values
-from symdiscrim.marking.matching import Known, Match, find, find_likely, suits
+from symdiscrim.marking.matching import Known, Match, find, find_likely, identify, suits
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.script import Statement
+from symdiscrim.marking.shapes import decimals, is_literal, is_particular
 from symdiscrim.marking.sides import Side, outline, unreadable
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
 
@@ -25,81 +23,70 @@ MOST_FORESEEN = 24  # meanings of the head
 Pairs = list[tuple[Known, Meaning]]
 
 
-def judge(
-    desk: Desk, statement: Statement, sides: Sequence[Side], is_captioned: bool = False
-) -> list[Entry]:
+def judge(desk: Desk, statement: Statement, sides: Sequence[Side]) -> list[Entry]:
     """`sides` are joined by =, ≈ or ∝. A link that is an equation starts a new chain."""
-    entries, chain = [], None
-    for side in sides:
-        if side is sides[0] and not is_captioned:
-            heads.offer_captions(desk, statement, side)
-        if side.first is None:
-            entries.append(unreadable(side))
-        elif chain is None:
-            chain = Chain(desk, statement, sides[sides.index(side) :])
-        else:
-            entries.append(chain.link(side))
-            if chain.is_over:
-                chain.close()
-                chain = Chain(desk, statement, sides[sides.index(side) :])
-    if chain is not None:
+    entries = [unreadable(side) for side in sides if side.first is None]
+    waiting = [side for side in sides if side.first is not None]
+    while len(waiting) > 1:
+        chain = Chain(desk, statement, waiting)
+        while len(waiting) > 1 and not chain.is_over:
+            waiting = waiting[1:]
+            entries.append(chain.link(waiting[0]))
         chain.close()
-    return entries
+    return sorted(entries, key=lambda entry: entry.line)
 
 
 class Chain:
     def __init__(self, desk: Desk, statement: Statement, sides: Sequence[Side]) -> None:
         self.desk, self.statement, self.sides = desk, statement, sides
-        self.head, self.previous, self.end = sides[0], sides[0], sides[-1]
-        desk.exact_numerals |= _decimals(sides[0].form)
+        self.head = self.previous = sides[0]
         self.subject: Meaning | None = None  # what the head has turned out to mean
         self.knowns: list[Known] = []
-        self.last: Match | None = None
+        self.last: Match | None = None  # None after a wrong link or a definition
         self.precise: Form | None = None  # the last value written that was not rounded
         self.is_scaled = self.has_slipped = self.is_over = False
+        desk.note_numerals(self.head.form, is_rounded=False)
 
     def link(self, side: Side) -> Entry:
         desk = self.desk
-        knowns = self.knowns or heads.Candidates(desk, self.statement, self.head, side)
+        knowns = self.knowns or heads.Candidates(desk, self.head, side)
         match = self._foreseen(side) or find(desk, knowns, side)
         if match and match.fit.missed and not roots.are_given_elsewhere(desk, match):
-            return self._named(side, self._suited(list(knowns), side), is_partial=True)
+            pairs = self._suited(list(knowns), side)
+            return self._wrong(side, mistakes.examine(desk, pairs, side, is_partial=True))
         match = match or excuses.excuse(desk, list(knowns), self.previous, side)
         entry = self._held(side, match) if match else self._failed(side, list(knowns))
-        if (
-            len(side.operand.readings) > 1
-            and "binom" not in side.operand.source
-            and entry.verdict.is_right
-        ):
+        if side.operand.is_ambiguous and entry.verdict.is_right:
             return replace(entry, comment=(*entry.comment, note("ambiguous")))
         return entry
 
+    def close(self) -> None:
+        if self.subject is not None and self.knowns:
+            fit, is_wrong = self.last.fit if self.last else None, self.has_slipped and not self.last
+            outcome = Outcome(self.knowns[-1], self.precise, fit, self.is_scaled, is_wrong)
+            settle(self.desk, self.head, self.subject, outcome)
+
     def _foreseen(self, side: Side) -> Match | None:
         """In Y = aᵀx = x₁ + x₂, the numbers that follow say what the names mean."""
-        ahead = [
-            s
-            for s in self.sides[2:]
-            if s.first and not refs_in(s.first.form) and not s.first.unknown
-        ]
-        if self.knowns or not ahead or not (side.first and side.form != side.first.form):
+        if self.knowns or side.form == side.meaning.form:
             return None
-        candidates = heads.Candidates(self.desk, self.statement, self.head, ahead[0])
-        found = find_likely(self.desk, islice(candidates, MOST_FORESEEN), ahead[0])
-        if found is None or found.fit.scale is not None:
-            return None
-        fixed = Known(replace(found.known.meaning, freedom="none"))
-        return find(self.desk, [fixed], side)
+        for ahead in self.sides[2:]:
+            if not (refs_in(ahead.meaning.form) or ahead.meaning.unknown):
+                candidates = islice(heads.Candidates(self.desk, self.head, ahead), MOST_FORESEEN)
+                found = find_likely(self.desk, candidates, ahead)
+                if found is None or found.fit.scale is not None:
+                    return None
+                return find(self.desk, [Known(replace(found.known.meaning, freedom="none"))], side)
+        return None
 
     def _held(self, side: Side, match: Match) -> Entry:
-        ledger, is_first = self.desk.ledger, self.subject is None
+        ledger, ref = self.desk.ledger, match.known.meaning.form
         comment = explanation.on_match(self.desk, match, self.head.form)
-        if is_first:
-            self._settle(match.known, is_scaled=match.fit.scale is not None)
-            roots.remember(self.desk, self.head, match.meaning, match.known.meaning)
+        if self.subject is None:
+            self._settle(match.known, match.meaning, is_scaled=match.fit.scale is not None)
             roots.note_equation(self.desk, self.head, match)
         elif match.fit.scale is not None:
             self.is_scaled, self.knowns, self.precise = True, [], None
-        ref = match.known.meaning.form
         if match.outlook.verdict == Verdict.FOLLOWS and isinstance(ref, Ref):
             ledger.record(ref, Values(attempt(match.outlook.sheet, ref)))
         ledger.adopt(match.outlook.conventions)
@@ -108,156 +95,96 @@ class Chain:
         self._advance(side, Known(match.meaning, floor, match.is_rounded), match)
         return Entry(side.line, match.verdict, comment, self._refs())
 
-    def _settle(self, known: Known, is_scaled: bool) -> None:
+    def _settle(self, known: Known, value: Meaning, is_scaled: bool) -> None:
         """Once a chain has a value, it keeps its scale."""
         self.subject, self.is_scaled = known.meaning, is_scaled
-        fixed = replace(known.meaning, freedom="none", foreign=None, is_sure=True)
-        self.knowns = [] if is_scaled else [Known(fixed, known.floor)]
+        self.knowns = [] if is_scaled else [Known(Meaning(known.meaning.form), known.floor)]
+        roots.remember(self.desk, self.head, value, known.meaning)
 
     def _advance(self, side: Side, known: Known, match: Match | None) -> None:
         """A direction in plain numbers may still be rescaled: a = (26, 12) = (13, 6)."""
         form = known.meaning.form
-        is_free = self.subject is not None and is_literal(form)
-        freedom = self.subject.freedom if self.subject and is_free else "none"
+        freedom = self.subject.freedom if self.subject and is_literal(form) else "none"
         self.knowns.append(known._replace(meaning=Meaning(form, freedom=freedom)))
         self.previous, self.last = side, match
         side.offer([known.meaning])
         if not known.is_rounded and (match is None or not refs_in(form)):
             self.precise = form
-        decimals = _decimals(form)
-        if not known.is_rounded:
-            self.desk.exact_numerals |= decimals
-        else:
-            self.desk.rounded_numerals |= (
-                decimals if is_literal(form) else decimals - self.desk.exact_numerals
-            )
+        self.desk.note_numerals(form, known.is_rounded)
 
     def _refs(self) -> tuple[Ref, ...]:
         form = self.subject.form if self.subject else None
         return (form,) if isinstance(form, Ref) and is_registered(form) else ()
 
     def _suited(self, knowns: list[Known], side: Side) -> Pairs:
-        pairs = [(known, meaning) for known in knowns for meaning in side.plausible(6)[:3]]
+        pairs = [(known, meaning) for known in knowns for meaning in side.plausible(4)]
         return [(k, m) for k, m in pairs if suits(self.desk, k.meaning, m)]
 
     def _failed(self, side: Side, knowns: list[Known]) -> Entry:
-        desk, suited = self.desk, self._suited(knowns, side)
-        is_named = (
-            self.subject is None and self.head.is_name and not heads.is_power_of_variable(self.head)
-        )
-        if is_named and (verdict := roots.slope_definition(desk, self.head, side)):
-            return Entry(side.line, verdict, (note("definition", name=self.head.form),))
-        if self.previous.is_name and side.is_name and heads.are_siblings(self.previous, side):
+        suited = self._suited(knowns, side)
+        is_named = self.subject is None and heads.is_named(self.head)
+        if entry := definitions.in_passing(self.desk, knowns, self.previous, side, is_named):
+            return entry
+        if entry := self._as_equation(side, is_named, bool(suited)):
             self.is_over = True
-            return Entry(side.line, Verdict.CORRECT, (note("supposition"),))
-        if knowns and side.is_name and side.first and side.first.unknown == (side.form,):
-            desk.glossary.bind(side.form, Meaning(formula_cell(knowns[0].meaning.form)))
-            return Entry(side.line, Verdict.CORRECT, (note("definition", name=side.form),))
-        if is_named and roots.is_weight(desk, self.head, side):
-            roots.remember(desk, self.head, side.first)
-            return Entry(side.line, Verdict.CORRECT, (note("supposition"),))
-        is_value = (
-            is_named
-            and suited
-            and desk.key.problem.reject_cost is None
-            and bool(refs_in(self.head.first.form))
-            and heads.is_particular(side.first.form)
+            return entry
+        return (
+            self._named(side, knowns, suited) if is_named else self._unnamed(side, knowns, suited)
         )
-        if not is_value and conditions.may_be_one(
-            desk, self.previous, side, is_long=self._is_long(side)
-        ):
-            is_certain = not is_named or (heads.is_variable(self.head) and not suited)
-            sides = (self.previous, side)
-            if entry := conditions.judge(desk, self.statement, sides, is_certain=is_certain):
-                self.is_over = True
-                return entry
-        if is_named:
-            return self._named(side, suited)
-        assert side.first is not None
-        if unknown := heads.unknown_names(knowns[0].meaning, side.first):
+
+    def _as_equation(self, side: Side, is_named: bool, is_suited: bool) -> Entry | None:
+        """D² = 3.56 gives a value. Only with a reject cost can f(x) = 1.39 be a boundary."""
+        desk, is_long = self.desk, len(self.sides) > 2
+        is_value = is_named and is_suited and refs_in(self.head.meaning.form)
+        if is_value and is_particular(side.meaning.form) and desk.key.problem.reject_cost is None:
+            return None
+        if not conditions.may_be_one(desk, self.previous, side, is_long):
+            return None
+        is_certain = not is_named or (heads.is_variable(self.head) and not is_suited)
+        return conditions.judge(desk, self.statement, (self.previous, side), is_certain=is_certain)
+
+    def _unnamed(self, side: Side, knowns: list[Known], suited: Pairs) -> Entry:
+        desk, left, right = self.desk, knowns[0].meaning, side.meaning
+        if unknown := heads.unknown_names(left, right):
             self.is_over = self.subject is None
             return unchecked(side.line, "unknown-name", name=unknown)
-        if side.relation == "≈" and not side.loose(side.first.form):
+        if side.relation == "≈" and not (decimals(right.form) or is_literal(right.form)):
             return unchecked(side.line, "roughly")
-        if (
-            not suited
-            and outline(desk, knowns[0].meaning.form).size != outline(desk, side.first.form).size
-        ):
+        if not suited and outline(desk, left.form).size != outline(desk, right.form).size:
             return unchecked(side.line, "undefined", why="the sides differ in size")
-        pairs = suited or [(knowns[0], side.first)]
-        return self._wrong(side, mistakes.examine(desk, pairs, side, self.has_slipped))
-
-    def _is_long(self, side: Side) -> bool:
-        return self.previous is not self.head or side is not self.end
-
-    def _named(self, side: Side, suited: Pairs, is_partial: bool = False) -> Entry:
-        """The first link fails: a mistake in a known quantity, or else a definition."""
-        desk, head = self.desk, self.head
-        assert side.first is not None
-        is_sure = is_partial or any(heads.is_sure(desk, self.statement, k) for k, _ in suited)
-        if unknown := suited and heads.unknown_names(suited[0][0].meaning, side.first):
-            if is_sure:
-                return unchecked(side.line, "unknown-name", name=unknown)
-            suited = []
-        found = mistakes.examine(desk, suited, side, is_partial=is_partial) if suited else None
-        if found and (is_sure or heads.is_convincing(found, side)):
+        found = mistakes.examine(desk, suited or [(knowns[0], right)], side, self.has_slipped)
+        if found.known.meaning.is_sure or found.known.meaning.unknown or found.diagnosis.weight:
             return self._wrong(side, found)
-        if head.form in desk.glossary.bound and desk.glossary.is_function(head.form) and not suited:
+        return unchecked(side.line, "unsure-names")
+
+    def _named(self, side: Side, knowns: list[Known], suited: Pairs) -> Entry:
+        """The first link fails: a mistake in a known quantity, or else a definition."""
+        desk, head, unknown = self.desk, self.head, side.meaning.unknown
+        if unknown and any(heads.is_sure(self.statement, known) for known in knowns):
+            return unchecked(side.line, "unknown-name", name=tuple(dict.fromkeys(unknown)))
+        found = mistakes.examine(desk, suited, side) if suited and not unknown else None
+        is_sure = any(heads.is_sure(self.statement, known) for known, _ in suited)
+        if found and (is_sure or found.is_convincing(side)):
+            return self._wrong(side, found)
+        if not suited and head.form in desk.glossary.bound and desk.glossary.is_function(head.form):
             return unchecked(side.line, "no-such-equation")
-        if match := heads.identify(desk, side):
+        if match := identify(desk, side):
             return self._held(side, match)
-        self.subject = Meaning(formula_cell(side.first.form))
-        self._advance(side, Known(side.first), None)
+        self.subject = Meaning(formula_cell(side.meaning.form))
+        self._advance(side, Known(side.meaning), None)
         self.precise = None
-        return heads.definition(desk, self.statement, head, side, found, side is self.end)
+        return definitions.judge(desk, self.statement, self.sides, found)
 
     def _wrong(self, side: Side, found: mistakes.Mistake) -> Entry:
         if self.desk.is_supposing:
             return unchecked(side.line, "supposing")
-        is_sure = (
-            all(m.is_sure or m.unknown for m in (found.meaning, found.known.meaning))
-            or self.head.is_name
-            and found.meaning.is_sure
-        )
-        if not (is_sure or found.diagnosis.weight):
+        if not (found.meaning.is_sure or found.meaning.unknown or found.diagnosis.weight):
             return unchecked(side.line, "unsure-names")
         if self.subject is None:
-            self._settle(found.known, is_scaled=found.known.meaning.freedom != "none")
-            roots.remember(self.desk, self.head, found.meaning, found.known.meaning)
+            self._settle(found.known, found.meaning, found.known.meaning.freedom != "none")
         found.diagnosis.adopt(self.desk.ledger, self._refs())
         self._advance(
             side, Known(found.meaning, Verdict.FOLLOWS, found.unrounded is not None), None
         )
-        self.precise = found.unrounded or self.precise
-        self.has_slipped = True
+        self.precise, self.has_slipped = found.unrounded or self.precise, True
         return Entry(side.line, Verdict.WRONG, found.comment, self._refs(), found.slips)
-
-    def close(self) -> None:
-        """Carry the value forward, under the name at the head."""
-        if self.subject is None or not self.knowns:
-            return
-        final, ledger = self.knowns[-1], self.desk.ledger
-        is_carried = self.precise is not None and (not final.floor.is_right or ledger.has_mistakes)
-        values = Values(
-            exact(self.precise, ledger.own().sheet) if self.precise and is_carried else None,
-            exact(final.meaning.form, ledger.own().sheet) if final.is_rounded else None,
-            final.floor.is_right,
-        )
-        fit = self.last.fit if self.last else None
-        values = Values() if fit and fit.missed else values
-        if self.last is None and self.has_slipped and not final.is_rounded:
-            values = _either_side(final.meaning.form, values)
-        heads.settle(self.desk, self.head, self.subject, final, values, self.is_scaled, fit)
-
-
-def _decimals(form: Form | None) -> set[Decimal]:
-    return {n.value for n in walk(form) if isinstance(n, Num) and is_decimal(n)} if form else set()
-
-
-def _either_side(form: Form, values: Values) -> Values:
-    """A wrong decimal may have been rounded from anything near it: later lines may lie between."""
-    numerals = [node for node in walk(form) if isinstance(node, Num) and is_decimal(node)]
-    if not (is_literal(form) and numerals and isinstance(values.unrounded, sp.Rational)):
-        return values
-    half = sp.Integer(10) ** numerals[0].value.as_tuple().exponent / 2
-    return Values(values.unrounded - half, values.unrounded + half)

@@ -8,17 +8,19 @@ import sympy as sp
 from symdiscrim.core.evaluation import CONSTANTS
 from symdiscrim.core.forms import Form, Name, Num, Value, has_head, rewrite, walk
 from symdiscrim.core.symbols import variable
-from symdiscrim.marking.agreement import Fit, fit, is_decimal, is_literal, symbols_in
+from symdiscrim.marking.agreement import Fit, fit
 from symdiscrim.marking.cells import attempt, guarded, refs_in, valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.judges import roots
 from symdiscrim.marking.matching import Known, Match, agree
 from symdiscrim.marking.names.lexicon import Meaning
+from symdiscrim.marking.shapes import decimals, is_literal, symbols_in
 from symdiscrim.marking.sides import Side
 from symdiscrim.marking.terms import terms
 from symdiscrim.marking.verdicts import Verdict
 
 LEAST_DIGITS_ROUNDED = 3
+MOST_MISCOUNTS = 200
 
 
 def excuse(desk: Desk, knowns: Sequence[Known], previous: Side, side: Side) -> Match | None:
@@ -33,63 +35,57 @@ def excuse(desk: Desk, knowns: Sequence[Known], previous: Side, side: Side) -> M
 
 def _as_algebra(desk: Desk, previous: Side, side: Side) -> Match | None:
     """(a + b)² = a² + 2ab + b² holds whatever else a and b may mean."""
-    names = {n for s in (previous, side) for n in walk(s.form or Name("")) if isinstance(n, Name)}
+    names = {node for s in (previous, side) for node in walk(s.form) if isinstance(node, Name)}
     if previous.is_name or not names or not names.isdisjoint(desk.glossary.bound):
         return None
     values: dict[Form, Form] = {n: Value(CONSTANTS.get(n) or variable(repr(n))) for n in names}
-    left, right = (rewrite(s.form or Name(""), values.get) for s in (previous, side))
-    found = fit(desk.key.samples, right, [left], side.loose(right))
-    return found and Match(Known(Meaning(left)), Meaning(right), desk.ledger.right(), found)
+    left, right = (rewrite(s.form, values.get) for s in (previous, side))
+    if found := fit(desk.key.samples, right, [left], side.loose(right)):
+        return Match(Known(Meaning(left)), Meaning(right), desk.ledger.right(), found)
+    return None
 
 
 def _by_earlier_rounding(desk: Desk, knowns: Sequence[Known], side: Side) -> Match | None:
     """With no cell to go by, the long decimals on the left may themselves be rounded."""
-    if not knowns or side.first is None or any(refs_in(known.meaning.form) for known in knowns):
+    written = valued(side.meaning.form, desk.key.sheet)
+    if not knowns or written is None or any(refs_in(known.meaning.form) for known in knowns):
         return None
-    known, written = knowns[-1], valued(side.first.form, desk.key.sheet)
-    decimals = [n for n in walk(known.meaning.form) if isinstance(n, Num) and is_decimal(n)]
-    vague = {
-        n
-        for n in decimals
-        if n.value in desk.rounded_numerals
-        or is_literal(known.meaning.form)
-        or (
-            len(n.value.as_tuple().digits) >= LEAST_DIGITS_ROUNDED
-            and n.value not in desk.key.numerals
-        )
-    }
-    if not vague or written is None or is_literal(known.meaning.form) and is_literal(written):
+    left = knowns[-1].meaning.form
+    vague = {n for n in decimals(left) if is_literal(left) or _may_be_rounded(desk, n)}
+    if not vague or (is_literal(left) and is_literal(written)):
         return None
-    found = fit(desk.key.samples, written, [known.meaning.form], side.loose(written), vague=vague)
-    return found and Match(known, side.first, desk.ledger.right(), Fit(is_rounded=True))
+    if fit(desk.key.samples, written, [left], side.loose(written), vague=vague):
+        return Match(knowns[-1], side.meaning, desk.ledger.right(), Fit(is_rounded=True))
+    return None
+
+
+def _may_be_rounded(desk: Desk, numeral: Num) -> bool:
+    is_long = len(numeral.value.as_tuple().digits) >= LEAST_DIGITS_ROUNDED
+    return numeral.value in desk.rounded_numerals or (
+        is_long and numeral.value not in desk.key.numerals
+    )
 
 
 def _by_own_numbers(desk: Desk, knowns: Sequence[Known], side: Side) -> Match | None:
     """A calculation by a route of the author's own, which would be right with the right numbers."""
-    meaning = side.first
-    if not desk.ledger.mistakes or meaning is None or is_literal(meaning.form):
+    form, point = side.meaning.form, desk.key.samples.generic[0]
+    if not desk.ledger.mistakes or is_literal(form):
         return None
-    point, swaps = desk.key.samples.generic[0], list(islice(_miscounts(desk), 200))
+    swaps = list(islice(_miscounts(desk), MOST_MISCOUNTS))
 
     def mend(node: Form) -> Form | None:
-        if (
-            not (isinstance(node, Num) or has_head(node, "frac"))
-            or refs_in(node)
-            or symbols_in(node)
-        ):
-            return None
-        ball = guarded(point.measure, node)
-        return next((Value(r) for w, r in swaps if guarded(point.of(w).overlaps, ball)), None)
+        is_number = isinstance(node, Num) or has_head(node, "frac")
+        ball = guarded(point.measure, node) if is_number and not symbols_in(node) else None
+        found = (right for wrong, right in swaps if guarded(point.of(wrong).overlaps, ball))
+        return next(map(Value, found), None)
 
-    mended = rewrite(meaning.form, mend)
-    for known in knowns[:4] if mended != meaning.form else ():
-        outlook = desk.ledger.right(refs_in(known.meaning.form))
-        if found := agree(
-            outlook, mended, known.meaning.form, side.loose(mended), known.meaning.freedom
-        ):
-            return Match(
-                known._replace(floor=Verdict.FOLLOWS), meaning, outlook, Fit(scale=found.scale)
-            )
+    mended = rewrite(form, mend)
+    for known in knowns[:4] if mended != form else ():
+        expected, freedom = known.meaning.form, known.meaning.freedom
+        outlook = desk.ledger.right(refs_in(expected))
+        if found := agree(outlook, mended, expected, side.loose(mended), freedom):
+            followed = known._replace(floor=Verdict.FOLLOWS)
+            return Match(followed, side.meaning, outlook, Fit(scale=found.scale))
     return None
 
 

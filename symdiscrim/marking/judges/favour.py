@@ -1,55 +1,48 @@
 """Which class an inequality is said to favour, from the words around it."""
 
-import re
 from typing import NamedTuple
 
+from symdiscrim.marking import cues
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.script import Statement, sentences
 from symdiscrim.methods.options import REJECT, Option
 
-_LEADS_IN = re.compile(r"(?i)(\b(if|iff|when|whenever|where|for|если|когда|при)|[:⇔])[\s,:]*$")
-_DECLINES = re.compile(r"(?i)\breject(?!\w* cost)|\bdeclin|undecided|棄却|保留|拒绝|拒判|отказ")
-_REGION = re.compile(r"[RΩ](\w+)\s*:\s*$")
-_OTHERWISE = re.compile(r"(?i)otherwise|else|иначе|противном|否则|それ以外|でなければ|さもな")
-_CONSEQUENT = re.compile(
-    r"(?i)\s*(,?\s*(then|assign|choose|classify|то)\b|[,、，]?\s*(なら|のとき|时|则))"
-)
-
 
 class Favour(NamedTuple):
-    """It is `firm` if the words leave no doubt that the inequality is this class's region."""
-
     group: Option | None = None
-    is_firm: bool = False
-    is_led_in: bool = False  # by "if" or the like
+    is_firm: bool = False  # the inequality is surely meant as this class's region
+    is_explicit: bool = False  # and a word such as "if" or "then" ties the two
 
 
 def options_in(desk: Desk, text: str) -> list[Option]:
     """The classes that the words name, and rejection where the problem allows it."""
     problem, labels = desk.key.problem, desk.key.lexicon.labels
     may_decline = problem.reject_cost is not None or problem.rule == "pairwise"
-    first, *rest = _DECLINES.split(text) if may_decline else [text]
-    return [
-        *labels.in_prose(first),
-        *[o for part in rest for o in (REJECT, *labels.in_prose(part))],
-    ]
+    found: list[Option] = []
+    for part in cues.DECLINES.split(text) if may_decline else [text]:
+        found += [REJECT, *labels.in_prose(part)]
+    return found[1:]
 
 
 def favoured(desk: Desk, statement: Statement) -> Favour:
-    lead_in = sentences(statement.before.rstrip())[-1]
+    before, aliases = statement.before.rstrip(), desk.key.lexicon.labels.aliases
+    lead_in = sentences(before)[-1]
+    if (region := cues.REGION.search(lead_in)) and region[1] in aliases:
+        return Favour(aliases[region[1]], True, True)
     earlier = options_in(desk, lead_in.rpartition("\n")[2])
-    if (region := _REGION.search(lead_in)) and region[1] in desk.key.lexicon.labels.aliases:
-        return Favour(desk.key.lexicon.labels.aliases[region[1]], True, True)
-    if desk.label_taken == desk.position - 1 and "\n" not in statement.before.rstrip():
-        earlier = earlier[len(sentences(statement.before.rstrip())) == 1 :]
-    if earlier and _LEADS_IN.search(lead_in):
+    if desk.label_taken == desk.position - 1 and lead_in == before and "\n" not in before:
+        earlier = earlier[1:]  # the first went with the inequality before
+    if earlier and cues.LEADS_IN.search(lead_in):
         return Favour(earlier[0], True, True)
-    after = statement.after.lstrip() if _CONSEQUENT.match(statement.after) else statement.after
-    rest = _OTHERWISE.split(sentences(after)[0].partition("\n")[0])[0]
-    if later := options_in(desk, rest):
+    if later := options_in(desk, _consequent(statement)):
         desk.label_taken, desk.rule_line = desk.position, statement.operands[-1].line
         return Favour(later[0], True, True)
-    if earlier and "\n" not in statement.before[len(statement.before.rstrip()) :]:
+    if earlier and "\n" not in statement.before[len(before) :]:
         return Favour(earlier[0], len(set(earlier)) == 1)
-    mentioned = [found for part in sentences(statement.before) if (found := options_in(desk, part))]
+    mentioned = [found for part in sentences(before) if (found := options_in(desk, part))]
     return Favour(mentioned[-1][0]) if mentioned else Favour()
+
+
+def _consequent(statement: Statement) -> str:
+    after = statement.after.lstrip() if cues.CONSEQUENT.match(statement.after) else statement.after
+    return cues.OTHERWISE.split(sentences(after)[0].partition("\n")[0])[0]

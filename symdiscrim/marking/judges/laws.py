@@ -6,11 +6,11 @@ from symdiscrim.core.forms import Form, Name, children, has_head, parts
 from symdiscrim.core.sheet import Ref
 from symdiscrim.marking.cells import refs_in
 from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.judges import chains, heads
+from symdiscrim.marking.judges import chains
 from symdiscrim.marking.matching import Known, find_likely
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.names.table import named
-from symdiscrim.marking.script import Operand, Statement
+from symdiscrim.marking.script import Statement
 from symdiscrim.marking.sides import Side
 from symdiscrim.marking.verdicts import Entry, Verdict, unchecked
 
@@ -27,7 +27,7 @@ def judge(desk: Desk, statement: Statement) -> list[Entry]:
     if len(forms) != 2 or len(statement.operands) != 2 or not desk.key.has_problem:
         return [unchecked(statement.line, "law")]
     family, parameters = _law(forms[1])
-    sides = [Side(desk, Operand(statement.line, "", (form,))) for form in parameters]
+    sides = [Side.of(desk, form, statement.line) for form in parameters]
     if getattr(family, "base", "") == "N" and len(sides) == 2:
         return _normal(desk, statement, forms[0], sides)
     if all(_is_known(desk, side) for side in sides):
@@ -55,9 +55,9 @@ def _normal(desk: Desk, statement: Statement, subject: Form, sides: list[Side]) 
             for k in classes or desk.key.sheet.classes
             for ref in lexicon.cells(named(name), (k,))
         ]
-        head = Side(desk, Operand(statement.line, "", (Name(letter).of(subject),)))
+        head = Side.of(desk, Name(letter).of(subject), statement.line)
         head.offer(replace(lexicon.meaning(ref), is_sure=is_x and bool(classes)) for ref in cells)
-        entries += chains.judge(desk, statement, [head, side], is_captioned=True)
+        entries += chains.judge(desk, statement, [head, side])
     return entries
 
 
@@ -65,5 +65,5 @@ def _is_known(desk: Desk, side: Side) -> bool:
     if side.first is None:
         return False
     knowns = (Known(Meaning(ref)) for ref in desk.key.pool)
-    is_given = refs_in(side.first.form) or heads.is_given(desk, side.first.form)
+    is_given = refs_in(side.first.form) or desk.key.is_given(side.first.form)
     return bool(is_given or find_likely(desk, knowns, side))

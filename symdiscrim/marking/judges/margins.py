@@ -10,11 +10,12 @@ import sympy as sp
 from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import Form, Num, Value, has_head, lift, log, op, walk
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.marking.agreement import Samples, is_decimal
+from symdiscrim.marking.agreement import Samples
 from symdiscrim.marking.balls import entries
 from symdiscrim.marking.cells import guarded, valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.names.lexicon import Meaning
+from symdiscrim.marking.shapes import decimals, values_in
 from symdiscrim.marking.sides import Side, outline
 
 ENDLESS = (Value(sp.oo), -Value(sp.oo))
@@ -50,7 +51,7 @@ class Margin:
         return _gap(self.left, "<" if self.relation in ">≥" else ">", self.right)
 
     def loose(self, form: Form) -> frozenset[Num]:
-        return frozenset(n for n in walk(form) if isinstance(n, Num) and is_decimal(n)) - self.exact
+        return decimals(form) - self.exact
 
     def vanishes(self, s: Sheet, values: Mapping[sp.Symbol, Any], loose: Set[Num]) -> bool:
         found = (
@@ -88,18 +89,14 @@ def _by_logarithms(
 ) -> list[Form]:
     """Between densities or odds, the log of the ratio is the margin that our rules are in."""
     forms = [meanings[side].form for side in sides]
-    values = [valued(form, desk.key.sheet) or form for form in forms]
-    nodes = [node for value in values for node in walk(value)]
-    is_exponential = any(
-        has_head(n, "exp") or isinstance(n, Value) and getattr(n.value, "has", bool)(sp.exp)
-        for n in nodes
+    values, point = (
+        [valued(form, desk.key.sheet) or form for form in forms],
+        desk.key.samples.generic[0],
     )
-    point = desk.key.samples.generic[0]
-    if (
-        len(sides) > 2
-        or not is_exponential
-        or not all(guarded(lambda v: point.measure(v) > 0, v) for v in values)
-    ):
+    is_exponential = any(has_head(node, "exp") for value in values for node in walk(value))
+    is_exponential = is_exponential or any(value.has(sp.exp) for value in values_in(values))
+    are_positive = all(guarded(lambda form: point.measure(form) > 0, value) for value in values)
+    if len(sides) > 2 or not (is_exponential and are_positive):
         return []
     return [_gap(log(forms[0]), sides[1].relation, log(forms[1]))]
 
@@ -138,6 +135,6 @@ def _margin(desk: Desk, form: Form, meanings: Mapping[Side, Meaning]) -> Margin:
         is_scalar=found.size == (1, 1),
         is_sure=all(meaning.is_sure for meaning in meanings.values()),
         unknown=tuple(name for meaning in meanings.values() for name in meaning.unknown),
-        exact=frozenset(n for n in walk(form) if isinstance(n, Num) and n not in rough),
+        exact=decimals(form) - rough,
         samples=desk.key.samples,
     )

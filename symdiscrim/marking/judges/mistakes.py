@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from symdiscrim.core.forms import Form, Num, Value, has_head, walk
+from symdiscrim.core.sheet import POINT
 from symdiscrim.core.steps import Say
-from symdiscrim.marking.agreement import fit, is_decimal, is_final
+from symdiscrim.marking.agreement import fit
 from symdiscrim.marking.cells import exact, guarded, refs_in, valued
 from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.diagnosis import Diagnosis, diagnose, in_base_ten, sieve
+from symdiscrim.marking.diagnosis import KNOWN, Diagnosis, diagnose, in_base_ten, sieve
 from symdiscrim.marking.explanation import odd_one_out, right_value
 from symdiscrim.marking.ledger import Outlook
 from symdiscrim.marking.matching import Known, agree
 from symdiscrim.marking.names.lexicon import Meaning
+from symdiscrim.marking.shapes import decimals, is_final, is_particular
 from symdiscrim.marking.sides import Side
 from symdiscrim.marking.terms import refined
 
@@ -30,6 +32,14 @@ class Mistake(NamedTuple):
     def slips(self) -> tuple[str, ...]:
         return tuple(self.diagnosis.slips)
 
+    def is_convincing(self, side: Side) -> bool:
+        """Whether a slip fits so well that an unsure name must mean what the slip is made in."""
+        form, weight = self.meaning.form, self.diagnosis.weight
+        is_at_point = any(POINT in ref.quantity.over for ref in refs_in(self.known.meaning.form))
+        if is_at_point or not is_particular(form):
+            return False
+        return weight > 0 if is_final(form) else weight == KNOWN and not side.loose(form)
+
 
 def examine(
     desk: Desk,
@@ -40,9 +50,9 @@ def examine(
 ) -> Mistake:
     """After a wrong link, the next is measured against that link, and not against the head."""
     pairs = pairs[::-1][:1] if has_slipped else _likeliest(pairs)
-    found = []
+    found: list[tuple[Known, Meaning, Diagnosis]] = []
     for pair in pairs:
-        is_explained = any(diagnosis.weight > 1 for *_, diagnosis in found)
+        is_explained = any(diagnosis.weight == KNOWN for *_, diagnosis in found)
         if not (is_explained and len(found) > 1):
             found.append((*pair, _diagnosis(desk, *pair, side)))
     known, meaning, diagnosis = max(found, key=lambda each: each[2].weight)
@@ -54,8 +64,10 @@ def examine(
     expected, is_scaled = known.meaning.form, known.meaning.freedom != "none"
     if odd := odd_one_out(desk, meaning.form, expected, is_scaled):
         diagnosis.slips.setdefault(*odd)
-    subject = known if refs_in(expected) or has_slipped else pairs[0][0]
-    comment = [*_values(desk, subject, has_slipped, meaning.form), *diagnosis.comment]
+    comment = [
+        *_values(desk, known if refs_in(expected) else pairs[0][0], has_slipped, meaning.form),
+        *diagnosis.comment,
+    ]
     return Mistake(
         known, meaning, diagnosis, tuple(comment), _unrounded(desk, known, meaning, diagnosis)
     )
@@ -63,7 +75,7 @@ def examine(
 
 def _unrounded(desk: Desk, known: Known, meaning: Meaning, diagnosis: Diagnosis) -> Form | None:
     """The slip's own value; or else the right one, but for the terms that are wrong."""
-    if known.meaning.freedom != "none" or not any(map(is_decimal, walk(meaning.form))):
+    if known.meaning.freedom != "none" or not bool(decimals(meaning.form)):
         return None
     if diagnosis.outlook is not None:
         return valued(known.meaning.form, diagnosis.outlook.sheet)
@@ -98,7 +110,7 @@ def _diagnosis(desk: Desk, known: Known, meaning: Meaning, side: Side) -> Diagno
     if not refs_in(expected) and any(has_head(node, "log") for node in walk(expected)):
         here = valued(meaning.form, desk.key.sheet) or meaning.form
         if fit(desk.key.samples, here, [in_base_ten(expected)], side.loose(here)):
-            found.slips["log-base-ten"], found.weight = Say("slip.log-base-ten"), 2
+            found.slips["log-base-ten"], found.weight = Say("slip.log-base-ten"), KNOWN
     return found
 
 

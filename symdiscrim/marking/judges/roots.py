@@ -1,14 +1,16 @@
 """Values given to a variable: the roots of an equation, or the weights of a direction."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import sympy as sp
+from flint import arb
 
-from symdiscrim.core.forms import Form, Value, op, walk
+from symdiscrim.core.forms import Form, Value, op
 from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.marking.agreement import Fit, fit, is_decimal, members, symbols_in
+from symdiscrim.marking.agreement import Fit, fit
 from symdiscrim.marking.balls import entries
 from symdiscrim.marking.cells import cell, guarded, refs_in, valued
 from symdiscrim.marking.desk import Condition, Desk
@@ -16,6 +18,7 @@ from symdiscrim.marking.judges.targets import landmarks
 from symdiscrim.marking.matching import Known, Match
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.names.variants import entry
+from symdiscrim.marking.shapes import decimals, members
 from symdiscrim.marking.sides import Side, outline
 from symdiscrim.marking.verdicts import Verdict
 from symdiscrim.methods.lagrange import direction, eigenvectors, multiplier
@@ -28,14 +31,14 @@ def unknowns(head: Side) -> Iterator[list[sp.Symbol]]:
     """The variable that the head is, or the variables of the vector that it is."""
     for meaning in head if head.is_name else ():
         value = getattr(meaning.form, "value", None)
-        if isinstance(value, sp.Basic) and all(x.is_Symbol for x in as_matrix(value)):
+        if isinstance(value, sp.Expr) and all(x.is_Symbol for x in as_matrix(value)):
             yield list(as_matrix(value))
 
 
 def is_weight(desk: Desk, head: Side, side: Side) -> bool:
     """Whether it gives a number to one weight, which by itself is a free choice of scale."""
     weights = desk.key.lexicon.weights
-    is_number = side.first is not None and outline(desk, side.first.form) == ((1, 1), frozenset())
+    is_number = outline(desk, side.meaning.form) == ((1, 1), frozenset())
     is_open = len(weights) > 1 and (
         len(desk.key.sheet.classes) == 2 or getattr(head.form, "base", "") == "a"
     )
@@ -65,11 +68,12 @@ def remember(desk: Desk, head: Side, value: Meaning, meant: Meaning | None = Non
 
 def note_equation(desk: Desk, head: Side, match: Match) -> None:
     """An equation that holds at a threshold may have other roots, which the author goes on to."""
-    general = head.first
-    if general and not head.is_name and general.form != match.known.meaning.form:
-        if variables := outline(desk, general.form).variables:
-            margin = op("sum", general.form, -match.meaning.form)
-            desk.conditions.append(Condition(margin, True, variables, match.verdict, desk.position))
+    general = head.meaning.form
+    if head.is_name or general == match.known.meaning.form:
+        return
+    if variables := outline(desk, general).variables:
+        margin = op("sum", general, -match.meaning.form)
+        desk.conditions.append(Condition(margin, True, variables, match.verdict, desk.position))
 
 
 def supposed(desk: Desk, head: Side) -> Iterator[Known]:
@@ -107,45 +111,35 @@ def are_given_elsewhere(desk: Desk, match: Match) -> bool:
 
 def solution(desk: Desk, knowns: Sequence[Known], head: Side, side: Side) -> Match | None:
     """Values that solve the author's last equation are as right as that equation is."""
-    meaning, own = side.first, desk.ledger.own()
-    written = valued(meaning.form, own.sheet) if meaning else None
-    if meaning is None or written is None or symbols_in(written) - set(desk.key.problem.symbols):
+    written = valued(side.meaning.form, desk.ledger.own().sheet)
+    if written is None or outline(desk, written).variables:
         return None
-    for variables in unknowns(head):
-        equation = last_equation(desk, variables)
-        for loose in (frozenset(), side.loose(written)) if equation else ():
-            if equation and guarded(_solves, desk, equation, variables, written, loose):
-                is_right = equation.verdict.is_right
-                floor = equation.verdict if is_right else Verdict.FOLLOWS
-                known = _solved_for(knowns, written, is_right) or Known(Meaning(meaning.form))
-                scale = fit(
-                    desk.key.samples, op("tuple", 2, 2), [op("tuple", 1, 1)], freedom="scale"
-                )
-                found = Fit(bool(loose), scale.scale if scale and len(variables) > 1 else None)
-                return Match(known._replace(floor=floor), meaning, desk.ledger.right(), found)
+    for variables, loose in product(unknowns(head), (frozenset(), side.loose(written))):
+        equation = _last_equation(desk, variables)
+        if equation and guarded(_solves, desk, equation, variables, written, loose):
+            known = Known(Meaning(side.meaning.form), equation.verdict)
+            if not equation.verdict.is_right:  # its roots are carried forward in their cell
+                cells = (each for each in knowns if refs_in(each.meaning.form))
+                known = next(cells, known)._replace(floor=Verdict.FOLLOWS)
+            found = Fit(bool(loose), scale=arb(1) if len(variables) > 1 else None)
+            return Match(known, side.meaning, desk.ledger.right(), found)
     return None
 
 
 def landmark(desk: Desk, head: Side, side: Side) -> Match | None:
     """x = 3, where a density changes or two options balance, though it is no threshold."""
-    problem, meaning = desk.key.problem, side.first
+    problem, form = desk.key.problem, side.meaning.form
     is_plain = problem.is_normal and len(problem.groups) == 2 and problem.reject_cost is None
-    if meaning is None or is_plain or list(desk.key.lexicon.x) not in unknowns(head):
+    if is_plain or list(desk.key.lexicon.x) not in unknowns(head):
         return None
-    places = Value(tuple(landmarks(desk.key.sheet)))
-    found = fit(desk.key.samples, meaning.form, [places], side.loose(meaning.form))
-    return found and Match(
-        Known(Meaning(meaning.form)), meaning, desk.ledger.right(), Fit(found.is_rounded)
-    )
+    if found := fit(
+        desk.key.samples, form, [Value(tuple(landmarks(desk.key.sheet)))], side.loose(form)
+    ):
+        return Match(Known(Meaning(form)), side.meaning, desk.ledger.right(), Fit(found.is_rounded))
+    return None
 
 
-def _solved_for(knowns: Sequence[Known], written: Form, is_right: bool) -> Known | None:
-    """The cell that wrong roots are carried forward in."""
-    cells = (known for known in knowns if refs_in(known.meaning.form))
-    return None if is_right else next(cells, None)
-
-
-def last_equation(desk: Desk, variables: Sequence[sp.Symbol]) -> Condition | None:
+def _last_equation(desk: Desk, variables: Sequence[sp.Symbol]) -> Condition | None:
     recent = [c for c in desk.conditions if desk.position - c.position <= RECENT]
     recent = [c for c in recent if c.is_equation or len(variables) == 1]
     return next((c for c in reversed(recent) if c.variables == set(variables)), None)
@@ -154,10 +148,10 @@ def last_equation(desk: Desk, variables: Sequence[sp.Symbol]) -> Condition | Non
 def _solves(
     desk: Desk, equation: Condition, variables: list[sp.Symbol], written: Form, loose: Any
 ) -> bool:
-    margin = valued(equation.margin, desk.ledger.own().sheet)
+    margin = valued(equation.margin, desk.ledger.own().sheet) or equation.margin
     point = desk.key.samples.generic[0]
     found = [entries(point.measure(each, loose)) for each in members(written) or (written,)]
-    rough = {n for n in walk(margin) if is_decimal(n) and not equation.verdict.is_right}
+    rough = frozenset() if equation.verdict.is_right else decimals(margin)
     places = [point.moved(dict(zip(variables, values, strict=True))) for values in found]
     is_zero = all(value.contains(0) for values in found for value in values) and len(variables) > 1
     return not is_zero and all(

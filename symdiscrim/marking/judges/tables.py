@@ -9,31 +9,29 @@ import sympy as sp
 
 from symdiscrim.core.forms import DOTS, Form, Name, Num, Text, children, has_head, op, parts, walk
 from symdiscrim.core.sheet import Quantity, Ref
+from symdiscrim.marking import cues
 from symdiscrim.marking.agreement import fit
 from symdiscrim.marking.cells import attempt, valued
 from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.judges import chains, decisions, heads
+from symdiscrim.marking.judges import chains, decisions
 from symdiscrim.marking.judges.favour import options_in
 from symdiscrim.marking.ledger import Values
 from symdiscrim.marking.model_tables import Column
 from symdiscrim.marking.names.table import named
 from symdiscrim.marking.script import Cell, Grid, Operand, Row, Statement
+from symdiscrim.marking.shapes import is_particular
 from symdiscrim.marking.sides import Side
 from symdiscrim.marking.verdicts import Entry, Verdict, merged, note, unchecked
 from symdiscrim.methods.distances import point
-from symdiscrim.methods.options import option_label
+from symdiscrim.methods.options import Option
 
-_EXPERIMENT = re.compile(r"(?i)simulat|monte.carlo|シミュレーション|模拟|модел|симул|имитац")
-_DECISION = re.compile(r"(?i)decision|assign|predict|判別|判定|判别|决策|решение|отнес")
-_POINT = re.compile(r"(?i)point|点|样品|待判样品|точка")
-_LEFT_OUT = re.compile(r"(?i)without|le(ave|ft).{,6}out|除|去掉|留一|без|исключ")
 CROSS_TABLES = ("confusion", "loo_confusion", "holdout_confusion")
 
 
 def judge(desk: Desk, grid: Grid) -> list[Entry]:
     """What a random experiment gave is no calculation, and is passed over."""
     rows = [r for r in grid.rows if len(r.cells) == len(grid.header) and r.cells[0].form != DOTS]
-    if any(_EXPERIMENT.search(cell.text) for cell in grid.header):
+    if any(cues.EXPERIMENT.search(cell.text) for cell in grid.header):
         return []
     entries = list(_counts(desk, grid, rows))
     for j in range(len(grid.header) if rows and not entries else 0):
@@ -76,12 +74,14 @@ def _is_numbering(cells: Sequence[Cell]) -> bool:
     return [cell.text for cell in cells] == [str(i + 1) for i in range(len(cells))]
 
 
+def _options(desk: Desk, cell: Cell) -> list[Option]:
+    aliases = desk.key.lexicon.labels.aliases
+    return [aliases[cell.text]] if cell.text in aliases else options_in(desk, cell.text)
+
+
 def _group(desk: Desk, cell: Cell) -> int | None:
-    labels = desk.key.lexicon.labels
-    found = (
-        [labels.aliases[cell.text]] if cell.text in labels.aliases else labels.in_prose(cell.text)
-    )
-    return found[0] if len(found) == 1 else None
+    found = _options(desk, cell)
+    return found[0] if len(found) == 1 and isinstance(found[0], int) else None
 
 
 def _counts(desk: Desk, grid: Grid, rows: list[Row]) -> Iterator[Entry]:
@@ -94,7 +94,7 @@ def _counts(desk: Desk, grid: Grid, rows: list[Row]) -> Iterator[Entry]:
     is_whole = len(counts) == len(cells) == len(problem.groups) ** 2 and problem.has_rows
     if not is_whole or sum(count for _, count in counts.values()) != problem.size:
         return
-    names = CROSS_TABLES[:2][:: -1 if _LEFT_OUT.search(grid.before) else 1]
+    names = CROSS_TABLES[:2][:: -1 if cues.LEFT_OUT.search(grid.before) else 1]
     tried = []
     for name, step in product(names, (1, -1)):
         refs = {
@@ -131,7 +131,7 @@ def _alike(desk: Desk, name: str) -> Iterator[Quantity]:
 def _place(desk: Desk, grid: Grid, row: Row) -> Form | None:
     """The point that a row is about: by its name, or by its coordinates."""
     lexicon, first = desk.key.lexicon, row.cells[0].form
-    if _POINT.fullmatch(grid.header[0].text) and row.cells[0].text.isdigit():
+    if cues.POINT.fullmatch(grid.header[0].text) and row.cells[0].text.isdigit():
         return Name("x", f"0{row.cells[0].text}") if desk.key.problem.point_count else None
     if first is not None and (has_head(first, "tuple") or getattr(first, "base", "") == "x"):
         meanings = desk.glossary.meanings(first)
@@ -160,54 +160,50 @@ def _by_header(desk: Desk, grid: Grid, rows: list[Row], j: int) -> list[Entry]:
         return []
     entries = []
     for row, place in zip(rows, places, strict=True):
-        forms = (name.of(place),), (row.cells[j].form,) if row.cells[j].form else ()
-        operands = [Operand(row.line, row.cells[j].text, f, "it is not a number") for f in forms]
-        statement = Statement(row.line, row.source, tuple(operands), ("=",))
-        entries += chains.judge(desk, statement, [Side(desk, operand) for operand in operands])
+        cell = row.cells[j]
+        value = Operand(
+            row.line, cell.text, (cell.form,) if cell.form else (), "it is not a number"
+        )
+        sides = [Side.of(desk, name.of(place), row.line), Side(desk, value)]
+        entries += chains.judge(desk, Statement(row.line, row.source, (), ("=",)), sides)
     return entries
 
 
 def _as_decisions(desk: Desk, grid: Grid, rows: list[Row], j: int) -> list[Entry]:
     places = [place for row in rows if (place := _place(desk, grid, row)) is not None]
-    options = [options_in(desk, row.cells[j].text) or [_group(desk, row.cells[j])] for row in rows]
-    is_plain = not _LEFT_OUT.search(
-        " ".join([grid.before[-200:], *[cell.text for cell in grid.header]])
-    )
-    is_whole = len(places) == len(rows) and [None] not in options
-    if not (is_plain and is_whole and _DECISION.search(grid.header[j].text)):
+    options = [option for row in rows for option in _options(desk, row.cells[j])[:1]]
+    words = " ".join([grid.before[-200:], *[cell.text for cell in grid.header]])
+    is_whole = len(places) == len(options) == len(rows)
+    if not (is_whole and cues.DECISION.search(grid.header[j].text)) or cues.LEFT_OUT.search(words):
         return []
     refs = [decisions.at(desk, next(desk.glossary.meanings(place)).form) for place in places]
-    chosen = [option_label(desk.key.sheet, option) for option, *_ in options if option is not None]
-    return [
-        decisions.verdict(desk, row.line, *each)
-        for row, *each in zip(rows, refs, chosen, strict=True)
-    ]
+    chosen = zip(rows, refs, options, strict=True)
+    return [decisions.verdict(desk, row.line, ref, option) for row, ref, option in chosen]
 
 
 def _by_model(desk: Desk, rows: list[Row], cells: list[Cell]) -> list[Entry]:
     """A long column that differs from ours in one place is ours, with a mistake."""
-    near = None
+    near: list[tuple[int, Form | None]] = []
     for column in desk.key.model_columns():
-        for part in _stretches(column, len(cells)):
+        is_telling = len(cells) > 1 or (len(column.cells), column.width) == (1, len(rows[0].cells))
+        for part in _stretches(column, len(cells)) if is_telling else ():
             odd = _differences(desk, cells, part)
-            if odd == [] and (
-                len(cells) > 1 or len(column.cells) == 1 and len(rows[0].cells) == column.width
-            ):
+            if odd == []:
                 return [Entry(row.line, Verdict.CORRECT, refs=column.finds) for row in rows]
-            near = near or (odd and len(cells) > 3 and (odd[0], part[odd[0]]))
-    if not near or desk.ledger.has_mistakes or not _is_value(desk, cells[near[0]]):
-        return []
-    comment = (note("cell-wrong", written=cells[near[0]].text, value=near[1]),)
-    wrong = Entry(rows[near[0]].line, Verdict.WRONG, comment, slips=("entry-wrong",))
-    return [wrong, *[Entry(row.line, Verdict.CORRECT) for row in rows]]
+            near += [
+                (i, part[i]) for i in odd or () if len(cells) > 3 and _is_value(desk, cells[i])
+            ]
+    for i, right in () if desk.ledger.has_mistakes else near[:1]:
+        comment = (note("cell-wrong", written=cells[i].text, value=right or ""),)
+        wrong = Entry(rows[i].line, Verdict.WRONG, comment, slips=("entry-wrong",))
+        return [wrong, *[Entry(row.line, Verdict.CORRECT) for row in rows]]
+    return []
 
 
 def _by_value(desk: Desk, rows: list[Row], cells: list[Cell]) -> list[Entry]:
     """Numbers too particular to come up in the solution by chance."""
     sides = [Side(desk, Operand(0, "", (cell.form,) if cell.form else ())) for cell in cells]
-    forms = [
-        side.first.form for side in sides if side.first and heads.is_particular(side.first.form)
-    ]
+    forms = [side.first.form for side in sides if side.first and is_particular(side.first.form)]
     are_known = all(desk.key.has_number(form, sides[0].loose(form)) for form in forms)
     return [Entry(row.line, Verdict.CORRECT) for row in rows] * (
         len(forms) == len(cells) and are_known
@@ -241,10 +237,11 @@ def _is_same(desk: Desk, cell: Cell, model: Form | None) -> bool:
         return model is None and not _is_value(desk, cell)
     if cell.form == model:
         return True
-    theirs, ours = (next(desk.glossary.meanings(form), None) for form in (cell.form, model))
-    here, there = (m and valued(m.form, desk.key.sheet) for m in (theirs, ours))
+    theirs, ours = Side.of(desk, cell.form), Side.of(desk, model)
+    here, there = (
+        valued(s.first.form, desk.key.sheet) if s.first else None for s in (theirs, ours)
+    )
     if here is None or there is None:
         return False
-    loose = Side(desk, Operand(0, "", ())).loose(here)
     vague = {node for node in walk(there) if isinstance(node, Num) and node.rounded}
-    return fit(desk.key.samples, here, [there], loose, vague=vague) is not None
+    return fit(desk.key.samples, here, [there], theirs.loose(here), vague=vague) is not None

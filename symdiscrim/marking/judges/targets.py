@@ -40,9 +40,15 @@ class Target(NamedTuple):
     margin: Form
     states: tuple[Ref, ...] = ()  # the answers that an equation gives
     first: Option | None = None
-    second: int | None = None
+    second: Option | None = None
     rule: tuple[Ref, ...] = ()  # and those that an inequality gives besides
-    whole: Sequence[int] = ()  # for a count, the values at which it is compared
+    counts: Sequence[int] = ()  # for a discrete variable, the values at which it is compared
+
+    def side(self, sign: int) -> Option | None:
+        return self.first if sign > 0 else self.second
+
+    def stated_by(self, is_equation: bool) -> tuple[Ref, ...]:
+        return self.states if is_equation else self.states + self.rule
 
 
 @variant()
@@ -51,13 +57,11 @@ def linear_margin(s: Sheet) -> Form:
 
 
 @variant()
-def region_margin(s: Sheet, k: int) -> Any:
+def region_margin(s: Sheet, k: Option) -> Any:
     """Positive inside the region of class k, and undefined where no class has any density."""
     (x,) = coordinates(s)
-    ends = sorted(
-        {end for ref in s.refs(region) for span in s[ref] for end in span} - set(s[thresholds()]),
-        key=sp.default_sort_key,
-    )
+    every = [span for ref in s.refs(region) for span in s[ref]]
+    ends = {end for span in every for end in span} - set(s[thresholds()])
 
     def inside(spans: Any, open_ends: Any) -> Any:
         gaps = [
@@ -66,7 +70,7 @@ def region_margin(s: Sheet, k: int) -> Any:
         ]
         return sp.Max(*[sp.Min(*gap, evaluate=False) if gap else 1 for gap in gaps], evaluate=False)
 
-    support = inside([span for ref in s.refs(region) for span in s[ref]], (sp.oo, -sp.oo))
+    support = inside(every, (sp.oo, -sp.oo))
     if is_discrete(s):
         return inside(s[region(k)], (sp.oo, -sp.oo))
     return sp.Piecewise(
@@ -109,7 +113,8 @@ def _in_x(key: Key) -> Iterator[Target]:
         yield Target(linear_margin(), (boundary(), *cuts), 0, 1, (inequality(), *regions))
     for ref in s.refs(lead) if not has_one_cut(s) else ():
         states = [boundary(), *cuts] if has_two_classes(s) else [pair_boundary(*ref.index)]
-        yield Target(ref, tuple(states), *ref.index[0], tuple(regions * has_two_classes(s)))
+        first, second = ref.index[0]
+        yield Target(ref, tuple(states), first, second, tuple(regions * has_two_classes(s)))
     for ref in regions if not has_one_cut(s) else ():
         (k,) = ref.index
         rival = 1 - k if len(regions) == 2 else None

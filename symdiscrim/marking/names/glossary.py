@@ -22,13 +22,14 @@ from symdiscrim.core.forms import (
 )
 from symdiscrim.core.sheet import POINT, Axis, Ref
 from symdiscrim.core.symbols import Quantile, Variable, variable
-from symdiscrim.marking.agreement import fit, symbols_in
+from symdiscrim.marking.agreement import fit
 from symdiscrim.marking.cells import attempt, valued
 from symdiscrim.marking.key import Key
 from symdiscrim.marking.names.calculus import FUNCTIONS, OPERATORS, worked
 from symdiscrim.marking.names.lexicon import Meaning, substitution
 from symdiscrim.marking.names.spelling import spellings
 from symdiscrim.marking.names.sums import expansions
+from symdiscrim.marking.shapes import symbols_in
 from symdiscrim.methods.distances import point
 
 MOST_MEANINGS = 48  # of one formula
@@ -45,9 +46,12 @@ class Glossary:
         self.point = 0  # the given point last spoken of
         self.place: Form | None = None  # or the other place
 
-    def turn_to(self, i: int) -> None:
-        """A name without its point, such as D₁², now means the value at point i."""
-        if i != self.point:
+    def attend(self, ref: Ref) -> None:
+        """A name without its point, such as D₁², now means the value at this cell's point."""
+        self.place = self.places.get(ref, self.place)
+        if ref.quantity.over[:1] != (POINT,):
+            return
+        if (i := ref.index[0]) != self.point:
             self.bound = {
                 name: meaning
                 for name, meaning in self.bound.items()

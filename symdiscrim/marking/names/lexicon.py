@@ -46,9 +46,9 @@ class Meaning:
     freedom: Freedom = "none"
     foreign: Form | None = None  # what the name stands for, under another book's convention
     unknown: tuple[Form, ...] = ()  # names that mean nothing yet, and stand as variables
-    awaits_priors: bool = False  # it leaves out the priors, which the rule must bring in later
+    lacks_priors: bool = False  # which the rule must then bring in later
     is_printed: bool = False  # it is the symbol that we print
-    is_plain: bool = True  # it comes from the name alone, and not from the words before it
+    is_captioned: bool = False  # it comes from the words before the name
 
 
 Placed = tuple[Meaning, tuple[Form, ...]]
@@ -119,7 +119,7 @@ class Lexicon:
 
     def captioned(self, caption: str) -> Iterator[Meaning]:
         """What the words before a value call it."""
-        return (replace(meaning, is_plain=False) for meaning in self._captioned(caption))
+        return (replace(meaning, is_captioned=True) for meaning in self._captioned(caption))
 
     def _captioned(self, caption: str) -> Iterator[Meaning]:
         classes = self.labels.in_prose(caption)[-1:]
@@ -141,7 +141,7 @@ class Lexicon:
         ref = formula if isinstance(formula, Ref) else self._unaliased(ref)
         foreign = (formula or ref) if quantity in FOREIGN else None
         freedom = FREEDOMS.get(quantity.kind) or FREEDOMS.get(ref.quantity.kind, "none")
-        return Meaning(ref, is_sure, freedom, foreign, awaits_priors=quantity in UNSHIFTED)
+        return Meaning(ref, is_sure, freedom, foreign, lacks_priors=quantity in UNSHIFTED)
 
     def _unaliased(self, ref: Ref) -> Ref:
         """`precision` is the inverse of the covariance, under the name that is asked for."""

@@ -144,7 +144,7 @@ def unshifted_at(s: Sheet, i: int) -> Form:
     return discriminant_at(i) - shift()
 
 
-UNSHIFTED = {midpoint_score, unshifted_intercept, unshifted_at}
+UNSHIFTED = {midpoint_score, unshifted_intercept, unshifted_at, weighted_sum_at, projection_at}
 
 
 @variant(POINT, CLASS)

@@ -12,6 +12,7 @@ from symdiscrim.marking.script.runs import Item
 from symdiscrim.reading.notation import Notation, read_form, readings
 
 LIMIT = Name("lim")
+_FOREIGN_FUNCTION = re.compile(r"\b(sinh?|cosh?|tanh?)\b")
 _LIMIT = re.compile(
     r"\\?lim(?:\\limits)?\s*_?\s*[{(](?P<variable>[^{}()]+?)(?:\\to|\\rightarrow|→|->)"
     r"(?:\s*(?:\\pm|±))?(?P<place>[^{}()]+)[})]"
@@ -26,6 +27,10 @@ class Operand:
     source: str
     readings: tuple[Form, ...]
     why: str = ""
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return len(self.readings) > 1 and "binom" not in self.source
 
 
 @dataclass(frozen=True)
@@ -145,6 +150,8 @@ def _operand(items: list[Item], line: int, text: str, notation: Notation) -> Ope
     source = text[items[0].start : items[-1].end]
     if len(items) == 1 and items[0].kind in ("word", "text"):
         return Operand(line, source, (Name(items[0].value),))
+    if found := _FOREIGN_FUNCTION.search(source):
+        return Operand(line, source, (), f"“{found[0]}” is not notation that can be read")
     if source.count("\\left") != source.count("\\right"):
         source = source.replace("\\left", "", 1)
     try:

@@ -1,0 +1,79 @@
+"""What the words around a formula say of it, in English, Japanese, Chinese and Russian."""
+
+import re
+
+from symdiscrim.marking.script import Statement, sentences
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+# Before a formula
+DEFINES = _any(
+    r"\b(let|set|put|define|write|writing|denote|suppose|say|пусть|положим|обозначим)\b",
+    r"(\b(at|if|when|при|если)|[令设记取当在])\s*$",
+)
+QUALIFIES = _any(r"\b(of|for|in|to|from)( the)?( class| group)?\s*$")
+SUPPOSES = _any(
+    r"\b(if|iff|when|whenever|where|unless|suppose|assum\w+|если|когда|при)\b|若|如果|当"
+)
+LEADS_IN = _any(r"(\b(if|iff|when|whenever|where|for|если|когда|при)|[:⇔])[\s,:]*$")
+RESTRICTS = _any(r"\b(if|when|where|for|on|при|если)\W*$")
+INTRODUCES = _any(
+    r"(\b(is|are|equals|becomes|рав(ен|н[аоы])|составляет)|[:は为是])"
+    r"\s*(?P<about>about|approximately|roughly|約|约|примерно)?[\s,、:]*$"
+)
+REGION = re.compile(r"[RΩ](\w+)\s*:\s*$")
+
+# After it
+DEFINED = _any(r"\s*(とお[くき]|と置[くき]|とする|とし|のとき|では|なら)")
+SUPPOSED = _any(r"\s*[,、]?\s*(なら|のとき|の場合|であれば|时)")
+CONSEQUENT = _any(r"\s*(,?\s*(then|assign|choose|classify|то)\b|[,、]?\s*(なら|のとき|时|则))")
+OTHERWISE = _any("otherwise|else|иначе|противном|否则|それ以外|でなければ|さもな")
+ENDS = _any(r"\s*([.,;。、\n(]|$|で|と|and\b)")
+
+# In a sentence that may state a decision
+DECIDES = _any(
+    r"assign|classif(y|ied)|allocat|belong|decision\b(?! bound| rule)|[⇒→∈]",
+    r"\b(choose|chosen|decide|predict|goes (to|in)|pick|answer|put in|conclu)",
+    r"(判別|分類)(する|され|し|[。.]|$)|属す|判定|割り当て",
+    r"判[为给归入定]|判别为|属于|归[入为]|分[到为入]",
+    r"относи[мт]|отнес[тёе]|принадлеж|выбира|решение\b|ответ",
+)
+THEREFORE = _any(r"\b(so|hence|thus|therefore|значит)\b|[⇒→]|よって|したがって|ので|所以|故")
+CONCLUDES = _any(rf"[\s,;]*({THEREFORE.pattern})[\s,、]*(it is )?(class |group )?\w+\W*$")
+GENERALISES = _any(
+    r"\b(if|iff|when|whenever|where|otherwise|else|unless|not|no|would|every\w*|always|never)\b",
+    r"\b(each|all|any|chance|probability|errors?|misclass\w+|members?|rule|region|side)\b",
+    r"\b(above|below|rows?|true|of)\b|n't|∞",
+    "なら|とき|場合|れば|以外|ない|確率|領域|誤|規則",
+    "若|如果|当|时|否则|不|概率|区域|误|错|规则",
+    r"\b(если|когда|при|иначе|где|не|вероятност\w+|област\w+|ошиб\w+|правил\w+|всег?д?а?)\b",
+)
+DENIES = _any(r"\b(not|never|would|when|otherwise|unless|не|бы)\b|n't|ない|不|\bif\W*$")
+DECLINES = _any(r"\breject(?!\w* cost)|\bdeclin|undecided|棄却|保留|拒绝|拒判|отказ")
+PRICES = _any("cost|risk|hypoth|H0|損失|费用|代价|损失|потер|стои")
+TIES = _any(r"\btie|同点|引き分|平局|并列|ничья|равноцен|равнознач")
+
+# In the header of a table
+EXPERIMENT = _any("simulat|monte.carlo|シミュレーション|模拟|модел|симул|имитац")
+DECISION = _any("decision|assign|predict|判別|判定|判别|判归|决策|решение|отнес")
+LEFT_OUT = _any("without|le(ave|ft).{,6}out|抜き|除い|去掉|留一|без|исключ|скользящ")
+POINT = _any("point|点|样品|待判样品|точка")
+
+
+def caption(statement: Statement) -> str:
+    """The clause just before it."""
+    return re.split(r"[,;、\n](?=\s*\S)", sentences(statement.before.rstrip())[-1])[-1]
+
+
+def is_defining(statement: Statement) -> bool:
+    return bool(DEFINES.search(caption(statement)) or DEFINED.match(statement.after))
+
+
+def is_conditional(statement: Statement) -> bool:
+    """Whether it is stated as a condition, and so need not be true."""
+    lead_in = sentences(statement.before.rstrip().rstrip(".。"))[-1].rpartition("\n")[2]
+    is_restated = statement.joint == "⇔" or statement.after.lstrip().startswith("⇔")
+    return bool(is_restated or SUPPOSES.search(lead_in) or SUPPOSED.match(statement.after))
