@@ -6,6 +6,7 @@ from math import isfinite
 from typing import Any
 
 import sympy as sp
+from mpmath.libmp import prec_to_dps
 
 from symdiscrim.core.derivation import shown
 from symdiscrim.core.errors import InputError
@@ -17,6 +18,8 @@ from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.plan import read_answer
 
 VECTORS = ("vector", "direction", "signless")
+DOUBLE_DIGITS = 15
+MOST_TERMS_SORTED = 12
 
 
 class MissingAnswer(KeyError):
@@ -72,7 +75,11 @@ class Answers(Mapping[str, Any]):
     def _json(self, name: str) -> dict[str, Any]:
         exact, decimal = self.exact_and_decimal(name)
         written = nested(self.sheet, ANSWERS[name], lambda ref: latex(shown(self.sheet, ref)))
-        return {"exact": exact, "decimal": decimal, "latex": written}
+        entry = {"exact": exact, "decimal": decimal, "latex": written}
+        if exact is None and decimal is None:
+            values = _listed(self[name], ANSWERS[name].kind in VECTORS)
+            entry["approximate"] = _mapped(_approximate_text, values)
+        return entry
 
 
 def _plain(value: Any) -> Any:
@@ -115,8 +122,19 @@ def exact_text(value: Any) -> str:
     return value if isinstance(value, str) else _Printer().doprint(value)
 
 
+def _approximate_text(value: sp.Expr) -> str:
+    """A formula in decimals, with no more digits than its estimates carry."""
+    digits = min([DOUBLE_DIGITS, *[prec_to_dps(f._prec) for f in value.atoms(sp.Float)]])
+    return str(value.evalf(digits))
+
+
 class _Printer(sp.StrPrinter):  # type: ignore[misc]
     """Prints integers through Decimal, which has no limit on their length."""
+
+    def _print_Add(self, total: sp.Expr, order: str | None = None) -> str:
+        """Sorting the terms of a long sum takes more time than deriving it."""
+        is_long = len(total.args) > MOST_TERMS_SORTED
+        return str(super()._print_Add(total, "none" if is_long else order))
 
     def _print_Integer(self, number: sp.Integer) -> str:
         return str(Decimal(int(number.p)))

@@ -12,7 +12,7 @@ from symdiscrim.core import forms
 from symdiscrim.core.display import show
 from symdiscrim.core.forms import DOTS, Chain, Form, Name, Num, Op, Relation, Value, op, rewrite
 from symdiscrim.core.matrices import as_matrix
-from symdiscrim.core.numerals import rounded, terminating
+from symdiscrim.core.numerals import Style, rounded, terminating
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Display, Inline, Part, Say, Step, Table
 from symdiscrim.core.symbols import name_of
@@ -45,8 +45,15 @@ def shown(s: Sheet, ref: Ref) -> Form:
     """The value of a cell, as it is best shown."""
     value, custom = s[ref], ref.quantity.show
     if ref not in s.displayed:
-        s.displayed[ref] = written(s, custom(s, value)) if custom else show(value, s.style)
+        s.displayed[ref] = written(s, custom(s, value)) if custom else _show(value, s.style)
     return s.displayed[ref]
+
+
+def _show(value: Any, style: Style) -> Form:
+    """A number that cannot be shown exactly is one decimal, never a decimal plus a surd."""
+    form = show(value, style)
+    is_number = isinstance(value, sp.Expr) and not value.is_Matrix and value.is_number
+    return rounded(value, style) if is_number and forms.is_rounded(form) else form
 
 
 def written(s: Sheet, form: Form) -> Form:
@@ -75,7 +82,7 @@ def _resolved(s: Sheet, form: Form, cell: Callable[[Sheet, Ref], Form], side: in
             return rewrite(node.args[side], resolve) if node.head == "shorthand" else None
         if isinstance(node, Ref):
             return cell(s, node)
-        return show(node.value, s.style) if isinstance(node, Value) else None
+        return _show(node.value, s.style) if isinstance(node, Value) else None
 
     return rewrite(form, resolve)
 
@@ -137,7 +144,13 @@ class Derivation:
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        return tuple(replace(part, steps=tuple(steps)) for part, steps in self._parts if steps)
+        """Those with steps. One that takes up an earlier heading says so."""
+        found: list[Part] = []
+        for part, steps in self._parts:
+            is_repeated = any(other.title == part.title for other in found)
+            title = Say("statement.continued", {"title": part.title}) if is_repeated else part.title
+            found += [replace(part, title=title, steps=tuple(steps))] * bool(steps)
+        return tuple(found)
 
     def need(self, *topics: Topic) -> None:
         for topic in topics:
@@ -197,7 +210,8 @@ class Derivation:
         self.finds(ref)
         ends = [shown(s, ref), *decimal] if exact or not decimal else list(decimal)
         middle = [link for form in links if (link := written(s, form)) not in ends]
-        if middle and not exact and sum(1 for _ in forms.walk(ends[0])) > LARGEST_RESTATEMENT:
+        is_restated = len(middle) > 1 and not exact  # a formula, and then its numbers
+        if is_restated and sum(1 for _ in forms.walk(ends[0])) > LARGEST_RESTATEMENT:
             ends = [middle.pop()]
         chain = equalities(symbol(s, ref), *middle, *ends)
         return _box_in(chain, ends[0]) if ref.quantity in self.asked else chain
@@ -234,7 +248,7 @@ class Derivation:
         return substituted(self.sheet, form)
 
     def show(self, value: Any) -> Form:
-        return show(value, self.sheet.style)
+        return _show(value, self.sheet.style)
 
     def _is_short(self, link: Form) -> bool:
         nodes = list(forms.walk(link))

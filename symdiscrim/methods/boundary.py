@@ -10,20 +10,23 @@ from symdiscrim.core.matrices import Matrix, is_rational, multiple, primitive
 from symdiscrim.core.sheet import POINT, Sheet, quantity
 from symdiscrim.methods.discriminant import centre, discriminant, inner, is_shifted
 from symdiscrim.methods.distances import at_point, point
-from symdiscrim.methods.kinds import is_linear_pair, require
+from symdiscrim.methods.kinds import is_linear_pair, require, require_linear_pair
 from symdiscrim.methods.linear_forms import constant, slopes
 from symdiscrim.methods.notation import X, observation
 from symdiscrim.methods.priors import shift
 
 LARGEST_WHOLE_WEIGHT = 999
+MOST_SYMBOLS_CANCELLED = 8  # with more, the search for a common factor is slow and seldom finds one
 
 
 @quantity(Name("a"), kind="vector")
 def score_weights(s: Sheet) -> Matrix:
     """w in smallest whole numbers, if they are small and the sign of the factor is known."""
-    require(is_linear_pair(s), "the rule is not one cut on a linear score")
+    require_linear_pair(s)
     w = slopes(s, s[discriminant()])
     require(not w.is_zero_matrix, "the two means coincide, so there is no boundary")
+    if len(w.free_symbols) > MOST_SYMBOLS_CANCELLED:
+        return w
     a = primitive(w)
     is_small = all(abs(c) <= LARGEST_WHOLE_WEIGHT for e in a for c in e.atoms(sp.Rational))
     is_plainer = is_rational(a) or sp.count_ops(a) < sp.count_ops(w)

@@ -16,6 +16,7 @@ from symdiscrim.methods.kinds import (
     is_linear_pair,
     is_quadratic,
     require,
+    require_linear_pair,
     require_two_classes,
 )
 from symdiscrim.methods.linear_forms import show_polynomial
@@ -54,7 +55,7 @@ def centre(s: Sheet) -> Form:
 
 @quantity(Name("c"), answer="cutoff")
 def cutoff(s: Sheet) -> Form:
-    require(is_linear_pair(s), "the rule is not one linear function", 'Ask for "discriminant".')
+    require_linear_pair(s)
     through_centre = inner(s, weights(), centre(s))
     return through_centre - shift_term(s) if is_shifted(s) else through_centre
 

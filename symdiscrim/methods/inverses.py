@@ -24,11 +24,17 @@ def _minor(rows: Entries, i: int, j: int) -> Entries:
     return [[e for c, e in enumerate(row) if c != j] for r, row in enumerate(rows) if r != i]
 
 
+def _times(left: Form, right: Form) -> Form:
+    """Numbers are set apart by a dot, but a symbol beside itself is written as a square."""
+    is_square = left == right and isinstance(left, Value) and not left.value.is_number
+    return left**2 if is_square else op("product", left, right)
+
+
 def expansion(rows: Entries) -> Form:
     """The determinant, along the first row: ad − bc."""
     if len(rows) == 1:
         return rows[0][0]
-    terms = [op("product", e, expansion(_minor(rows, 0, j))) for j, e in enumerate(rows[0])]
+    terms = [_times(e, expansion(_minor(rows, 0, j))) for j, e in enumerate(rows[0])]
     return add(-term if j % 2 else term for j, term in enumerate(terms))
 
 

@@ -46,9 +46,23 @@ def is_quadratic(s: Sheet) -> bool:
     return s.problem.is_normal and s.problem.model == "quadratic"
 
 
+def has_quadratic_scores(s: Sheet) -> bool:
+    """Covariances stated class by class give the quadratic formula, even if they are equal."""
+    return is_quadratic(s) or "classes.covariance" in s.problem.stated
+
+
 def is_linear_pair(s: Sheet) -> bool:
     """Two classes told apart by one linear score."""
     return has_two_classes(s) and (is_linear(s) or s.problem.rule == "fisher")
+
+
+def require_linear_pair(s: Sheet) -> None:
+    require_two_classes(s)
+    why = "it belongs to a linear rule, and " + (
+        "the model is quadratic" if s.problem.is_normal else "the classes are not normal"
+    )
+    other = ', or write model = "linear"' * s.problem.is_normal
+    require(is_linear_pair(s), why, f'Ask for "discriminant"{other}.')
 
 
 def has_one_cut(s: Sheet) -> bool:

@@ -8,7 +8,7 @@ from symdiscrim.methods.densities import spread_size
 from symdiscrim.methods.discriminant import inner
 from symdiscrim.methods.distances import at_point, distance, distance_at, mahalanobis, point
 from symdiscrim.methods.inverses import divided, inverse
-from symdiscrim.methods.kinds import is_linear, is_quadratic, require
+from symdiscrim.methods.kinds import has_quadratic_scores, is_quadratic, require
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import X, indexed, observation
 from symdiscrim.methods.priors import prior
@@ -39,7 +39,7 @@ def _require_normal(s: Sheet) -> None:
 @quantity(lambda s, k: indexed(s, "Q", k), CLASS, kind="matrix")
 def score_square(s: Sheet, k: int) -> Form:
     """The matrix of the terms of degree two."""
-    require(is_quadratic(s), "with a common covariance the scores are linear")
+    require(has_quadratic_scores(s), "with a common covariance the scores are linear")
     return -(HALF * inverse(model_covariance(s, k)))
 
 
@@ -52,7 +52,7 @@ def score_slope(s: Sheet, k: int) -> Form:
 @quantity(lambda s, k: indexed(s, "b", k), CLASS)
 def score_constant(s: Sheet, k: int) -> Form:
     first = -(HALF * inner(s, mean(k), score_slope(k)))
-    if is_quadratic(s):
+    if has_quadratic_scores(s):
         return first - HALF * log(spread_size(s, k)) + log_prior(k)
     return first + log_prior(k)
 
@@ -71,27 +71,27 @@ def quadratic_score(s: Sheet, k: int, squared: Form, terms: Terms = _right_terms
 
 
 def _by_coefficients(s: Sheet, k: int, x: Form) -> Form:
-    square = [inner(s, x, score_square(k)) * x] if is_quadratic(s) else []
+    square = [inner(s, x, score_square(k)) * x] if has_quadratic_scores(s) else []
     return add([*square, inner(s, score_slope(k), x), score_constant(k)])
 
 
 @quantity(lambda s, k: indexed(s, "g", k).of(X), CLASS, answer="scores")
 def score(s: Sheet, k: int) -> Form:
     _require_normal(s)
-    if is_linear(s):
+    if not has_quadratic_scores(s):
         return _by_coefficients(s, k, observation(s))
     return quadratic_score(s, k, distance(k))
 
 
 @score.route("coefficients")
 def _(s: Sheet, k: int) -> Form | None:
-    return _by_coefficients(s, k, observation(s)) if is_quadratic(s) else None
+    return _by_coefficients(s, k, observation(s)) if has_quadratic_scores(s) else None
 
 
 @quantity(lambda s, i, k: indexed(s, "g", k).of(point(i)), POINT, CLASS)
 def score_at(s: Sheet, i: int, k: int) -> Form:
     _require_normal(s)
-    if is_linear(s):
+    if not has_quadratic_scores(s):
         return _by_coefficients(s, k, point(i))
     return quadratic_score(s, k, distance_at(i, k))
 
@@ -103,7 +103,11 @@ def _(s: Sheet, i: int, k: int) -> Form:
 
 def _with_terms(terms: Terms, squared: Callable[..., Form]) -> Rule:
     def slip(s: Sheet, *index: int) -> Form | None:
-        return quadratic_score(s, index[-1], squared(*index), terms) if is_quadratic(s) else None
+        return (
+            quadratic_score(s, index[-1], squared(*index), terms)
+            if has_quadratic_scores(s)
+            else None
+        )
 
     return slip
 

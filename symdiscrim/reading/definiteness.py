@@ -58,9 +58,12 @@ def _check_terms(rows: list[list[sp.Expr]], where: str) -> None:
     most_terms = min(comb(size + len(monomials), size), prod(map(len, terms)))
     denominators = {sp.denom(m) for m in monomials if sp.denom(m).has(sp.Add)}
     work = most_terms * size**2 * 4 ** len(denominators)
-    if size > limits.MOST_SYMBOLIC_VARIABLES or work > limits.MOST_DETERMINANT_WORK:
+    symbols = len(sp.Tuple(*monomials).free_symbols)
+    is_long = min(most_terms, comb(size + symbols, size)) > limits.MOST_DETERMINANT_TERMS
+    if is_long or size > limits.MOST_SYMBOLIC_VARIABLES or work > limits.MOST_DETERMINANT_WORK:
         why = "the matrix is past the limit of size for one that holds symbols or surds"
-        raise InputError(where, why, "Use fewer symbols, or decimals.")
+        fix = "Use fewer symbols, or decimals. With a symbol in every entry, the limit is 4×4."
+        raise InputError(where, why, fix)
 
 
 def _is_definite(matrix: Matrix, may_be_singular: bool) -> bool:

@@ -17,6 +17,7 @@ MOST_ASSUMPTIONS = 50
 MOST_MATRIX_DIGITS = 3000  # over a common denominator, times the number of rows
 MOST_SYMBOLIC_VARIABLES = 12  # the size of a matrix that holds symbols or surds
 MOST_DETERMINANT_WORK = 80_000  # its entries, times the terms that its determinant could have
+MOST_DETERMINANT_TERMS = 500  # a 4×4 with a symbol in every entry passes, and a 5×5 does not
 MOST_TERMS = 200  # in a formula, once multiplied out
 GREATEST_DEGREE = 100
 DEEPEST_VALUE = 14  # sums, products, powers and functions inside one another, once evaluated

@@ -47,7 +47,8 @@ def _problem(top: Section, folder: Path) -> Problem:
     observed = Observations(top, folder, entries)
     groups = read_classes(top, observed, facts)
     givens = _matrices(top, entries, facts) | _scalars(top, entries, facts)
-    if (common := _common_to_normals(top, groups)) is not None:
+    if (common := _common_covariance(top, groups, settings["rule"])) is not None:
+        settings["stated"] |= set() if _are_named(top) else {"classes.covariance"}
         groups = tuple(replace(group, covariance=None) for group in groups)
         givens["covariance"] = common
     if groups[0].prior is not None:
@@ -107,10 +108,15 @@ def _scalars(top: Section, entries: Entries, facts: Facts) -> dict[str, Any]:
     return found
 
 
-def _common_to_normals(top: Section, groups: tuple[Group, ...]) -> Matrix | None:
-    """The one covariance of classes that were all typed as Normal(mean, same variance)."""
-    typed = top.values.get("classes", {}).values()
-    if top.among("model", *COMMON) or not all("distribution" in table for table in typed):
+def _are_named(top: Section) -> bool:
+    return all("distribution" in table for table in top.values.get("classes", {}).values())
+
+
+def _common_covariance(top: Section, groups: tuple[Group, ...], rule: str) -> Matrix | None:
+    """The covariance that every class states for itself, if no `model` is asked for."""
+    if top.among("model", *COMMON):
+        return None
+    if not (_are_named(top) or _model(top, groups[0], rule) == "quadratic"):
         return None
     covariances = {group.covariance for group in groups}
     return covariances.pop() if len(covariances) == 1 else None

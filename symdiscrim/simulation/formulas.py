@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Context, Decimal, localcontext
 from functools import reduce
 from typing import Any
@@ -27,6 +27,10 @@ def log_factorial(k: Any) -> Array:
     return np.asarray(_log_gamma(values + 1)[places])
 
 
+def _log_binomial(n: Any, k: Any) -> Array:
+    return np.asarray(log_factorial(n) - log_factorial(k) - log_factorial(n - k))
+
+
 def _folded(operation: Any) -> Callable[..., Any]:
     return lambda *args: reduce(operation, args)
 
@@ -46,7 +50,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "erf": lambda x: 1 - _erfc(x),
     "Phi": lambda z: _erfc(-z / math.sqrt(2)) / 2,
     "factorial": lambda k: np.exp(log_factorial(k)),
-    "binomial": lambda n, k: np.exp(log_factorial(n) - log_factorial(k) - log_factorial(n - k)),
+    "binomial": lambda n, k: np.exp(_log_binomial(n, k)),
     "StrictGreaterThan": np.greater,
     "GreaterThan": np.greater_equal,
     "StrictLessThan": np.less,
@@ -55,6 +59,11 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "Unequality": np.not_equal,
     "ExprCondPair": lambda *pair: pair,
     "Piecewise": lambda *cases: np.select([c for _, c in cases], [v for v, _ in cases], np.nan),
+}
+LOGARITHMS: dict[type, Callable[..., Any]] = {
+    sp.binomial: _log_binomial,
+    sp.factorial: log_factorial,
+    sp.exp: lambda x: x,
 }
 
 
@@ -96,8 +105,21 @@ class Coordinates:
         if node.is_number or node in (sp.true, sp.false):
             constant = Setting().number(node) if node.is_number else bool(node)
             return lambda points: constant
-        operation, parts = _operation(node), [self._walked(part) for part in node.args]
-        return lambda points: operation(*[part(points) for part in parts])
+        if isinstance(node, sp.log) and node.has(sp.binomial, sp.factorial):
+            return self._logged(node.args[0])
+        return _applied(_operation(node), map(self._walked, node.args))
+
+    def _logged(self, node: sp.Basic) -> Callable[[Array], Any]:
+        """log |node|, factor by factor, since a factorial overflows long before its logarithm."""
+        if node.is_number:
+            return self._walked(sp.log(abs(node)))
+        if node.is_Mul:
+            return _applied(OPERATIONS["Add"], map(self._logged, node.args))
+        if node.is_Pow:
+            return _applied(np.multiply, [self._walked(node.exp), self._logged(node.base)])
+        if type(node) in LOGARITHMS:
+            return _applied(LOGARITHMS[type(node)], map(self._walked, node.args))
+        return _applied(lambda x: np.log(np.abs(x)), [self._walked(node)])
 
     def _terms(self, node: sp.Basic) -> Terms:
         if node.is_Symbol:
@@ -121,6 +143,11 @@ class Coordinates:
         if symbol.name not in self.index:
             raise Uncheckable
         return self.index[symbol.name]
+
+
+def _applied(operation: Callable[..., Any], arguments: Iterable[Formula]) -> Formula:
+    parts = list(arguments)
+    return lambda points: operation(*[part(points) for part in parts])
 
 
 def _operation(node: sp.Basic) -> Callable[..., Any]:

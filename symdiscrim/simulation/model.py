@@ -162,7 +162,8 @@ class Model:
         problem = self.problem
         if problem.within is not None:
             return self._square(problem.within)
-        if not problem.has_rows and (problem.covariance, problem.precision) != (None, None):
+        is_stated = self._only_separation or (problem.covariance, problem.precision) != (None, None)
+        if is_stated and not problem.has_rows:
             return self.pooled * (self.divisors.sum() if problem.has_sizes else 1)
         if problem.total is not None:
             return np.asarray(self.total - self.between)

@@ -11,7 +11,7 @@ import sympy as sp
 from symdiscrim.simulation.model import Model
 from symdiscrim.simulation.numeric import Array, Uncheckable
 from symdiscrim.simulation.rules import FAINT, contenders, log_densities
-from symdiscrim.simulation.sampling import Dissent
+from symdiscrim.simulation.sampling import Dissent, TieBreak
 
 
 def rule(model: Model, answers: Mapping[str, Any]) -> tuple[str, Dissent] | None:
@@ -84,6 +84,20 @@ def regions(model: Model, by_outcome: Mapping[str, Any]) -> Dissent:
         return np.asarray(misplaced | ~placed)
 
     return dissent
+
+
+def tie_break(model: Model, by_outcome: Mapping[str, Any]) -> TieBreak:
+    """Of the classes that tie at a point, keep those in whose printed region it lies."""
+    spans = [[positions(model, s) for s in by_outcome.get(c, ())] for c in model.problem.labels]
+
+    def kept(points: Array, best: Array) -> Array:
+        x, placed = points[0], np.zeros_like(best)
+        for k, own in enumerate(spans):
+            for low, high in own:
+                placed[k] |= best[k] & (low <= x) & (x <= high)
+        return np.where(placed.any(axis=0), placed, best)
+
+    return kept
 
 
 def scores(model: Model, by_class: Mapping[str, Any]) -> Dissent:

@@ -24,6 +24,7 @@ from symdiscrim.simulation.witnesses import WITNESSES
 USUAL_SAMPLES, FEWEST_USUAL_SAMPLES, MOST_SAMPLES = 100_000, 15_000, 10**10
 USUAL_ENTRIES = 300_000
 SETTINGS, CANDIDATES = 3, 10
+MOST_SYMBOLS_BY_CHANCE = 3
 NUDGE = sp.Rational(1, 10007)
 
 
@@ -80,15 +81,31 @@ def _models(problem: Problem, seed: int) -> list[Model]:
     """One for each setting of the symbols; by preference, settings with errors to count."""
     if not problem.symbols:
         return [Model(problem, Setting())]
-    try:
-        points = problem.assumptions.samples(problem.symbols, CANDIDATES, seed)
-    except InputError:
-        return []
-    points = [_adjusted(problem, point) for point in points]
+    points = [_adjusted(problem, point) for point in _points(problem, seed)]
     settings = ({symbol.name: value for symbol, value in point.items()} for point in points)
     return sorted((Model(problem, Setting(values)) for values in settings), key=_dullness)[
         :SETTINGS
     ]
+
+
+def _points(problem: Problem, seed: int) -> list[Point]:
+    facts, bounds = problem.assumptions, tuple(_dominant_diagonals(problem))
+    narrowed = [replace(facts, positive=facts.positive + bounds)] if bounds else []
+    for assumptions in (*narrowed, facts):
+        with suppress(InputError):
+            return assumptions.samples(problem.symbols, CANDIDATES, seed)
+    return []
+
+
+def _dominant_diagonals(problem: Problem) -> Iterator[sp.Expr]:
+    """Bounds that make a matrix of many symbols positive definite, as chance seldom does."""
+    common = problem.covariance, problem.precision, problem.within, problem.total
+    for matrix in (*common, *[group.covariance for group in problem.groups]):
+        if matrix is None or len(matrix.free_symbols) <= MOST_SYMBOLS_BY_CHANCE:
+            continue
+        variances, reach = set(matrix.diagonal()), sp.Rational(1, matrix.rows)
+        for entry in sorted(filter(lambda e: e.is_Symbol, set(matrix)), key=str):
+            yield from [entry - 1] if entry in variances else [reach - entry, reach + entry]
 
 
 def _adjusted(problem: Problem, point: Point) -> Point:

@@ -16,6 +16,8 @@ from symdiscrim.simulation.rules import Merits, contenders
 
 # From points and their merits, where a printed rule decides otherwise than the merits do.
 Dissent = Callable[[Array, Array], Array]
+# From points and the outcomes that are best at each, those of them that are taken.
+TieBreak = Callable[[Array, Array], Array]
 
 CHUNK_ENTRIES = 30_000  # few enough to stay in the processor's cache
 STREAM_ENTRIES = 2_000_000  # drawn by one generator, on one thread
@@ -52,6 +54,7 @@ class Experiment:
     tolerance: float
     dissent: Dissent | None = None
     centres: Array | None = None
+    tie_break: TieBreak | None = None
 
     def run(self, samples: int, seed: Sequence[int]) -> list[Tally]:
         """Every stream has its own seed, so the result does not depend on the threads."""
@@ -81,6 +84,7 @@ class Experiment:
     def _tally(self, k: int, points: Array) -> Tally:
         merits = self.merits(points)
         best = contenders(merits, self.tolerance)
+        best = self.tie_break(points, best) if self.tie_break else best
         count = points.shape[1]
         if np.count_nonzero(best) != count:
             best &= best.sum(axis=0) == 1

@@ -78,7 +78,17 @@ class Trial:
         return UNREACHED_LEVEL
 
     def contenders(self, points: Array) -> Array:
-        return rules.contenders(self.merits(points), self.model.tolerance)
+        best = rules.contenders(self.merits(points), self.model.tolerance)
+        return self._tie_break(points, best) if self._tie_break else best
+
+    @cached_property
+    def _tie_break(self) -> sampling.TieBreak | None:
+        """Where the ratio sits at a minimax or Neyman–Pearson level, the printed regions decide."""
+        problem = self.model.problem
+        if problem.rule in rules.RULES or problem.dimension != 1:
+            return None
+        regions = self.answers.get("regions")
+        return None if regions is None else printed.tie_break(self.model, regions)
 
     @cached_property
     def points(self) -> Array:
@@ -118,6 +128,7 @@ class Trial:
             model.tolerance,
             self.printed_rule[1] if self.printed_rule else None,
             model.means if self.can_fit else None,
+            self._tie_break,
         )
         tallies = experiment.run(self.samples, self.seed)
         self.drawn = sum(tally.count for tally in tallies)

@@ -103,7 +103,7 @@ def test_a_problem_with_no_classes_gets_two():
 )
 def test_the_default_model(extra, top, model):
     group = {"mean": 0, "variance": 2, **extra}
-    assert classes(group, group, **top).model == model
+    assert classes(group, group | {"variance": 3}, **top).model == model
 
 
 def test_a_sample_covariance_may_be_singular():

@@ -16,10 +16,12 @@ from symdiscrim.methods.canonical.approximation import (
     transform,
 )
 from symdiscrim.methods.canonical.eigensystem import Eigensystem
+from symdiscrim.methods.distances import separation
 from symdiscrim.methods.inverses import inverse
 from symdiscrim.methods.kinds import has_two_classes, is_sample, require
 from symdiscrim.methods.notation import unknown
-from symdiscrim.methods.scatter import between, covariance, within
+from symdiscrim.methods.priors import prior, size, total_size
+from symdiscrim.methods.scatter import between, covariance, is_weighted, pooled_divisor, within
 
 IDENTITY = Name("I")
 
@@ -44,7 +46,7 @@ def _(s: Sheet) -> Form:
 
 @quantity(Name("J"), answer="criterion")
 def criterion(s: Sheet) -> Form:
-    return op("trace", scatter_ratio())
+    return eigenvalue(0) if has_only_separation(s) else op("trace", scatter_ratio())
 
 
 @criterion.route("eigenvalues")
@@ -57,7 +59,21 @@ def eigensystem(s: Sheet) -> Eigensystem:
     return Eigensystem(s, s.matrix(scatter_ratio()), s.matrix(within()))
 
 
-AXIS = Axis("axis", lambda s: range(len(s[eigensystem()].values)))
+def has_only_separation(s: Sheet) -> bool:
+    """Whether the distance between two means is given, and W or B is not to be had."""
+    return s.problem.separation is not None and not (s.has(within()) and s.has(between()))
+
+
+def _sole_root(s: Sheet) -> Form:
+    """B is a multiple of ddᵀ for the difference d of the means, and dᵀS⁻¹d is the separation."""
+    if not is_weighted(s):
+        return separation() / (2 * pooled_divisor(s) if is_sample(s) else 2)
+    if not is_sample(s):
+        return prior(0) * prior(1) * separation()
+    return (size(0) * size(1) / (total_size() * pooled_divisor(s))) * separation()
+
+
+AXIS = Axis("axis", lambda s: range(1 if has_only_separation(s) else len(s[eigensystem()].values)))
 
 
 def shifted_ratio(s: Sheet, root: Form) -> Form:
@@ -72,8 +88,8 @@ def eigenvalue_polynomial(s: Sheet) -> sp.Expr:
 
 
 @quantity(numbered("λ"), AXIS, answer="eigenvalues")
-def eigenvalue(s: Sheet, j: int) -> sp.Expr:
-    return _of_axis(s[eigensystem()].values, j)
+def eigenvalue(s: Sheet, j: int) -> Any:
+    return _of_axis((_sole_root(s),) if has_only_separation(s) else s[eigensystem()].values, j)
 
 
 def _of_axis(found: tuple[Any, ...], j: int) -> Any:
@@ -88,7 +104,7 @@ def term(s: Sheet, of: Ref) -> Form:
 
 @eigenvalue.slip("roots-confused")
 def _(s: Sheet, j: int) -> Form:
-    root = Value(manageable(eigenvalue.rule(s, j)))
+    root = Value(manageable(s.evaluate(lift(eigenvalue.rule(s, j)))))
     return root / (1 + root)
 
 
@@ -99,7 +115,7 @@ def _(s: Sheet, j: int) -> sp.Expr:
 
 @quantity(numbered("q"), AXIS, answer="proportions")
 def proportion(s: Sheet, j: int) -> Form:
-    return lift(1) if len(s[eigensystem()].values) == 1 else eigenvalue(j) / criterion()
+    return lift(1) if len(s.refs(eigenvalue)) == 1 else eigenvalue(j) / criterion()
 
 
 @quantity(numbered("Q"), AXIS, answer="cumulative_proportions")

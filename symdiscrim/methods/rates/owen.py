@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -45,23 +46,31 @@ def _placed(edge: Edge, centre: Any, root: Any, whitener: Any) -> tuple[Real, Re
     line = Line(*map(precise, (edge.line.a, edge.line.b, edge.line.c)))
     height = line.a * centre[0] + line.b * centre[1] + line.c
 
-    def standard(t: Real) -> Any:
-        return whitener * (PRECISE.matrix(line.point(t)) - centre)
+    def standard(t: Real) -> list[Real]:
+        away = [x - middle for x, middle in zip(line.point(t), centre, strict=True)]
+        return [PRECISE.fdot(row, away) for row in whitener]
 
-    run = standard(1) - standard(0)
+    run = [end - start for start, end in zip(standard(0), standard(1), strict=True)]
     low, high = (
         side * PRECISE.inf if t is None else PRECISE.fdot(run, standard(precise(t)))
         for t, side in ((edge.low, -1), (edge.high, 1))
     )
-    length, deviation = PRECISE.norm(run), PRECISE.norm(root.T * PRECISE.matrix([line.a, line.b]))
+    length = PRECISE.hypot(*run)
+    deviation = PRECISE.hypot(*[line.a * u + line.b * v for u, v in zip(*root, strict=True)])
     return height / deviation, low / length, high / length
 
 
-def polygon_mass(polygon: Polygon, mean: Matrix, covariance: Matrix) -> Real:
-    basis = polygon.basis
+@lru_cache(maxsize=1024)
+def _frame(basis: Matrix, mean: Matrix, covariance: Matrix) -> tuple[Any, Any, Any]:
+    """A class in the plane of a polygon, as lists: its centre, its root and that one's inverse."""
     root = root_of(matrices.product(matrices.product(basis, covariance), basis.T))
-    centre, whitener = precise_matrix(basis * mean) + root * NUDGE, root**-1
-    placed = [_placed(edge, centre, root, whitener) for edge in polygon.sides.values()]
+    centre = precise_matrix(basis * mean) + root * NUDGE
+    return list(centre), root.tolist(), (root**-1).tolist()
+
+
+def polygon_mass(polygon: Polygon, mean: Matrix, covariance: Matrix) -> Real:
+    frame = _frame(polygon.basis, mean, covariance)
+    placed = [_placed(edge, *frame) for edge in polygon.sides.values()]
     behind = [
         PRECISE.sign(h) * shadow(abs(h), start, end)
         for h, low, high in placed

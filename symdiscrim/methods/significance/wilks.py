@@ -8,9 +8,15 @@ from symdiscrim.core.forms import Form, Name, Value, log, multiply, op, sqrt
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import Axis, Sheet, quantity
 from symdiscrim.methods.canonical.approximation import manageable
-from symdiscrim.methods.canonical.axes import eigensystem, eigenvalue, numbered, term
+from symdiscrim.methods.canonical.axes import (
+    eigensystem,
+    eigenvalue,
+    has_only_separation,
+    numbered,
+    term,
+)
 from symdiscrim.methods.inverses import determinant
-from symdiscrim.methods.kinds import require
+from symdiscrim.methods.kinds import is_sample, require
 from symdiscrim.methods.priors import total_size
 from symdiscrim.methods.scatter import between, is_weighted, total, within
 from symdiscrim.methods.significance.counts import (
@@ -18,20 +24,28 @@ from symdiscrim.methods.significance.counts import (
     require_rows_for_variables,
     variable_count,
 )
+from symdiscrim.methods.significance.hotelling import hotelling
 from symdiscrim.methods.significance.tails import P_VALUE, chi_squared_tail, f_tail
 from symdiscrim.methods.singular import singular
 
 
-def scatters(s: Sheet) -> tuple[Matrix, Matrix]:
-    """W and T, as the tests need them: with each class weighted by its size."""
+def _require_weights(s: Sheet) -> None:
     is_true_total = is_weighted(s) or s.problem.has_rows or s.problem.total is not None
     why = "the tests weight the classes by their sizes"
     require(is_true_total, why, "Remove `between` from the conventions.")
+
+
+def scatters(s: Sheet) -> tuple[Matrix, Matrix]:
+    """W and T, as the tests need them: with each class weighted by its size."""
+    _require_weights(s)
     return s.matrix(within()), s.matrix(total())
 
 
 @quantity(Name("Λ"), answer="wilks")
 def wilks(s: Sheet) -> Form:
+    if has_only_separation(s):
+        _require_weights(s)
+        return 1 / (1 + (hotelling() / (total_size() - 2) if is_sample(s) else eigenvalue(0)))
     scatters(s)
     if s[determinant(within())] == 0:
         raise singular(s, within())

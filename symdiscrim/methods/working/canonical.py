@@ -25,6 +25,7 @@ from symdiscrim.methods.canonical.axes import (
     cumulative_proportion,
     eigenvalue,
     eigenvalue_polynomial,
+    has_only_separation,
     multiplier_matrix,
     proportion,
     root_variable,
@@ -87,9 +88,19 @@ def _lagrangian(d: Derivation) -> None:
         d.step("canonical.at_most", bound, between=between(), K=class_count(), p=variable_count())
 
 
+def _from_separation(d: Derivation) -> None:
+    d.part("canonical.eigenvalues_title")
+    d.step("canonical.sole_root", worked(d, eigenvalue(0)))
+    if criterion in d.asked:
+        d.step("canonical.criterion", d.result(criterion(), eigenvalue(0)))
+
+
 @explains(criterion)
 def separation_criterion(d: Derivation) -> None:
     s = d.sheet
+    if has_only_separation(s):
+        _from_separation(d)
+        return
     d.need(within_scatter, between_scatter)
     d.part("canonical.title")
     _lagrangian(d)
@@ -110,10 +121,10 @@ def _shifted_entries(s: Sheet) -> Form:
     )
 
 
-def _kind_of_roots(values: Sequence[sp.Expr]) -> str:
+def _kind_of_roots(d: Derivation, values: Sequence[sp.Expr]) -> str:
     if any(value.has(sp.CRootOf) for value in values):
         return "isolated"
-    if any(value.has(sp.Float) for value in values):
+    if any(forms.is_rounded(d.show(value)) for value in values):
         return "plain"
     return "radicals" if any(v.is_number and not v.is_Rational for v in values) else "plain"
 
@@ -122,6 +133,8 @@ def _kind_of_roots(values: Sequence[sp.Expr]) -> str:
 def eigenvalues(d: Derivation) -> None:
     s, refs = d.sheet, d.sheet.refs(eigenvalue)
     d.need(separation_criterion)
+    if has_only_separation(s):
+        return
     d.part("canonical.eigenvalues_title", resume=True)
     entries = [op("abs", _shifted_entries(s))] * (is_worked(s) and s.problem.dimension > 1)
     d.step("canonical.polynomial", d.result(eigenvalue_polynomial(), *entries))
@@ -131,7 +144,7 @@ def eigenvalues(d: Derivation) -> None:
     values = [s[ref] for ref in refs]
     is_few = len(refs) <= MOST_AXES_WORKED or not any(map(d.decimal, values))
     roots = map(d.result, refs) if is_few else [_axis_table(d, eigenvalue)]
-    d.step(f"canonical.roots_{_kind_of_roots(values)}", *roots)
+    d.step(f"canonical.roots_{_kind_of_roots(d, values)}", *roots)
     if len(set(values)) < len(values):
         d.step("canonical.repeated")
 

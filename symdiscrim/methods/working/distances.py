@@ -33,7 +33,7 @@ def _distance(d: Derivation, k: int) -> Form:
 
 def difference(d: Derivation) -> None:
     d.need(distance_functions)
-    d.part("distance.title")
+    d.part("distance.title", resume=True)
     s = d.sheet
     key = "distance.difference_linear" if is_linear(s) else "distance.difference"
     if d.depth != "full":
@@ -45,5 +45,5 @@ def difference(d: Derivation) -> None:
 def between_means(d: Derivation) -> None:
     if d.sheet.problem.separation is None:
         d.need(means, common_inverse)
-        d.part("distance.title")
+        d.part("distance.separation_title")
         d.step("distance.separation", d.chain(separation()))

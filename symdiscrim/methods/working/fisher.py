@@ -196,7 +196,8 @@ def _eigenvectors(d: Derivation, root: sp.Expr) -> list[Form]:
         return []
     solution = relate(trial_direction(s), "∝", Value(plainest(found[0])))
     steps = [_listed(d, multiplier(s), (root,)), *_reduced_system(s, root), solution]
-    return [Chain(tuple(steps), ("⇒",) * (len(steps) - 1))]
+    implies: forms.Relation = "⇒"
+    return [Chain(tuple(steps), (implies,) * (len(steps) - 1))]
 
 
 def _reduced_system(s: Sheet, root: sp.Expr) -> list[Form]:
@@ -232,6 +233,7 @@ def _weights_as_multiple(d: Derivation) -> Form:
     worked = d.result(weights()) if weights() in d.found else d.chain(weights())
     factor = multiple(s.matrix(weights()), s.matrix(direction()))
     factored_out = scaled(factor, shown(s, direction()), s.style)
-    if not isinstance(worked, Chain) or factor == 1 or forms.is_rounded(factored_out):
+    is_repeat = factor == 1 or factored_out == shown(s, weights())
+    if not isinstance(worked, Chain) or is_repeat or forms.is_rounded(factored_out):
         return worked
     return equalities(*worked.operands, factored_out)

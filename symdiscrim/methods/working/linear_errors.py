@@ -3,7 +3,7 @@
 from symdiscrim.core.derivation import Derivation, equalities, iff, shown
 from symdiscrim.core.forms import PI, Form, Name, Value, add, exp, op, relate, sqrt
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.topics import explains
+from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.boundary import is_bare, projection, score_cut, side
 from symdiscrim.methods.distances import root_separation
 from symdiscrim.methods.errors import class_error, error, expected_cost
@@ -20,7 +20,7 @@ from symdiscrim.methods.linear_errors import (
     trial_cut,
 )
 from symdiscrim.methods.notation import class_name
-from symdiscrim.methods.priors import shift, stake
+from symdiscrim.methods.priors import is_calibrated, shift, stake
 from symdiscrim.methods.working.distances import between_means
 from symdiscrim.methods.working.linear_rule import log_shift, score, sides
 from symdiscrim.methods.working.summaries import common_covariance
@@ -55,6 +55,7 @@ def class_errors(d: Derivation) -> None:
     if has_means(s):
         _score_distribution(d)
     else:
+        d.need(*topics_for(s, shift) if is_calibrated(s) else ())
         d.part("errors.title")
         if is_bayes(s):
             d.need(log_shift)
@@ -66,7 +67,7 @@ def class_errors(d: Derivation) -> None:
 @explains(error, when=has_one_cut)
 def total_error(d: Derivation) -> None:
     d.need(class_errors)
-    d.part("errors.title")
+    d.part("errors.title", resume=True)
     d.step("errors.total", d.chain(error(), numbers=False, exact=False))
     if not d.sheet.problem.has_costs:
         d.need(least_error)
@@ -75,7 +76,7 @@ def total_error(d: Derivation) -> None:
 @explains(expected_cost, when=has_one_cut)
 def total_cost(d: Derivation) -> None:
     d.need(class_errors)
-    d.part("errors.title")
+    d.part("errors.title", resume=True)
     d.step("errors.expected_cost", d.chain(expected_cost(), numbers=False, exact=False))
     d.need(least_error)
 

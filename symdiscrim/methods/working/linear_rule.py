@@ -30,6 +30,7 @@ from symdiscrim.methods.discriminant import (
     weights,
 )
 from symdiscrim.methods.distances import distance_difference
+from symdiscrim.methods.errors import class_error, error, expected_cost
 from symdiscrim.methods.kinds import has_one_cut, is_bayes, is_linear_pair, is_worked
 from symdiscrim.methods.linear_errors import means_coincide
 from symdiscrim.methods.linear_forms import outside
@@ -41,6 +42,16 @@ from symdiscrim.methods.working.inverses import common_inverse
 from symdiscrim.methods.working.summaries import means, overall_mean
 
 MOST_TERMS_REPEATED = 8
+FROM_FUNCTION = (
+    discriminant,
+    boundary,
+    inequality,
+    thresholds,
+    region,
+    class_error,
+    error,
+    expected_cost,
+)
 
 
 def _open(d: Derivation) -> None:
@@ -87,13 +98,15 @@ def function(d: Derivation) -> None:
     d.meet(discriminant(), "distances")
     key = "rule.log_ratio" if is_shifted(s) else "rule.nearer"
     d.step(key, d.result(discriminant(), *links), value=discriminant(), **sides(s))
+    if weights in d.asked or cutoff in d.asked:
+        d.need(coefficients)
 
 
 @explains(weights, cutoff, when=is_linear_pair)
 def coefficients(d: Derivation) -> None:
     s = d.sheet
     d.need(means, *[overall_mean] * is_cut_weighted(s), common_inverse)
-    if _by_distances(s) and discriminant in d.asked:
+    if _by_distances(s) and any(quantity in d.asked for quantity in FROM_FUNCTION):
         d.need(function)
     _open(d)
     if is_bayes(s):

@@ -1,7 +1,7 @@
 """Working for the discriminant of two normal classes with their own covariances."""
 
 from symdiscrim.core.derivation import Derivation, equalities, iff
-from symdiscrim.core.forms import HALF, Form, Name, log, relate
+from symdiscrim.core.forms import HALF, Chain, Form, Name, log, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.boundary import boundary
@@ -77,15 +77,20 @@ def _coefficients(d: Derivation) -> None:
     d.step(
         "quadratic.matrices",
         relate(distance(0), "=", distance.rule(s, 0)),
-        relate(discriminant(), "=", d.framed(_in_matrices(), discriminant)),
+        relate(discriminant(), "=", _in_matrices()),
         label=label(s, 0),
     )
-    d.step(
-        "quadratic.coefficients",
+    found = (
         d.result(discriminant_square(), -(HALF * (first - second))),
         d.result(discriminant_slope(), first * mean(0) - second * mean(1)),
         d.result(discriminant_constant(), Name("f").of(0)),
     )
+    d.step("quadratic.coefficients", *[_with_value_framed(d, chain) for chain in found])
+
+
+def _with_value_framed(d: Derivation, chain: Form) -> Form:
+    *links, value = chain.operands if isinstance(chain, Chain) else (chain,)
+    return equalities(*links, d.framed(value, discriminant, boundary))
 
 
 @explains(boundary, when=is_quadratic_pair)
@@ -98,7 +103,7 @@ def surface(d: Derivation) -> None:
         d.step("quadratic.constant")
         return
     left = d.show(plainest(s, s[boundary()])) if is_written_out(d) else _in_matrices()
-    zero = d.framed(relate(left, "=", 0), boundary)
+    zero = d.framed(relate(left, "=", 0), *[boundary] * is_written_out(d))
     key = "quadratic.boundary" if s.problem.reject_cost is None else "rule.equal_risk"
     above = int(is_written_out(d) and orientation(s, s[boundary()]) < 0)
     names = {"above": label(s, above), "below": label(s, 1 - above)}

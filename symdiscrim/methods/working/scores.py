@@ -10,7 +10,7 @@ from symdiscrim.methods.densities import density, spread_size
 from symdiscrim.methods.discriminant import inner
 from symdiscrim.methods.distances import distance, mahalanobis
 from symdiscrim.methods.inverses import divided
-from symdiscrim.methods.kinds import is_quadratic, is_worked
+from symdiscrim.methods.kinds import has_quadratic_scores, is_quadratic, is_worked
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import coordinates, label, observation
 from symdiscrim.methods.priors import prior
@@ -43,22 +43,24 @@ def is_written_out(d: Derivation) -> bool:
 def classification_functions(d: Derivation) -> None:
     s = d.sheet
     d.need(means, model_inverses)
-    if is_quadratic(s) and is_worked(s):
+    if has_quadratic_scores(s) and is_worked(s):
         d.need(distance_functions)
     d.part("scores.title")
     shared = Value(s.evaluate(op("frac", s.problem.dimension, 2)))
     normaliser = log(2 * PI) if s.problem.dimension == 2 else shared * log(2 * PI)
     whole = quadratic_score(s, 0, distance(0)) - normaliser
     d.step("scores.logarithm", relate(log(prior(0) * density(0)), "=", whole), label=label(s, 0))
-    (_quadratic if is_quadratic(s) else _linear)(d)
+    (_quadratic if has_quadratic_scores(s) else _linear)(d)
 
 
 def _quadratic(d: Derivation) -> None:
     s = d.sheet
     if not is_worked(s):
         d.step("scores.distance", relate(distance(0), "=", distance.rule(s, 0)), label=label(s, 0))
-    d.step("scores.quadratic", *[_quadratic_score(d, k) for k in s.classes])
-    d.step("scores.reductions")
+    key = "scores.quadratic" if is_quadratic(s) else "scores.equal_covariances"
+    d.step(key, *[_quadratic_score(d, k) for k in s.classes])
+    if is_quadratic(s):
+        d.step("scores.reductions")
 
 
 def _quadratic_score(d: Derivation, k: int) -> Form:

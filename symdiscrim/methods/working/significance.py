@@ -8,9 +8,10 @@ from symdiscrim.core.forms import Form, Name, Value, op
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.methods.canonical.axes import has_only_separation
 from symdiscrim.methods.distances import separation
 from symdiscrim.methods.inverses import determinant
-from symdiscrim.methods.kinds import is_worked
+from symdiscrim.methods.kinds import is_sample, is_worked
 from symdiscrim.methods.notation import coordinates, indexed
 from symdiscrim.methods.scatter import class_covariance, covariance, is_weighted, total, within
 from symdiscrim.methods.significance import box, hotelling, variables, wilks
@@ -82,6 +83,11 @@ def hotelling_test(d: Derivation) -> None:
 
 @explains(wilks.wilks)
 def wilks_lambda(d: Derivation) -> None:
+    if has_only_separation(d.sheet):
+        d.need(hotelling_test if is_sample(d.sheet) else eigenvalues)
+        d.part("significance.wilks_title")
+        d.step("significance.wilks_of_two", worked(d, wilks.wilks()))
+        return
     d.need(within_scatter, total_scatter)
     d.part("significance.wilks_title")
     _determinants(d, (within(), total()))

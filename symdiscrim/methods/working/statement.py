@@ -1,34 +1,30 @@
 """The problem restated: its givens, the conventions in force, and what is asked."""
 
-from collections.abc import Iterator
-
 from symdiscrim.core.derivation import Derivation, equalities, shown, symbol, table
-from symdiscrim.core.forms import Form, Name, Value, op, relate, rewrite
+from symdiscrim.core.forms import Form, Value, op, relate
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.steps import Inline, Say, Table, say
+from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.methods.densities import density_at
 from symdiscrim.methods.distances import point, separation
 from symdiscrim.methods.inverses import precision
-from symdiscrim.methods.kinds import has_means, has_rule, is_sample
+from symdiscrim.methods.kinds import has_means, is_sample
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import class_name, coordinates, is_renamed, label
-from symdiscrim.methods.priors import cost, prior, size
+from symdiscrim.methods.priors import cost, size
 from symdiscrim.methods.scatter import (
     between,
     class_covariance,
-    class_divisor,
     covariance,
-    has_given_scatter,
-    has_own_covariances,
-    pooled_divisor,
     total,
     within,
 )
+from symdiscrim.methods.working.conventions import conventions
 from symdiscrim.methods.working.densities.statement import state_densities
 
 MOST_POINTS_LISTED = 4
 MOST_COLUMNS_LISTED = 8
 MOST_QUESTIONS_LISTED = 8
+TEST_ANSWERS = ("test_confusion", "test_error")
 
 
 def statement(d: Derivation) -> None:
@@ -38,10 +34,11 @@ def statement(d: Derivation) -> None:
         d.step("statement.story", text=" ".join(paragraph.split()))
     _names(d)
     _classes(d)
+    _test_rows(d)
     _shared_givens(d)
     _costs(d)
     _points(d)
-    for remark in (*problem.remarks, *(_conventions(d) if has_rule(d.sheet) else ())):
+    for remark in (*problem.remarks, *conventions(d)):
         d.step(remark.key, **remark.args)
     _assumed(d)
     is_listed = problem.ask or len(d.asked) <= MOST_QUESTIONS_LISTED
@@ -113,6 +110,24 @@ def _rows(d: Derivation) -> None:
     d.step("statement.rows", data, sizes)
 
 
+def _test_rows(d: Derivation) -> None:
+    s = d.sheet
+    if not any(quantity.answer in TEST_ANSWERS for quantity in d.asked):
+        return
+    held = [(group.label, group.test_rows) for group in s.problem.groups]
+    every = [(name, rows, i) for name, rows in held if rows is not None for i in range(len(rows))]
+    if s.problem.dimension > MOST_COLUMNS_LISTED:
+        d.step("statement.test_count", count=len(every))
+        return
+
+    def row(r: int) -> list[Inline]:
+        name, rows, i = every[r]
+        return [name, *map(Value, rows.row(i))]
+
+    header: list[Inline] = [say("statement.class"), *map(Value, coordinates(s))]
+    d.step("statement.test_rows", table(header, len(every), row))
+
+
 def _shared_givens(d: Derivation) -> None:
     problem = d.sheet.problem
     for quantity in (covariance, precision, within, between, total, separation):
@@ -155,32 +170,3 @@ def _points(d: Derivation) -> None:
         header: list[Inline] = [say("statement.point"), *map(Value, coordinates(s))]
         listed = table(header, len(points), lambda i: [point(i), *map(Value, points.row(i))])
         d.step("statement.points", listed)
-
-
-def _conventions(d: Derivation) -> Iterator[Say]:
-    s, problem = d.sheet, d.sheet.problem
-    is_stated = problem.groups[0].prior is not None
-    priors = tuple(equalities(symbol(s, ref), shown(s, ref)) for ref in s.refs(prior))
-    yield say(f"statement.priors_{'given' if is_stated else problem.priors}", priors=priors)
-    yield say(f"statement.rule_{problem.rule.replace('-', '_')}{_variant(s)}")
-    if problem.max_error is not None:
-        yield say("statement.max_error", label=label(s, 0), error=Value(problem.max_error))
-    if problem.is_normal and has_own_covariances(s):
-        yield say(f"statement.model_{problem.model}")
-    if is_sample(s) and has_own_covariances(s):
-        yield say("statement.divisors", own=_generic(s), pooled=pooled_divisor(s))
-    elif is_sample(s) and has_given_scatter(s):
-        yield say("statement.pooled_divisor", pooled=pooled_divisor(s))
-    if problem.conventions.between == "unweighted":
-        yield say("statement.unweighted")
-
-
-def _variant(s: Sheet) -> str:
-    if s.problem.rule == "fisher":
-        return f"_{s.problem.conventions.cutoff}" if len(s.classes) == 2 else "_centroid"
-    return "_costs" if s.problem.rule == "bayes" and s.problem.has_costs else ""
-
-
-def _generic(s: Sheet) -> Form:
-    """The divisor of a class, written for class k."""
-    return rewrite(class_divisor(s, 0), lambda form: Name("n", "k") if form == size(0) else None)

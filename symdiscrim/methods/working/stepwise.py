@@ -12,7 +12,7 @@ from symdiscrim.methods.notation import coordinates
 from symdiscrim.methods.scatter import total, within
 from symdiscrim.methods.significance.counts import class_count, within_freedom
 from symdiscrim.methods.significance.variables import partial_f
-from symdiscrim.methods.stepwise.search import Move, Stage, limits_of
+from symdiscrim.methods.stepwise.search import Move, Stage
 from symdiscrim.methods.stepwise.selection import (
     SELECTION_ANSWERS,
     all_variables,
@@ -22,7 +22,7 @@ from symdiscrim.methods.stepwise.selection import (
     selection_wilks,
     stages,
 )
-from symdiscrim.methods.working.results import decimal, statistic
+from symdiscrim.methods.working.results import statistic
 from symdiscrim.methods.working.statement import statement
 
 MOST_MOVES_SHOWN = 8  # in one table; past that, only the likeliest of each kind
@@ -53,14 +53,11 @@ def _variable(s: Sheet, j: int) -> Inline:
 
 
 def _method(d: Derivation) -> None:
-    limits, q = limits_of(d.sheet), OTHERS
+    q = OTHERS
     formula = partial_f(Name("Λ", "q"), Name("Λ", "q+1"), q)
     ratio = op("abs", within()) / op("abs", total())
     d.step("stepwise.method", equalities(Name("F"), formula), ratio=ratio, q=q, K=class_count())
     d.step("stepwise.freedom", first=class_count() - 1, second=FREEDOM)
-    by = "f" if limits.p_enter is None else "p"
-    enter, remove = (decimal(getattr(limits, f"{by}_{move}")) for move in ("enter", "remove"))
-    d.step(f"stepwise.{limits.direction}_by_{by}", enter=enter, remove=remove)
 
 
 def _results(d: Derivation, move: Move) -> list[Inline]:

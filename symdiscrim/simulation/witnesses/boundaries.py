@@ -110,7 +110,7 @@ def scores(trial: Trial) -> list[Check]:
         raise Uncheckable
     first, *others = [trial.answers["scores"][label] for label in trial.labels]
     joint = rules.log_joint(model, points)
-    if model.problem.model == "linear":
+    if model.problem.model == "linear" and "classes.covariance" not in model.problem.stated:
         centre = model.origin + model.means[0]
         slope, place = inverse(model.pooled) @ centre, model.origin[:, None] + points
         own = slope @ place - slope @ centre / 2 + np.log(model.priors[0])

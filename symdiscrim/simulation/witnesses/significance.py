@@ -62,7 +62,7 @@ def rao_f(model: Model) -> list[Statistic]:
     q = k - 1
     t = np.sqrt((p * p * q * q - 4) / (p * p + q * q - 5)) if p * p + q * q > 5 else 1
     freedom = (n - 1 - (p + k) / 2) * t - p * q / 2 + 1
-    gain = np.expm1(-log_wilks(model, range(p)) / t)
+    gain = np.expm1(-log_wilks(model, range(len(model.within))) / t)
     return [Statistic(gain * freedom / (p * q), (p * q, freedom))]
 
 

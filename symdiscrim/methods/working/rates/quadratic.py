@@ -84,7 +84,8 @@ def _chance(d: Derivation, true: int, k: int) -> Form:
 
 def _settled(d: Derivation, true: int, wanted: list[int]) -> None:
     for k in wanted:
-        d.step("rates.settled", _chance(d, true, k), label=label(d.sheet, k))
+        key = {0: "never", 1: "always"}.get(d.sheet[assignment(true, k)], "all_tied")
+        d.step(f"rates.{key}", _chance(d, true, k), label=label(d.sheet, k))
 
 
 def _normal(d: Derivation, true: int, wanted: list[int]) -> None:

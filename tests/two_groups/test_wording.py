@@ -1,0 +1,107 @@
+"""What the statement and the working say, and that every language can say it."""
+
+import re
+
+import pytest
+
+import symdiscrim
+from symdiscrim.documents import Options, render
+
+ROWS = {
+    "A": {"rows": [[1, 2, 3], [2, 1, 5], [3, 4, 4], [2, 3, 1], [1, 1, 2]]},
+    "B": {"rows": [[4, 2, 4], [5, 4, 3], [6, 3, 6], [5, 1, 2]]},
+    "C": {"rows": [[2, 7, 3], [3, 6, 5], [4, 8, 2], [3, 9, 4]]},
+}
+PAIRWISE = {
+    "rule": "pairwise",
+    "points": [[2, 1.5]],
+    "ask": ["decisions", "bartlett"],
+    "classes": {
+        "A": {"mean": [0, 0], "covariance": [[1, 0], [0, 4]], "n": 10},
+        "B": {"mean": [4, 0], "covariance": [[4, 1], [1, 1]], "n": 12},
+        "C": {"mean": [1, 4], "covariance": [[2, -1], [-1, 2]], "n": 8},
+    },
+}
+CORRELATED = {
+    "covariance": [[1, "r"], ["r", 1]],
+    "symbols": ["r"],
+    "ask": ["weights", "cutoff", "separation", "direction", "error"],
+    "classes": {"A": {"mean": [1, 0]}, "B": {"mean": [0, 1]}},
+}
+CASES = {
+    "one class everywhere": (
+        {
+            "ask": ["class_errors"],
+            "classes": {
+                "A": {"mean": [0, 0], "covariance": [[2, 0], [0, 2]], "prior": 0.95},
+                "B": {"mean": [0, 0], "covariance": [[1, 0], [0, 1]], "prior": 0.05},
+            },
+        },
+        "never takes a value at which B is chosen. P(B | A) = 0",
+        "takes only values at which A is chosen. P(A | B) = 1",
+    ),
+    "pairwise": (PAIRWISE, "pools the covariances of its own two", "a pair has nⱼ + nₖ − 2"),
+    "level from a separation": (
+        {"separation": 9, "rule": "neyman-pearson", "max_error": 0.01, "ask": ["error"]},
+        "h = −log k",
+        "3Φ⁻¹(0.99) − 4.5 ≈ 2.4790",
+    ),
+    "long total": (
+        {
+            "symbols": ["p", "m"],
+            "assume": ["m > 0"],
+            "variance": 1,
+            "ask": ["error"],
+            "classes": {"A": {"mean": 0, "prior": "p"}, "B": {"mean": "m", "prior": "1 - p"}},
+        },
+        "π_B P(A | B) = pΦ(−m/2 − (1/m)log(p/(1 − p))) + (1 − p)Φ(",
+    ),
+    "square": (CORRELATED, "|Σ| = 1·1 − r² = 1 − r²"),
+    "heading taken up again": (
+        CORRELATED | {"points": [[1, 1]], "ask": ["weights", "posteriors", "decisions"]},
+        "The Bayes rule",
+    ),
+    "selection": (
+        {"classes": ROWS, "stepwise": {"direction": "backward", "f_remove": 2}, "ask": ["wilks"]},
+        "if that is below 2. Every other answer uses only the variables kept",
+    ),
+    "settings": (
+        {"classes": ROWS, "alpha": 0.01, "share": 0.9, "like": "spss"}
+        | {"ask": ["rao_f", "axes_needed"]},
+        "those of SPSS. Canonical axes are kept until their cumulative share reaches 0.9. "
+        "Tests are made at the significance level 0.01. Find:",
+    ),
+    "test rows": (
+        {
+            "ask": ["test_error"],
+            "classes": {
+                "A": {"rows": [1, 2, 3], "test_rows": [17]},
+                "B": {"rows": [4, 6], "test_rows": [19]},
+            },
+        },
+        "held out to test the rule. Class x A 17 B 19 The prior",
+    ),
+}
+
+
+def text(problem, lang="en"):
+    document = symdiscrim.solve(problem, simulate=False).document
+    return render(document, "text", Options(lang=lang))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_wording(name):
+    problem, *phrases = CASES[name]
+    words = " ".join(re.sub("[─═]", "", text(problem)).split())
+    assert [phrase for phrase in phrases if phrase not in words] == []
+
+
+@pytest.mark.parametrize("lang", ["en", "ja", "zh", "ru"])
+@pytest.mark.parametrize("name", CASES)
+def test_no_heading_repeats(name, lang):
+    headings = re.findall(r"^\d+\. ?(.+)\n─", text(CASES[name][0], lang), re.MULTILINE)
+    assert len(set(headings)) == len(headings) > 0
+
+
+def test_a_surd_never_stands_beside_a_rounded_term():
+    assert not re.search(r"\d\.\d+ [+−] [(\d/)]*√", text(PAIRWISE))
