@@ -308,5 +308,6 @@ def common_denominator(value: Matrix, style: Style) -> sp.Expr:
     if len(fractions) < 2 or (style.decimals and all(map(terminating, fractions))):
         return sp.S.One
     denominator = lcm(*[entry.q for entry in fractions])
-    is_short = all(max(abs(e.p), e.q) * denominator < 10**6 * e.q for e in entries)
+    limit = 10**4 if style.decimals else 10**6
+    is_short = all(max(abs(e.p), e.q) * denominator < limit * e.q for e in entries)
     return sp.Rational(1, denominator) if is_short else sp.S.One

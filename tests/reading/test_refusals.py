@@ -44,7 +44,10 @@ REFUSALS = [
     (changed(LINE, priors=[0.5, 0.5]), "^priors: .*under each class"),
     (changed(LINE, classes={"A": {"mean": 0}}), "only one class"),
     (changed(LINE, classes=[1, 2]), "^classes: a table"),
-    (changed(LINE, classes={"A": {"mean": 0}, "reject": {"mean": 1}}), "cannot be a label"),
+    (
+        changed(LINE, classes={"A": {"mean": 0}, "reject": {"mean": 1}}, reject_cost=0.2),
+        "also a label",
+    ),
     ({}, "nothing describes"),
     (changed(LINE, covariance=None), "^covariance: it is missing"),
     (changed(PLANE, B={"mean": [1, 1, 1]}), "^classes.B.mean: .* 3, but classes.A.mean .* 2"),
