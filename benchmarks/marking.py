@@ -60,7 +60,7 @@ def equality(draw):
     a, b, c, d = (draw.randint(2, 40) for _ in range(4))
     e = draw.random() < 0.2
     left, right = draw.choice([
-        (rf"\frac{{{a}}}{{{b}}} + \frac{{{c}}}{{{d}}}", rf"\frac{{{a * d + b * c + e}}}{{{b * d}}}"),
+        (rf"\frac{{{a}}}{{{b}}} + \frac{{{c}}}{{{d}}}", f"{a * d + b * c + e}/{b * d}"),
         (rf"(x + {a})({b}x + {c})", rf"{b}x^2 + {a * b + c + e}x + {a * c}"),
         (rf"{a}(x_1 - {b})^2 + {c}x_2", rf"{a}x_1^2 - {2 * a * b}x_1 + {c}x_2 + {a * b * b + e}"),
         (rf"\ln {a} + \ln {b}", rf"\ln {a * b + e}"),

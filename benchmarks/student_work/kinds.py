@@ -190,7 +190,7 @@ def pooled_sample(draw, pen: Pen):
         "pooled-by-size": lambda: (n[0] * own[0] + n[1] * own[1]) / sum(n),
         "scatter-not-divided": lambda: within,
     }
-    name = "S S_p S".split()[pen.school % 3]
+    name = ["S", "S_p", "S"][pen.school % 3]
     inverse = _inverse(pen, name, pen.state(pen.name(name), within / (sum(n) - 2), slips))
     found = [
         pen.decimal(

@@ -16,7 +16,8 @@ from flint import arb
 from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import Form, Num, Value, children, has_head, op, rewrite, walk
 from symdiscrim.core.problem import Problem
-from symdiscrim.marking.balls import NOTHING, Ball, Point, entries, is_defined, shape, widened
+from symdiscrim.marking.arithmetic import Ball, entries, shape
+from symdiscrim.marking.balls import NOTHING, Point, is_defined, widened
 from symdiscrim.marking.shapes import members, symbols_in, values_in
 
 Freedom = Literal["none", "sign", "scale"]

@@ -8,8 +8,7 @@ import random
 import re
 from collections.abc import Callable, Mapping, Set
 from decimal import Decimal
-from functools import lru_cache, reduce
-from operator import add, mul
+from functools import lru_cache
 from typing import Any
 
 import mpmath
@@ -20,15 +19,19 @@ from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import Chain, Form, Num, Op, Text, Value
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.symbols import Phi
+from symdiscrim.marking.arithmetic import (
+    CONSTANTS,
+    OF_SYMPY,
+    ON_MATRICES,
+    ON_SCALARS,
+    Ball,
+    require_scalars,
+    squeezed,
+)
 
 USUAL_BITS, MOST_BITS = 400, 4096  # the second is more than the longest numeral that is read
 MOST_TERMS = 400
-Ball = Any  # an arb, or an arb_mat larger than 1×1
 NOTHING: frozenset[Num] = frozenset()
-
-
-class Misshapen(Undefined):
-    """Matrices whose sizes do not suit the operation."""
 
 
 class Point:
@@ -66,12 +69,12 @@ class Point:
         if form.head == "cases":
             return self._case(form, loose)
         args = [self.measure(arg, loose) for arg in form.args]
-        if form.head in _ON_MATRICES:
-            return _squeezed(_ON_MATRICES[form.head](*args))
-        if form.head not in (*_ON_SCALARS, "Phi"):
+        if form.head in ON_MATRICES:
+            return squeezed(ON_MATRICES[form.head](*args))
+        if form.head not in (*ON_SCALARS, "Phi"):
             raise Undefined(why="it is not a number")
-        _require_scalars(args)
-        return self._phi(*args) if form.head == "Phi" else _ON_SCALARS[form.head](*args)
+        require_scalars(args)
+        return self._phi(*args) if form.head == "Phi" else ON_SCALARS[form.head](*args)
 
     def of(self, value: Any) -> Ball:
         """An exact value of the sheet."""
@@ -105,15 +108,18 @@ class Point:
 
     def _converted(self, value: sp.Basic) -> Ball:
         if isinstance(value, Matrix):
-            return _squeezed(arb_mat(*value.shape, [self.of(entry) for entry in value.flat()]))
+            return squeezed(arb_mat([[self.of(entry) for entry in row] for row in value.tolist()]))
         if value.is_Rational:
             return arb(fmpq(int(value.p), int(value.q)))
         if value.is_Symbol:
             return self.of(self.coordinate(value))
         if value.is_Float:
             return _estimate(value, max(2.0 ** (8 - value._prec), 1e-9 * (value._prec <= 64)))
-        if value in _CONSTANTS:
-            return _CONSTANTS[value]()
+        if value in CONSTANTS:
+            return CONSTANTS[value]()
+        return self._applied(value)
+
+    def _applied(self, value: sp.Basic) -> Ball:
         if isinstance(value, Phi):
             return self._phi(self.of(value.args[0]))
         if isinstance(value, sp.Piecewise):
@@ -122,8 +128,8 @@ class Point:
             return self._series(value.function, *value.limits[0])
         if isinstance(value, sp.Integral):
             return self._integral(value.function, *value.limits[0])
-        if type(value) in _OF_SYMPY:
-            return _OF_SYMPY[type(value)](*map(self.of, value.args))
+        if type(value) in OF_SYMPY:
+            return OF_SYMPY[type(value)](*map(self.of, value.args))
         return self._by_sympy(value)
 
     def _series(self, term: sp.Expr, n: sp.Symbol, first: sp.Expr, last: sp.Expr) -> arb:
@@ -160,8 +166,7 @@ class Point:
         if (
             not estimate.is_Number
             or estimate is sp.nan
-            or estimate.is_Float
-            and estimate._prec < 30
+            or (estimate.is_Float and estimate._prec < 30)
         ):
             return arb.nan()
         return _estimate(sp.Float(estimate, digits), 10.0 ** (5 - digits))
@@ -174,14 +179,6 @@ def precision(text: str) -> int:
 
 def is_defined(ball: arb) -> bool:
     return bool(ball.is_finite() or (ball.is_exact() and not ball.is_nan()))
-
-
-def entries(ball: Ball) -> list[arb]:
-    return list(ball.entries()) if isinstance(ball, arb_mat) else [ball]
-
-
-def shape(ball: Ball) -> tuple[int, int]:
-    return (ball.nrows(), ball.ncols()) if isinstance(ball, arb_mat) else (1, 1)
 
 
 def widened(numeral: Decimal) -> arb:
@@ -205,98 +202,3 @@ def _estimate(value: sp.Float, error: float) -> arb:
 @lru_cache(maxsize=4096)
 def _drawn(name: str, seed: int) -> sp.Rational:
     return sp.Rational(random.Random(f"{name} {seed}").randrange(300_000, 2_500_000), 999_983)
-
-
-def _squeezed(ball: Ball) -> Ball:
-    return ball[0, 0] if isinstance(ball, arb_mat) and shape(ball) == (1, 1) else ball
-
-
-def _require_scalars(balls: Any) -> None:
-    if any(isinstance(ball, arb_mat) for ball in balls):
-        raise Misshapen(why="a matrix stands where a number must")
-
-
-def _square(ball: Ball) -> arb_mat:
-    if len(set(shape(ball))) > 1:
-        raise Misshapen(why="the matrix is not square")
-    return ball if isinstance(ball, arb_mat) else arb_mat([[ball]])
-
-
-def _plus(left: Ball, right: Ball) -> Ball:
-    if shape(left) != shape(right):
-        raise Misshapen(why="terms of different sizes cannot be added")
-    return left + right
-
-
-def _times(left: Ball, right: Ball) -> Ball:
-    if isinstance(left, arb_mat) and isinstance(right, arb_mat) and left.ncols() != right.nrows():
-        raise Misshapen(why="matrices of these sizes cannot be multiplied")
-    return _squeezed(left * right)
-
-
-def _reciprocal(ball: Ball) -> Ball:
-    return _square(ball).inv(nonstop=True) if isinstance(ball, arb_mat) else 1 / ball
-
-
-def _power(base: Ball, exponent: Ball) -> Ball:
-    _require_scalars([exponent])
-    if isinstance(base, arb_mat):
-        if not (exponent.is_integer() and abs(exponent) < 100):
-            raise Misshapen(why="a matrix has only whole powers")
-        factor = _reciprocal(base) if exponent < 0 else _square(base)
-        return factor ** abs(int(exponent.unique_fmpz()))
-    return base * base if exponent == 2 else base**exponent
-
-
-def _matrix(*rows: list[Ball]) -> arb_mat:
-    _require_scalars(entry for row in rows for entry in row)
-    return arb_mat(list(rows))
-
-
-def _factorial(n: arb) -> arb:
-    return (n + 1).gamma()
-
-
-_ON_MATRICES: dict[str, Callable[..., Ball]] = {
-    "sum": lambda *terms: reduce(_plus, terms),
-    "neg": lambda ball: -ball,
-    "product": lambda *factors: reduce(_times, factors),
-    "frac": lambda top, bottom: _times(top, _reciprocal(bottom)),
-    "power": _power,
-    "transpose": lambda ball: ball.transpose() if isinstance(ball, arb_mat) else ball,
-    "abs": lambda ball: _square(ball).det() if isinstance(ball, arb_mat) else abs(ball),
-    "det": lambda ball: _square(ball).det(),
-    "trace": lambda ball: _square(ball).trace(),
-    "matrix": _matrix,
-    "row": lambda *balls: list(balls),
-    "tuple": lambda *balls: _matrix(*[[ball] for ball in balls]),
-    "bracket": lambda ball: ball,
-    "box": lambda ball: ball,
-}
-_ON_SCALARS: dict[str, Callable[..., arb]] = {
-    "sqrt": lambda x: (x.nonnegative_part() if x.contains(0) else x).sqrt(),
-    "log": arb.log,
-    "exp": arb.exp,
-    "atan": arb.atan,
-    "erf": arb.erf,
-    "factorial": _factorial,
-    "binomial": lambda n, k: _factorial(n) * (k + 1).rgamma() * (n - k + 1).rgamma(),
-    "min": lambda *balls: reduce(arb.min, balls),
-    "max": lambda *balls: reduce(arb.max, balls),
-}
-_OF_SYMPY: dict[type, Callable[..., arb]] = {
-    sp.Add: lambda *terms: reduce(add, terms),
-    sp.Mul: lambda *factors: reduce(mul, factors),
-    sp.Pow: _power,
-    sp.Abs: abs,
-    sp.erfc: arb.erfc,
-    sp.erfinv: arb.erfinv,
-    sp.Min: _ON_SCALARS["min"],
-    sp.Max: _ON_SCALARS["max"],
-} | {getattr(sp, f): _ON_SCALARS[f] for f in ("log", "exp", "atan", "erf", "factorial", "binomial")}
-_CONSTANTS: dict[sp.Basic, Callable[[], arb]] = {
-    sp.pi: arb.pi,
-    sp.E: arb.const_e,
-    sp.oo: arb.pos_inf,
-    -sp.oo: arb.neg_inf,
-}

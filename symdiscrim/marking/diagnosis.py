@@ -11,7 +11,8 @@ from flint import arb
 from symdiscrim.core.forms import Form, Num, has_head, log, rewrite
 from symdiscrim.core.sheet import Quantity, Ref, Rule
 from symdiscrim.core.steps import Say
-from symdiscrim.marking.balls import NOTHING, entries
+from symdiscrim.marking.arithmetic import entries
+from symdiscrim.marking.balls import NOTHING
 from symdiscrim.marking.cells import guarded, refs_in, valued
 from symdiscrim.marking.key import Convention
 from symdiscrim.marking.ledger import Ledger, Outlook

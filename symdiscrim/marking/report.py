@@ -38,7 +38,7 @@ class Report(Published):
     @cached_property
     def reached(self) -> dict[Ref, Entry]:
         """For each cell that the script states, rightly or not, the entry that last did."""
-        found = {}
+        found: dict[Ref, Entry] = {}
         for entry in self.entries:
             for ref in entry.refs:
                 found |= dict.fromkeys([ref, *self.key.restatements(ref)], entry)

@@ -10,7 +10,8 @@ import sympy as sp
 
 from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import DOTS, Form, Num, Op, children, has_head, rewrite, walk
-from symdiscrim.marking.balls import Misshapen, entries, is_defined, shape
+from symdiscrim.marking.arithmetic import Misshapen, entries, shape
+from symdiscrim.marking.balls import is_defined
 from symdiscrim.marking.cells import valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.names.lexicon import Meaning

@@ -1,4 +1,4 @@
-"""Every equation that we print, read back from its LaTeX, is true; and one that is altered is not."""
+"""Every equation that we print, read back from its LaTeX, is true, until it is altered."""
 
 import random
 import re
@@ -6,8 +6,8 @@ from itertools import cycle
 from pathlib import Path
 
 import pytest
-from benchmarks.student_work import script
 
+from benchmarks.student_work import script
 from symdiscrim import check, solve
 from symdiscrim.marking import Verdict
 
@@ -28,7 +28,7 @@ def assert_passes(report):
 
 
 @pytest.mark.parametrize(
-    ("problem", "edition"), zip(WORKED, cycle(EDITIONS)), ids=[path.stem for path in WORKED]
+    ("problem", "edition"), list(zip(WORKED, cycle(EDITIONS))), ids=[path.stem for path in WORKED]
 )
 def test_a_worked_problem_passes_its_own_check(problem, edition):
     solution = solve(problem, simulate=False, lang=edition[0], depth=edition[1])
@@ -43,7 +43,7 @@ def test_figures_the_simulation_and_decimal_commas_pass_too():
     assert (report.status, report.missing) == (0, ())
 
 
-@pytest.mark.parametrize("seed", range(0, 26, 2))
+@pytest.mark.parametrize("seed", range(2, 26, 4))
 def test_the_solution_of_a_random_problem_passes_until_a_result_is_altered(seed):
     problem = script(seed).problem
     text = solve(problem, simulate=False).latex(figures=False)

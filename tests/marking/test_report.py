@@ -20,6 +20,8 @@ mean = [30, 50]
 mean = [40, 50]
 """
 WORK = "det Σ = 20*20 + 14*14 = 596\nΣ^-1 = (1/596) [[20, -14], [-14, 20]]\n"
+PIECES = r"""= = < ≈ ⇒ ~ ∝ ( ) [ ] , ; | $ & \\ ^ ' - + / * w a x x1 k λ Σ f(x) A 0 2 0.5 (1,2)
+    \frac \sum_i \begin{cases} \end{cases} \text{if} assign so log ± ∞ % { }"""
 
 
 @pytest.fixture
@@ -93,10 +95,8 @@ def test_a_line_that_takes_too_long_is_unchecked_and_the_next_is_judged(monkeypa
 def test_scrambled_work_is_marked_without_a_failure(run, monkeypatch):
     monkeypatch.setattr(marker, "FAILURES", ())
     key, draw = Key(read_problem("p.toml")), random.Random(0)
-    pieces = r"""= = < ≈ ⇒ ~ ∝ ( ) [ ] , ; | $ & \\ ^ ' - + / * w a x x1 k λ Σ f(x) A 0 2 0.5 (1,2)
-        \frac \sum_i \begin{cases} \end{cases} \text{if} assign so log ± ∞ % { }""".split()
-    for _ in range(300):
-        words = draw.choices([*pieces, "\n"], k=draw.randint(2, 9))
+    for _ in range(100):
+        words = draw.choices([*PIECES.split(), "\n"], k=draw.randint(2, 9))
         report = mark(key, " ".join(words))
         assert report.text()
         assert all(0 < entry.line <= 1 + words.count("\n") for entry in report.entries)

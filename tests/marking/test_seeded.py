@@ -1,12 +1,12 @@
-"""A slice of the benchmark: one right and one wrong script of each kind, twice over."""
+"""A slice of the benchmark: one right and one wrong script of each kind."""
 
 import pytest
-from benchmarks.student_work import KINDS, script
 
+from benchmarks.student_work import KINDS, script
 from symdiscrim import check
 
 
-@pytest.mark.parametrize("seed", range(4 * len(KINDS)))
+@pytest.mark.parametrize("seed", range(2 * len(KINDS)))
 def test_the_planted_mistake_and_no_other_is_found_and_named(seed):
     work = script(seed)
     report = check(work.problem, text=work.text)

@@ -98,7 +98,9 @@ def _is_stretch(desk: Desk, statement: Statement, margin: Margin, favour: Favour
 def _is_between_landmarks(desk: Desk, margin: Margin) -> bool:
     s, samples = desk.key.sheet, desk.key.samples
     bounds = [
-        valued(side, s) or side for side in margin.sides if side not in map(Value, margin.variables)
+        valued(side, s) or side
+        for side in margin.sides
+        if getattr(side, "value", None) not in margin.variables
     ]
     known = [Value(place) for place in landmarks(s)]
     return all(any(fit(samples, b, [k], margin.loose(b)) for k in known) for b in bounds)

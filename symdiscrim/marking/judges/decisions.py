@@ -62,7 +62,7 @@ def _chosen(options: list[Option], text: str, count: int) -> list[Option]:
 
 
 def _in_passing(desk: Desk, remark: Remark, ref: Ref) -> list[Entry]:
-    """A longer sentence may be about something else. It counts only if it ends in the right class."""
+    """A longer sentence may be about something else: it counts only if its class is right."""
     cue = cues.DECIDES.search(remark.text)
     chosen = options_in(desk, remark.text[cue.start() :]) if cue else []
     is_worked = any(POINT in r.quantity.over for r in desk.ledger.stated if r.quantity is not point)
@@ -93,14 +93,14 @@ def at(desk: Desk, place: Form) -> Ref:
     def elsewhere(s: Sheet) -> object:
         return s.suppose({point(0): s.evaluate(place)}, decision(0))
 
-    i = desk.glossary.point_index(place)
+    i = desk.glossary.places.index(place)
     return cell(elsewhere) if i is None else decision(i)
 
 
 def _current(desk: Desk) -> list[Ref]:
-    if desk.glossary.place is not None:
-        return [at(desk, desk.glossary.place)]
-    return [decision(desk.glossary.point)] if desk.key.problem.point_count else []
+    if desk.glossary.places.elsewhere is not None:
+        return [at(desk, desk.glossary.places.elsewhere)]
+    return [decision(desk.glossary.places.point)] if desk.key.problem.point_count else []
 
 
 def verdict(desk: Desk, line: int, ref: Ref, option: Option) -> Entry:

@@ -18,7 +18,7 @@ from symdiscrim.marking.sides import Side, outline
 from symdiscrim.methods.means import mean_of_means
 from symdiscrim.methods.priors import shift
 
-BRINGS_IN_PRIORS = r"(\b|\\)l(og|n)|([<>≤≥]|\\[lg]eq*)(?![=\s]*0\s*$)"
+BRINGS_IN_PRIORS = r"(\b|\\)l(og|n)|^[fg]\b.*([<>≤≥]|\\[lg]eq*)(?![=\s]*0\s*$)"
 SUMS_ABOUT_MEAN = r"^(T|B|S_?\{?[TB])\b"
 
 

@@ -10,7 +10,8 @@ from symdiscrim.marking.verdicts import Entry, Verdict, note
 from symdiscrim.methods.kinds import has_two_classes, is_quadratic
 
 CONICS = {
-    "line pair": r"pair of \w*\s?lines|line pair|two \w*\s?lines|[2二]直線|两条\w{,2}直线|пар\w+ \w*\s?прямых",
+    "line pair": r"(pair of|two) \w*\s?lines|line pair|[2二]直線|两条\w{,2}直线"
+    r"|пар\w+ \w*\s?прямых",
     "circle": r"\bcircle|(?<!楕)円|(?<!椭)圆|окружност",
     "ellipse": r"ellipse|楕円(?!型)|椭圆(?!型)|эллипс",
     "parabola": r"parabola|放物線|抛物线|парабол",

@@ -11,7 +11,7 @@ from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import Form, Num, Value, has_head, lift, log, op, walk
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.marking.agreement import Samples
-from symdiscrim.marking.balls import entries
+from symdiscrim.marking.arithmetic import entries
 from symdiscrim.marking.cells import guarded, valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.names.lexicon import Meaning

@@ -53,7 +53,7 @@ def examine(
     found: list[tuple[Known, Meaning, Diagnosis]] = []
     for pair in pairs:
         is_explained = any(diagnosis.weight == KNOWN for *_, diagnosis in found)
-        if not (is_explained and len(found) > 1):
+        if not (is_explained and len(found) > 2):
             found.append((*pair, _diagnosis(desk, *pair, side)))
     known, meaning, diagnosis = max(found, key=lambda each: each[2].weight)
     for _, _, other in found:

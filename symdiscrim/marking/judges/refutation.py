@@ -1,4 +1,4 @@
-"""An equation or inequality that holds in no way: what is wrong with it, if it is a claim at all."""
+"""An equation or inequality that holds in no way: what is wrong, if it is a claim at all."""
 
 from dataclasses import replace
 

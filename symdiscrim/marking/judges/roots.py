@@ -11,7 +11,7 @@ from symdiscrim.core.forms import Form, Value, op
 from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.marking.agreement import Fit, fit
-from symdiscrim.marking.balls import entries
+from symdiscrim.marking.arithmetic import entries
 from symdiscrim.marking.cells import cell, guarded, refs_in, valued
 from symdiscrim.marking.desk import Condition, Desk
 from symdiscrim.marking.judges.targets import landmarks

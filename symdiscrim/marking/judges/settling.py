@@ -44,8 +44,6 @@ def settle(desk: Desk, head: Side, subject: Meaning, outcome: Outcome) -> None:
         desk, ref, values, exact(written, desk.ledger.own().sheet) if outcome.is_scaled else None
     )
     desk.glossary.attend(ref)
-    if has_head(head.form, "apply"):
-        desk.glossary.take_parameters(head.form, named, like=ref)
     if (head.is_name or named is not subject.form) and (
         meant := _meant(desk, head, named, written)
     ):
@@ -71,7 +69,9 @@ def _values(desk: Desk, outcome: Outcome) -> Values:
 
 def _meant(desk: Desk, head: Side, ref: Ref, written: Form) -> Ref | None:
     """What the name stands for from now on. A variable stays one, and f(x) stays a function."""
-    is_called = has_head(head.form, "apply") and head.form in desk.glossary.bound
+    is_called = head.form in desk.glossary.bound and (
+        has_head(head.form, "apply") or refs_in(written)
+    )
     if (is_variable(head) and head.form != Name("t")) or (is_called and POINT in ref.quantity.over):
         return None
     if not isinstance(roots := attempt(desk.key.sheet, ref), tuple):

@@ -1,5 +1,6 @@
 """Derivatives, integrals, limits and quantiles in a formula, each worked in a cell of its own."""
 
+from collections.abc import Callable
 from typing import Any
 
 import sympy as sp
@@ -22,9 +23,9 @@ def _derivative(s: Sheet, *args: Form) -> Any:
 def _integral(s: Sheet, *args: Form) -> Any:
     """The formula of a density does not hold outside its support, but its law does."""
     integrand, x, low, high = map(s.evaluate, args)
-    is_density = isinstance(args[0], Ref) and args[0].quantity is density
-    if is_density and not s.problem.is_normal and low.is_number and high.is_number:
-        return law(s, *args[0].index).mass((low, high))  # type: ignore[attr-defined]
+    classes = [k for k in s.classes if args[0] == density(k)]
+    if classes and not s.problem.is_normal and low.is_number and high.is_number:
+        return law(s, classes[0]).mass((low, high))
     if integrand.is_polynomial(x) and low.is_finite and high.is_finite:
         return sp.integrate(integrand, (x, low, high))
     return sp.Integral(integrand, (x, low, high))
@@ -39,8 +40,8 @@ def _applied(s: Sheet, function: Form, *args: Form) -> Any:
     return FUNCTIONS[function](*map(s.evaluate, args))
 
 
-FUNCTIONS = {LIMIT: sp.limit, QUANTILE: Quantile}
-OPERATORS = {
+FUNCTIONS: dict[Form, Callable[..., Any]] = {LIMIT: sp.limit, QUANTILE: Quantile}
+OPERATORS: dict[str, Callable[..., Any]] = {
     "derivative": _derivative,
     "partial": _derivative,
     "integral": _integral,

@@ -14,9 +14,9 @@ import sympy as sp
 
 from symdiscrim.core.derivation import symbol
 from symdiscrim.core.evaluation import CONSTANTS
-from symdiscrim.core.forms import Form, Name, Value, op
+from symdiscrim.core.forms import Form, Name, Value, children, has_head, op
 from symdiscrim.core.matrices import squeeze, vector
-from symdiscrim.core.sheet import CLASS, PAIR, POINT, QUANTITIES, Quantity, Ref, Sheet
+from symdiscrim.core.sheet import CLASS, PAIR, POINT, QUANTITIES, Axis, Quantity, Ref, Sheet
 from symdiscrim.core.symbols import name_of
 from symdiscrim.marking.agreement import Freedom
 from symdiscrim.marking.cells import attempt, cell, guarded, refs_in
@@ -62,14 +62,14 @@ class Lexicon:
         self.sheet, self.labels, self._needed, self._asked = s, Labels(s), needed, asked
         self.x = coordinates(s) if s.problem.dimension else ()
         self.weights = trial_weights(s) if self.x else ()
-        self.parameters = {name_of(declared.name): declared for declared in s.problem.symbols}
-        self.at_points: dict[Ref, tuple[Quantity, tuple[Any, ...]]] = {}
+        self.parameters: dict[Form, sp.Symbol] = {name_of(x.name): x for x in s.problem.symbols}
+        self.at_points: dict[Form, tuple[Quantity, tuple[Any, ...]]] = {}
         self.function, self._symbols = cache(self._function), cache(self._spelt_symbols)
 
     def variables(self, name: Form) -> Iterator[Meaning]:
         """Constants, the problem's symbols, and the unknowns of the derivations."""
-        if name in self.parameters or name in CONSTANTS:
-            yield Meaning(Value(self.parameters.get(name, CONSTANTS.get(name))))  # type: ignore[call-overload]
+        if (value := self.parameters.get(name, CONSTANTS.get(name))) is not None:
+            yield Meaning(Value(value))
         elif self.x and isinstance(name, Name):
             yield from (Meaning(Value(x)) for x in self._unknowns.get(name, ()))
 
@@ -106,7 +106,7 @@ class Lexicon:
 
     def _usual(self, senses: Iterable[tuple[Sense, Spelling]]) -> Iterator[Placed]:
         for sense, found in senses:
-            for ref in self.cells(sense.quantity, found.index):
+            for ref in self.cells(sense.quantity, found.slots):
                 yield self.meaning(ref, sense.is_sure), found.where
 
     def _printed(self, spelt: Sequence[Spelling], tier: Tier) -> Iterator[Placed]:
@@ -149,7 +149,7 @@ class Lexicon:
         formula = guarded(lambda: self.sheet.formula(ref)) if is_plain else None
         return formula if isinstance(formula, Ref) else ref
 
-    def cells(self, quantity: Quantity, index: tuple[int, ...]) -> Iterator[Ref]:
+    def cells(self, quantity: Quantity, index: tuple[Any, ...]) -> Iterator[Ref]:
         """A quantity at points stands here as its function of x."""
         axes = [axis for axis in quantity.over if axis is not POINT]
         if axes == [PAIR]:
@@ -157,17 +157,22 @@ class Lexicon:
             return
         if quantity.kind == "direction" and len(self.x) < 2:
             return
-        rest = guarded(lambda: [list(axis.indices(self.sheet)) for axis in axes[len(index) :]])
+        rest = guarded(self._ranges, axes[len(index) :])
         for more in product(*rest) if rest is not None else ():
             full = (*index[: len(axes)], *more)
             yield self.function(quantity, full) if POINT in quantity.over else quantity(*full)
+
+    def _ranges(self, axes: Sequence[Axis]) -> list[list[Any]]:
+        """Of the points, only the first."""
+        return [[0] if axis is POINT else list(axis.indices(self.sheet)) for axis in axes]
 
     def _function(self, quantity: Quantity, index: tuple[Any, ...]) -> Ref:
         def anywhere(s: Sheet) -> Any:
             require(self.x, "the problem has no variables")
             return s.suppose({point(0): vector(self.x)}, quantity(0, *index))
 
-        ref = function(*index) if (function := function_of(quantity)) else cell(anywhere)
+        function = function_of(quantity)
+        ref = cell(anywhere) if function is None else function(*index)
         self.at_points[ref] = quantity, index
         return ref
 
@@ -180,8 +185,7 @@ class Lexicon:
 
     def compound(self, form: Form) -> Ref | None:
         """The cell that a formula such as |S| or μ₁ − μ₂ is our symbol for."""
-        if getattr(form, "head", None) == "det":
-            form = op("abs", *form.args)  # type: ignore[attr-defined]
+        form = op("abs", *children(form)) if has_head(form, "det") else form
         ref = self._compounds.get(form) if refs_in(form) else None
         return ref if ref and attempt(self.sheet, ref) is not None else None
 
@@ -190,23 +194,19 @@ class Lexicon:
         found: dict[Form, Ref] = {}
         for ref in self._refs("plain"):
             name = ref.quantity.symbol
-            form = name if isinstance(name, Form) else guarded(name, self.sheet, *ref.index)
+            form = guarded(name, self.sheet, *ref.index) if callable(name) else name
             if form is not None and not isinstance(form, Ref) and refs_in(form):
                 found.setdefault(form, ref)
         return found
 
     def _refs(self, tier: Tier) -> Iterator[Ref]:
-        """Of a quantity at points, only the first point is listed."""
         needed = {ref.quantity for ref in self._needed()} if tier == "needed" else set()
         for quantity in QUANTITIES.values() if self.sheet.classes else ():
             is_plain = PLAIN_AXES.issuperset(quantity.over)
             if quantity.symbol and (
                 quantity in needed or tier == ("plain" if is_plain else "other")
             ):
-                axes = quantity.over
-                ranges = guarded(
-                    lambda: [[0] if a is POINT else list(a.indices(self.sheet)) for a in axes]
-                )
+                ranges = guarded(self._ranges, quantity.over)
                 for index in islice(product(*ranges), MOST_CELLS) if ranges is not None else ():
                     yield quantity(*index)
 
@@ -233,16 +233,3 @@ class Lexicon:
 
     def has(self, meaning: Meaning) -> bool:
         return all(attempt(self.sheet, ref) is not None for ref in refs_in(meaning.form))
-
-
-def substitution(function: Ref, values: Sequence[Form], variables: Sequence[sp.Symbol]) -> Ref:
-    """A function with values in place of its variables; at infinity, its limit."""
-
-    def rule(s: Sheet) -> Any:
-        given = [e for value in values for e in s.matrix(cell(lambda s, v=value: op("box", v)))]
-        place = dict(zip(variables, given, strict=True))
-        if len(given) == 1 and given[0].is_infinite:
-            return sp.limit(s[function], variables[0], given[0])
-        return Value(s[function].xreplace(place))
-
-    return cell(rule)

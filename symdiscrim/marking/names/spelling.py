@@ -20,10 +20,10 @@ _ORDINALS = ("first|перв|第一", "second|втор|第二", "third|трет|
 
 
 class Spelling(NamedTuple):
-    """`index` fills each @ (a class) and # (a number, from 0). `where` it is evaluated."""
+    """`slots` fill each @ (a class) and # (a number, from 0). `where` it is evaluated."""
 
     pattern: str
-    index: tuple[Any, ...] = ()
+    slots: tuple[Any, ...] = ()
     where: tuple[Form, ...] = ()
 
 
@@ -110,9 +110,9 @@ def _of_call(function: Form, arguments: tuple[Form, ...], labels: Labels) -> Ite
         rest = [side for side, k in zip(sides, classes, strict=True) if k is None]
         where = tuple(entry for side in rest for entry in parts(side, "list"))
         for head in heads:
-            yield Spelling(f"{head.pattern}({inside})", head.index + named, where)
+            yield Spelling(f"{head.pattern}({inside})", head.slots + named, where)
     if len(arguments) == 1:
         for head, word in product(heads, spellings(arguments[0], labels)[-1:]):
-            yield Spelling(f"{head.pattern}({word.pattern})", head.index)
+            yield Spelling(f"{head.pattern}({word.pattern})", head.slots)
     if mark == ",":
         yield from (head._replace(where=arguments) for head in heads)

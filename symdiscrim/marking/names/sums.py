@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice, product
+from typing import Any
 
 from symdiscrim.core.forms import (
     Chain,
@@ -36,10 +37,10 @@ def expansions(form: Form, s: Sheet) -> Iterator[Form]:
     term, *bounds = children(series)
     if len(bounds) == 2 and children(bounds[0])[:1] == (Name("x"),):
         over_x = Op("series", (term, *children(bounds[0]), bounds[1]))
-        yield from expansions(rewrite(form, {series: over_x}.get), s)
+        yield from expansions(_with(form, {series: over_x}), s)
         return
     for terms in islice(_ranges(series, s), MOST_WAYS):
-        whole = rewrite(form, lambda node, terms=terms: add(terms) if node == series else None)  # type: ignore[misc]
+        whole = _with(form, {series: add(terms)})
         yield from islice(expansions(whole, s), MOST_WAYS if len(terms) < 20 else 1)
 
 
@@ -76,25 +77,23 @@ def _numbers(bounds: list[Form]) -> range | None:
     return range(whole[0], whole[1] + 1) if len(whole) == 2 and whole[1] < MOST_TERMS else None
 
 
-def _with(form: Form, values: Mapping[Name, Form]) -> Form:
-    return rewrite(form, values.get)  # type: ignore[arg-type]
+def _with(form: Form, values: Mapping[Any, Form]) -> Form:
+    return rewrite(form, values.get)
 
 
 def indexed(form: Form, labels: Mapping[str, str]) -> Form:
     """With each index letter, in subscripts and in P(j | k), as a label."""
 
-    def label(node: Form) -> Form | None:
+    def labelled(node: Form) -> Form | None:
         if has_head(node, "given"):
-            sides = [
-                Name("G", labels[side.base]) if side in map(Name, labels) else indexed(side, labels)  # type: ignore[attr-defined]
-                for side in children(node)
-            ]
+            classes: dict[Form, Form] = {Name(k): Name("G", label) for k, label in labels.items()}
+            sides = [classes.get(side) or indexed(side, labels) for side in children(node)]
             return Op("given", tuple(sides))
         if isinstance(node, Name) and _is_index(node.sub):
             return replace(node, sub="".join(labels.get(c, c) for c in node.sub))
         return None
 
-    return rewrite(form, label)
+    return rewrite(form, labelled)
 
 
 def _is_index(sub: str) -> bool:

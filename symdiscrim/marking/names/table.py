@@ -115,14 +115,17 @@ _NAMES = {
 
 # What captions call each quantity, the more particular first.
 _PHRASES = {
-    "grand_mean": r"(grand|overall|total|global) mean|全体?の?平均|総平均|总体?(均值|平均)|общ\w+ средн",
+    "grand_mean": r"(grand|overall|total|global) mean|全体?の?平均|総平均|总体?(均值|平均)"
+    r"|общ\w+ средн",
     "mean_of_means": r"mid-?point|中点|середин",
-    "mean_difference": r"difference (of|in|between) (the )?means|mean difference|平均の?差|均值之?差"
+    "mean_difference": r"difference (of|in|between) (the )?means|mean difference"
+    r"|平均の?差|均值之?差"
     r"|разност\w+ средн",
     "precision": r"inverse|precision|逆行列|逆矩阵|обратн\w+ матриц",
     "common_determinant": r"determinant|行列式|определител",
     "within": r"within|群内|级内|級内|组内|类内|внутри",
-    "between": r"between-|between (class|group|scatter|matrix)|群間|級間|组间|类间|меж(групп|класс)",
+    "between": r"between-|between (class|group|scatter|matrix)|群間|級間|组间|类间"
+    r"|меж(групп|класс)",
     "covariance": r"(pooled|common) (co)?variance|プール|合并|共通の?(共?分散)|объедин[её]нн",
     "class_covariance": r"(co)?variance|共?分散|协?方差|ковариац|дисперси",
     "correlation_ratio": r"correlation ratio|相関比|相关比|корреляционн\w+ отношени",
@@ -133,7 +136,8 @@ _PHRASES = {
     "distance_at": r"distance|距離|距离|расстояни",
     "apparent_error": r"apparent error|resubstitution|見かけの|回代",
     "loo_error": r"leave-one-out|cross-validat|交差検証|交叉验证|скользящ",
-    "expected_cost": r"expected (cost|loss)|期待(損失|費用)|(平均|期望)\w*损失|средн\w+ (потер|риск)",
+    "expected_cost": r"expected (cost|loss)|期待(損失|費用)|(平均|期望)\w*损失"
+    r"|средн\w+ (потер|риск)",
     "risk": r"risk|expected (cost|loss)|リスク|风险|риск",
     "error": r"error|misclassification|誤判別|误判|错判|ошибк",
     "thresholds": r"threshold|cut-?off|cut point|boundary|閾値|しきい値|阈值|临界|порог",

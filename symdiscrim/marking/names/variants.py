@@ -157,7 +157,7 @@ def _other_scores(s: Sheet, i: int, k: int) -> list[Form]:
     logs = [log(prior(k) * density_at(i, k))]
     if s.problem.is_normal:
         spread = HALF * log(spread_size(s, k))
-        logs += [score_at(i, k)] + [log_prior(k) - HALF * distance_at(i, k) - spread]
+        logs += [score_at(i, k), log_prior(k) - HALF * distance_at(i, k) - spread]
         logs += [log_prior(k) - HALF * distance_at(i, k)] * is_linear(s)
     if len({s[prior(j)] for j in s.classes}) == 1 or s.problem.rule != "bayes":
         logs += [form - log_prior(k) for form in logs]
@@ -192,8 +192,8 @@ _one_of("one_threshold", thresholds)
 
 @variant()
 def entry(s: Sheet, of: Ref, row: int, column: int) -> Any:
-    value = s.matrix(of)
-    require(value.shape != (1, 1) and row < value.rows and column < value.cols, "no such entry")
+    value = s[of]
+    require(isinstance(value, Matrix) and row < value.rows and column < value.cols, "no such entry")
     return value[row, column]
 
 

@@ -67,6 +67,7 @@ class _Script:
     def passages(self) -> list[Passage]:
         claims, mentions = self._pieces()
         tables = [(span.start, span.end, None) for span in self.spans if span.kind == "table"]
+        places: list[tuple[int, int, Piece | None]]
         places = [(piece.items[0].start, piece.items[-1].end, piece) for piece in claims]
         places = sorted([*places, *tables], key=lambda place: place[0])
         found: list[tuple[int, Passage]] = []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Form
@@ -56,7 +57,7 @@ def read_rows(
         cuts = [m.start() for m in re.finditer(r"\|" if is_markdown else "&", found[0])]
         source = inside[found.start() : found.end()].removesuffix("\\\\")
         edges = cuts if is_markdown else [-1, *cuts, len(source)]
-        cells = [_RULES.sub("", source[a + 1 : b]) for a, b in zip(edges, edges[1:], strict=False)]
+        cells = [_RULES.sub("", source[a + 1 : b]) for a, b in pairwise(edges)]
         if any(cell.strip(" \n:-") for cell in cells):
             line = line_at(start + found.start() + len(source.rstrip()) - 1)
             rows.append(Row(line, " | ".join(c.strip() for c in cells), _read(cells, notation)))

@@ -170,10 +170,8 @@ def _groups_statements(items: list[Item], i: int) -> bool:
     before = _neighbour(items, i, -1)
     if items[i].value in _SYSTEMS:
         first = [item.kind for item in takewhile(lambda item: item.value != "&", inside)]
-        is_label = (
-            first in (["name", "subscript"], ["text"])
-            or inside[0].value.isupper()
-            and len(first) == 1
+        is_label = first in (["name", "subscript"], ["text"]) or (
+            inside[0].value.isupper() and len(first) == 1
         )
         return before.kind not in _JOINS or before.value in "∈→" or is_label
     is_call = before.kind == "word" and before.end == items[i].start
