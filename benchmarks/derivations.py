@@ -101,9 +101,7 @@ def milliseconds(derive, cases):
 
 def maxima_milliseconds(name, cases, folder):
     if name == "bayes":
-        cases = [
-            f"[matrix({s[0]}, {s[1]}), transpose({a}), transpose({b})]" for s, a, b in cases
-        ]
+        cases = [f"[matrix({s[0]}, {s[1]}), transpose({a}), transpose({b})]" for s, a, b in cases]
     script = Path(folder, "peer.mac")
     script.write_text(MAXIMA.format(name=name, cases=f"[{', '.join(map(str, cases))}]"))
     output = run("maxima", "--very-quiet", "-b", script).output
@@ -111,7 +109,10 @@ def maxima_milliseconds(name, cases, folder):
 
 
 def in_process(folder):
-    kinds = {"bayes": (draw_bayes, our_bayes, sympy_bayes), "ratio": (draw_ratio, our_ratio, sympy_ratio)}
+    kinds = {
+        "bayes": (draw_bayes, our_bayes, sympy_bayes),
+        "ratio": (draw_ratio, our_ratio, sympy_ratio),
+    }
     for name, (draw, ours, plain) in kinds.items():
         cases = [draw() for _ in range(COUNT)]
         peers = {"plain SymPy": milliseconds(plain, cases[:30])}
@@ -125,7 +126,9 @@ def in_process(folder):
 def whole_process(folder):
     first, second = draw_ratio()
     Path(folder, "p.toml").write_text(f"[classes.A]\nrows = {first}\n[classes.B]\nrows = {second}")
-    mine = best(*SYMDISCRIM, "solve", "p.toml", "--no-simulate", "-o", "p.tex", folder=folder).seconds
+    mine = best(
+        *SYMDISCRIM, "solve", "p.toml", "--no-simulate", "-o", "p.tex", folder=folder
+    ).seconds
     theirs = best(sys.executable, "-c", SCRIPT.format(rows=first + second)).seconds
     print(f"solve to .tex: {mine:.2f} s, scikit-learn script {theirs:.2f} s, {theirs / mine:.2f}x")
     print(f"import sympy alone: {best(sys.executable, '-c', 'import sympy').seconds:.2f} s")

@@ -4,7 +4,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("derivations", "simulation", "quadratic_error", "tables", "marking", "exams", "scaling")
+BENCHMARKS = (
+    "derivations",
+    "simulation",
+    "quadratic_error",
+    "tables",
+    "marking",
+    "exams",
+    "scaling",
+)
 
 for name in sys.argv[1:] or BENCHMARKS:
     print(f"\n== {name}", flush=True)

@@ -158,9 +158,6 @@ class Derivation:
                 self._topics.add(topic)
                 topic(self)
 
-    def has_written(self, topic: Topic) -> bool:
-        return topic in self._topics
-
     def part(
         self, key: str, /, numbered: bool = True, resume: bool = False, **args: Inline
     ) -> None:
