@@ -57,7 +57,7 @@ class Model:
         return np.atleast_2d(self.setting.array(given(matrix)))
 
     @property
-    def _only_separation(self) -> bool:
+    def only_separation(self) -> bool:
         """All that matters then is one standard variable, along the line through the means."""
         return self.problem.separation is not None and self.problem.groups[0].mean is None
 
@@ -107,7 +107,7 @@ class Model:
 
     @cached_property
     def means(self) -> Array:
-        if self._only_separation:
+        if self.only_separation:
             return np.array([[0], [-np.sqrt(self.setting.number(self.problem.separation))]])
         return np.array([self._mean(k, group) for k, group in enumerate(self.problem.groups)])
 
@@ -149,7 +149,7 @@ class Model:
     @cached_property
     def pooled(self) -> Array:
         problem = self.problem
-        if self._only_separation:
+        if self.only_separation:
             return np.ones((1, 1))
         if problem.covariance is not None:
             return self._square(problem.covariance)
@@ -162,7 +162,7 @@ class Model:
         problem = self.problem
         if problem.within is not None:
             return self._square(problem.within)
-        is_stated = self._only_separation or (problem.covariance, problem.precision) != (None, None)
+        is_stated = self.only_separation or (problem.covariance, problem.precision) != (None, None)
         if is_stated and not problem.has_rows:
             return self.pooled * (self.divisors.sum() if problem.has_sizes else 1)
         if problem.total is not None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -98,6 +98,12 @@ def tie_break(model: Model, by_outcome: Mapping[str, Any]) -> TieBreak:
         return np.where(placed.any(axis=0), placed, best)
 
     return kept
+
+
+def declared_ties(model: Model, spans: Iterable[Iterable[Any]]) -> Callable[[Array], Array]:
+    """Which points lie in the regions printed as ties."""
+    ends = np.array([positions(model, span) for span in spans]).reshape(-1, 2)
+    return lambda points: ((ends[:, :1] <= points[0]) & (points[0] <= ends[:, 1:])).any(axis=0)
 
 
 def scores(model: Model, by_class: Mapping[str, Any]) -> Dissent:

@@ -29,7 +29,7 @@ WIDENINGS = (1, 3, 10, 100)
 
 @dataclass(frozen=True)
 class Tally:
-    """What became of the draws from one class. Those that tie are in no outcome's count."""
+    """What became of the draws from one class. A tie not shared out is in no outcome's count."""
 
     count: int
     outcomes: Array
@@ -42,12 +42,15 @@ class Tally:
 
     @property
     def ties(self) -> int:
-        return self.count - int(self.outcomes.sum())
+        return self.count - round(float(self.outcomes.sum()))
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """With `centres`, the draws' first and second moments about them are kept too."""
+    """With `centres`, the draws' first and second moments about them are kept too.
+
+    Where `is_shared`, a draw that ties counts equally for each of its best outcomes.
+    """
 
     populations: Sequence[Law]
     merits: Merits
@@ -55,6 +58,7 @@ class Experiment:
     dissent: Dissent | None = None
     centres: Array | None = None
     tie_break: TieBreak | None = None
+    is_shared: Callable[[Array], Array] | None = None
 
     def run(self, samples: int, seed: Sequence[int]) -> list[Tally]:
         """Every stream has its own seed, so the result does not depend on the threads."""
@@ -86,9 +90,12 @@ class Experiment:
         best = contenders(merits, self.tolerance)
         best = self.tie_break(points, best) if self.tie_break else best
         count = points.shape[1]
-        if np.count_nonzero(best) != count:
-            best &= best.sum(axis=0) == 1
-        outcomes = np.array([np.count_nonzero(row) for row in best])
+        if np.count_nonzero(best) == count:
+            outcomes = np.array([np.count_nonzero(row) for row in best])
+        else:
+            sharers = best.sum(axis=0)
+            is_counted = (sharers == 1) | (self.is_shared(points) if self.is_shared else False)
+            outcomes = (best * is_counted / np.maximum(sharers, 1)).sum(axis=1)
         dissents = int(np.count_nonzero(self.dissent(points, merits))) if self.dissent else 0
         centred = np.zeros((0, 0)) if self.centres is None else points - self.centres[k][:, None]
         return Tally(count, outcomes, dissents, centred.sum(axis=1), centred @ centred.T)

@@ -90,6 +90,14 @@ class Trial:
         regions = self.answers.get("regions")
         return None if regions is None else printed.tie_break(self.model, regions)
 
+    @property
+    def _declared_ties(self) -> Callable[[Array], Array] | None:
+        problem = self.model.problem
+        if problem.dimension != 1 or problem.reject_cost is not None or "tie" in self.labels:
+            return None
+        spans = (self.answers.get("regions") or {}).get("tie")
+        return printed.declared_ties(self.model, spans) if spans else None
+
     @cached_property
     def points(self) -> Array:
         """Those to classify. Likelihoods belong to one item, of no variables."""
@@ -129,6 +137,7 @@ class Trial:
             self.printed_rule[1] if self.printed_rule else None,
             model.means if self.can_fit else None,
             self._tie_break,
+            self._declared_ties,
         )
         tallies = experiment.run(self.samples, self.seed)
         self.drawn = sum(tally.count for tally in tallies)

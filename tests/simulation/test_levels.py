@@ -45,3 +45,11 @@ def test_large_binomial_coefficients():
     assert solution.simulation.agrees and not solution.simulation.unchecked
     moved = {"discriminant": solution.answers["discriminant"] + sp.Rational(1, 100)}
     assert check(solution.sheet.problem, moved).agrees is False
+
+
+def test_a_region_of_ties_is_shared_equally():
+    """Half of each class lies between 1 and 2, and half of that is misassigned."""
+    solution = symdiscrim.solve(named("Uniform(0, 2)", "Uniform(1, 3)"))
+    assert solution.simulation.agrees
+    one_sided = {"regions": solution.answers["regions"], "class_errors": {"A": 0, "B": 0.5}}
+    assert check(solution.sheet.problem, one_sided).agrees is False

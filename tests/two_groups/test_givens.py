@@ -85,3 +85,23 @@ def test_a_covariance_of_ten_symbols_is_checked():
 def test_a_covariance_of_fifteen_symbols_is_refused():
     with pytest.raises(InputError, match="the limit is 4×4"):
         symdiscrim.solve(general(5))
+
+
+def test_a_separation_says_nothing_of_single_variables():
+    with pytest.raises(InputError, match="number of variables"):
+        symdiscrim.solve({"separation": 4}, ask=["f_to_remove"])
+
+
+def test_a_bound_from_means_and_their_separation():
+    """½ exp(−Δ²/8)"""
+    classes = {"A": {"mean": [1, 2]}, "B": {"mean": [0, 0]}}
+    solution = symdiscrim.solve({"separation": 4, "classes": classes}, ask=["bhattacharyya_bound"])
+    assert solution.answers["bhattacharyya_bound"] == sp.exp(R(-1, 2)) / 2
+    assert "e^{-1/2}" in solution.latex()
+
+
+def test_a_covariance_beside_a_separation_raises_no_alarm():
+    problem = {"separation": 4, "covariance": [[2, 1], [1, 2]], "ask": ["precision"]}
+    solution = symdiscrim.solve(problem)
+    assert solution.answers["precision"] == sp.Matrix([[2, -1], [-1, 2]]) / 3
+    assert solution.simulation.agrees

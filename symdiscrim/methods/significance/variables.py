@@ -20,7 +20,7 @@ from symdiscrim.methods.significance.tails import f_tail
 from symdiscrim.methods.significance.wilks import scatters, wilks
 from symdiscrim.methods.singular import variable_names
 
-VARIABLE = Axis("variable", lambda s: range(s.problem.dimension))
+VARIABLE = Axis("variable", lambda s: range(int(s[variable_count()])))
 
 
 def partial_f(without: Form, including: Form, others: Form | None) -> Form:

@@ -17,10 +17,14 @@ def _location(trial: Trial, name: str, local: Array) -> list[Check]:
 
 
 def _matrix(trial: Trial, name: str, own: Array) -> list[Check]:
+    if trial.model.only_separation:
+        raise Uncheckable
     return trial.compare(name, own, spread(own))
 
 
 def covariances(trial: Trial) -> list[Check]:
+    if trial.model.only_separation:
+        raise Uncheckable
     own = trial.model.covariances
     return trial.compare("covariances", own, np.array([spread(matrix) for matrix in own]))
 

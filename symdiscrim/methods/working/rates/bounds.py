@@ -16,7 +16,7 @@ from symdiscrim.methods.bounds import (
     pair_separation,
 )
 from symdiscrim.methods.densities import density, spread_size
-from symdiscrim.methods.kinds import has_means, has_two_classes, is_linear, is_quadratic
+from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import unknown
 from symdiscrim.methods.priors import prior
@@ -32,7 +32,7 @@ def _power(s: Sheet) -> Form:
 
 def _inequality(d: Derivation) -> None:
     s, t = d.sheet, _power(d.sheet)
-    if s.problem.is_normal and has_means(s):
+    if s.problem.is_normal and s.problem.separation is None:
         d.need(means, model_inverses, *[between_means] * (is_linear(s) and has_two_classes(s)))
     d.part("bounds.title")
     first, second = (prior(k) * density(k) for k in range(2))
