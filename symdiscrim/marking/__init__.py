@@ -4,6 +4,7 @@ script → statements → judges, which match each link against the sheets of th
 """
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -50,7 +51,8 @@ def check(
 
 def mark(key: Key, text: str, name: str = "") -> Report:
     """One script against a key, which keeps what it works out for the next."""
-    return Report(key, judge_script(key, re.sub(r"\r\n?", "\n", text)), name)
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
+    return Report(key, judge_script(key, text), name)
 
 
 def read_work(path: File) -> str:

@@ -12,7 +12,7 @@ def _any(*patterns: str) -> re.Pattern[str]:
 # Before a formula
 DEFINES = _any(
     r"\b(let|set|put|define|write|writing|denote|suppose|say|пусть|положим|обозначим)\b",
-    r"(\b(at|if|when|при|если)|[令设记取当在])\s*$",
+    r"(\b(at|if|when|for|при|для|если)|对于|[令设记取当在])\s*$",
 )
 QUALIFIES = _any(r"\b(of|for|in|to|from)( the)?( class| group)?\s*$")
 SUPPOSES = _any(
@@ -25,6 +25,12 @@ INTRODUCES = _any(
     r"\s*(?P<about>about|approximately|roughly|約|约|примерно)?[\s,、:]*$"
 )
 REGION = re.compile(r"[RΩ](\w+)\s*:\s*$")
+
+OTHER_PRIORS = _any(
+    r"\b(if|when|with|were|without|ignoring)\b.{,24}\b(priors?|costs?)\b.{,12}\b(equal|same|ignored)",
+    r"\b(if|when|with|under|for) equal (priors|costs)|\b(without|ignoring) (the )?(priors?|costs?)",
+    "事前確率[がを](等し|無視)|先验概率相等|不考虑先验|при равных|без учёта",
+)
 
 # After it
 DEFINED = _any(r"\s*(とお[くき]|と置[くき]|とする|とし|のとき|では|なら)")
@@ -70,6 +76,15 @@ def caption(statement: Statement) -> str:
 
 def is_defining(statement: Statement) -> bool:
     return bool(DEFINES.search(caption(statement)) or DEFINED.match(statement.after))
+
+
+def changes_givens(statement: Statement) -> bool:
+    """Whether its sentence asks what equal priors or costs would give."""
+    words = (
+        sentences(statement.before)[-1].rpartition("\n")[2],
+        sentences(statement.after)[0].partition("\n")[0],
+    )
+    return bool(OTHER_PRIORS.search(" ".join(words)))
 
 
 def is_conditional(statement: Statement) -> bool:

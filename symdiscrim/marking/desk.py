@@ -41,7 +41,7 @@ class Desk:
     rounded_numerals: set[Decimal] = field(default_factory=set)
     label_taken: int = -1  # the last statement whose class was named after it
     rule_line: int = -1  # and the line on which it stands
-    is_supposing: bool = False  # whether some symbol of the problem has been given a value
+    supposed_until: int = -1  # the last statement made for other givens than the problem's
 
     def __post_init__(self) -> None:
         self.exact_numerals |= self.key.numerals
@@ -63,6 +63,13 @@ class Desk:
         known = self.key.lexicon.variables
         form = rewrite(form, lambda node: next((m.form for m in known(node)), None))
         return members(form) or (children(form) if has_head(form, "tuple") else (form,))
+
+    @property
+    def is_supposing(self) -> bool:
+        return self.position <= self.supposed_until
+
+    def suppose(self, further: int = 0) -> None:
+        self.supposed_until = max(self.supposed_until, self.position + further)
 
     def note_numerals(self, form: Form, is_rounded: bool) -> None:
         found = {numeral.value for numeral in decimals(form)}

@@ -61,7 +61,7 @@ class Key:
     def __init__(self, problem: Problem | None = None, sheet: Sheet | None = None) -> None:
         self.has_problem = problem is not None
         self.sheet = sheet or (open_sheet(problem) if problem else Sheet(NO_PROBLEM))
-        self.problem = self.sheet.problem
+        self.problem, self._as_stated = self.sheet.problem, problem or NO_PROBLEM
         self.samples = Samples(self.problem, self._middle, self._stretches)
         self.lexicon = Lexicon(self.sheet, lambda: self.asked, lambda: self.pool)
         self._columns: dict[str, list[Column]] = {}
@@ -131,7 +131,7 @@ class Key:
     @cached_property
     def givens(self) -> list[Any]:
         """The values that the problem states, with the rows of a small table."""
-        problem = self.problem
+        problem = self._as_stated
         tables = [problem.points, *[group.rows for group in problem.groups]]
         rows = [t.row(i) for t in tables if t is not None for i in range(min(len(t), MOST_CELLS))]
         stated = [

@@ -7,7 +7,9 @@ from itertools import pairwise
 from flint import ctx
 
 from symdiscrim.core.forms import Form, op
+from symdiscrim.marking import cues
 from symdiscrim.marking.balls import precision
+from symdiscrim.marking.cells import attempt
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.judges import (
     bare,
@@ -25,6 +27,7 @@ from symdiscrim.marking.script import Grid, Passage, Remark, Statement, read_scr
 from symdiscrim.marking.sides import Side, unreadable
 from symdiscrim.marking.verdicts import Entry, Verdict, merged, unchecked
 from symdiscrim.marking.watchdog import OutOfTime, Watchdog
+from symdiscrim.methods.priors import shift
 
 FAILURES = (Exception,)  # one line that defeats SymPy must not cost the rest their marks
 EQUALITIES = ("=", "≈", "∝")
@@ -92,6 +95,8 @@ def _judged(desk: Desk, passages: Sequence[Passage]) -> list[Entry]:
         return decisions.judge(desk, first) or labels.judge(desk, first)
     if isinstance(first, Grid):
         return tables.judge(desk, first)
+    if cues.changes_givens(first) and attempt(desk.key.sheet, shift()) not in (0, None):
+        desk.suppose()
     if len(passages) > 1:
         statements = [p for p in passages if isinstance(p, Statement)]
         whole = replace(first, after=statements[-1].after)

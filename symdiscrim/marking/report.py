@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from symdiscrim.core.forms import Form, children, has_head, walk
 from symdiscrim.core.sheet import Quantity, Ref
 from symdiscrim.core.steps import Document, Inline, Part, Say, Step, Table
 from symdiscrim.documents import Options, Published, phrase
@@ -13,6 +14,7 @@ from symdiscrim.marking.key import Key
 from symdiscrim.marking.verdicts import Entry, Verdict, note
 
 FOUND_WRONG, NOT_ALL_JUDGED = 1, 3
+WIDEST_CELL = 32  # nodes in a formula
 LONGEST_QUOTATION = 300  # characters
 
 
@@ -76,13 +78,23 @@ class Report(Published):
         return Document(title, tuple(part for part in parts if part.steps))
 
     def _lines(self) -> Iterator[Step]:
+        """A table, if every formula fits in a cell; otherwise each line under its mark."""
         header = tuple(map(note, ("line", "work", "mark", "comment")))
         rows = [
             (e.line, e.form or _quoted(e.source), note(e.verdict), _sentences(e.comment))
             for e in self.entries
         ]
-        if rows:
-            yield Step(None, (Table(header, tuple(rows)),))
+        if all(map(_is_narrow, self.entries)):
+            yield from [Step(None, (Table(header, tuple(rows)),))] if rows else ()
+            return
+        for entry, (line, work, mark, comment) in zip(self.entries, rows, strict=True):
+            caption = note("marked", line=line, mark=mark)
+            yield (
+                Step(caption, (entry.form,))
+                if entry.form
+                else Step(note("then", first=caption, rest=work))
+            )
+            yield from [Step(comment)] if entry.comment else ()
 
     def _summary(self) -> Iterator[Step]:
         counts = Counter(entry.verdict for entry in self.entries)
@@ -96,6 +108,13 @@ class Report(Published):
             yield Step(note("not-judged", lines=tuple(lines)))
         if self.missing:
             yield Step(note("missing", answers=tuple(Say(f"ask.{name}") for name in self.missing)))
+
+
+def _is_narrow(entry: Entry) -> bool:
+    forms = [entry.form, *[value for said in entry.comment for value in said.args.values()]]
+    nodes = [list(walk(form)) for form in forms if isinstance(form, Form)]
+    has_matrix = any(has_head(n, "row") and len(children(n)) > 1 for each in nodes for n in each)
+    return not has_matrix and all(len(each) <= WIDEST_CELL for each in nodes)
 
 
 def _quoted(source: str) -> str:

@@ -82,7 +82,7 @@ class Side:
         if is_literal(form):
             least = 0 if self.relation == "≈" else LEAST_ROUNDED_INTEGER
             return found | {numeral for numeral in numerals(form) if numeral.value >= least}
-        if not found or is_final(form):
+        if not found or is_final(form) or self.relation == "≈":
             return found
         known = self.desk.exact_numerals - self.desk.rounded_numerals
         looked_up = {z for node in walk(form) if has_head(node, "Phi") for z in children(node)}

@@ -93,6 +93,10 @@ SCRIPTS = {
     "priors never brought in": (PRIORS, """
         f(x) = (4/3)(x1 + x2)               # wrong prior-left-out
     """),
+    "a boundary, and the one that other priors would give": (PRIORS, """
+        With equal priors, x1 + x2 = 0      # unchecked
+        The boundary is x2 = -x1 + 0.52     # wrong prior-inverted
+    """),
     "an inequality for no class": (PRIORS, """
         x1 + x2 < -0.75 ln 2                # unchecked
     """),
@@ -165,6 +169,7 @@ SCRIPTS = {
     "two thresholds": (NESTED, """
         x^2 = (8/3) ln 2                    # correct
         x = ±1.36                           # rounded
+        Choose B if x < -1.36 or x > 1.36   # rounded
         R_B = (-∞, -1.36) ∪ (1.36, ∞)       # rounded
         Assign to A if |x| > 1.36           # wrong inside-for-outside
     """),
@@ -180,6 +185,7 @@ SCRIPTS = {
         R(ill) = 0.095 × 50 = 4.75          # wrong costs-transposed
     """),
     "counts": (COUNTS, """
+        Choose A for x = 0, 1, 2, 3         # correct
         Choose B if x ≥ 4                   # correct
         Choose A if x ≤ 4                   # wrong
         so the item goes to A               # follows

@@ -14,7 +14,7 @@ from symdiscrim.marking.judges.favour import Favour
 from symdiscrim.marking.judges.margins import Margin
 from symdiscrim.marking.judges.targets import Target, landmarks, region_margin
 from symdiscrim.marking.script import Statement
-from symdiscrim.marking.shapes import symbols_in
+from symdiscrim.marking.shapes import is_particular, symbols_in
 from symdiscrim.marking.terms import terms
 from symdiscrim.marking.verdicts import Entry, supposition, unchecked
 from symdiscrim.methods.regions import thresholds
@@ -38,12 +38,12 @@ def judge(
     ):
         return supposition(margin.line)
     is_bound = margin.is_simple and margin.variables.isdisjoint(symbols_in(margin.right))
-    is_ray = bool(rules) and is_partial and not favour.is_explicit
+    is_ray = bool(rules) and is_partial and (is_particular(margin.right) or not favour.is_explicit)
     if not (key.has_problem and is_bound and (is_ray or margin.unknown)) or refs_in(margin.right):
         return None
     if key.has_number(margin.right, margin.loose(margin.right)):
         return supposition(margin.line)
-    return unchecked(margin.line, "no-such-equation") if is_ray else None
+    return unchecked(margin.line, "no-such-equation") if is_ray and not favour.is_explicit else None
 
 
 def _is_coordinate(desk: Desk, margin: Margin) -> bool:

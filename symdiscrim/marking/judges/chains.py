@@ -140,7 +140,8 @@ class Chain:
             return None
         if not conditions.may_be_one(desk, self.previous, side, is_long):
             return None
-        is_certain = not is_named or (heads.is_variable(self.head) and not is_suited)
+        is_open = not is_suited or outline(desk, side.meaning.form).variables
+        is_certain = not is_named or bool(heads.is_variable(self.head) and is_open)
         return conditions.judge(desk, self.statement, (self.previous, side), is_certain=is_certain)
 
     def _unnamed(self, side: Side, knowns: list[Known], suited: Pairs) -> Entry:

@@ -13,6 +13,7 @@ from symdiscrim.marking.shapes import symbols_in
 from symdiscrim.marking.sides import Side
 from symdiscrim.marking.verdicts import Entry, Verdict, note, supposition, to_digits, unchecked
 
+SUPPOSED_FOR = 2  # statements after a symbol is given a value
 SIGNS = {"≠": (-1, 1), "=": (0,), "≈": (0,), "≤": (0, 1), "≥": (0, 1), "<": (1,), ">": (1,)}
 
 
@@ -23,7 +24,7 @@ def judge(desk: Desk, statement: Statement, margin: Margin) -> Entry:
     s, is_conditional = desk.key.sheet, cues.is_conditional(statement)
     is_symbolic = symbols_in(valued(margin.form, s) or margin.form)
     if is_symbolic and (margin.is_equation or guarded(s.sign, exact(margin.form, s)) is None):
-        desk.is_supposing |= margin.is_equation
+        desk.suppose(SUPPOSED_FOR if margin.is_equation else -1)
         return supposition(margin.line) if is_conditional else unchecked(margin.line, "depends")
     caption = cues.caption(statement)
     is_rule = caption.endswith(":") and options_in(desk, caption) and "(x)" in statement.source

@@ -40,7 +40,7 @@ def judge(desk: Desk, remark: Remark) -> list[Entry]:
         return [verdict(desk, remark.line, places[0], options[0])] if is_tie else []
     if not _decides(text, options):
         return []
-    if cues.GENERALISES.search(text):
+    if cues.GENERALISES.search(text) or cues.OTHER_PRIORS.search(text):
         return _in_passing(desk, remark, places[0])
     chosen = zip(places, _chosen(options, text, len(places)), strict=False)
     return [verdict(desk, remark.line, ref, option) for ref, option in chosen]
@@ -75,7 +75,9 @@ def _in_passing(desk: Desk, remark: Remark, ref: Ref) -> list[Entry]:
 def _is_about_rule(desk: Desk, remark: Remark) -> bool:
     """The words that go with an inequality in x."""
     follows_rule = desk.label_taken == desk.position - 1 >= 0 and remark.line <= desk.rule_line + 1
-    return (follows_rule and not _PLACE.search(remark.text)) or remark.text.endswith(":")
+    return (follows_rule and not _PLACE.search(remark.text)) or bool(
+        cues.LEADS_IN.search(remark.text)
+    )
 
 
 def _places(desk: Desk, text: str) -> Iterator[Ref]:

@@ -5,20 +5,21 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symdiscrim.core.derivation import symbol
-from symdiscrim.core.forms import Form, Value, has_head, walk
+from symdiscrim.core.forms import Form, Name, Value, has_head, walk
 from symdiscrim.core.sheet import Ref
 from symdiscrim.marking import cues
 from symdiscrim.marking.cells import formula_cell, guarded, refs_in
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.explanation import right_value
-from symdiscrim.marking.judges import roots
+from symdiscrim.marking.judges import decisions, roots
+from symdiscrim.marking.judges.favour import favoured
 from symdiscrim.marking.judges.mistakes import Mistake
 from symdiscrim.marking.matching import Known
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.script import Statement
-from symdiscrim.marking.shapes import is_final
+from symdiscrim.marking.shapes import is_final, members
 from symdiscrim.marking.sides import Side, outline
-from symdiscrim.marking.verdicts import Entry, Verdict, note, supposition
+from symdiscrim.marking.verdicts import Entry, Verdict, merged, note, supposition
 
 
 def in_passing(
@@ -50,6 +51,8 @@ def judge(desk: Desk, statement: Statement, sides: Sequence[Side], near: Mistake
     `near` is what the name would be a mistake in, if it had one of its unsure meanings.
     """
     name, side, meant = sides[0].form, sides[1], near.known.meaning.form if near else None
+    if name == Name("x") and cues.is_defining(statement) and desk.key.lexicon.x:
+        return _place(desk, statement, side)
     is_wanted = meant is not None and any(ref in desk.key.pool for ref in refs_in(meant))
     is_worked = len(sides) > 2 or not is_final(side.meaning.form)
     is_function = outline(desk, side.meaning.form).variables
@@ -65,6 +68,19 @@ def judge(desk: Desk, statement: Statement, sides: Sequence[Side], near: Mistake
         found = right_value(desk, meant, desk.ledger.own(), "if-meant")
         comment += [note("if-meant", name=ours, **said.args) for said in found]
     return Entry(side.line, Verdict.UNCHECKED, tuple(comment))
+
+
+def _place(desk: Desk, statement: Statement, side: Side) -> Entry:
+    """ "At x = 3" says where the next decision is made; "choose A for x = 0, 1" makes some."""
+    places = members(side.meaning.form) if len(desk.key.lexicon.x) == 1 else None
+    desk.glossary.places.elsewhere, favour = (
+        None if places else side.meaning.form,
+        favoured(desk, statement),
+    )
+    if not (favour.is_explicit and favour.group is not None):
+        return supposition(side.line)
+    refs = [decisions.at(desk, place) for place in places or [side.meaning.form]]
+    return merged(decisions.verdict(desk, side.line, ref, favour.group) for ref in refs)[0]
 
 
 def _is_no_result(desk: Desk, meaning: Meaning) -> bool:

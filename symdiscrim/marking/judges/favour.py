@@ -45,4 +45,5 @@ def favoured(desk: Desk, statement: Statement) -> Favour:
 
 def _consequent(statement: Statement) -> str:
     after = statement.after.lstrip() if cues.CONSEQUENT.match(statement.after) else statement.after
-    return cues.OTHERWISE.split(sentences(after)[0].partition("\n")[0])[0]
+    clause = cues.OTHERWISE.split(sentences(after)[0].partition("\n")[0])[0]
+    return clause.rpartition("より")[2]  # B より A: A rather than B

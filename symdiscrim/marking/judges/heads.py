@@ -56,6 +56,8 @@ class Candidates:
         desk, letter = self.desk, getattr(self.head.form, "base", "f")
         if meaning.is_sure:
             return True
+        if has_head(self.head.form, "apply") and self.head.form in desk.glossary.bound:
+            return False
         if meaning.foreign is not None:
             value = exact(self.side.meaning.form, desk.key.sheet)
             return not (isinstance(value, sp.Integer) and abs(value) < 100)
@@ -69,7 +71,7 @@ class Candidates:
 def offer_captions(desk: Desk, statement: Statement, head: Side) -> Side:
     """In "grand mean = …" or "the inverse of S = …", the words say what is meant."""
     name, glossary, words = head.form, desk.glossary, cues.caption(statement)
-    if not (desk.key.has_problem and head.is_name):
+    if not (desk.key.has_problem and head.is_name) or is_variable(head):
         return head
     is_label = glossary.lexicon.labels.of_form(name) is not None
     is_word = isinstance(name, Name) and len(name.base) > (3 if name.base.isascii() else 1)

@@ -48,11 +48,9 @@ def _column(desk: Desk, grid: Grid, rows: list[Row], j: int) -> list[Entry]:
     place, has_values = _place(desk, grid, rows[0]), any(_is_value(desk, cell) for cell in cells)
     if _is_numbering(cells) or (not j and (place == cells[0].form or not has_values)):
         return []
-    found = (
-        _by_header(desk, grid, rows, j)
-        or _as_decisions(desk, grid, rows, j)
-        or _by_model(desk, rows, cells)
-    )
+    found = _by_header(desk, grid, rows, j) or _as_decisions(desk, grid, rows, j)
+    if not found or (not has_values and not all(entry.verdict.is_right for entry in found)):
+        found = _by_model(desk, rows, cells) or found  # the decisions may be another rule's
     is_coordinate = (
         place is not None and header.form and any(desk.key.lexicon.variables(header.form))
     )

@@ -30,6 +30,7 @@ __all__ = [
 ]
 
 Passage = Statement | Remark | Grid
+LONGEST_JOINT = 24  # characters that an "or" and its markup take
 LONGEST_CONTEXT = 400  # characters of prose kept on either side of a statement
 _CALCULATES = re.compile(
     r"(?i)(\b(half|twice|double|third|quarter|root|square|percent|inverse|log\w*)|%)( of)? $"
@@ -73,7 +74,8 @@ class _Script:
         found: list[tuple[int, Passage]] = []
         position = 0
         for (start, end, piece), following in zip(places, [*places[1:], None], strict=False):
-            found += self._remarks(position, start)
+            is_joined = piece and piece.joint in ("or", "and") and start - position < LONGEST_JOINT
+            found += () if is_joined else self._remarks(position, start)
             before = self._prose(max(position, start - LONGEST_CONTEXT), start)
             stop = min(following[0] if following else len(self.text), end + LONGEST_CONTEXT)
             if piece:

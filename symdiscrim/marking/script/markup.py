@@ -33,6 +33,8 @@ _WRAPPER = re.compile(
     rf"|\\(?:under|over)brace\s*\{{(?P<braced>{_INSIDE})\}}(?:\s*[_^]\s*(?:{_GROUP}|\w))?",
     re.DOTALL,
 )
+_MATRIX = re.compile(r"\\begin\{(\w*matrix)\}.{,20000}?\\end\{\1\}", re.DOTALL)
+_ALIGNED = re.compile(r"\\begin\{aligned\}.*?\\end\{aligned\}", re.DOTALL)
 _DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math|dmath"
 _SPAN = re.compile(
     r"\\\\|\\\$"
@@ -71,7 +73,8 @@ def cleaned(text: str) -> str:
     comment = r"(?<!\\)%.*" if is_document else r"^[ \t]*%.*|(?<=[^\d\s\\])[ \t]*%.*"
     text = re.sub(comment, "", text, flags=re.MULTILINE)
     if "\\" in text or "<!--" in text:
-        text = _UNPRINTED.sub(lambda found: _blank(found[0]), _expanded(text))
+        text = _MATRIX.sub(_with_whole_entries, _expanded(text))
+        text = _UNPRINTED.sub(lambda found: _blank(found[0]), text)
         text = _unwrapped(_WRAPPER, re.sub(r"\\(?:short)?intertext", r"\\text", text))
     return text
 
@@ -101,6 +104,11 @@ def without_furniture(text: str, found: list[Span]) -> str:
         if span.kind != "prose":
             shown[span.start : span.end] = text[span.start : span.end]
     return "".join(shown)
+
+
+def _with_whole_entries(matrix: re.Match[str]) -> str:
+    """A long entry may be broken over rows of its own."""
+    return _ALIGNED.sub(lambda entry: re.sub(r"\\\\|&|\\quad", " ", entry[0]), matrix[0])
 
 
 def _blank(text: str) -> str:
