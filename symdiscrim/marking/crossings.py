@@ -89,7 +89,10 @@ def _has_corners(*forms: Form) -> bool:
     is_written = any(
         has_head(n, "abs", "min", "max", "cases") for form in forms for n in walk(form)
     )
-    return is_written or any(v.has(sp.Abs, sp.Min, sp.Max, sp.Piecewise) for v in values_in(forms))
+    pieced = [
+        any(v.has(sp.Abs, sp.Min, sp.Max, sp.Piecewise) for v in values_in([f])) for f in forms
+    ]
+    return is_written or len(set(pieced)) > 1
 
 
 def _vanishes(samples: Samples, form: Form) -> bool:

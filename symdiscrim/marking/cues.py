@@ -33,7 +33,7 @@ OTHER_PRIORS = _any(
 )
 
 # After it
-DEFINED = _any(r"\s*(とお[くき]|と置[くき]|とする|とし|のとき|では|なら)")
+DEFINED = _any(r"\s*(:|とお[くき]|と置[くき]|とする|とし|のとき|では|なら)")
 SUPPOSED = _any(r"\s*[,、]?\s*(なら|のとき|の場合|であれば|时)")
 CONSEQUENT = _any(r"\s*(,?\s*(then|assign|choose|classify|то)\b|[,、]?\s*(なら|のとき|时|则))")
 OTHERWISE = _any("otherwise|else|иначе|противном|否则|それ以外|でなければ|さもな")
@@ -48,7 +48,7 @@ DECIDES = _any(
     r"относи[мт]|отнес[тёе]|принадлеж|выбира|решение\b|ответ",
 )
 THEREFORE = _any(r"\b(so|hence|thus|therefore|значит)\b|[⇒→]|よって|したがって|ので|所以|故")
-CONCLUDES = _any(rf"[\s,;]*({THEREFORE.pattern})[\s,、]*(it is )?(class |group )?\w+\W*$")
+CONCLUDES = _any(rf"({THEREFORE.pattern})[\s,、]*((\w+ ){{1,3}}is (in |an? )?)?G\W*$")
 GENERALISES = _any(
     r"\b(if|iff|when|whenever|where|otherwise|else|unless|not|no|would|every\w*|always|never)\b",
     r"\b(each|all|any|chance|probability|errors?|misclass\w+|members?|rule|region|side)\b",

@@ -9,7 +9,7 @@ from typing import Any
 from flint import arb
 
 from symdiscrim.core.forms import Form, Num, has_head, log, rewrite
-from symdiscrim.core.sheet import Quantity, Ref, Rule
+from symdiscrim.core.sheet import CLASS, Quantity, Ref, Rule
 from symdiscrim.core.steps import Say
 from symdiscrim.marking.arithmetic import entries
 from symdiscrim.marking.balls import NOTHING
@@ -38,8 +38,14 @@ class Diagnosis:
     @property
     def comment(self) -> list[Say]:
         """Beside a known slip, the small repairs that would also mend it are not worth telling."""
-        is_known = any(said.key.startswith("slip.") for said in self.slips.values())
-        return [said for name, said in self.slips.items() if not (is_known and name in SMALL_SLIPS)]
+        told = [
+            said for name, said in self.slips.items() if not (self.known and name in SMALL_SLIPS)
+        ]
+        return [note("perhaps")] * (len(self.known) > 1) + told
+
+    @property
+    def known(self) -> list[str]:
+        return [name for name, said in self.slips.items() if said.key.startswith("slip.")]
 
     def adopt(self, ledger: Ledger, stated: Sequence[Ref]) -> None:
         """A slip in a step that was not written bears on later lines too."""
@@ -115,7 +121,8 @@ def _known_slips(
                 continue
             siblings = sum(other.quantity is ref.quantity for other in places)
             for name, rule in ref.quantity.slips.items():
-                for at in (ref, ref.quantity)[: min(siblings, 2)]:
+                is_table = ref.quantity.over == (CLASS, CLASS)  # a slip in one is a slip in all
+                for at in (ref, ref.quantity)[is_table : min(siblings + is_table, 2)]:
                     tried = [s for s in starts if ref in s.lineage and at not in s.swaps]
                     slipped = (s.swapped({at: rule}) for s in tried[: 1 + len(ledger.scales)])
                     if made := next((s for s in slipped if holds(written, s)), None):

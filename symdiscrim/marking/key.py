@@ -20,8 +20,8 @@ from symdiscrim.marking.model_tables import DEPTHS, Column, columns
 from symdiscrim.marking.names.lexicon import Lexicon
 from symdiscrim.marking.names.variants import chi_cut
 from symdiscrim.marking.terms import terms
-from symdiscrim.methods.boundary import boundary, score_weights
-from symdiscrim.methods.discriminant import discriminant, weights
+from symdiscrim.methods.boundary import boundary, score_cut, score_weights
+from symdiscrim.methods.discriminant import cutoff, discriminant, weights
 from symdiscrim.methods.distances import distance, distance_at, separation
 from symdiscrim.methods.lagrange import direction
 from symdiscrim.methods.means import grand_mean, mean
@@ -34,7 +34,13 @@ MOST_SPANS = 8
 MOST_FORKS_KEPT = 2000
 MOST_CELLS = 60  # of one quantity, or rows of one class, that a bare value is compared with
 USUAL = (separation, weights, distance_at, distance, grand_mean, joint)
-RESTATES = {weights(): [direction()], score_weights(): [direction()], discriminant(): [boundary()]}
+RESTATES = {
+    weights(): [direction()],
+    direction(): [weights()],
+    score_cut(): [cutoff()],
+    score_weights(): [direction()],
+    discriminant(): [boundary()],
+}
 WRITTEN = ("value", "matrix", "vector", "direction", "signless", "equation")
 NO_PROBLEM = Problem(groups=(), dimension=0)
 

@@ -105,6 +105,7 @@ class Ledger:
         self.roundings: dict[Ref, Any] = {}  # of right values
         self.own_roundings: dict[Ref, Any] = {}  # those, and the roundings of wrong ones
         self.slips: dict[Quantity | Ref, Rule] = {}  # made in steps that were not written
+        self._made: dict[tuple[str, Quantity], Ref] = {}
         self.stated: dict[Ref, None] = {}
         self.scales: list[Rule] = []  # for `score_weights`: how the author scales the score
 
@@ -121,6 +122,13 @@ class Ledger:
             self.own_roundings[ref] = values.rounded
         if values.rounded is not None and values.is_right:
             self.roundings[ref] = values.rounded
+
+    def is_new(self, slips: Sequence[str], refs: Sequence[Ref]) -> bool:
+        """The same slip, made again in the same quantity of another class, counts once."""
+        made = {(slip, ref.quantity): ref for slip in slips for ref in refs}
+        is_again = any(self._made.get(key, ref) != ref for key, ref in made.items())
+        self._made |= made
+        return not is_again
 
     def adopt(self, conventions: Conventions) -> None:
         self.conventions = self.conventions | conventions

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from flint import ctx
 
-from symdiscrim.core.forms import Form, op
+from symdiscrim.core.forms import Form, Name, has_head, op, walk
 from symdiscrim.marking import cues
 from symdiscrim.marking.balls import precision
 from symdiscrim.marking.cells import attempt
@@ -23,7 +23,7 @@ from symdiscrim.marking.judges import (
 )
 from symdiscrim.marking.key import Key
 from symdiscrim.marking.names.sums import indexed, instances
-from symdiscrim.marking.script import Grid, Passage, Remark, Statement, read_script
+from symdiscrim.marking.script import Grid, Operand, Passage, Remark, Statement, read_script
 from symdiscrim.marking.sides import Side, unreadable
 from symdiscrim.marking.verdicts import Entry, Verdict, merged, unchecked
 from symdiscrim.marking.watchdog import OutOfTime, Watchdog
@@ -119,7 +119,23 @@ def _instance(statement: Statement, classes: dict[str, str]) -> Statement:
 
 def _sides(desk: Desk, statement: Statement) -> list[Side]:
     relations = ("=", *statement.relations)
-    return [Side(desk, *pair) for pair in zip(statement.operands, relations, strict=True)]
+    return [
+        Side(desk, _whole(o), sign) for o, sign in zip(statement.operands, relations, strict=True)
+    ]
+
+
+def _whole(operand: Operand) -> Operand:
+    """(a₁, a₂) is the vector a."""
+    names = [
+        node
+        for form in operand.readings[:1]
+        for node in walk(form)
+        if not has_head(node, "tuple", "matrix", "row", "transpose")
+    ]
+    for letter in "awb":
+        if len(names) > 1 and names == [Name(letter, str(j + 1)) for j in range(len(names))]:
+            return replace(operand, readings=(Name(letter),))
+    return operand
 
 
 def _statement(desk: Desk, statement: Statement) -> Iterator[Entry]:
@@ -134,13 +150,17 @@ def _statement(desk: Desk, statement: Statement) -> Iterator[Entry]:
         cuts = [i for i, side in enumerate(sides) if side.relation not in EQUALITIES]
         for start, end in pairwise([0, *cuts, len(sides)]):
             left, head = (_sides(desk, statement)[i] for i in (start - 1, start))
-            yield from _bounded(desk, statement, [left, head]) if start else ()
             run = [
                 heads.offer_captions(desk, statement, Side(desk, head.operand)),
                 *sides[start + 1 : end],
             ]
             found = chains.judge(desk, statement, run) if len(run) > 1 else []
             yield from found
+            yield from (
+                _bounded(desk, statement, [left, Side(desk, head.operand, head.relation)])
+                if start
+                else ()
+            )
             if start and any(entry.verdict == Verdict.WRONG for entry in found):
                 _bounded(desk, statement, [left, Side(desk, run[-1].operand, head.relation)])
     yield from bare.chosen_weights(desk, statement)

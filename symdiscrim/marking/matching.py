@@ -12,7 +12,7 @@ from symdiscrim.marking.cells import refs_in, valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.ledger import Outlook
 from symdiscrim.marking.names.lexicon import Meaning
-from symdiscrim.marking.shapes import is_particular
+from symdiscrim.marking.shapes import is_final, is_particular
 from symdiscrim.marking.sides import Side, outline
 from symdiscrim.marking.verdicts import Verdict, to_digits, worst
 
@@ -74,7 +74,10 @@ def identify(desk: Desk, side: Side) -> Match | None:
 def _matches(desk: Desk, knowns: Iterable[Known], side: Side) -> Iterator[Match]:
     tried = []
     firsts = ((known, meaning) for known in knowns for meaning in islice(side, 1))
-    others = ((known, meaning) for known in knowns for meaning in islice(side, 1, None))
+    variables = outline(desk, side.meaning.form).variables
+    is_in_x = variables and variables <= set(desk.key.lexicon.x) and is_final(side.meaning.form)
+    usual = (k for k in knowns if not is_in_x or (k.meaning.is_sure and k.meaning.foreign is None))
+    others = ((known, meaning) for known in usual for meaning in islice(side, 1, None))
     for known, meaning in islice(chain(firsts, others), MOST_PAIRS):
         tried.append((known, meaning))
         outlooks = desk.ledger.likely(refs_in(known.meaning.form, meaning.form))
@@ -82,11 +85,13 @@ def _matches(desk: Desk, knowns: Iterable[Known], side: Side) -> Iterator[Match]
     suited = (pair for pair in tried if suits(desk, pair[0].meaning, pair[1]))
     for known, meaning in islice(suited, MOST_PURSUED):
         claimed = refs_in(known.meaning.form)
-        is_open = known.meaning.is_sure or not _is_rough(side.loose(meaning.form))
-        outlooks = desk.ledger.unlikely(
-            [*claimed, *refs_in(meaning.form)], claimed if is_open else None
-        )
-        yield from _held(known, meaning, outlooks, side)
+        is_rough = _is_rough(side.loose(meaning.form))
+        outlooks = desk.ledger.unlikely([*claimed, *refs_in(meaning.form)], claimed)
+        for match in _held(known, meaning, outlooks, side):
+            is_new = match.outlook.conventions != desk.ledger.conventions
+            is_chancy = not is_particular(meaning.form) or (is_rough and match.fit.is_rounded)
+            if known.meaning.is_sure or not (is_new and is_chancy):
+                yield match
 
 
 def _is_rough(loose: Set[Num]) -> bool:

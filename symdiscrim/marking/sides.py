@@ -37,6 +37,9 @@ class Outline(NamedTuple):
         return (is_list or self.size == other.size) and are_alike
 
 
+NUMBER = Outline((1, 1), frozenset())
+
+
 class Side:
     def __init__(self, desk: Desk, operand: Operand, relation: str = "=") -> None:
         self.desk, self.operand, self.relation, self.line = desk, operand, relation, operand.line
@@ -119,7 +122,7 @@ def outline(desk: Desk, form: Form) -> Outline:
     """Raises Undefined if the form has no value."""
     here = valued(form, desk.key.sheet) or valued(form, desk.ledger.own().sheet)
     if here is None:
-        raise Undefined(why="it has no value in this problem")
+        raise Undefined(why="the problem does not determine what it names")
     symbols, listed = symbols_in(here), members(here)
     balls = [desk.key.samples.generic[0].measure(each) for each in listed or [here]]
     if not symbols and not all(is_defined(entry) for ball in balls for entry in entries(ball)):

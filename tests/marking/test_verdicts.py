@@ -34,6 +34,13 @@ COUNTS = {
     "classes": {"A": {"distribution": "Poisson(2)"}, "B": {"distribution": "Poisson(6)"}},
 }
 
+# The scores are x₁ − 1/2, 2x₁ + 2x₂ − 6 and x₂ − 1, each less log 3.
+THREE = {
+    "covariance": [[1, 0], [0, 2]],
+    "points": [[2, 2]],
+    "classes": {"1": {"mean": [1, 0]}, "2": {"mean": [2, 4]}, "3": {"mean": [0, 2]}},
+}
+
 SCRIPTS = {
     "arithmetic alone": (None, r"""
         133/242 ≈ 0.550                     # rounded
@@ -178,6 +185,21 @@ SCRIPTS = {
     """),
     "a branch lost": (NESTED, """
         Assign to B if x > 1.36             # wrong root-lost
+    """),
+    "a letter that means something else": (PRIORS, """
+        c = ln(π_B/π_A) = -0.693            # rounded
+        a = w'x + w_0 = 0.0265              # rounded
+        v = (1, 2)                          # unchecked
+        Let v = (2, -1)                     # correct
+    """),
+    "scores without their equal priors": (THREE, """
+        h1(x) = x1 - 0.5                    # convention
+        h2(x) = 2x1 + 2x2 - 12              # wrong half-dropped
+        h1 = 1.5, h2 = -4                   # follows
+    """),
+    "numbering and full-width type": (SCREENING, """
+        （1）P（ill|x）＝0.296                # rounded
+        （2）so the patient is ill           # correct
     """),
     "labels that are words": (SCREENING, """
         P(ill | x) = 0.04/0.135 = 0.296     # rounded

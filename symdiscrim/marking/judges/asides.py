@@ -26,7 +26,10 @@ def judge(
     """None if it is meant as one of the `rules` after all."""
     key = desk.key
     spans = [symbols_in(valued(rule.margin, key.sheet) or margin.form) for rule in rules]
-    is_partial = all(margin.variables < span - set(key.problem.symbols) for span in spans)
+    are_wider = [margin.variables < span - set(key.problem.symbols) for span in spans]
+    is_partial = all(are_wider) or (
+        len(key.problem.groups) > 2 and len(margin.variables) < len(key.lexicon.x)
+    )
     if margin.is_equation:
         is_case = margin.relation == "≠" or (is_partial and _is_coordinate(desk, margin))
         return supposition(margin.line) if is_case or _fixes_scale(desk, margin) else None

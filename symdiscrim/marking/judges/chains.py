@@ -98,14 +98,20 @@ class Chain:
     def _settle(self, known: Known, value: Meaning, is_scaled: bool) -> None:
         """Once a chain has a value, it keeps its scale."""
         self.subject, self.is_scaled = known.meaning, is_scaled
-        self.knowns = [] if is_scaled else [Known(Meaning(known.meaning.form), known.floor)]
+        self.knowns = (
+            []
+            if is_scaled
+            else [Known(Meaning(known.meaning.form, unknown=known.meaning.unknown), known.floor)]
+        )
         roots.remember(self.desk, self.head, value, known.meaning)
 
     def _advance(self, side: Side, known: Known, match: Match | None) -> None:
         """A direction in plain numbers may still be rescaled: a = (26, 12) = (13, 6)."""
         form = known.meaning.form
         freedom = self.subject.freedom if self.subject and is_literal(form) else "none"
-        self.knowns.append(known._replace(meaning=Meaning(form, freedom=freedom)))
+        self.knowns.append(
+            known._replace(meaning=Meaning(form, freedom=freedom, unknown=known.meaning.unknown))
+        )
         self.previous, self.last = side, match
         side.offer([known.meaning])
         if not known.is_rounded and (match is None or not refs_in(form)):
@@ -153,6 +159,9 @@ class Chain:
             return unchecked(side.line, "roughly")
         if not suited and outline(desk, left.form).size != outline(desk, right.form).size:
             return unchecked(side.line, "undefined", why="the sides differ in size")
+        ours, theirs = (outline(desk, meaning.form).variables for meaning in (left, right))
+        if not (suited or theirs <= ours):
+            return unchecked(side.line, "unsure-names")
         found = mistakes.examine(desk, suited or [(knowns[0], right)], side, self.has_slipped)
         if found.known.meaning.is_sure or found.known.meaning.unknown or found.diagnosis.weight:
             return self._wrong(side, found)
@@ -165,16 +174,27 @@ class Chain:
             return unchecked(side.line, "unknown-name", name=tuple(dict.fromkeys(unknown)))
         found = mistakes.examine(desk, suited, side) if suited and not unknown else None
         is_sure = any(heads.is_sure(self.statement, known) for known, _ in suited)
+        if found and not found.is_convincing(side) and not found.known.meaning.is_sure and is_sure:
+            found = mistakes.examine(
+                desk, [pair for pair in suited if pair[0].meaning.is_sure], side
+            )
         if found and (is_sure or found.is_convincing(side)):
             return self._wrong(side, found)
         if not suited and head.form in desk.glossary.bound and desk.glossary.is_function(head.form):
             return unchecked(side.line, "no-such-equation")
         if match := identify(desk, side):
             return self._held(side, match)
+        side.offer([self._as_continued(side)])
         self.subject = Meaning(formula_cell(side.meaning.form))
         self._advance(side, Known(side.meaning), None)
         self.precise = None
         return definitions.judge(desk, self.statement, self.sides, found)
+
+    def _as_continued(self, side: Side) -> Meaning:
+        """In a = wᵀx + w₀ = −0.0055, the number shows that x is the given point."""
+        knowns = [Known(meaning) for meaning in side.plausible()]
+        found = find(self.desk, knowns, self.sides[2]) if knowns[1:] and self.sides[2:] else None
+        return found.known.meaning if found else side.meaning
 
     def _wrong(self, side: Side, found: mistakes.Mistake) -> Entry:
         if self.desk.is_supposing:
@@ -188,4 +208,8 @@ class Chain:
             side, Known(found.meaning, Verdict.FOLLOWS, found.unrounded is not None), None
         )
         self.precise, self.has_slipped = found.unrounded or self.precise, True
+        if not self.desk.ledger.is_new(found.diagnosis.known, self._refs()):
+            return Entry(
+                side.line, Verdict.FOLLOWS, (note("same-slip"), *found.comment), self._refs()
+            )
         return Entry(side.line, Verdict.WRONG, found.comment, self._refs(), found.slips)

@@ -35,6 +35,7 @@ def judge(desk: Desk, remark: Remark) -> list[Entry]:
         desk.glossary.attend(ref)
     if not options or _is_about_rule(desk, remark) or not (places := places or _current(desk)):
         return []
+    text = desk.key.lexicon.labels.masked(text)
     if cues.TIES.search(text):
         is_tie = isinstance(attempt(desk.key.sheet, places[0]), tuple)
         return [verdict(desk, remark.line, places[0], options[0])] if is_tie else []
@@ -47,7 +48,7 @@ def judge(desk: Desk, remark: Remark) -> list[Entry]:
 
 
 def _decides(text: str, options: list[Option]) -> bool:
-    is_cued = cues.DECIDES.search(text) or cues.CONCLUDES.match(text)
+    is_cued = cues.DECIDES.search(text) or cues.CONCLUDES.search(text) or text == "G"
     if options != [REJECT]:
         return bool(is_cued)
     is_bare = len(text) < LONGEST_REJECTION or _PLACE.search(text)

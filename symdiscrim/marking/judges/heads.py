@@ -7,14 +7,15 @@ from itertools import chain
 import sympy as sp
 
 from symdiscrim.core.forms import Form, Name, Value, has_head, lift
+from symdiscrim.core.sheet import Ref
 from symdiscrim.marking import cues
-from symdiscrim.marking.cells import attempt, exact, refs_in
+from symdiscrim.marking.cells import attempt, exact, is_registered, refs_in
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.judges import roots
 from symdiscrim.marking.matching import Known
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.script import Statement
-from symdiscrim.marking.sides import Side, outline
+from symdiscrim.marking.sides import NUMBER, Side, outline
 from symdiscrim.methods.means import mean_of_means
 from symdiscrim.methods.priors import shift
 
@@ -33,9 +34,10 @@ class Candidates:
     def __iter__(self) -> Iterator[Known]:
         is_equation = self._is_equation()
         for meaning in self.head:
-            is_open = not is_equation or outline(self.desk, meaning.form).variables
-            if is_open and not self._is_undefined(meaning) and self._is_likely(meaning):
-                yield Known(meaning)
+            is_general = not is_equation or outline(self.desk, meaning.form).variables
+            if is_general and not self._is_undefined(meaning) and self._is_likely(meaning):
+                is_open = meaning.is_sure and (self._is_free(meaning) or self._is_remote(meaning))
+                yield Known(replace(meaning, is_sure=False) if is_open else meaning)
         yield from roots.supposed(self.desk, self.head)
 
     def _is_equation(self) -> bool:
@@ -46,6 +48,33 @@ class Candidates:
         if self.head.is_name:
             return right.form == lift(0) and has_head(self.head.form, "apply")
         return right.form == lift(0) or bool(outline(self.desk, right.form).variables)
+
+    def _is_free(self, meaning: Meaning) -> bool:
+        """The author may give a number of their own naming a new value."""
+        is_own = (
+            isinstance(meaning.form, Ref) and not meaning.form.quantity.name and self.head.is_name
+        )
+        is_own = (
+            is_own
+            and meaning.form not in self.desk.glossary.places.of_cells
+            and not has_head(self.head.form, "apply")
+        )
+        return (
+            is_own
+            and not outline(self.desk, meaning.form).variables
+            and not self.desk.glossary.is_function(self.head.form)
+        )
+
+    def _is_remote(self, meaning: Meaning) -> bool:
+        """A mere letter is not surely a number that the answers do not need."""
+        name, ref = self.head.form, meaning.form
+        is_letter = isinstance(name, Name) and len(name.base) == 1 and not name.accent
+        if (
+            not (is_letter and isinstance(ref, Ref) and is_registered(ref))
+            or name in self.desk.glossary.bound
+        ):
+            return False
+        return outline(self.desk, ref) == NUMBER and ref not in self.desk.key.pool
 
     def _is_undefined(self, meaning: Meaning) -> bool:
         is_bare = isinstance(meaning.form, Value) and is_variable(self.head)
@@ -58,7 +87,7 @@ class Candidates:
             return True
         if has_head(self.head.form, "apply") and self.head.form in desk.glossary.bound:
             return False
-        if meaning.foreign is not None:
+        if meaning.foreign is not None and not outline(desk, meaning.form).variables:
             value = exact(self.side.meaning.form, desk.key.sheet)
             return not (isinstance(value, sp.Integer) and abs(value) < 100)
         if meaning.form == mean_of_means() and letter != "m":

@@ -12,11 +12,12 @@ from symdiscrim.core.forms import Form, Num, Value, has_head, lift, log, op, wal
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.marking.agreement import Samples
 from symdiscrim.marking.arithmetic import entries
-from symdiscrim.marking.cells import guarded, valued
+from symdiscrim.marking.cells import guarded, refs_in, valued
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.shapes import decimals, values_in
 from symdiscrim.marking.sides import Side, outline
+from symdiscrim.methods.densities import density
 
 ENDLESS = (Value(sp.oo), -Value(sp.oo))
 MOST_MEANINGS = 12  # of each side
@@ -94,8 +95,12 @@ def _by_logarithms(
         desk.key.samples.generic[0],
     )
     is_exponential = any(has_head(node, "exp") for value in values for node in walk(value))
-    is_exponential = is_exponential or any(value.has(sp.exp) for value in values_in(values))
-    are_positive = all(guarded(lambda form: point.measure(form) > 0, value) for value in values)
+    is_exponential |= any(value.has(sp.exp) for value in values_in(values))
+    is_exponential |= any(ref.quantity is density for ref in refs_in(*forms))
+    points = [point, *[stretch[0] for stretch in desk.key.samples.stretches]]
+    are_positive = any(
+        all(guarded(lambda p, v: p.measure(v) > 0, p, v) for v in values) for p in points
+    )
     if len(sides) > 2 or not (is_exponential and are_positive):
         return []
     return [_gap(log(forms[0]), sides[1].relation, log(forms[1]))]

@@ -1,6 +1,7 @@
 """A link that fails: which meaning the author had in mind, and what went wrong."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from symdiscrim.core.forms import Form, Num, Value, has_head, walk
@@ -38,7 +39,8 @@ class Mistake(NamedTuple):
         is_at_point = any(POINT in ref.quantity.over for ref in refs_in(self.known.meaning.form))
         if is_at_point or not is_particular(form):
             return False
-        return weight > 0 if is_final(form) else weight == KNOWN and not side.loose(form)
+        is_sharp = all(len(numeral.value.as_tuple().digits) > 3 for numeral in side.loose(form))
+        return weight > 0 if is_final(form) else weight == KNOWN and is_sharp
 
 
 def examine(
@@ -49,12 +51,15 @@ def examine(
     is_partial: bool = False,
 ) -> Mistake:
     """After a wrong link, the next is measured against that link, and not against the head."""
+    foreign = islice((pair for pair in pairs if _is_nearly_foreign(desk, *pair)), MOST_EXAMINED)
     pairs = pairs[::-1][:1] if has_slipped else _likeliest(pairs)
     found: list[tuple[Known, Meaning, Diagnosis]] = []
     for pair in pairs:
         is_explained = any(diagnosis.weight == KNOWN for *_, diagnosis in found)
         if not (is_explained and len(found) > 2):
             found.append((*pair, _diagnosis(desk, *pair, side)))
+    if not any(diagnosis.weight == KNOWN for *_, diagnosis in found):
+        found += [(*pair, _diagnosis(desk, *pair, side)) for pair in foreign]
     known, meaning, diagnosis = max(found, key=lambda each: each[2].weight)
     for _, _, other in found:
         if other.weight == diagnosis.weight or not diagnosis.slips:
@@ -82,6 +87,12 @@ def _unrounded(desk: Desk, known: Known, meaning: Meaning, diagnosis: Diagnosis)
     theirs, ours = (exact(m.form, desk.ledger.own().sheet) for m in (meaning, known.meaning))
     found = guarded(refined, desk.key.samples, theirs, ours) if is_final(meaning.form) else None
     return None if found is None or found == theirs else Value(found)
+
+
+def _is_nearly_foreign(desk: Desk, known: Known, meaning: Meaning) -> bool:
+    """Whether it is another book's form of the quantity, but for one term."""
+    is_foreign = known.meaning.foreign is not None
+    return is_foreign and odd_one_out(desk, meaning.form, known.meaning.form, False) is not None
 
 
 def _likeliest(pairs: Sequence[tuple[Known, Meaning]]) -> Sequence[tuple[Known, Meaning]]:

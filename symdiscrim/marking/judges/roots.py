@@ -12,17 +12,18 @@ from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.marking.agreement import Fit, fit
 from symdiscrim.marking.arithmetic import entries
-from symdiscrim.marking.cells import cell, guarded, refs_in, valued
+from symdiscrim.marking.cells import attempt, cell, guarded, refs_in, valued
 from symdiscrim.marking.desk import Condition, Desk
 from symdiscrim.marking.judges.targets import landmarks
 from symdiscrim.marking.matching import Known, Match
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.names.variants import entry
 from symdiscrim.marking.shapes import decimals, members
-from symdiscrim.marking.sides import Side, outline
+from symdiscrim.marking.sides import NUMBER, Side, outline
 from symdiscrim.marking.verdicts import Verdict
 from symdiscrim.methods.lagrange import direction, eigenvectors, multiplier
-from symdiscrim.methods.ratio import best_slope, ratio, slope_variable
+from symdiscrim.methods.partition import cells
+from symdiscrim.methods.ratio import best_slope, ratio, slope_variable, stationary_points
 
 RECENT = 3  # statements within which an equation is still the one being solved
 
@@ -38,7 +39,7 @@ def unknowns(head: Side) -> Iterator[list[sp.Symbol]]:
 def is_weight(desk: Desk, head: Side, side: Side) -> bool:
     """Whether it gives a number to one weight, which by itself is a free choice of scale."""
     weights = desk.key.lexicon.weights
-    is_number = outline(desk, side.meaning.form) == ((1, 1), frozenset())
+    is_number = outline(desk, side.meaning.form) == NUMBER
     is_open = len(weights) > 1 and (
         len(desk.key.sheet.classes) == 2 or getattr(head.form, "base", "") == "a"
     )
@@ -101,11 +102,12 @@ def _for_slope(s: Sheet, k: sp.Expr) -> Any:
 
 def are_given_elsewhere(desk: Desk, match: Match) -> bool:
     """Whether the roots that a list leaves out stand somewhere else in the script."""
-    ref = match.known.meaning.form
+    ref, chart = match.known.meaning.form, attempt(desk.key.sheet, cells())
+    corners = [Value(end) for end in chart.ends] if chart else []  # which no equation gives
     return (
-        not isinstance(ref, Ref)
+        not (isinstance(ref, Ref) and (match.known.meaning.is_sure or ref == stationary_points()))
         or ref.quantity.name.startswith("one_")
-        or desk.mentions(match.fit.missed)
+        or desk.mentions(root for root in match.fit.missed if root not in corners)
     )
 
 

@@ -18,6 +18,8 @@ from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.names.places import Places
 from symdiscrim.marking.names.spelling import spellings
 from symdiscrim.marking.names.sums import expansions
+from symdiscrim.methods.distances import point
+from symdiscrim.methods.ratio import between_squares, ratio, total_squares
 
 MOST_MEANINGS = 48  # of one formula
 MOST_SENSES = 9  # of one name in it
@@ -31,6 +33,8 @@ class Glossary:
 
     def bind(self, name: Form, meaning: Meaning) -> None:
         """f(x) binds f too, so that f(1, 2) can follow."""
+        if name in self.bound:
+            self.bound = {form: m for form, m in self.bound.items() if name not in walk(form)}
         self.bound[name] = Meaning(meaning.form)
         if has_head(name, "apply") and (variables := self.variables_of(children(name)[1:])):
             self.bound[children(name)[0]] = self.bound[name]
@@ -87,6 +91,9 @@ class Glossary:
             for chosen in _choices([self._of_atom(atom) for atom in atoms]):
                 meaning = self._assembled(written, dict(zip(atoms, chosen, strict=True)))
                 yield meaning if written is form else replace(meaning, is_sure=False)
+                yield from [Meaning(ratio())] * (
+                    meaning.form == between_squares() / total_squares()
+                )
 
     def _atoms(self, form: Form) -> Iterator[Form]:
         """The names in it. D² is one, but x² is a power."""
@@ -145,7 +152,7 @@ class Glossary:
         if name in self.lexicon.parameters:
             yield from self.lexicon.variables(name)
             return
-        yield from [self.bound[name]] if name in self.bound else _quantiles(name)
+        yield from self._own(self.bound[name]) if name in self.bound else _quantiles(name)
         yield from () if name in RESULTS else self.lexicon.variables(name)
         yield from self.places.named(name)
         called = list(self._called(*children(name))) if has_head(name, "apply") else []
@@ -156,11 +163,20 @@ class Glossary:
             yield from self.placed(meaning, where)
         yield from self.lexicon.variables(name) if name in RESULTS else self._entries(name)
 
+    def _own(self, bound: Meaning) -> Iterator[Meaning]:
+        """After h(x) = …, a bare h may be its value at a given point."""
+        yield bound
+        if self.lexicon.x and self.places.variables(bound.form) == self.lexicon.x:
+            found = (self.places.at(bound, point(i)) for i in self.places.nearby())
+            yield from (meaning for meaning in found if meaning and self.lexicon.has(meaning))
+
     def _entries(self, name: Form) -> Iterator[Meaning]:
         if isinstance(name, Name) and re.fullmatch(r"[1-9](,?[1-9])?", name.sub):
             bases = [
                 Name(base, "", name.accent)
-                for base in dict.fromkeys([name.base, name.base.upper()])
+                for base in dict.fromkeys(
+                    [name.base, name.base.upper(), *"W" * (name.base in "sS")]
+                )
             ]
             wholes = chain.from_iterable(map(self._known, bases))
             yield from filter(self.lexicon.has, self.lexicon.entries(name, wholes))

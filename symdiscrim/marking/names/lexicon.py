@@ -138,7 +138,11 @@ class Lexicon:
         quantity, index = self.at_points.get(ref, (ref.quantity, ref.index))
         is_variant = VARIANTS.get(quantity.name) is quantity and ref not in self.at_points
         formula = guarded(lambda: quantity.rule(self.sheet, *index)) if is_variant else None
-        ref = formula if isinstance(formula, Ref) else self._unaliased(ref)
+        ref = (
+            formula
+            if isinstance(formula, Ref) and not quantity.name.startswith("one_")
+            else self._unaliased(ref)
+        )
         foreign = (formula or ref) if quantity in FOREIGN else None
         freedom = FREEDOMS.get(quantity.kind) or FREEDOMS.get(ref.quantity.kind, "none")
         return Meaning(ref, is_sure, freedom, foreign, lacks_priors=quantity in UNSHIFTED)
@@ -181,7 +185,7 @@ class Lexicon:
         digits = [int(digit) - 1 for digit in name.sub.replace(",", "")]
         for whole in wholes:
             if isinstance(whole.form, Ref) and whole.freedom == "none":
-                yield replace(whole, form=entry(whole.form, *[*digits, 0][:2]))
+                yield Meaning(entry(whole.form, *[*digits, 0][:2]), is_sure=False, is_printed=True)
 
     def compound(self, form: Form) -> Ref | None:
         """The cell that a formula such as |S| or μ₁ − μ₂ is our symbol for."""

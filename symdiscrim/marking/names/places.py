@@ -59,7 +59,7 @@ class Places:
         if not isinstance(function, Ref):
             return ()
         if function in self.parameters:
-            return self.parameters[function]
+            return tuple(self.parameters[function])
         found = symbols_in(Value(attempt(self.key.sheet, function)))
         if function in self.lexicon.at_points or found & set(self.lexicon.x):
             return self.lexicon.x

@@ -11,7 +11,7 @@ from symdiscrim.marking.script.statements import LIMIT
 from symdiscrim.methods.notation import subscript
 from symdiscrim.methods.options import REJECT, Option
 
-CLASS_LETTERS = "GCKHgπΠω"
+CLASS_LETTERS = "GCKHgπΠωα"
 _CLASS_WORD = (
     r"(?:(?i:class|group|population|category)\s*|(?i:класс|групп|совокупност)\w*\s*"
     r"|クラス|グループ|群|第|总体|类别?|组|[GCπΠω])"
@@ -52,6 +52,10 @@ class Labels:
         if isinstance(form, Name):
             return self.aliases.get(form.base + form.sub)
         return self.aliases.get(form.text) if isinstance(form, Text) else None
+
+    def masked(self, text: str) -> str:
+        """With each class as one letter, so that no label is taken for a word."""
+        return self._mention.sub("G", text)
 
     def in_prose(self, text: str) -> list[int]:
         """The classes that are mentioned, in order. The article "A" is none."""

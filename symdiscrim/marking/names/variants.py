@@ -65,6 +65,7 @@ _same_as(
     deviation=lambda s: sqrt(covariance()),
     score_intercept=lambda s: -score_cut(),
     squares_to_within=lambda s: between_squares() / (total_squares() - between_squares()),
+    log_threshold=lambda s: -shift(),
     intercept=lambda s: -cutoff(),
     common_score_variance=lambda s: score_variance(0),
     first_error=lambda s: class_error(0),
@@ -185,6 +186,7 @@ def _one_of(name: str, roots: Quantity) -> None:
     variant(NUMBER)(rule)
 
 
+_one_of("one_eigenvalue", eigenvalues)
 _one_of("one_multiplier", multipliers)
 _one_of("one_stationary_point", stationary_points)
 _one_of("one_threshold", thresholds)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from symdiscrim.reading.notation.tokens import fold
+
 _NUMBERS = r"[-−+\d./,\s]+"
 _STACKED = re.compile(
     rf"(?<=[\d])[ \t]*[\])][ \t]*\n(?P<gap>[ \t]+)[\[(](?={_NUMBERS}[\])][ \t]*$)", re.M
@@ -14,11 +16,21 @@ _SET = re.compile(
     r"(?P<condition>(?:[^{}\n\\]|\\[^}\n]|\{[^{}\n]*\}|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*?)(?:\\right)?\\?\}"
 )
 _INTERVAL = re.compile(rf"{_REGION}(?=(?:\\left)?[(\[][^,\n]{{1,60}},[^,\n]{{1,60}}[)\]])")
+_SPELLINGS = {
+    r"\^\{\*\s*(T|\\top)\}": r"^*^T",
+    r"(?<=[A-Za-z])\*(?=\s*[=≈<>])": "^*",
+    r"(?<=_\w)\^\{?Q\}?(?=\()": "",  # the Q of a quadratic score
+    r"(?<!\\)\bdet(?=\s*=)": "determinant",
+    r"(?m)^([ \t]*)\((\d{1,2})\)(?=[^\W\d])": r"\1(\2) ",
+}
 _UNION = re.compile(r"∪|\\cup\b")
 
 
 def regularised(text: str, labels: Sequence[str], dimension: int) -> str:
     is_typeset = "\\" in text or "$" in text
+    text = fold(re.sub("[：，；]", lambda mark: f"{mark[0]} ", text))
+    for pattern, replacement in _SPELLINGS.items():
+        text = re.sub(pattern, replacement, text)
     text = _SET.sub(r"\g<name>: \g<condition>", text)
     if dimension == 1:
         text = _UNION.sub(" ∨ x ∈ ", _INTERVAL.sub(r"\g<name>: x ∈ ", text))

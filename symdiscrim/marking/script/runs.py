@@ -104,7 +104,7 @@ def _is_prose(items: list[Item], i: int, text: str) -> bool:
     if item.value == ":" and item.kind == "operator":
         sides = text[item.start - 1 : item.start].isspace(), text[item.end : item.end + 1].isspace()
         beside = _neighbour(items, i, -1).kind, _neighbour(items, i, 1).kind
-        return sides[0] != sides[1] or text[item.start] == "：" or "word" in beside
+        return sides[0] != sides[1] or "word" in beside
     return item.kind in ("word", "text") and not _is_name(items, i, text[item.start : item.end])
 
 
@@ -115,6 +115,8 @@ def _is_name(items: list[Item], i: int, word: str) -> bool:
         return not _CONNECTIVE.fullmatch(word)
     if _OPERATOR.fullmatch(word):
         return "number" in (before.kind, after.kind) or after.value == "("
+    if after.value in ("^", "*", "/") and after.start == items[i].end:
+        return True
     if before.kind in _JOINS and before.value not in ("→", "∈", ":"):
         is_dash = before.value == "-" and _neighbour(items, i, -2).kind not in _ENDS
         return not is_dash and after.kind not in ("word", "text")

@@ -7,7 +7,18 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.forms import DOTS, Chain, Form, Name, children, column, has_head, rewrite
+from symdiscrim.core.forms import (
+    DOTS,
+    HALF,
+    Chain,
+    Form,
+    Name,
+    children,
+    column,
+    has_head,
+    op,
+    rewrite,
+)
 from symdiscrim.marking.script.runs import Item
 from symdiscrim.reading.notation import Notation, read_form, readings
 
@@ -121,9 +132,15 @@ def _joint(run: list[Item], i: int, text: str) -> str:
 def _extends(chain: Piece, piece: Piece) -> bool:
     """Whether the piece is one more entry of a list that ends the chain."""
     last = [item for item in chain.items if _is_relation(item)][-1:]
-    if not last or last[0].value not in "=≈":
-        return False
     has_names = any(i.kind in ("name", "word", "text") and i.value != "π" for i in piece.items)
+    if not last:
+        return (
+            piece.joint == "and"
+            and not piece.has_relation
+            and all(i.kind in ("number", "sign") for i in (*chain.items, *piece.items))
+        )
+    if last[0].value not in "=≈":
+        return False
     if piece.has_relation:
         return not has_names and any(item.value == "≈" for item in piece.items)
     is_label = len(piece.items) <= 2 and piece.items[0].kind in ("name", "word", "text")
@@ -165,8 +182,14 @@ def _readings(source: str, notation: Notation) -> list[Form]:
     if limit := _LIMIT.match(source):
         parts = (source[limit.end() :], limit["variable"], limit["place"])
         return [LIMIT.of(*[read_form(part, notation) for part in parts])]
-    found = readings(source, notation)
+    found = [rewrite(form, _from_centre) for form in readings(source, notation)]
     return list(dict.fromkeys([*found, *[rewrite(form, _as_column) for form in found]]))
+
+
+def _from_centre(form: Form) -> Form | None:
+    """Russian tables give Φ₀(z) = Φ(z) − ½."""
+    is_laplace = has_head(form, "apply") and children(form)[0] == Name("Φ", "0")
+    return op("Phi", *children(form)[1:]) - HALF if is_laplace else None
 
 
 def _as_column(form: Form) -> Form | None:
