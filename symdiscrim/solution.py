@@ -50,7 +50,7 @@ class Solution(Published):
             raise InputError("depth", f"{depth!r} is unknown", "Use answers, exam or full.")
         if digits not in range(1, MOST_DIGITS + 1):
             raise InputError("digits", f"{digits!r} is out of range", f"Use 1 to {MOST_DIGITS}.")
-        self.sheet = open_sheet(problem, digits)
+        self.sheet = open_sheet(problem, int(digits))
         self.options, self.depth, self.inputs = options, depth, problem.sources
         self.asked = asked(self.sheet)
         self.answers = Answers(self.sheet, tuple(q.answer or "" for q in self.asked))
@@ -130,4 +130,4 @@ def _is_table(source: object) -> bool:
 
 def simulate(problem: Source, n: int = 10**6, seed: int = 0, **settings: Any) -> Report:
     """Compare the derived answers with `n` simulated observations."""
-    return solve(problem, simulate=False, **settings).simulate(n, seed)
+    return solve(problem, simulate=False, **settings).simulate(int(n), seed)

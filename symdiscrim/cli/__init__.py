@@ -25,7 +25,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except InputError as error:
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except (InputError, OSError) as error:
             click.echo(f"error: {error}", err=True)
             ctx.exit(UNUSABLE_INPUT)
 

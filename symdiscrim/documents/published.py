@@ -23,7 +23,7 @@ class Published(ABC):
     def text(self, **changes: Any) -> str:
         return self._render("text", changes)
 
-    def latex(self, fragment: bool | None = None, **changes: Any) -> str:
+    def latex(self, *, fragment: bool | None = None, **changes: Any) -> str:
         return self._render(
             "tex", changes if fragment is None else changes | {"fragment": fragment}
         )

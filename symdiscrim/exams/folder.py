@@ -1,6 +1,5 @@
 """An exam folder: the names of its files, and the record that marking reads."""
 
-import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,17 +8,16 @@ from pathlib import Path
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.files import write_whole
+from symdiscrim.core.sheet import QUANTITIES
 from symdiscrim.documents import Options, render
 from symdiscrim.documents.formats import SUFFIXES
 from symdiscrim.exams.output.problem_file import toml
 from symdiscrim.exams.scheme import Item
+from symdiscrim.methods.catalogue import ANSWERS
 
 FORMAT_VERSION = 1
 RECORD = "exam.toml"
 NOTATION = ("lang", "log", "transpose", "decimal_comma")
-OURS = re.compile(
-    r"(problems|papers|solutions)/v\d+(-\d+)?\.\w+|papers\.\w+|answers\.csv|moodle\.xml|exam\.toml"
-)
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,17 @@ class Exam:
     @property
     def suffix(self) -> str:
         return ".txt" if self.format == "text" else f".{self.format}"
+
+    def files(self) -> list[Path]:
+        """All that may have been written when it was set."""
+        names = [RECORD, "answers.csv", "moodle.xml", f"papers{self.suffix}"]
+        for number in range(1, self.count + 1):
+            names += [
+                f"{kind}/{self.stem(number)}{self.suffix}" for kind in ("papers", "solutions")
+            ]
+            for stem in (self.stem(number, index) for index in range(len(self.schemes))):
+                names += [f"problems/{stem}.toml", f"papers/{stem}.csv"]
+        return [self.folder / name for name in names]
 
     def record(self) -> str:
         schemes = {
@@ -81,7 +90,9 @@ def open_exam(folder: Path) -> Exam:
 
 
 def _item(key: str, marks: Fraction) -> Item:
-    answer, quantity = key.split("/")
+    answer, _, quantity = key.partition("/")
+    if answer not in ANSWERS or quantity not in QUANTITIES or Fraction(marks) < 0:
+        raise ValueError(f'"{key}" is no step, or its marks are negative')
     return Item(answer, quantity, Fraction(marks))
 
 
@@ -103,13 +114,13 @@ def claim(folder: Path, force: bool) -> None:
 
 def store(folder: Path, files: Mapping[str, str | bytes], inputs: Iterable[Path]) -> None:
     """Write these files, and remove those of an earlier exam. Nothing else is touched."""
-    inputs = [path.resolve() for path in inputs]
-    found = (path for path in (*folder.glob("*"), *folder.glob("*/*")) if path.is_file())
-    earlier = [path for path in found if OURS.fullmatch(path.relative_to(folder).as_posix())]
+    earlier = set(open_exam(folder).files()) if (folder / RECORD).exists() else set()
+    sources = {path.resolve() for path in inputs}
+    for path in earlier | {folder / name for name in files}:
+        if path.exists() and (path not in earlier or path.resolve() in sources):
+            why = "this file is an input, or no exam wrote it"
+            raise InputError(str(path), why, "Move it, or choose another folder.")
     for path in earlier:
-        if path.resolve() in inputs:
-            raise InputError(str(path), "this is an input file", "Choose another folder.")
-    for path in earlier:
-        path.unlink()
+        path.unlink(missing_ok=True)
     for name, content in files.items():
-        write_whole(folder / name, content, inputs)
+        write_whole(folder / name, content)

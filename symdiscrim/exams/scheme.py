@@ -82,6 +82,9 @@ def _shared(total: Fraction, weights: dict[str, Fraction]) -> dict[str, Fraction
     spare = int((total - sum(shares.values())) / HALF)
     for name in sorted(exact, key=lambda name: shares[name] - exact[name])[:spare]:
         shares[name] += HALF
+    if not all(shares.values()):
+        why = f"{plain(total)} marks are too few to share among {len(shares)} answers"
+        raise InputError("exam.marks", why, "Give more marks, or ask for fewer answers.")
     return shares
 
 

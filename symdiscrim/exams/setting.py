@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from symdiscrim.core.errors import InputError
+from symdiscrim.core.progress import tracked
 from symdiscrim.core.steps import Document, say
 from symdiscrim.documents import Options, phrase, render
 from symdiscrim.exams import folder, workers
+from symdiscrim.exams.drafts import Draft, draft, finished, portable
 from symdiscrim.exams.folder import Exam
 from symdiscrim.exams.output import moodle, papers, tables
 from symdiscrim.exams.output.problem_file import toml
@@ -29,7 +31,7 @@ MOST_VARIANTS = 2000
 class Sheaf:
     """All that is written for one variant of the paper. Lists have an item for each problem."""
 
-    files: dict[str, str | bytes]
+    files: dict[str, Draft]
     paper: Document
     answers: list[list[str]]
     questions: list[str]
@@ -47,15 +49,18 @@ def exam(
 ) -> Exam:
     """Write `n` variants of a paper of one or several problems. `notation` sets `Options`."""
     options, format = Options(**notation, figures=False), folder.named_format(format)
-    if not 1 <= n <= MOST_VARIANTS:
-        raise InputError("n", f"{n} variants cannot be set", f"Ask for 1 to {MOST_VARIANTS}.")
+    if n not in range(1, MOST_VARIANTS + 1):
+        raise InputError("n", f"{n!r} variants cannot be set", f"Ask for 1 to {MOST_VARIANTS}.")
     folder.claim(Path(output), force)
     sources = [problem] if isinstance(problem, str | PathLike | Mapping) else list(problem)
+    if not sources:
+        raise InputError("problem", "the paper has no problem", "Name at least one.")
     searches = [_search(source, options, f"{seed}/{i}") for i, source in enumerate(sources)]
     schemes = tuple(scheme(each.sample.derivation, each.settings.marks) for each in searches)
-    made = Exam(Path(output), n, seed, format, options, schemes)
+    made = Exam(Path(output), int(n), seed, format, options, schemes)
     sheaves = _distinct_sheaves(made, searches)
-    files = {name: content for sheaf in sheaves for name, content in sheaf.files.items()}
+    drafts = [item for sheaf in sheaves for item in sheaf.files.items()]
+    files = {name: finished(d, format, options) for name, d in tracked(drafts, "Writing papers")}
     inputs = [path for search in searches for path in search.problem.sources]
     folder.store(made.folder, files | _shared_files(made, searches, sheaves), inputs)
     return made
@@ -112,8 +117,8 @@ def _sheaf(
     ]
     paper, solution = papers.paper(number, questions, data), papers.solution(number, questions)
     files = {
-        f"papers/{made.stem(number)}{made.suffix}": render(paper, made.format, options),
-        f"solutions/{made.stem(number)}{made.suffix}": render(solution, made.format, options),
+        f"papers/{made.stem(number)}{made.suffix}": draft(paper, made.format, options),
+        f"solutions/{made.stem(number)}{made.suffix}": draft(solution, made.format, options),
     }
     for variant, stem, table in zip(variants, stems, data, strict=True):
         files[f"problems/{stem}.toml"] = toml(variant.source)
@@ -121,16 +126,7 @@ def _sheaf(
             files[f"papers/{table}"] = tables.data(variant.solution.sheet.problem, options)
     answers = [row for i, v in enumerate(variants) for row in tables.answers(made, number, i, v)]
     quiz = [moodle.question(stem, *q, options) for stem, q in zip(stems, questions, strict=True)]
-    return Sheaf(files, _portable(paper), answers, quiz, [v.signature for v in variants])
-
-
-def _portable(document: Document) -> Document:
-    """Without the cells of the sheet, which cannot leave their process."""
-    parts = [
-        replace(part, steps=tuple(replace(step, finds=()) for step in part.steps))
-        for part in document.parts
-    ]
-    return replace(document, parts=tuple(parts))
+    return Sheaf(files, portable(paper), answers, quiz, [v.signature for v in variants])
 
 
 def _shared_files(

@@ -109,7 +109,10 @@ def _ranges(value: Any, entry: Entry, problem: Problem, fixed: set[Entry]) -> tu
     if len(each) not in (1, problem.dimension):
         why = f"there are {len(each)} ranges for {problem.dimension} variables"
         raise InputError(where, why, "Give one range, or one for each variable.")
-    return tuple(_range(item, where) for item in each)
+    ranges = tuple(_range(item, where) for item in each)
+    if entry.key not in ("mean", "rows", "points") and any(found.low <= 0 for found in ranges):
+        raise InputError(where, "this entry must be positive", "Start the range above 0.")
+    return ranges
 
 
 def _range(value: Any, where: str) -> Range:

@@ -1,6 +1,8 @@
 """A paper of three problems whose numbers are fixed, so that scripts can be marked by hand."""
 
 import csv
+import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -134,3 +136,14 @@ classes = { A = { mean = [1, 2] }, B = { mean = [4, 1] } }"""
     (script := tmp_path / f"{name}.txt").write_text(f"{first_line}\ndet Σ = 11", "utf-8")
     result = symdiscrim.mark(tmp_path, script).results[name]
     assert (result.variant, result.marks) == (variant, variant and 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="names that are not UTF-8")
+def test_odd_names_do_not_stop_the_feedback(tmp_path):
+    symdiscrim.exam(PAPER, 1, tmp_path / "exam")
+    (scripts := tmp_path / "scripts").mkdir()
+    for name in (os.fsdecode(b"caf\xe9"), "n" * 250, "a\U0010fffd", "plain"):
+        (scripts / f"{name}.md").write_text(RIGHT, "utf-8")
+    marks = symdiscrim.mark(tmp_path / "exam", scripts, format="pdf")
+    assert [result.marks for result in marks.results.values()] == [16] * 4
+    assert len(list((marks.folder / "feedback").iterdir())) == 4

@@ -141,6 +141,10 @@ def test_a_large_table_is_sampled(tmp_path):
         ({"exam": {"marks": {"boundry": 2}}}, 1, 'Write "boundary"'),
         ({"exam": {"story": "{A.mean.3}"}}, 1, "names no single entry"),
         ({"story": "The first mean is 30."}, 1, "quotes 30"),
+        ({"exam": {"ranges": {"A.mean": [90, 99], "B.mean": [0, 3]}}}, 1, "trivially|its range"),
+        ({"exam": {"ranges": {"prior": [0.6, 0.7]}}}, 1, "B.prior within its range"),
+        ({"exam": {"ranges": {"covariance": [-5, -1]}}}, 1, "must be positive"),
+        ({"exam": {"marks": 1}}, 1, "too few"),
         ({}, 0, "1 to 2000"),
     ],
 )
@@ -159,8 +163,19 @@ def test_work_in_the_folder_is_kept(tmp_path):
     assert sorted(p.name for p in (tmp_path / "papers").iterdir()) == ["notes.txt", "v01.tex"]
 
 
+def test_force_spares_files_that_no_exam_wrote(tmp_path):
+    (tmp_path / "papers.pdf").write_text("mine")
+    (tmp_path / "answers.csv").write_text("mine")
+    with pytest.raises(symdiscrim.InputError, match=r"answers\.csv"):
+        symdiscrim.exam(BAYES, 1, tmp_path, force=True)
+    assert set(contents(tmp_path).values()) == {b"mine"}
+    (tmp_path / "answers.csv").unlink()
+    symdiscrim.exam(BAYES, 1, tmp_path, force=True)
+    assert (tmp_path / "papers.pdf").read_text() == "mine"
+
+
 @pytest.mark.parametrize(("format", "start"), [("pdf", b"%PDF"), ("docx", b"PK"), ("html", b"<!")])
 def test_other_formats(format, start, tmp_path):
-    symdiscrim.exam(BAYES, 1, tmp_path, format=format, lang="ru")
+    symdiscrim.exam(BAYES, 4, tmp_path, format=format, lang="ru")
     for name in ("papers", "papers/v01", "solutions/v01"):
         assert (tmp_path / f"{name}.{format}").read_bytes().startswith(start)

@@ -10,11 +10,13 @@ from itertools import count
 from os import PathLike
 from pathlib import Path
 
+from symdiscrim.core.errors import InputError
 from symdiscrim.core.files import write_whole
 from symdiscrim.core.sheet import QUANTITIES
 from symdiscrim.core.steps import say
 from symdiscrim.documents import phrase
 from symdiscrim.exams import workers
+from symdiscrim.exams.drafts import Draft, finished
 from symdiscrim.exams.folder import Exam, claim, named_format, open_exam
 from symdiscrim.exams.grading.script_marks import Result, mark_script
 from symdiscrim.exams.grading.scripts import script_files
@@ -22,6 +24,7 @@ from symdiscrim.exams.output.spreadsheet import Number, spreadsheet
 from symdiscrim.exams.scheme import plain, total
 
 File = str | PathLike[str]
+LONGEST_NAME = 200  # bytes
 
 
 @dataclass(frozen=True)
@@ -53,14 +56,27 @@ def mark(
     made = replace(made, format=named_format(format or made.format))
     files = script_files(map(Path, [scripts] if isinstance(scripts, str | PathLike) else scripts))
     claim(folder := Path(output) if output else _unused(made.folder), force)
+    if any(path.resolve().is_relative_to(folder.resolve()) for path in files.values()):
+        raise InputError(
+            str(folder), "the scripts lie in this folder", "Choose another for output."
+        )
     results = workers.each(partial(mark_script, made), list(files.items()), "Marking scripts")
     marks = Marks(folder, {result.student: result for result in results})
     tables = {"marks": _marks(made, marks), "slips": _slips(made, marks), "review": _review(marks)}
     for name, rows in tables.items():
-        write_whole(folder / f"{name}.csv", spreadsheet(rows, made.options), files.values())
+        write_whole(folder / f"{name}.csv", spreadsheet(rows, made.options))
     for name, result in _file_names(marks):
-        write_whole(folder / "feedback" / f"{name}{made.suffix}", result.feedback, files.values())
+        _write_feedback(made, folder / "feedback" / name, result.feedback)
     return marks
+
+
+def _write_feedback(exam: Exam, stem: Path, feedback: Draft) -> None:
+    """A script may hold a character that no font has. A browser can still show it."""
+    try:
+        suffix, content = exam.suffix, finished(feedback, exam.format, exam.options)
+    except InputError:
+        suffix, content = ".html", finished(feedback, "html", exam.options)
+    write_whole(stem.with_name(stem.name + suffix), content)
 
 
 def _unused(folder: Path) -> Path:
@@ -71,7 +87,7 @@ def _unused(folder: Path) -> Path:
 def _file_names(marks: Marks) -> Iterator[tuple[str, Result]]:
     used: Counter[str] = Counter()
     for student, result in marks.results.items():
-        name = re.sub(r"[/\\]", "_", student)
+        name = re.sub(r"[/\\]", "_", student).encode()[:LONGEST_NAME].decode(errors="ignore")
         used[name.lower()] += 1
         if result.awards:
             yield (name if used[name.lower()] == 1 else f"{name} ({used[name.lower()]})"), result

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.steps import Document, Inline, Part, Step, Table, say
-from symdiscrim.documents import Options, phrase, render
+from symdiscrim.documents import Options, phrase
+from symdiscrim.exams.drafts import Draft, draft
 from symdiscrim.exams.folder import Exam
 from symdiscrim.exams.grading.awards import Award, awards, hedged
 from symdiscrim.exams.grading.scripts import is_heading, sections, variant_of
@@ -37,7 +38,7 @@ class Result:
     awards: list[list[Award]] = field(default_factory=list)
     slips: frozenset[str] = frozenset()
     queries: list[Query] = field(default_factory=list)
-    feedback: str | bytes = ""
+    feedback: Draft = ""
 
     @property
     def marks(self) -> Fraction | None:
@@ -78,7 +79,7 @@ def _marked(exam: Exam, student: str, text: str) -> Result:
     if text.strip() and not queries and not any(a.marks for each in earned for a in each):
         queries.append(Query(0, "", phrase(say("exam.no_marks"), options)))
     title = say("exam.feedback", student=student, number=number)
-    feedback = render(Document(title, tuple(parts)), exam.format, options)
+    feedback = draft(Document(title, tuple(parts)), exam.format, options)
     return Result(student, number, earned, slips, queries, feedback)
 
 

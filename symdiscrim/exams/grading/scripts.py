@@ -1,5 +1,6 @@
 """Whose script a file is, which variant it answers, and where each problem begins."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -28,11 +29,16 @@ def script_files(paths: Iterable[Path]) -> dict[str, Path]:
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
             inside = file.relative_to(base)
             if file.is_file() and not any(part.startswith((".", "~$")) for part in inside.parts):
-                names = [inside.with_suffix("").as_posix(), inside.as_posix(), file.as_posix()]
+                names = list(map(_legible, (inside.with_suffix(""), inside, file)))
                 found[next((name for name in names if name not in found), names[-1])] = file
     if not found:
         raise InputError("scripts", "no script was found", "Name the folder that holds them.")
     return found
+
+
+def _legible(path: Path) -> str:
+    """A name that is not UTF-8, as from an old zip file, keeps its odd bytes as escapes."""
+    return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
 
 
 def _folded(text: str) -> str:

@@ -90,7 +90,7 @@ def item_name(s: Sheet, item: Item, worked: dict[Quantity, list[Ref]]) -> Inline
     """An answer in words, or a step by its symbols."""
     quantity = QUANTITIES[item.quantity]
     if quantity.answer == item.answer:
-        return say(f"ask.{item.answer}")
+        return say("exam.item", name=say(f"ask.{item.answer}"))
     return tuple(dict.fromkeys(symbol(s, ref) for ref in worked.get(quantity, [])[:3]))
 
 

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.rows import Rows
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.exams.components import Components, alike, components
-from symdiscrim.exams.settings import Entry, Settings
+from symdiscrim.exams.settings import Settings, givens
 from symdiscrim.methods.boundary import score_weights
 from symdiscrim.methods.confusion import TIE
 from symdiscrim.methods.distances import distance_at, point
 from symdiscrim.methods.kinds import has_means, is_linear_pair
 from symdiscrim.methods.means import mean
-from symdiscrim.methods.working.summaries import rows_of
 
 Signature = dict[str, list[Components]]
 SEPARATIONS = (1, 20)  # the squared distance from a class mean to the nearest other
@@ -95,12 +95,21 @@ def check_roots(s: Sheet, asked: Sequence[Quantity]) -> None:
 
 
 def check_ranges(s: Sheet, settings: Settings) -> None:
-    """The range of `rows` holds for every observation, not only for their mean."""
-    for k, label in enumerate(s.problem.labels):
-        ranges = settings.ranges.get(Entry(label, "rows"), ())
-        for row in rows_of(s, k) if ranges else ():
-            is_inside = all(r.low <= x <= r.high for x, r in zip(row, cycle(ranges)))
-            demand(is_inside, f"{label}.rows within its range")
+    drawn = givens(s.problem)
+    for entry, ranges in settings.ranges.items():
+        for numbers in _ranged(drawn.get(entry)):
+            pairs = ((x, r) for x, r in zip(numbers, cycle(ranges)) if sp.S(x).is_number)
+            demand(all(r.low <= x <= r.high for x, r in pairs), f"{entry} within its range")
+
+
+def _ranged(value: Any) -> list[Sequence[Any]]:
+    """The numbers that a range bounds, as lists with one for each variable."""
+    if isinstance(value, Rows):
+        return [value.row(i).flat() for i in range(len(value))]
+    if isinstance(value, Matrix):
+        return [(value if value.cols == 1 else value.diagonal()).flat()]
+    numbers = value.values() if isinstance(value, dict) else [value]
+    return [[number] for number in numbers if number]
 
 
 def _leaves(value: Any) -> list[sp.Basic]:

@@ -111,8 +111,8 @@ class Search:
         drawn = replace(drawn, story=told(self.settings, drawn, self.options))
         source = as_source(drawn, self.source, [q.answer or "" for q in self.asked])
         problem = read_problem(source)
+        fairness.check_ranges(s := Sheet(problem), self.settings)
         if self.is_by_hand:
-            fairness.check_ranges(s := Sheet(problem), self.settings)
             fairness.check_separation(s, self.original)
         solution = Solution(problem, self.options)
         s = solution.sheet
