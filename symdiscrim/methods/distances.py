@@ -76,6 +76,15 @@ def _(s: Sheet, i: int, k: int) -> Form:
     return _undoubled(s, point(i) - mean(k), model_covariance(s, k))
 
 
+def _by_other_covariance(s: Sheet, k: int, x: Form) -> Form | None:
+    is_possible = s.problem.model == "quadratic" and len(s.classes) == 2
+    return mahalanobis(s, x - mean(k), model_covariance(s, 1 - k)) if is_possible else None
+
+
+distance.slip("covariances-swapped")(lambda s, k: _by_other_covariance(s, k, observation(s)))
+distance_at.slip("covariances-swapped")(lambda s, i, k: _by_other_covariance(s, k, point(i)))
+
+
 def _separation_letter(s: Sheet) -> Name:
     return Name("D" if is_sample(s) else "Δ")
 
