@@ -9,7 +9,7 @@ from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import Axis, Ref, Sheet, quantity
 from symdiscrim.methods.kinds import is_worked
 from symdiscrim.methods.scatter import class_covariance, covariance, total, within
-from symdiscrim.methods.singular import singular
+from symdiscrim.methods.singular import check_rows, singular
 
 Entries = Sequence[Sequence[Form]]
 INVERTED = [covariance, class_covariance, within, total]  # other theories add their own
@@ -89,6 +89,7 @@ def is_given(s: Sheet, of: Ref) -> bool:
 def inverse(s: Sheet, of: Ref) -> Any:
     if is_given(s, of):
         return s.problem.precision
+    check_rows(s, of)
     if s[determinant(of)] == 0:
         raise singular(s, of)
     return (1 / determinant(of)) * adjugate(of) if _has_cofactors(s) else of**-1

@@ -12,6 +12,8 @@ from symdiscrim.core.steps import say
 from symdiscrim.core.topics import topics_for
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.expected import expected_answers
+from symdiscrim.methods.scatter import model_covariance
+from symdiscrim.methods.singular import check_rows
 from symdiscrim.methods.software import printed, with_preset
 from symdiscrim.methods.stepwise.selection import narrowed
 from symdiscrim.methods.working.answer_key import answer_key
@@ -45,6 +47,8 @@ def _wanted(s: Sheet) -> list[Quantity]:
         for quantity in named:
             read_answer(s, quantity)
         return named
+    for inverted in dict.fromkeys(model_covariance(s, k) for k in s.classes):
+        check_rows(s, inverted)
     found, refusals = [], []
     for quantity in (ANSWERS[name] for name in expected_answers(s) if name in ANSWERS):
         try:

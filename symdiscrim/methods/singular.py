@@ -13,15 +13,17 @@ from symdiscrim.core.matrices import (
     is_rational,
     null_space,
     primitive,
+    vector,
 )
 from symdiscrim.core.numerals import is_readable, terminating
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.methods.kinds import has_means
 from symdiscrim.methods.means import mean
 from symdiscrim.methods.notation import coordinates, label
-from symdiscrim.methods.scatter import class_covariance, total
+from symdiscrim.methods.scatter import class_covariance, covariance, total, within
 
 MOST_NAMED = 4
+WIDE = 30  # variables, past which it takes long to form a matrix only to refuse it
 
 
 class Singular(InputError):
@@ -39,8 +41,8 @@ def _pooled_from(s: Sheet, of: Ref) -> Sequence[int]:
     return of.index[0] if isinstance(of.index[0], tuple) else of.index
 
 
-def singular(s: Sheet, of: Ref) -> Singular:
-    """The refusal of a singular matrix."""
+def singular(s: Sheet, of: Ref, constants: Sequence[Matrix] = ()) -> Singular:
+    """The refusal of a singular matrix. `constants` is its null space, if that is known."""
     is_own = of.quantity is class_covariance
     classes = _pooled_from(s, of)
     where = f"classes.{label(s, classes[0])}" if is_own else "classes"
@@ -50,13 +52,46 @@ def singular(s: Sheet, of: Ref) -> Singular:
         return Singular(
             where, f"{subject} is singular: {shortage}", f"Add rows, use fewer variables, or {fix}."
         )
-    constants = _constant_combinations(s.matrix(of))
+    constants = constants or _constant_combinations(s.matrix(of))
     telling = [c for c in constants if not is_own and len(_levels(s, c, classes)) > 1]
     named = [*telling, *[c for c in constants if c not in telling]]
     facts = [_fact(s, c, classes) for c in named[:MOST_NAMED]]
     rest = [f"and there are {len(named) - MOST_NAMED} more"] * (len(named) > MOST_NAMED)
     why = f"{subject} is singular: {'; '.join([*facts, *rest])}"
     return Singular(where, why, _advice(s, constants, is_own, bool(telling)))
+
+
+def check_rows(s: Sheet, of: Ref) -> None:
+    """Refuse a wide matrix that the rows show to be singular, before it is formed."""
+    problem = s.problem
+    is_estimated = problem.has_rows and problem.covariance is None and problem.precision is None
+    is_within = of.quantity in (class_covariance, covariance, within)
+    if is_estimated and is_within and problem.dimension > WIDE:
+        classes = _pooled_from(s, of)
+        if _shortage(s, classes):
+            raise singular(s, of)
+        if constants := _constant_in_rows(s, classes):
+            raise singular(s, of, constants)
+
+
+def _constant_in_rows(s: Sheet, classes: Sequence[int]) -> list[Matrix]:
+    """The combinations that are constant in each class's first rows, if they are so in all."""
+    from flint import fmpz_mat
+
+    groups = [rows for k in classes if (rows := s.problem.groups[k].rows) is not None]
+    scales = groups[0].denominators
+    if not all(rows.is_rational and rows.denominators == scales for rows in groups):
+        return []
+    gaps = [rows.numerators - rows.numerators[0] for rows in groups]
+    first = fmpz_mat([row for gap in gaps for row in gap[: 2 * s.problem.dimension].tolist()])
+    basis, nullity = (first.transpose() * first).nullspace()
+    found = [list(map(int, weights)) for weights in basis.transpose().tolist()[:nullity]]
+    if any((gap.astype(object) @ weights).any() for weights in found for gap in gaps):
+        return []
+    return [
+        primitive(vector(sp.Integer(w * d) for w, d in zip(weights, scales, strict=True)))
+        for weights in found
+    ]
 
 
 def _matrix_name(s: Sheet, of: Ref) -> str:
