@@ -77,7 +77,10 @@ def _group(label: str, sections: dict[str, Section], observed: Observations, fac
     rows = observed.classes.get(label)
     if "rows" in section:
         rows = observed.rows(section["rows"], section.at("rows"))
-    mean = entries.vector(section["mean"], section.at("mean")) if "mean" in section else None
+    mean = None
+    if "mean" in section:
+        where = section.at("mean")
+        mean = entries.vector(observed.by_name(section["mean"], where), where)
     distributions: tuple[Distribution, ...] = ()
     if "distribution" in section:
         typed, where = section["distribution"], section.at("distribution")
@@ -86,7 +89,7 @@ def _group(label: str, sections: dict[str, Section], observed: Observations, fac
         label,
         rows=rows,
         mean=mean,
-        covariance=_covariance(section, entries, facts),
+        covariance=_covariance(section, observed, facts),
         n=_size(section, None if rows is None else len(rows), entries),
         distributions=distributions,
         density=read_density(section, entries, facts) if "density" in section else (),
@@ -111,11 +114,12 @@ def _check_keys(section: Section, has_data: bool) -> None:
             raise InputError(section.at(key), why, "Remove it.")
 
 
-def _covariance(section: Section, entries: Entries, facts: Facts) -> Matrix | None:
+def _covariance(section: Section, observed: Observations, facts: Facts) -> Matrix | None:
     if not (key := section.one_of("covariance", "variance")):
         return None
-    matrix = entries.matrix(section[key], section.at(key))
-    check_matrix(matrix, section.at(key), facts, may_be_singular="n" in section)
+    where = section.at(key)
+    matrix = observed.entries.matrix(observed.by_name(section[key], where), where)
+    check_matrix(matrix, where, facts, may_be_singular="n" in section)
     return matrix
 
 

@@ -52,7 +52,24 @@ class Observations:
         """A flat list holds observations of one variable."""
         if _is_table(value):
             return self._table(value, where)
-        return self._typed(self.entries.table(value, where), where)
+        rows = value if hasattr(value, "iloc") else self.by_name(value, where)
+        return self._typed(self.entries.table(rows, where), where)
+
+    def by_name(self, value: Any, where: str) -> Any:
+        """A series or a square data frame that is indexed by the variables, in their order."""
+        if isinstance(value, list | tuple):
+            return [self.by_name(row, where) if hasattr(row, "iloc") else row for row in value]
+        if not hasattr(value, "iloc") or not all(isinstance(name, str) for name in value.index):
+            return value
+        self.variables = self.variables or tuple(value.index)
+        names = list(self.variables)
+        for name in names:
+            if any(list(axis).count(name) != 1 for axis in value.axes):
+                why = f"it needs one entry called {quoted(name)}"
+                raise InputError(
+                    where, why, "Name the entries after the variables, or pass a list."
+                )
+        return value.loc[names] if value.ndim == 1 else value.loc[names, names]
 
     def points(self) -> Rows | None:
         """Those of the table's rows that have no class, then those under `points`."""
@@ -65,6 +82,8 @@ class Observations:
         if _is_table(value):
             points = self._table(value, "points")
         else:
+            if self.entries.dimension > 1:
+                value = self.by_name(value, "points")
             table = self.entries.table(value, "points")
             is_flat = len(table[0]) == 1 and not is_list(as_list(value)[0])
             if is_flat and self.entries.dimension > 1:

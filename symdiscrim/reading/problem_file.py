@@ -46,7 +46,7 @@ def _problem(top: Section, folder: Path) -> Problem:
     entries, facts = _symbols(top)
     observed = Observations(top, folder, entries)
     groups = read_classes(top, observed, facts)
-    givens = _matrices(top, entries, facts) | _scalars(top, entries, facts)
+    givens = _matrices(top, observed, facts) | _scalars(top, entries, facts)
     if (common := _common_covariance(top, groups, settings["rule"])) is not None:
         settings["stated"] |= set() if _are_named(top) else {"classes.covariance"}
         groups = tuple(replace(group, covariance=None) for group in groups)
@@ -87,11 +87,11 @@ def _symbols(top: Section) -> tuple[Entries, Facts]:
     return entries, facts
 
 
-def _matrices(top: Section, entries: Entries, facts: Facts) -> dict[str, Any]:
+def _matrices(top: Section, observed: Observations, facts: Facts) -> dict[str, Any]:
     top.one_of(*COMMON)
     found = {}
     for key in top.among("covariance", "variance", "precision", *SCATTERS):
-        matrix = entries.matrix(top[key], key)
+        matrix = observed.entries.matrix(observed.by_name(top[key], key), key)
         check_matrix(matrix, key, facts, may_be_singular=key in SCATTERS)
         found["covariance" if key == "variance" else key] = matrix
     return found

@@ -151,6 +151,17 @@ def test_limits(read, monkeypatch):
         read(CLEAN)
 
 
+def test_limits_of_width(read):
+    with pytest.raises(InputError, match="line 2: the line is longer than 1,000,000"):
+        read("x,k\n" + "1," * 500_001)
+    with pytest.raises(InputError, match="more than 2,000 columns"):
+        read("x,k\n" + "1," * 2001)
+    wide = {f"x{j}": [1, 5, 2, 3] for j in range(501)} | {"k": list("aabb")}
+    with pytest.raises(InputError, match="501 variables, past the limit of 500"):
+        read_data(wide, "k")
+    assert read_data(wide, "k", ["x7"]).variables == ("x7",)
+
+
 def test_an_absent_file(tmp_path):
     with pytest.raises(InputError, match="cannot be read"):
         read_data(tmp_path / "none.csv", "k")
@@ -186,7 +197,24 @@ def test_a_workbook_reads_as_it_is_shown(workbook):
         "2": [["3", "121/100"], ["4", "5"]],
     }
     assert (entries(dataset.points), dataset.variables) == ([["6", "7"]], ("x", "height (m)"))
-    assert remarks(dataset) == [("sheet", "Data"), ("text_column", "day")]
+    assert remarks(dataset) == [("sheet", "Data"), ("empty_class", 1, 8), ("text_column", "day")]
+
+
+def test_a_formula_that_gives_no_class(tmp_path, read):
+    def saved_with(cell):
+        book = pytest.importorskip("openpyxl").Workbook()
+        for row in [["x", "k"], [1, "a"], [5, cell], [2, "a"], [7, "b"], [3, "b"]]:
+            book.active.append(row)
+        book.save(tmp_path / "t.xlsx")
+        return tmp_path / "t.xlsx"
+
+    for error in ("#REF!", "#DIV/0!", "#NAME?"):
+        with pytest.raises(InputError, match=r"row 3, column k: .* error of a formula"):
+            read_data(saved_with(error), "k")
+    with pytest.raises(InputError, match=r"row 6, column k: .* error of a formula"):
+        read(CLEAN + "1,2,#ССЫЛКА!\n")
+    assert remarks(read_data(saved_with("#N/A"), "k")) == [("no_class", "#N/A")]
+    assert remarks(read_data(saved_with("=B2"), "k")) == [("empty_class", 1, 3)]
 
 
 def test_workbook_refusals(workbook, saved):

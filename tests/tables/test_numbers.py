@@ -25,7 +25,9 @@ def values(cells, decimal=None):
         ("1,234|0,5", "617/500 1/2"),
         ("1.234|2.500", "617/500 5/2"),
         ("1.5|2,5", "3/2 5/2"),
-        ("12%|12.5 %|$3|-$1.5|300円", "3/25 1/8 3 -3/2 300"),
+        ("12%|12.5 ％|0", "3/25 1/8 0"),
+        ("$3|-$1.5|4", "3 -3/2 4"),
+        ("300円|￥20", "300 20"),
         ("(1.5)|▲2|–3|'4", "-3/2 -2 -3 4"),
         ("1/3|0.5|-2/7", "1/3 1/2 -2/7"),
         ("9223372036854775808|-9223372036854775809", "9223372036854775808 -9223372036854775809"),
@@ -42,6 +44,17 @@ def test_spellings(cells, expected):
 def test_what_is_not_a_number(cell):
     with pytest.raises(InputError, match=r"row 2, column x: .* is not a number"):
         values(["1", cell, "2"])
+
+
+@pytest.mark.parametrize("cells", ["5%|4.7|6%", "5|4%|6", "$5|€4|$5", "5%|$4|6%"])
+def test_the_cell_in_another_unit_is_named(cells):
+    with pytest.raises(InputError, match=r"row 2, column x: .* not in the same unit"):
+        values(cells.split("|"))
+
+
+@pytest.mark.parametrize("cell", ["3/11", "112/87"])
+def test_what_may_be_a_date_or_a_pair_gets_a_remark(read, cell):
+    assert remarks(read(f"x,k\n{cell},a\n4/13,a\n1,b\n2,b\n")) == [("fractions", "x", cell)]
 
 
 @pytest.mark.parametrize("cell", ["1e999999999", "1e-101", "9" * 5000, "1e" + "9" * 30])

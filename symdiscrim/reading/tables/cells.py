@@ -72,6 +72,12 @@ def spelling(cell: str) -> Spelling:
     return Spelling(_plain(found, "."), _plain(found, ","))
 
 
+def unit_of(cell: str) -> str:
+    """A number's per cent or currency sign, if it has one."""
+    found = re.search(f"%|{_CURRENCY}", in_ascii(cell))
+    return re.sub("[￥円元]", "¥", found[0]) if found else ""
+
+
 def _plain(found: re.Match[str], mark: str) -> str | None:
     if (digits := _DIGITS[mark].fullmatch(found["digits"])) is None:
         return None

@@ -12,12 +12,13 @@ from symdiscrim.core.rows import Rows
 from symdiscrim.core.steps import Say
 from symdiscrim.reading.tables.cells import quoted
 from symdiscrim.reading.tables.columns import column_named, listing, variables_in
-from symdiscrim.reading.tables.grids import Reading, grid_of, texts
+from symdiscrim.reading.tables.grids import Reading, check_indexes, grid_of, texts
 from symdiscrim.reading.tables.labels import labels_in, narrow
 from symdiscrim.reading.tables.layout import Column, Table, table_in
 from symdiscrim.reading.tables.numbers import exact_rows
 
 AS_FOUND = Reading()
+MOST_COLUMNS_USED = 500
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ def _labelled(
         source = column_named(table, class_column, "class_column")
     else:
         source = _given_labels(table, texts(class_column, "class_column"))
+        parts = data.values() if isinstance(data, Mapping) else [data]
+        check_indexes([*parts, class_column], "class_column")
     return table, source, labels_in(table, source)
 
 
@@ -149,6 +152,10 @@ def _dataset(
     variables: Sequence[str],
     reading: Reading,
 ) -> Dataset:
+    if len(columns) > MOST_COLUMNS_USED:
+        why = f"there are {len(columns):,} variables, past the limit of {MOST_COLUMNS_USED}"
+        fix = "List those to use in variables, and put each observation on a row, not in a column."
+        raise InputError(table.grid.name, why, fix)
     rows, decimals = exact_rows(table, columns, reading.decimal)
     members: dict[str, list[int]] = {}
     for i, label in enumerate(labels):

@@ -13,12 +13,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.steps import Say, say
 from symdiscrim.reading.tables.cells import folded, is_missing, is_number
 
 LARGEST_FILE = 200 * 2**20  # bytes
+LONGEST_LINE = 1_000_000  # characters
 MOST_CELLS = 20_000_000
 HEAD = 100  # rows in which the header is sought
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
@@ -49,6 +51,7 @@ class Grid:
     delimiter: str = ""
     guessed_encoding: str = ""
     remarks: tuple[Say, ...] = ()
+    is_workbook: bool = False
 
 
 def grid_of(data: Any, key: str, reading: Reading, heading: str) -> Grid:
@@ -84,6 +87,10 @@ def _content(path: Path) -> bytes:
 def _from_text(content: bytes, name: str, encoding: str | None, heading: str) -> Grid:
     text, used = _decoded(content, name, encoding, heading)
     lines = io.TextIOWrapper(io.BytesIO(text.strip("\ufeff\x1a").encode()), "utf-8").readlines()
+    if len(longest := max(lines, key=len, default="")) > LONGEST_LINE:
+        where = f"{name}, line {lines.index(longest) + 1}"
+        why = f"the line is longer than {LONGEST_LINE:,} characters"
+        raise InputError(where, why, "Put each observation on a line of its own.")
     if lines and (stated := re.fullmatch(r'"?sep=(.)"?[,;\s]*', lines[0], re.IGNORECASE)):
         delimiter, lines[0] = stated[1], ""
     else:
@@ -174,7 +181,7 @@ def _from_workbook(content: bytes, name: str, wanted: str | None, heading: str) 
     sheet = next((sheet for sheet in sheets if _mentions(sheet.iter_rows(), heading)), sheets[0])
     check_size(name, (sheet.total_height + 1) * (sheet.total_width + 1))
     remarks = (say("table.sheet", file=name, sheet=sheet.name),) if len(sheets) > 1 else ()
-    return Grid(name, _sheet_rows(sheet, merges), remarks=remarks)
+    return Grid(name, _sheet_rows(sheet, merges), remarks=remarks, is_workbook=True)
 
 
 def _mentions(rows: Iterable[Sequence[Any]], heading: str) -> bool:
@@ -182,18 +189,25 @@ def _mentions(rows: Iterable[Sequence[Any]], heading: str) -> bool:
 
 
 def _sheet_rows(sheet: Any, merges: bool) -> Iterator[Sequence[str]]:
-    """A cell merged downwards serves each of its rows. A spreadsheet shows 15 digits."""
-    rows = sheet.to_python(skip_empty_area=False)
+    """A cell merged downwards serves each of its rows. A spreadsheet shows 15 digits.
+
+    An error is read as its `value`, such as #REF!.
+    """
+    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges else ():
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
     for row in rows:
-        yield [f"{cell:.15g}" if isinstance(cell, float) else _text(cell) for cell in row]
+        yield [
+            f"{cell:.15g}" if isinstance(cell, float) else _text(getattr(cell, "value", cell))
+            for cell in row
+        ]
 
 
 def _from_python(data: Any, key: str) -> Grid:
     if hasattr(data, "columns") or isinstance(data, Mapping):
         names = list(getattr(data, "columns", data))
+        check_indexes([data[name] for name in names], key)
         columns = [texts(data[name], f"{key}, column {name}") for name in names]
         if len(set(map(len, columns))) > 1:
             raise InputError(key, "the columns differ in length", "Give each an entry per row.")
@@ -203,15 +217,32 @@ def _from_python(data: Any, key: str) -> Grid:
     if not isinstance(data, Iterable) or getattr(data, "ndim", 1) not in (1, 2):
         fix = "Give the name of a file, a data frame, or an array with a row per observation."
         raise InputError(key, "this is not a table", fix)
-    rows = np.asarray(data) if hasattr(data, "ndim") else data
+    rows = _array(data) if hasattr(data, "ndim") else data
     cells = [texts(row if np.ndim(row) else [row], key) for row in rows]
     has_header = bool(cells) and not any(is_number(c) or is_missing(c) for c in cells[0])
     return Grid(key, iter(cells), has_header)
 
 
+def check_indexes(parts: Iterable[Any], where: str) -> None:
+    """Rows are paired by position, so series and data frames must agree on their index."""
+    indexes = [part.index for part in parts if hasattr(part, "iloc")]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        why = "the indexes differ, so the rows may not be in the same order"
+        fix = "Align them, as in y.loc[X.index], or pass y.to_numpy() to pair rows by position."
+        raise InputError(where, why, fix)
+
+
+def _array(values: Any) -> NDArray[Any]:
+    """A masked entry is missing."""
+    array = np.asarray(values, dtype=None if hasattr(values, "dtype") else object)
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        return np.where(np.ma.getmaskarray(values), "", array.astype(str))
+    return array
+
+
 def texts(values: Any, where: str) -> list[str]:
     """Each value as text; a float as the shortest decimal that gives it back."""
-    array = np.asarray(values, dtype=None if hasattr(values, "dtype") else object)
+    array = _array(values)
     if array.ndim != 1:
         raise InputError(where, "this is not a single column", "Give one entry per row.")
     if array.dtype == float or array.dtype.kind in "iu":

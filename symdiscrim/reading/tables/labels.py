@@ -13,6 +13,7 @@ from symdiscrim.reading.tables.layout import TOTAL, Column, Table
 
 MOST_CLASSES = 200
 UNKNOWN = {".", "unknown", "unclassified", "不明", "未知", "待判", "待判样品", "неизвестно"}
+_ERROR = re.compile(r"#(?:[^\W\d_]{3,}[!?]|(?:DIV|ДЕЛ)/0!)|Err:\d{3}")  # of a spreadsheet
 _LATIN_LOOKS = str.maketrans("авекмнорстух", "abekmhopctyx")
 
 
@@ -29,6 +30,10 @@ def labels_in(table: Table, column: Column) -> list[str]:
         if TOTAL.fullmatch(label):
             why = f"{quoted(label)} looks like a row of totals or means, not a class"
             raise InputError(table.where(column, cells.index(cell)), why, "Delete such rows.")
+        if _ERROR.fullmatch(label):
+            why = f"{quoted(label)} is the error of a formula, not a class"
+            fix = "Write the class, or empty the cell to have the row classified."
+            raise InputError(table.where(column, cells.index(cell)), why, fix)
         if (is_blank := folded(label) in blanks) and label:
             table.remark("no_class", label=label)
         label_of[cell] = "" if is_blank else spelt.setdefault(narrow(label), label)
@@ -36,6 +41,8 @@ def labels_in(table: Table, column: Column) -> list[str]:
         why = f"it holds {len(spelt):,} labels, and at most {MOST_CLASSES} classes are allowed"
         raise InputError(table.where(column), why, "Name the column that holds the classes.")
     labels = [label_of[cell] for cell in cells]
+    if table.grid.is_workbook and "" in typed:
+        table.remark("empty_class", count=cells.count(""), row=table.numbers[cells.index("")])
     _notice_lookalikes(table, column, labels)
     _refuse_bare_labels(table, column, set(spelt.values()))
     return labels

@@ -60,15 +60,12 @@ def table_in(grid: Grid, heading: str) -> Table:
     rows: Iterator[Row] = enumerate(grid.rows, 0 if grid.has_header else 1)
     if is_file := grid.has_header is None:
         rows = (row for row in rows if any(map(str.strip, row[1])))
-    head = list(islice(rows, HEAD))
+    head = [_within_width(grid, row) for row in islice(rows, HEAD)]
     start = _start(head, heading) if is_file else int(bool(grid.has_header))
     if len(head) <= start:
         raise InputError(grid.name, "the table has no rows", "Put an observation on each row.")
     table = Table(grid, has_header=start > 0, remarks=list(grid.remarks))
     names = _names(grid, head[start - 1][1], head[start:]) if start else [""] * len(head[0][1])
-    if len(names) > MOST_COLUMNS:
-        why = f"the table has more than {MOST_COLUMNS:,} columns"
-        raise InputError(grid.name, why, "Put each observation on a row, not in a column.")
     table.notes += [row for row in head[: max(start - 1, 0)] if _count(row[1]) > 1]
     rows = chain(head[start:], rows)
     _fill(table, names, _observations(table, names, rows) if is_file else rows)
@@ -76,6 +73,13 @@ def table_in(grid: Grid, heading: str) -> Table:
     for number, cells in sorted(table.notes):
         table.remark("row_left_out", row=number, text=min(_filled(cells), key=is_number)[:60])
     return table
+
+
+def _within_width(grid: Grid, row: Row) -> Row:
+    if len(row[1]) > MOST_COLUMNS:
+        why = f"the table has more than {MOST_COLUMNS:,} columns"
+        raise InputError(grid.name, why, "Put each observation on a row, not in a column.")
+    return row
 
 
 def _start(head: list[Row], heading: str) -> int:

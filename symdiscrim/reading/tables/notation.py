@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.reading.tables.cells import PLAIN, in_ascii, is_missing, quoted, spelling
+from symdiscrim.reading.tables.cells import PLAIN, in_ascii, is_missing, quoted, spelling, unit_of
 from symdiscrim.reading.tables.layout import Column, Table
 
 SAMPLE = 300  # cells of a column that are searched for its decimal mark
@@ -57,7 +58,24 @@ class Notation:
                 plain[cell] = number
             else:
                 raise _not_a_number(self.table.where(column, cells.index(cell)), cell)
+        self._refuse_mixed_units(column, plain)
+        if fraction := next((cell for cell in plain if "/" in plain[cell]), None):
+            self.table.remark("fractions", column=column.title, cell=fraction.strip())
         return "\n".join([plain[cell] for cell in cells])
+
+    def _refuse_mixed_units(self, column: Column, plain: dict[str, str]) -> None:
+        """Zero needs no sign, and a currency may be written on some cells only."""
+        units = {cell: unit_of(cell) for cell in plain if re.search("[1-9]", plain[cell])}
+        if "%" not in units.values():
+            units = {cell: unit for cell, unit in units.items() if unit}
+        if len(set(units.values())) > 1:
+            cells = column.cells
+            [(usual, _)] = Counter(units[c] for c in cells if c in units).most_common(1)
+            like = next(cell for cell in units if units[cell] == usual)
+            odd = next(cell for cell in units if units[cell] != usual)
+            why = f"{quoted(odd)} is not in the same unit as {quoted(like)}"
+            where = self.table.where(column, cells.index(odd))
+            raise InputError(where, why, "Write the whole column in one unit.")
 
     def _mark(self, column: Column, i: int) -> str:
         """For a cell such as 1,234: the mark that its column, or else the table, plainly uses."""
