@@ -23,6 +23,9 @@ __all__ = ["Entry", "Key", "Report", "Verdict", "check", "mark", "read_work"]
 
 File = str | PathLike[str]
 LARGEST_WORK = 2_000_000  # bytes
+MOST_LINES = 5000
+NOT_WORK = (".html", ".htm", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".ipynb")
+SAVE_AS_TEXT = "Save it as LaTeX, Markdown or plain text, with the encoding UTF-8."
 
 
 def check(
@@ -52,6 +55,9 @@ def check(
 def mark(key: Key, text: str, name: str = "") -> Report:
     """One script against a key, which keeps what it works out for the next."""
     text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
+    if max(text.count("\n"), text.count("\\begin")) > MOST_LINES:
+        why = f"it is longer than the limit of {MOST_LINES} lines"
+        raise InputError(name or "work", why, "Check it in parts.")
     return Report(key, judge_script(key, text), name)
 
 
@@ -61,6 +67,8 @@ def read_work(path: File) -> str:
         raise InputError(
             name, "this is a problem file", "Name the work after it: check PROBLEM WORK."
         )
+    if (suffix := Path(path).suffix.lower()) in NOT_WORK:
+        raise InputError(name, f"work cannot be read from a {suffix} file", SAVE_AS_TEXT)
     try:
         with Path(path).open("rb") as file:
             content = file.read(LARGEST_WORK + 1)
@@ -69,8 +77,7 @@ def read_work(path: File) -> str:
             raise InputError(name, why, "Check it in parts.")
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
-        fix = "Save it as LaTeX, Markdown or plain text, with the encoding UTF-8."
-        raise InputError(name, "it is not text in UTF-8", fix) from None
+        raise InputError(name, "it is not text in UTF-8", SAVE_AS_TEXT) from None
     except OSError as error:
         why = f"cannot be read ({error.strerror})"
         raise InputError(name, why, "Check the name and the folder.") from None

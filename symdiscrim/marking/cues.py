@@ -33,7 +33,10 @@ OTHER_PRIORS = _any(
 )
 
 # After it
-DEFINED = _any(r"\s*(:|とお[くき]|と置[くき]|とする|とし|のとき|では|なら)")
+DEFINED = _any(
+    r"\s*(:|gives|yields|goes|is (assigned|classified)"
+    r"|とお[くき]|と置[くき]|とする|とし|のとき|では|なら)"
+)
 SUPPOSED = _any(r"\s*[,、]?\s*(なら|のとき|の場合|であれば|时)")
 CONSEQUENT = _any(r"\s*(,?\s*(then|assign|choose|classify|то)\b|[,、]?\s*(なら|のとき|时|则))")
 OTHERWISE = _any("otherwise|else|иначе|противном|否则|それ以外|でなければ|さもな")

@@ -37,6 +37,7 @@ class Desk:
     position: int = 0  # how many statements have been judged
     conditions: list[Condition] = field(default_factory=list)
     chosen: dict[sp.Symbol, tuple[Form, int]] = field(default_factory=dict)  # k = 2, and where
+    groups: dict[int, int] = field(default_factory=dict)  # the class that a line is about
     exact_numerals: set[Decimal] = field(default_factory=set)
     rounded_numerals: set[Decimal] = field(default_factory=set)
     label_taken: int = -1  # the last statement whose class was named after it

@@ -49,7 +49,7 @@ class Diagnosis:
 
     def adopt(self, ledger: Ledger, stated: Sequence[Ref]) -> None:
         """A slip in a step that was not written bears on later lines too."""
-        ledger.slips |= {at: rule for at, rule in self.swaps.items() if at not in stated}
+        ledger.carry({at: rule for at, rule in self.swaps.items() if at not in stated}, stated)
         ledger.adopt(self.conventions)
 
 

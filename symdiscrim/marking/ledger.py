@@ -105,6 +105,7 @@ class Ledger:
         self.roundings: dict[Ref, Any] = {}  # of right values
         self.own_roundings: dict[Ref, Any] = {}  # those, and the roundings of wrong ones
         self.slips: dict[Quantity | Ref, Rule] = {}  # made in steps that were not written
+        self._spared: dict[Ref, Any] = {}  # stated for other classes before such a slip
         self._made: dict[tuple[str, Quantity], Ref] = {}
         self.stated: dict[Ref, None] = {}
         self.scales: list[Rule] = []  # for `score_weights`: how the author scales the score
@@ -133,6 +134,13 @@ class Ledger:
     def adopt(self, conventions: Conventions) -> None:
         self.conventions = self.conventions | conventions
 
+    def carry(self, slips: Mapping[Quantity | Ref, Rule], refs: Sequence[Ref]) -> None:
+        """Slips behind `refs` bear on later lines, but not on the classes already done."""
+        own, quantities = self.own().sheet, {ref.quantity for ref in refs if slips}
+        done = (ref for ref in self.stated if ref.quantity in quantities and ref not in refs)
+        self._spared |= {ref: value for ref in done if (value := attempt(own, ref)) is not None}
+        self.slips |= slips
+
     def rescale(self, rule: Rule) -> None:
         self.scales = [rule, *self.scales][:MOST_SCALES]
 
@@ -147,7 +155,7 @@ class Ledger:
         """The author's conventions and the author's mistakes."""
         if not self.has_mistakes:
             return self.right(refs)
-        pins, swaps = dict(self.mistakes), self.habits | self.slips
+        pins, swaps = self._spared | self.mistakes, self.habits | self.slips
         return Outlook(self, refs, Verdict.FOLLOWS, self.conventions, pins, swaps)
 
     def likely(self, refs: Sequence[Ref]) -> Iterator[Outlook]:

@@ -12,7 +12,7 @@ from symdiscrim.marking.agreement import Fit
 from symdiscrim.marking.cells import attempt, cell, exact, formula_cell, guarded
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.ledger import Values
-from symdiscrim.marking.names.variants import entry, projection_at
+from symdiscrim.marking.names.variants import entry, projection_at, weighted_sum_at
 from symdiscrim.marking.terms import factor
 from symdiscrim.methods.boundary import boundary, projection, score_weights
 from symdiscrim.methods.discriminant import discriminant, weights
@@ -97,7 +97,7 @@ def _pin_entry(desk: Desk, ref: Ref, values: Values, own: Sheet) -> None:
 
 def sets_scale(desk: Desk, ref: Ref) -> bool:
     quantity = desk.key.lexicon.at_points.get(ref, (None,))[0]
-    return ref in (*SOURCES, *SOURCES.values()) or quantity is projection_at
+    return ref in (*SOURCES, *SOURCES.values()) or quantity in (projection_at, weighted_sum_at)
 
 
 def rescale(desk: Desk, form: Form, fit: Fit | None = None) -> None:

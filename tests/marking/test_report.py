@@ -100,3 +100,12 @@ def test_scrambled_work_is_marked_without_a_failure(run, monkeypatch):
         report = mark(key, " ".join(words))
         assert report.text()
         assert all(0 < entry.line <= 1 + words.count("\n") for entry in report.entries)
+
+
+def test_other_formats_and_endless_work_are_refused(run):
+    assert "Save it as" in run(WORK, "p.toml", "w.html").stderr
+    assert "limit of 5000 lines" in run("1 = 1\n" * 5001, "p.toml", "w.txt").stderr
+
+
+def test_a_broken_formula_does_not_continue_the_line_before(run):
+    assert run("|Σ| = 204\n$\\frac{1}{$ = 3\n}", "p.toml", "w.txt").exit_code == 3

@@ -32,7 +32,12 @@ def judge(
     )
     if margin.is_equation:
         is_case = margin.relation == "≠" or (is_partial and _is_coordinate(desk, margin))
-        return supposition(margin.line) if is_case or _fixes_scale(desk, margin) else None
+        if is_case or _fixes_scale(desk, margin):
+            return supposition(margin.line)
+        is_system = margin.variables <= set(key.lexicon.weights) and 1 in terms(
+            exact(margin.form, key.sheet)
+        )
+        return unchecked(margin.line, "no-such-equation") if is_system else None
     is_range = key.has_problem and not (rules or margin.is_simple or margin.unknown)
     if (
         is_range

@@ -6,7 +6,7 @@ from itertools import islice
 
 from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Ref
-from symdiscrim.marking import explanation
+from symdiscrim.marking import cues, explanation
 from symdiscrim.marking.cells import attempt, formula_cell, is_registered, refs_in
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.judges import conditions, definitions, excuses, heads, mistakes, roots
@@ -16,7 +16,7 @@ from symdiscrim.marking.matching import Known, Match, find, find_likely, identif
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.script import Statement
 from symdiscrim.marking.shapes import decimals, is_literal, is_particular
-from symdiscrim.marking.sides import Side, outline, unreadable
+from symdiscrim.marking.sides import NUMBER, Side, outline, unreadable
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
 
 MOST_FORESEEN = 24  # meanings of the head
@@ -76,7 +76,8 @@ class Chain:
                 found = find_likely(self.desk, candidates, ahead)
                 if found is None or found.fit.scale is not None:
                     return None
-                return find(self.desk, [Known(replace(found.known.meaning, freedom="none"))], side)
+                meaning = replace(found.known.meaning, freedom="none", is_sure=True)
+                return find(self.desk, [Known(meaning)], side)
         return None
 
     def _held(self, side: Side, match: Match) -> Entry:
@@ -127,6 +128,8 @@ class Chain:
         return [(k, m) for k, m in pairs if suits(self.desk, k.meaning, m)]
 
     def _failed(self, side: Side, knowns: list[Known]) -> Entry:
+        if side.relation == "∝" and outline(self.desk, side.meaning.form) == NUMBER:
+            return unchecked(side.line, "no-claim")
         suited = self._suited(knowns, side)
         is_named = self.subject is None and heads.is_named(self.head)
         if entry := definitions.in_passing(self.desk, knowns, self.previous, side, is_named):
@@ -172,13 +175,8 @@ class Chain:
         desk, head, unknown = self.desk, self.head, side.meaning.unknown
         if unknown and any(heads.is_sure(self.statement, known) for known in knowns):
             return unchecked(side.line, "unknown-name", name=tuple(dict.fromkeys(unknown)))
-        found = mistakes.examine(desk, suited, side) if suited and not unknown else None
-        is_sure = any(heads.is_sure(self.statement, known) for known, _ in suited)
-        if found and not found.is_convincing(side) and not found.known.meaning.is_sure and is_sure:
-            found = mistakes.examine(
-                desk, [pair for pair in suited if pair[0].meaning.is_sure], side
-            )
-        if found and (is_sure or found.is_convincing(side)):
+        found = None if unknown else self._mistake(side, suited)
+        if found and self._is_meant(side, found):
             return self._wrong(side, found)
         if not suited and head.form in desk.glossary.bound and desk.glossary.is_function(head.form):
             return unchecked(side.line, "no-such-equation")
@@ -189,6 +187,24 @@ class Chain:
         self._advance(side, Known(side.meaning), None)
         self.precise = None
         return definitions.judge(desk, self.statement, self.sides, found)
+
+    def _mistake(self, side: Side, suited: Pairs) -> mistakes.Mistake | None:
+        """In a sure meaning of the name, unless a slip convicts an unsure one."""
+        found = mistakes.examine(self.desk, suited, side) if suited else None
+        sure = [pair for pair in suited if pair[0].meaning.is_sure]
+        if found and sure and not (found.known.meaning.is_sure or found.is_convincing(side)):
+            return mistakes.examine(self.desk, sure, side)
+        return found
+
+    def _is_meant(self, side: Side, found: mistakes.Mistake) -> bool:
+        """With no slip to show for it, a letter may be the author's name for something else."""
+        if not heads.is_sure(self.statement, found.known):
+            is_place = heads.is_variable(self.head) and cues.is_defining(self.statement)
+            return found.is_convincing(side) and not is_place
+        if found.slips or not heads.is_letter(self.head):
+            return True
+        is_other = isinstance(side.meaning.form, Ref) or identify(self.desk, side)
+        return not (is_other or heads.is_borrowed(self.desk, self.head, found.known.meaning))
 
     def _as_continued(self, side: Side) -> Meaning:
         """In a = wᵀx + w₀ = −0.0055, the number shows that x is the given point."""

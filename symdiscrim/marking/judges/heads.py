@@ -6,20 +6,24 @@ from itertools import chain
 
 import sympy as sp
 
+from symdiscrim.core.derivation import symbol
 from symdiscrim.core.forms import Form, Name, Value, has_head, lift
 from symdiscrim.core.sheet import Ref
 from symdiscrim.marking import cues
-from symdiscrim.marking.cells import attempt, exact, is_registered, refs_in
+from symdiscrim.marking.cells import attempt, exact, guarded, is_registered, refs_in
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.judges import roots
 from symdiscrim.marking.matching import Known
 from symdiscrim.marking.names.lexicon import Meaning
-from symdiscrim.marking.script import Statement
+from symdiscrim.marking.script import Statement, sentences
 from symdiscrim.marking.sides import NUMBER, Side, outline
 from symdiscrim.methods.means import mean_of_means
+from symdiscrim.methods.notation import subscript
 from symdiscrim.methods.priors import shift
+from symdiscrim.methods.scatter import within
 
 BRINGS_IN_PRIORS = r"(\b|\\)l(og|n)|^[fg]\b.*([<>≤≥]|\\[lg]eq*)(?![=\s]*0\s*$)"
+DIVIDES_SCATTER = r"S\s*/|\\frac\{S\}|[)}]\s*S(?![\w^⁻])|\b(V|Σ|Sigma)"
 SUMS_ABOUT_MEAN = r"^(T|B|S_?\{?[TB])\b"
 
 
@@ -67,12 +71,8 @@ class Candidates:
 
     def _is_remote(self, meaning: Meaning) -> bool:
         """A mere letter is not surely a number that the answers do not need."""
-        name, ref = self.head.form, meaning.form
-        is_letter = isinstance(name, Name) and len(name.base) == 1 and not name.accent
-        if (
-            not (is_letter and isinstance(ref, Ref) and is_registered(ref))
-            or name in self.desk.glossary.bound
-        ):
+        ref = meaning.form
+        if not (is_letter(self.head) and isinstance(ref, Ref) and is_registered(ref)):
             return False
         return outline(self.desk, ref) == NUMBER and ref not in self.desk.key.pool
 
@@ -87,6 +87,8 @@ class Candidates:
             return True
         if has_head(self.head.form, "apply") and self.head.form in desk.glossary.bound:
             return False
+        if meaning.foreign is not None and meaning.form == within():
+            return desk.key.problem.rule == "fisher" or desk.is_ahead(DIVIDES_SCATTER)
         if meaning.foreign is not None and not outline(desk, meaning.form).variables:
             value = exact(self.side.meaning.form, desk.key.sheet)
             return not (isinstance(value, sp.Integer) and abs(value) < 100)
@@ -108,17 +110,46 @@ def offer_captions(desk: Desk, statement: Statement, head: Side) -> Side:
     if isinstance(name, Name) and (is_word or is_label):
         words = f"{words} {name.base}{name.sub}"
     captioned = (m for found in glossary.lexicon.captioned(words) for m in glossary.placed(found))
-    if is_led:
+    if (
+        (k := _group(desk, statement)) is not None
+        and isinstance(name, Name)
+        and not (name.sub or is_led)
+    ):
+        indexed = replace(name, sub=subscript(desk.key.sheet, k))
+        ours = (m for m in glossary.meanings(indexed) if refs_in(m.form))
+        head.offer(replace(m, is_sure=False) for m in chain(glossary.meanings(name), ours))
+    elif is_led:
         head.offer(chain(captioned, glossary.meanings(name)))
     else:
         head.offer(chain(glossary.meanings(name), (replace(m, is_sure=False) for m in captioned)))
     return head
 
 
+def _group(desk: Desk, statement: Statement) -> int | None:
+    """The class that this line is about, as in "For group 1, n = 3 and S = …"."""
+    words = sentences(statement.before)[-1].rpartition("\n")[2]
+    if len(found := set(desk.key.lexicon.labels.in_prose(words))) == 1:
+        desk.groups[statement.line] = found.pop()
+    return desk.groups.get(statement.line)
+
+
 def is_variable(head: Side) -> bool:
     """Whether it is x₂, k or λ, or one of the problem's symbols."""
     found = head.desk.key.lexicon.variables(head.form)
     return any(isinstance(getattr(meaning.form, "value", None), sp.Symbol) for meaning in found)
+
+
+def is_letter(head: Side) -> bool:
+    """A single letter, perhaps with an index, that the author has not used yet."""
+    name = head.form
+    is_new = name not in head.desk.glossary.bound and not is_variable(head)
+    return is_new and isinstance(name, Name) and len(name.base) == 1 and not name.accent
+
+
+def is_borrowed(desk: Desk, head: Side, meaning: Meaning) -> bool:
+    """Whether it is some book's letter for a number, and not the one that we print."""
+    ours = guarded(symbol, desk.key.sheet, meaning.form)
+    return ours != head.form and outline(desk, meaning.form) == NUMBER
 
 
 def is_named(head: Side) -> bool:

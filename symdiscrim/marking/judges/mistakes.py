@@ -40,7 +40,8 @@ class Mistake(NamedTuple):
         if is_at_point or not is_particular(form):
             return False
         is_sharp = all(len(numeral.value.as_tuple().digits) > 3 for numeral in side.loose(form))
-        return weight > 0 if is_final(form) else weight == KNOWN and is_sharp
+        is_whole = isinstance(form, Num) and not decimals(form)
+        return weight > is_whole if is_final(form) else weight == KNOWN and is_sharp
 
 
 def examine(

@@ -15,6 +15,7 @@ from symdiscrim.methods.boundary import boundary, inequality
 from symdiscrim.methods.canonical.axes import eigenvalue, eigenvalue_polynomial
 from symdiscrim.methods.contests import lead, pair_boundary
 from symdiscrim.methods.densities import is_discrete
+from symdiscrim.methods.discriminant import weights
 from symdiscrim.methods.kinds import has_one_cut, has_two_classes
 from symdiscrim.methods.lagrange import (
     characteristic,
@@ -32,6 +33,7 @@ from symdiscrim.methods.partition import Contest, cells, contests
 from symdiscrim.methods.posteriors import conditional_risk
 from symdiscrim.methods.ratio import slope_variable, stationary_equation, trial_weights
 from symdiscrim.methods.regions import region, thresholds
+from symdiscrim.methods.scatter import pooled_divisor
 
 
 class Target(NamedTuple):
@@ -185,6 +187,11 @@ def solutions(s: Sheet, variables: frozenset[sp.Symbol]) -> Iterator[dict[sp.Sym
         return
     best = attempt(s, direction())
     pairs = [(best, attempt(s, root)) for root in (correlation_ratio(), eigenvalue(0))]
+    if (w := attempt(s, weights())) is not None:  # Sa = d, and Wa = d, either way round
+        divisor = guarded(lambda: s.evaluate(pooled_divisor(s))) or 1
+        pairs += [
+            (w * scale, pairs[0][1]) for scale in (1, -1, 1 / sp.S(divisor), -1 / sp.S(divisor))
+        ]
     for root in (attempt(s, multipliers()) or ())[1:]:
         pairs += [(vector, root) for vector in guarded(eigenvectors, s, root) or ()]
     for vector, root in pairs:

@@ -30,6 +30,9 @@ _NAMES = {
     "covariance": "S Σ S_p Σ_p S_pooled S_pool S_pl Σ_pooled V C? K? S_W S_w Σ_W S_* cov σ^2 s^2 "
     "s_p^2 S_p^2 S^2? var S_u V_p",
     "within": "W S_W S_w SW Sw E? A? L? SSW SS_W Σ_W S_E",
+    "within_as_s": "S?",
+    "kernel_at": "f_@? L_@? p_@?",
+    "standard_score_at": "z? Z? u? z_@? Z_@? u_@?",
     "covariances_added": "S_W S_w SW Sw",
     "between": "B S_B S_b SB Sb H? SSB SS_B Σ_B",
     "difference_squared": "B S_B S_b SB Sb",

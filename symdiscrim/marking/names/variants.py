@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.forms import HALF, Form, add, log, sqrt
+from symdiscrim.core.forms import HALF, Form, add, exp, log, sqrt
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, POINT, QUANTITIES, Axis, Kind, Quantity, Ref, Rule, Sheet
 from symdiscrim.methods.boundary import score_cut, score_weights
@@ -31,8 +31,8 @@ from symdiscrim.methods.ratio import (
     total_squares,
     trial_direction,
 )
-from symdiscrim.methods.regions import thresholds
-from symdiscrim.methods.scatter import class_covariance, class_scatter, covariance, outer
+from symdiscrim.methods.regions import standard_deviation, thresholds
+from symdiscrim.methods.scatter import class_covariance, class_scatter, covariance, outer, within
 from symdiscrim.methods.scores import log_prior, score_at
 
 VARIANTS: dict[str, Quantity] = {}
@@ -90,6 +90,24 @@ def ratio_to_within(s: Sheet) -> Form:
 def scatter_as_s(s: Sheet, k: int) -> Form:
     require(s.problem.has_rows, "there are no rows")
     return class_scatter(k)
+
+
+@variant(foreign=True)
+def within_as_s(s: Sheet) -> Form:
+    require(s.problem.has_rows, "there are no rows")
+    return within()
+
+
+@variant(POINT, CLASS, foreign=True)
+def kernel_at(s: Sheet, i: int, k: int) -> Form:
+    """A normal density, without the factor that all classes share."""
+    require(is_linear(s), "the classes share no factor")
+    return exp(-(HALF * distance_at(i, k)))
+
+
+@variant(POINT, CLASS)
+def standard_score_at(s: Sheet, i: int, k: int) -> Form:
+    return (point(i) - mean(k)) / standard_deviation(k)
 
 
 @variant(foreign=True)

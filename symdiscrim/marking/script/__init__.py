@@ -51,7 +51,8 @@ def read_script(text: str, problem: Problem) -> list[Passage]:
 def _has_decimal_commas(text: str) -> bool:
     """0,5 or 3,56 stands somewhere, and no number has a decimal point."""
     telling = r"(?<![\d,.(\[_])(?<![(\[]-)0,\d|[=≈]\s*[-−]?\d+,\d+(?![\d,])|\d\{,\}\d"
-    is_thousands = re.search(r"[=≈]\s*[1-9]\d{0,2},\d{3}\b", text) and "0," not in text
+    is_continental = re.search("0,|[а-я]", text)
+    is_thousands = re.search(r"[=≈]\s*[1-9]\d{0,2},\d{3}\b", text) and not is_continental
     return bool(re.search(telling, text)) and not (is_thousands or re.search(r"\d\.\d", text))
 
 
@@ -105,7 +106,9 @@ class _Script:
         last = None
         for run in runs(self.text, self.spans, self.notation):
             for piece in pieces(run, self.text):
-                if piece.has_relation or self._stands_alone(piece):
+                if last and not last.has_relation and self._runs_on(last, piece):
+                    claims.append(Piece(last.joint, [*last.items, *piece.items]))
+                elif piece.has_relation or self._stands_alone(piece):
                     claims.append(piece)
                 elif _is_value(piece):
                     if last and not last.has_relation and (joined := self._copula(last, piece)):
@@ -114,6 +117,11 @@ class _Script:
                         mentions.append(piece)
                 last = piece
         return [piece for piece in claims if not self._is_in_words(piece)], mentions
+
+    def _runs_on(self, first: Piece, second: Piece) -> bool:
+        """A broken formula is still the left side of the relation that follows it."""
+        between = self.text[first.items[-1].end : second.items[0].start]
+        return second.items[0].kind == "relation" and not between.strip("$ {([")
 
     def _is_in_words(self, piece: Piece) -> bool:
         """n = the number of rows"""

@@ -16,8 +16,10 @@ from symdiscrim.core.forms import (
     children,
     column,
     has_head,
+    lift,
     op,
     rewrite,
+    walk,
 )
 from symdiscrim.marking.script.runs import Item
 from symdiscrim.reading.notation import Notation, read_form, readings
@@ -182,14 +184,23 @@ def _readings(source: str, notation: Notation) -> list[Form]:
     if limit := _LIMIT.match(source):
         parts = (source[limit.end() :], limit["variable"], limit["place"])
         return [LIMIT.of(*[read_form(part, notation) for part in parts])]
-    found = [rewrite(form, _from_centre) for form in readings(source, notation)]
+    found = [rewrite(form, _as_phi) for form in readings(source, notation)]
     return list(dict.fromkeys([*found, *[rewrite(form, _as_column) for form in found]]))
 
 
-def _from_centre(form: Form) -> Form | None:
-    """Russian tables give Φ₀(z) = Φ(z) − ½."""
-    is_laplace = has_head(form, "apply") and children(form)[0] == Name("Φ", "0")
-    return op("Phi", *children(form)[1:]) - HALF if is_laplace else None
+def _as_phi(form: Form) -> Form | None:
+    """Φ, where it is written P(Z < z), or as the Φ₀(z) = Φ(z) − ½ of Russian tables."""
+    match children(form) if has_head(form, "apply") else ():
+        case (Name("Φ", "0"), z):
+            return op("Phi", z) - HALF
+        case (Name("P" | "Pr", ""), Chain((Name("Z" | "z", ""), z), (sign,))) if _is_number(z):
+            return op("Phi", z) if sign in "<≤" else 1 - op("Phi", z) if sign in ">≥" else None
+    return None
+
+
+def _is_number(form: Form) -> bool:
+    """Other than 0, which a score Z is compared with."""
+    return form != lift(0) and not any(isinstance(node, Name) for node in walk(form))
 
 
 def _as_column(form: Form) -> Form | None:
