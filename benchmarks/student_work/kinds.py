@@ -362,7 +362,8 @@ def two_thresholds(draw, pen: Pen):
     )
     c, b, a = (sp.expand(found).coeff(x, power).evalf(30) for power in range(3))
     need(a != 0 and b * b > 4 * a * c)
-    roots = tuple(sorted(sp.Rational(str((-b + s * sp.sqrt(b * b - 4 * a * c)) / (2 * a))) for s in (-1, 1)))
+    reach = sp.sqrt(b * b - 4 * a * c)
+    roots = tuple(sorted(sp.Rational(str((side * reach - b) / (2 * a))) for side in (-1, 1)))
     pen.notation = type(pen.notation)(**vars(pen.notation) | {"places": pen.notation.places or 3})
     pen.state("x", roots, {"root-lost": lambda: roots[1:]})
     return {"classes": {g: {"mean": m[i], "variance": v[i]} for i, g in enumerate("AB")}}
