@@ -47,6 +47,12 @@ class Diagnosis:
     def known(self) -> list[str]:
         return [name for name, said in self.slips.items() if said.key.startswith("slip.")]
 
+    def is_new(self, ledger: Ledger, stated: Sequence[Ref]) -> bool:
+        """A slip counts once, though it is made for each class or shows again in a later result."""
+        is_carried = bool(self.swaps) and self.known[0] in ledger.slips_named
+        ledger.slips_named.update(self.known)
+        return ledger.is_new(self.known, stated) and not is_carried
+
     def adopt(self, ledger: Ledger, stated: Sequence[Ref]) -> None:
         """A slip in a step that was not written bears on later lines too."""
         ledger.carry({at: rule for at, rule in self.swaps.items() if at not in stated}, stated)

@@ -105,6 +105,7 @@ class Ledger:
         self.roundings: dict[Ref, Any] = {}  # of right values
         self.own_roundings: dict[Ref, Any] = {}  # those, and the roundings of wrong ones
         self.slips: dict[Quantity | Ref, Rule] = {}  # made in steps that were not written
+        self.slips_named: set[str] = set()
         self._spared: dict[Ref, Any] = {}  # stated for other classes before such a slip
         self._made: dict[tuple[str, Quantity], Ref] = {}
         self.stated: dict[Ref, None] = {}

@@ -76,7 +76,7 @@ def _matches(desk: Desk, knowns: Iterable[Known], side: Side) -> Iterator[Match]
     firsts = ((known, meaning) for known in knowns for meaning in islice(side, 1))
     variables = outline(desk, side.meaning.form).variables
     is_in_x = variables and variables <= set(desk.key.lexicon.x) and is_final(side.meaning.form)
-    usual = (k for k in knowns if not is_in_x or (k.meaning.is_sure and k.meaning.foreign is None))
+    usual = _readable_at_point(desk, knowns) if is_in_x else knowns
     others = ((known, meaning) for known in usual for meaning in islice(side, 1, None))
     for known, meaning in islice(chain(firsts, others), MOST_PAIRS):
         tried.append((known, meaning))
@@ -92,6 +92,12 @@ def _matches(desk: Desk, knowns: Iterable[Known], side: Side) -> Iterator[Match]
             is_chancy = not is_particular(meaning.form) or (is_rough and match.fit.is_rounded)
             if known.meaning.is_sure or not (is_new and is_chancy):
                 yield match
+
+
+def _readable_at_point(desk: Desk, knowns: Iterable[Known]) -> Iterator[Known]:
+    """A wrong function must not pass because it has the right value at the given point."""
+    usual = [k for k in knowns if k.meaning.is_sure and k.meaning.foreign is None]
+    yield from [k for k in usual if outline(desk, k.meaning.form).variables] or usual
 
 
 def _is_rough(loose: Set[Num]) -> bool:

@@ -9,6 +9,7 @@ from symdiscrim.core.sheet import Ref
 from symdiscrim.marking import cues, explanation
 from symdiscrim.marking.cells import attempt, formula_cell, is_registered, refs_in
 from symdiscrim.marking.desk import Desk
+from symdiscrim.marking.diagnosis import KNOWN
 from symdiscrim.marking.judges import conditions, definitions, excuses, heads, mistakes, roots
 from symdiscrim.marking.judges.settling import Outcome, settle
 from symdiscrim.marking.ledger import Values
@@ -130,6 +131,13 @@ class Chain:
     def _failed(self, side: Side, knowns: list[Known]) -> Entry:
         if side.relation == "∝" and outline(self.desk, side.meaning.form) == NUMBER:
             return unchecked(side.line, "no-claim")
+        if (
+            self.subject is None
+            and heads.is_call(self.head)
+            and not refs_in(self.head.meaning.form)
+        ):
+            self.is_over = True
+            return unchecked(side.line, "unsure-names")
         suited = self._suited(knowns, side)
         is_named = self.subject is None and heads.is_named(self.head)
         if entry := definitions.in_passing(self.desk, knowns, self.previous, side, is_named):
@@ -201,10 +209,11 @@ class Chain:
         if not heads.is_sure(self.statement, found.known):
             is_place = heads.is_variable(self.head) and cues.is_defining(self.statement)
             return found.is_convincing(side) and not is_place
-        if found.slips or not heads.is_letter(self.head):
+        if found.diagnosis.weight == KNOWN or not heads.is_letter(self.head):
             return True
-        is_other = isinstance(side.meaning.form, Ref) or identify(self.desk, side)
-        return not (is_other or heads.is_borrowed(self.desk, self.head, found.known.meaning))
+        if isinstance(side.meaning.form, Ref) or identify(self.desk, side):
+            return False
+        return bool(found.slips) or not heads.is_borrowed(self.desk, self.head, found.known.meaning)
 
     def _as_continued(self, side: Side) -> Meaning:
         """In a = wᵀx + w₀ = −0.0055, the number shows that x is the given point."""
@@ -224,7 +233,7 @@ class Chain:
             side, Known(found.meaning, Verdict.FOLLOWS, found.unrounded is not None), None
         )
         self.precise, self.has_slipped = found.unrounded or self.precise, True
-        if not self.desk.ledger.is_new(found.diagnosis.known, self._refs()):
+        if not found.diagnosis.is_new(self.desk.ledger, self._refs()):
             return Entry(
                 side.line, Verdict.FOLLOWS, (note("same-slip"), *found.comment), self._refs()
             )

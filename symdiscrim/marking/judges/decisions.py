@@ -1,11 +1,11 @@
 """Decisions stated in words: "assign x₀ to G2"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from symdiscrim.core.forms import Form
 from symdiscrim.core.matrices import as_matrix
-from symdiscrim.core.sheet import POINT, Ref, Sheet
+from symdiscrim.core.sheet import CLASS, POINT, Quantity, Ref, Sheet
 from symdiscrim.core.steps import Inline, Say
 from symdiscrim.marking import cues, explanation
 from symdiscrim.marking.cells import attempt, cell, guarded, valued
@@ -125,7 +125,7 @@ def verdict(desk: Desk, line: int, ref: Ref, option: Option) -> Entry:
     found = next(filter(holds, outlooks), None)
     if found and found.verdict.is_right:
         return Entry(line, found.verdict, tuple(explanation.on_outlook(found)), refs)
-    if found or _is_by_own_rule(desk, ref, option):
+    if found or _is_by_own_rule(desk, ref, option) or _is_by_own_scores(desk, ref, option):
         return Entry(line, Verdict.FOLLOWS, (note("followed", value=said),), refs)
     if desk.is_supposing:
         return unchecked(line, "supposing")
@@ -133,6 +133,23 @@ def verdict(desk: Desk, line: int, ref: Ref, option: Option) -> Entry:
     slips = [name for name, rule in decision.slips.items() if holds(own.swapped({decision: rule}))]
     comment = note("right-decision", value=said), *[Say(f"slip.{name}") for name in slips]
     return Entry(line, Verdict.WRONG, comment, refs, tuple(slips))
+
+
+def _is_by_own_scores(desk: Desk, ref: Ref, option: Option) -> bool:
+    """Whether the author's wrong scores, ranked as the right ones must be, give this class."""
+    ledger, s = desk.ledger, desk.key.sheet
+
+    def best(sheet: Sheet, score: Quantity, pick: Callable[..., int]) -> int:
+        return pick(s.classes, key=lambda k: float(sheet[score(*ref.index, k)]))
+
+    scores = {at.quantity for at in ledger.mistakes if at.quantity.over == (POINT, CLASS)}
+    return any(
+        (k := guarded(best, s, score, pick)) is not None
+        and option_label(s, k) == attempt(s, ref)
+        and guarded(best, ledger.own().sheet, score, pick) == option
+        for score in scores
+        for pick in (min, max)
+    )
 
 
 def _is_by_own_rule(desk: Desk, ref: Ref, option: Option) -> bool:

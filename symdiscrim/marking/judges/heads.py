@@ -1,5 +1,6 @@
 """The head of a chain: what it may name."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -7,7 +8,7 @@ from itertools import chain
 import sympy as sp
 
 from symdiscrim.core.derivation import symbol
-from symdiscrim.core.forms import Form, Name, Value, has_head, lift
+from symdiscrim.core.forms import Form, Name, Value, children, has_head, lift
 from symdiscrim.core.sheet import Ref
 from symdiscrim.marking import cues
 from symdiscrim.marking.cells import attempt, exact, guarded, is_registered, refs_in
@@ -24,6 +25,7 @@ from symdiscrim.methods.scatter import within
 
 BRINGS_IN_PRIORS = r"(\b|\\)l(og|n)|^[fg]\b.*([<>≤≥]|\\[lg]eq*)(?![=\s]*0\s*$)"
 DIVIDES_SCATTER = r"S\s*/|\\frac\{S\}|[)}]\s*S(?![\w^⁻])|\b(V|Σ|Sigma)"
+LETTER_AT_NUMBER = r"[^\W\d]\s*\([-−\d./ ]+\)"
 SUMS_ABOUT_MEAN = r"^(T|B|S_?\{?[TB])\b"
 
 
@@ -71,10 +73,11 @@ class Candidates:
 
     def _is_remote(self, meaning: Meaning) -> bool:
         """A mere letter is not surely a number that the answers do not need."""
-        ref = meaning.form
-        if not (is_letter(self.head) and isinstance(ref, Ref) and is_registered(ref)):
+        refs = [ref for ref in refs_in(meaning.form) if is_registered(ref)]
+        if not (refs and is_letter(self.head)) or outline(self.desk, meaning.form) != NUMBER:
             return False
-        return outline(self.desk, ref) == NUMBER and ref not in self.desk.key.pool
+        is_ours = has_head(self.head.form, "power") and isinstance(meaning.form, Ref)
+        return not (is_ours or any(ref in self.desk.key.pool for ref in refs))
 
     def _is_undefined(self, meaning: Meaning) -> bool:
         is_bare = isinstance(meaning.form, Value) and is_variable(self.head)
@@ -140,16 +143,23 @@ def is_variable(head: Side) -> bool:
 
 
 def is_letter(head: Side) -> bool:
-    """A single letter, perhaps with an index, that the author has not used yet."""
-    name = head.form
-    is_new = name not in head.desk.glossary.bound and not is_variable(head)
+    """A single letter, perhaps with an index or a power, that the author has not used yet."""
+    name = children(head.form)[0] if has_head(head.form, "power") else head.form
+    is_new = head.desk.glossary.bound.keys().isdisjoint((name, head.form)) and not is_variable(head)
     return is_new and isinstance(name, Name) and len(name.base) == 1 and not name.accent
 
 
 def is_borrowed(desk: Desk, head: Side, meaning: Meaning) -> bool:
     """Whether it is some book's letter for a number, and not the one that we print."""
+    if has_head(head.form, "power"):  # d₁² and Δ² are as plain as our D₁²
+        return not isinstance(meaning.form, Ref)
     ours = guarded(symbol, desk.key.sheet, meaning.form)
     return ours != head.form and outline(desk, meaning.form) == NUMBER
+
+
+def is_call(head: Side) -> bool:
+    """k(1/2) is the value of some function, although it can be read as a product."""
+    return not head.is_name and bool(re.fullmatch(LETTER_AT_NUMBER, head.operand.source))
 
 
 def is_named(head: Side) -> bool:

@@ -12,7 +12,9 @@ from symdiscrim.marking.judges.claims import MOST_PURSUED, Claim
 from symdiscrim.marking.judges.margins import Margin
 from symdiscrim.marking.judges.targets import Target
 from symdiscrim.marking.ledger import Outlook
-from symdiscrim.marking.verdicts import Entry, Verdict, unchecked
+from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
+from symdiscrim.methods.canonical.axes import eigenvalue
+from symdiscrim.methods.lagrange import direction
 
 
 def refuted(claim: Claim) -> Entry:
@@ -31,7 +33,18 @@ def refuted(claim: Claim) -> Entry:
     target, diagnosis = max(found, key=lambda each: each[1].weight)
     if desk.is_supposing or not (margin.is_sure or diagnosis.weight):
         return unchecked(margin.line, "supposing" if desk.is_supposing else "unsure-names")
+    if diagnosis.weight < KNOWN and _is_remote(claim, margin, target):
+        return unchecked(margin.line, "no-such-equation")
     return _wrong(claim, margin, target, diagnosis)
+
+
+def _is_remote(claim: Claim, margin: Margin, target: Target) -> bool:
+    """An equation in k or λ is surely Fisher's only where the problem asks for what it gives."""
+    key = claim.desk.key
+    if key.problem.rule == "fisher" or margin.variables & {*key.lexicon.x, *key.problem.symbols}:
+        return False
+    is_fisher = {direction, eigenvalue} & {*key.asked, *[ref.quantity for ref in key.pool]}
+    return not (is_fisher or any(ref in key.pool for ref in refs_in(target.margin)))
 
 
 def _wrong(claim: Claim, margin: Margin, target: Target, diagnosis: Diagnosis) -> Entry:
@@ -44,6 +57,8 @@ def _wrong(claim: Claim, margin: Margin, target: Target, diagnosis: Diagnosis) -
     if diagnosis.outlook is None or not margin.loose(margin.form):  # else the slip is more exact
         claim.carry(margin, target, Verdict.WRONG, False)
     refs = target.stated_by(margin.is_equation)
+    if not diagnosis.is_new(claim.desk.ledger, refs):
+        return Entry(margin.line, Verdict.FOLLOWS, (note("same-slip"), *comment), refs)
     return Entry(margin.line, Verdict.WRONG, comment, refs, tuple(diagnosis.slips))
 
 

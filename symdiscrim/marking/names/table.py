@@ -41,8 +41,9 @@ _NAMES = {
     "deviation": "σ? s? s_p",
     "common_determinant": "Δ? D? d?",
     "precision": "Ω? P? Λ?",
-    "distance_at": "D_@^2 d_@^2 M_@^2 Δ_@^2 D^2(x,@) d^2(x,@) D^2(@) d^2(@) r_@^2? MD_@^2 Q_@?",
-    "root_distance_at": "D_@? d_@? d(x,@) D(x,@) MD_@",
+    "distance_at": "D_@^2 d_@^2 M_@^2 Δ_@^2 D^2(x,@) d^2(x,@) D^2(@) d^2(@) r_@^2? "
+    "ρ_@^2 MD_@^2 Q_@?",
+    "root_distance_at": "D_@? d_@? ρ_@? ρ(x,@) d(x,@) D(x,@) MD_@",
     "separation": "D^2 Δ^2 d^2 δ^2? M^2? D_M^2 D_@@^2 Δ_@@^2 J?",
     "root_separation": "Δ D d? δ? D_M",
     "weights": "w a b? β? l? ℓ? v? α? c? u? W?",
@@ -70,7 +71,7 @@ _NAMES = {
     "other_score_at": "g_@ δ_@ d_@ L_@? f_@? h_@? W_@? Y_@? y_@? z_@? Z_@? u_@? F_@? Q_@? D_@? "
     "D_@^2? d_@^2?",
     "joint": "g_@? p(x,@) P(x,@) P(@,x) h_@? q_@?",
-    "evidence": "p? P? f?",
+    "evidence": "p? P? f? Total? total?",
     "likelihood_ratio": "Λ? L? LR λ? V? l? r?",
     "posterior": "P(@|x) Pr(@|x) p(@|x) π(@|x) q(@|x) post_@ P_@? p_@? τ_@ P(@)?",
     "risk": "R_@ ECM_@ ECM(@) h_@ r_@ R(@|x) R(@) risk_@ risk(@) EC_@ L_@? C_@? E_@?",
