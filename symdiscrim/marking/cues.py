@@ -24,6 +24,7 @@ INTRODUCES = _any(
     r"(\b(is|are|equals|becomes|рав(ен|н[аоы])|составляет)|[:は为是])"
     r"\s*(?P<about>about|approximately|roughly|約|约|примерно)?[\s,、:]*$"
 )
+BEST = _any(r"\b(best|optim\w+|maxim\w+)|最[適优佳大良]|лучш|оптимальн|максим")
 REGION = re.compile(r"[RΩ](\w+)\s*:\s*$")
 
 OTHER_PRIORS = _any(

@@ -75,8 +75,8 @@ def _matches(desk: Desk, knowns: Iterable[Known], side: Side) -> Iterator[Match]
     tried = []
     firsts = ((known, meaning) for known in knowns for meaning in islice(side, 1))
     variables = outline(desk, side.meaning.form).variables
-    is_in_x = variables and variables <= set(desk.key.lexicon.x) and is_final(side.meaning.form)
-    usual = _readable_at_point(desk, knowns) if is_in_x else knowns
+    is_in_x = variables and variables <= set(desk.key.lexicon.x) and not refs_in(side.meaning.form)
+    usual = _readable_at_point(desk, knowns, is_final(side.meaning.form)) if is_in_x else knowns
     others = ((known, meaning) for known in usual for meaning in islice(side, 1, None))
     for known, meaning in islice(chain(firsts, others), MOST_PAIRS):
         tried.append((known, meaning))
@@ -94,9 +94,10 @@ def _matches(desk: Desk, knowns: Iterable[Known], side: Side) -> Iterator[Match]
                 yield match
 
 
-def _readable_at_point(desk: Desk, knowns: Iterable[Known]) -> Iterator[Known]:
+def _readable_at_point(desk: Desk, knowns: Iterable[Known], is_result: bool) -> Iterator[Known]:
     """A wrong function must not pass because it has the right value at the given point."""
     usual = [k for k in knowns if k.meaning.is_sure and k.meaning.foreign is None]
+    usual = usual if is_result else list(knowns)
     yield from [k for k in usual if outline(desk, k.meaning.form).variables] or usual
 
 

@@ -41,6 +41,12 @@ THREE = {
     "classes": {"1": {"mean": [1, 0]}, "2": {"mean": [2, 4]}, "3": {"mean": [0, 2]}},
 }
 
+ON_AXIS = {
+    "covariance": [[4, -3], [-3, 3]],
+    "points": [[3, 0]],
+    "classes": {"A": {"mean": [5, 1], "prior": "2/3"}, "B": {"mean": [4, 0], "prior": "1/3"}},
+}
+
 SCRIPTS = {
     "arithmetic alone": (None, r"""
         133/242 ≈ 0.550                     # rounded
@@ -211,6 +217,17 @@ SCRIPTS = {
         Choose B if x ≥ 4                   # correct
         Choose A if x ≤ 4                   # wrong
         so the item goes to A               # follows
+    """),
+    "a ratio of weights upside down": (SEVEN, """
+        a_1 : a_2 = 6 : 13                  # wrong slope-inverted
+        Z = 6x_1 + 13x_2 - 187.25           # follows
+    """),
+    "a wrong term that vanishes at the point": (ON_AXIS, """
+        f(x) = 2x1 + (70/3)x2 - 61/6 + ln 2 # wrong power-of-ten
+    """),
+    "letters that other books use": (ON_AXIS, """
+        ρ1^2 = 4 + 4 + 4/3 = 9.33           # rounded
+        k(1/2) = (7/3 + 2)/8 = 0.542        # rounded
     """),
     "tables": (SEVEN, """
         | point | D_1^2 | decision |

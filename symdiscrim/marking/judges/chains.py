@@ -19,6 +19,7 @@ from symdiscrim.marking.script import Statement
 from symdiscrim.marking.shapes import decimals, is_literal, is_particular
 from symdiscrim.marking.sides import NUMBER, Side, outline, unreadable
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
+from symdiscrim.methods.distances import point
 
 MOST_FORESEEN = 24  # meanings of the head
 Pairs = list[tuple[Known, Meaning]]
@@ -28,6 +29,8 @@ def judge(desk: Desk, statement: Statement, sides: Sequence[Side]) -> list[Entry
     """`sides` are joined by =, ≈ or ∝. A link that is an equation starts a new chain."""
     entries = [unreadable(side) for side in sides if side.first is None]
     waiting = [side for side in sides if side.first is not None]
+    if waiting[2:] and heads.is_call(waiting[0]):
+        waiting = waiting[1:]
     while len(waiting) > 1:
         chain = Chain(desk, statement, waiting)
         while len(waiting) > 1 and not chain.is_over:
@@ -76,10 +79,17 @@ class Chain:
                 candidates = islice(heads.Candidates(self.desk, self.head, ahead), MOST_FORESEEN)
                 found = find_likely(self.desk, candidates, ahead)
                 if found is None or found.fit.scale is not None:
+                    self._read_as_leading_to(side, ahead)
                     return None
                 meaning = replace(found.known.meaning, freedom="none", is_sure=True)
                 return find(self.desk, [Known(meaning)], side)
         return None
+
+    def _read_as_leading_to(self, side: Side, ahead: Side) -> None:
+        """In w ∝ S⁻¹d = (7, −5), any S fits the head, and only one fits the numbers."""
+        knowns = [Known(meaning) for meaning in side.plausible()]
+        if side.relation == "∝" and (found := find_likely(self.desk, knowns, ahead)):
+            side.offer([found.known.meaning])
 
     def _held(self, side: Side, match: Match) -> Entry:
         ledger, ref = self.desk.ledger, match.known.meaning.form
@@ -131,11 +141,7 @@ class Chain:
     def _failed(self, side: Side, knowns: list[Known]) -> Entry:
         if side.relation == "∝" and outline(self.desk, side.meaning.form) == NUMBER:
             return unchecked(side.line, "no-claim")
-        if (
-            self.subject is None
-            and heads.is_call(self.head)
-            and not refs_in(self.head.meaning.form)
-        ):
+        if self.subject is None and heads.is_call(self.head):
             self.is_over = True
             return unchecked(side.line, "unsure-names")
         suited = self._suited(knowns, side)
@@ -206,14 +212,19 @@ class Chain:
 
     def _is_meant(self, side: Side, found: mistakes.Mistake) -> bool:
         """With no slip to show for it, a letter may be the author's name for something else."""
+        meant, is_explained = found.known.meaning, found.diagnosis.weight == KNOWN
+        if getattr(meant.form, "quantity", None) is point and not is_literal(side.meaning.form):
+            return False
+        if meant.is_captioned and is_explained and not cues.is_defining(self.statement):
+            return True
         if not heads.is_sure(self.statement, found.known):
             is_place = heads.is_variable(self.head) and cues.is_defining(self.statement)
             return found.is_convincing(side) and not is_place
-        if found.diagnosis.weight == KNOWN or not heads.is_letter(self.head):
+        if is_explained or not heads.is_letter(self.head):
             return True
         if isinstance(side.meaning.form, Ref) or identify(self.desk, side):
             return False
-        return bool(found.slips) or not heads.is_borrowed(self.desk, self.head, found.known.meaning)
+        return bool(found.slips) or not heads.is_borrowed(self.desk, self.head, meant)
 
     def _as_continued(self, side: Side) -> Meaning:
         """In a = wᵀx + w₀ = −0.0055, the number shows that x is the given point."""

@@ -8,7 +8,7 @@ from itertools import product
 from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Say
-from symdiscrim.marking import explanation
+from symdiscrim.marking import cues, explanation
 from symdiscrim.marking.cells import exact, guarded, refs_in, valued
 from symdiscrim.marking.crossings import Likeness, compare, compare_counts
 from symdiscrim.marking.desk import Condition, Desk
@@ -20,7 +20,7 @@ from symdiscrim.marking.recording import record, rescale
 from symdiscrim.marking.script import Statement
 from symdiscrim.marking.verdicts import Entry, Verdict, note, to_digits, unchecked
 from symdiscrim.methods.boundary import boundary
-from symdiscrim.methods.lagrange import correlation_ratio, direction
+from symdiscrim.methods.lagrange import correlation_ratio, direction, multiplier
 from symdiscrim.methods.options import Option
 
 MOST_PURSUED = 6  # targets, by other routes and under other conventions
@@ -167,6 +167,9 @@ class Claim:
             found = [
                 v for v in solutions(outlook.sheet, margin.variables) if margin.variables <= set(v)
             ]
+            if cues.BEST.search(cues.caption(self.statement)):
+                root = multiplier(outlook.sheet)
+                found = [v for v in found if v.get(root) == found[0].get(root)]
             for values, loose in product(found, (frozenset(), margin.loose(margin.form))):
                 if guarded(margin.vanishes, outlook.sheet, values, loose):
                     return to_digits(outlook.verdict, bool(loose))

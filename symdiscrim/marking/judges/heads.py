@@ -124,7 +124,13 @@ def offer_captions(desk: Desk, statement: Statement, head: Side) -> Side:
     elif is_led:
         head.offer(chain(captioned, glossary.meanings(name)))
     else:
-        head.offer(chain(glossary.meanings(name), (replace(m, is_sure=False) for m in captioned)))
+        told = [replace(m, is_sure=False) for m in captioned]
+        forms = {meaning.form for meaning in told}
+        named = (
+            replace(m, is_captioned=True) if m.form in forms and not m.is_sure else m
+            for m in glossary.meanings(name)
+        )
+        head.offer(chain(named, (replace(m, is_captioned=False) for m in told)))
     return head
 
 
@@ -159,7 +165,8 @@ def is_borrowed(desk: Desk, head: Side, meaning: Meaning) -> bool:
 
 def is_call(head: Side) -> bool:
     """k(1/2) is the value of some function, although it can be read as a product."""
-    return not head.is_name and bool(re.fullmatch(LETTER_AT_NUMBER, head.operand.source))
+    is_like_one = re.fullmatch(LETTER_AT_NUMBER, head.operand.source) and not head.is_name
+    return bool(is_like_one) and not refs_in(head.meaning.form)
 
 
 def is_named(head: Side) -> bool:

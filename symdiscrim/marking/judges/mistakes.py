@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from symdiscrim.core.forms import Form, Num, Value, has_head, walk
+from symdiscrim.core.forms import Form, Num, Value, has_head, parts, walk
 from symdiscrim.core.sheet import POINT
 from symdiscrim.core.steps import Say
 from symdiscrim.marking.agreement import fit
@@ -20,6 +20,7 @@ from symdiscrim.marking.sides import Side
 from symdiscrim.marking.terms import refined
 
 MOST_EXAMINED = 4  # pairs of meanings
+MOST_TERMS_BY_CHANCE = 5
 
 
 class Mistake(NamedTuple):
@@ -39,6 +40,8 @@ class Mistake(NamedTuple):
         is_at_point = any(POINT in ref.quantity.over for ref in refs_in(self.known.meaning.form))
         if is_at_point or not is_particular(form):
             return False
+        if self.slips and len(parts(form, "sum")) > MOST_TERMS_BY_CHANCE:
+            return True
         is_sharp = all(len(numeral.value.as_tuple().digits) > 3 for numeral in side.loose(form))
         is_whole = isinstance(form, Num) and not decimals(form)
         return weight > is_whole if is_final(form) else weight == KNOWN and is_sharp

@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
-from symdiscrim.core.forms import Form
+from symdiscrim.core.forms import Form, Value
+from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Say
-from symdiscrim.marking.cells import exact, refs_in
+from symdiscrim.marking.cells import exact, guarded, refs_in
 from symdiscrim.marking.diagnosis import KNOWN, Diagnosis, diagnose
-from symdiscrim.marking.explanation import odd_one_out
+from symdiscrim.marking.explanation import odd_one_out, right_value
 from symdiscrim.marking.judges import algebra, asides
 from symdiscrim.marking.judges.claims import MOST_PURSUED, Claim
 from symdiscrim.marking.judges.margins import Margin
 from symdiscrim.marking.judges.targets import Target
-from symdiscrim.marking.ledger import Outlook
+from symdiscrim.marking.ledger import Outlook, Values
+from symdiscrim.marking.recording import record, rescale
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
 from symdiscrim.methods.canonical.axes import eigenvalue
 from symdiscrim.methods.lagrange import direction
@@ -23,7 +25,9 @@ def refuted(claim: Claim) -> Entry:
     aims = [target for each, target in claim.pairs if each is margin]
     aims = [t for t in aims if not favour.is_firm or favour.group in (t.first, t.second)]
     aims = [target for target in aims if target.states or not margin.is_equation] or aims
-    if entry := asides.judge(desk, claim.statement, margin, favour, aims):
+    if entry := _as_direction(claim, margin) or asides.judge(
+        desk, claim.statement, margin, favour, aims
+    ):
         return entry
     if not aims:
         entry = algebra.judge(desk, claim.statement, margin, claim.adjacent)
@@ -36,6 +40,30 @@ def refuted(claim: Claim) -> Entry:
     if diagnosis.weight < KNOWN and _is_remote(claim, margin, target):
         return unchecked(margin.line, "no-such-equation")
     return _wrong(claim, margin, target, diagnosis)
+
+
+def _as_direction(claim: Claim, margin: Margin) -> Entry | None:
+    """a₁ : a₂ = 6 : 13 states a direction, which a known slip may give."""
+    desk, weights = claim.desk, claim.desk.key.lexicon.weights
+    if not (margin.relation == "=" and margin.variables == set(weights)) or desk.is_supposing:
+        return None
+
+    def solves(s: Sheet) -> bool:
+        return margin.vanishes(s, dict(zip(weights, s[direction()], strict=True)), frozenset())
+
+    def holds(form: Form, outlook: Outlook) -> object:
+        return form is margin.form and guarded(solves, outlook.sheet)
+
+    found = diagnose(desk.ledger, margin.form, [direction()], holds)
+    if found.outlook is None or refs_in(margin.form):
+        return None
+    right = right_value(desk, direction(), desk.ledger.right(), "right-multiple")
+    theirs = found.outlook.sheet[direction()]
+    record(desk, direction(), Values(theirs), theirs)
+    rescale(desk, Value(theirs))
+    claim.note(margin, Verdict.WRONG)
+    comment = *right, *found.comment
+    return Entry(margin.line, Verdict.WRONG, comment, (direction(),), tuple(found.slips))
 
 
 def _is_remote(claim: Claim, margin: Margin, target: Target) -> bool:

@@ -92,6 +92,7 @@ _NAMES = {
     "ratio": "F? η^2 J? f? g?",
     "squares_ratio": "η^2 F? J? J(a)? J(w)?",
     "squares_to_within": "J J(a) J(w) F?",
+    "separation_to_within": "J J_max J(a) J(w) λ?",
     "ratio_to_within": "J F? λ? θ?",
     "stationary_points": "k? t? r?",
     "best_slope": "k? k_* k_max k_opt t? r?",

@@ -15,7 +15,7 @@ from symdiscrim.methods.boundary import score_cut, score_weights
 from symdiscrim.methods.canonical.axes import eigenvalue
 from symdiscrim.methods.densities import density_at, spread_size
 from symdiscrim.methods.discriminant import cutoff, discriminant_at, inner, weights
-from symdiscrim.methods.distances import distance_at, point
+from symdiscrim.methods.distances import distance_at, point, separation
 from symdiscrim.methods.errors import class_error
 from symdiscrim.methods.inverses import determinant
 from symdiscrim.methods.kinds import has_two_classes, is_linear, require
@@ -32,7 +32,14 @@ from symdiscrim.methods.ratio import (
     trial_direction,
 )
 from symdiscrim.methods.regions import standard_deviation, thresholds
-from symdiscrim.methods.scatter import class_covariance, class_scatter, covariance, outer, within
+from symdiscrim.methods.scatter import (
+    class_covariance,
+    class_scatter,
+    covariance,
+    outer,
+    pooled_divisor,
+    within,
+)
 from symdiscrim.methods.scores import log_prior, score_at
 
 VARIANTS: dict[str, Quantity] = {}
@@ -108,6 +115,13 @@ def kernel_at(s: Sheet, i: int, k: int) -> Form:
 @variant(POINT, CLASS)
 def standard_score_at(s: Sheet, i: int, k: int) -> Form:
     return (point(i) - mean(k)) / standard_deviation(k)
+
+
+@variant(foreign=True)
+def separation_to_within(s: Sheet) -> Form:
+    """Fisher's criterion at its greatest, in books whose between-class matrix is ddᵀ."""
+    require(s.problem.has_rows, "there are no rows")
+    return separation() / pooled_divisor(s)
 
 
 @variant(foreign=True)

@@ -18,8 +18,9 @@ _SET = re.compile(
 _INTERVAL = re.compile(rf"{_REGION}(?=(?:\\left)?[(\[][^,\n]{{1,60}},[^,\n]{{1,60}}[)\]])")
 _SPELLINGS = {
     r"\^\{\*\s*(T|\\top)\}": r"^*^T",
-    r"(?<=[A-Za-z])\*(?=\s*[=≈<>])": "^*",
+    r"(?<=[A-Za-z])\*(?=\s*[=≈<>]|\^)": "^*",
     r"(?<=_\w)\^\{?Q\}?(?=\()": "",  # the Q of a quadratic score
+    r"\bP(?=ош)": "P_",
     r"(?<!\\)\bdet(?=\s*=)": "determinant",
     r"(?m)^([ \t]*)\((\d{1,2})\)(?=[^\W\d])": r"\1(\2) ",
 }
