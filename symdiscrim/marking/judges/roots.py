@@ -120,7 +120,9 @@ def solution(desk: Desk, knowns: Sequence[Known], head: Side, side: Side) -> Mat
         equation = _last_equation(desk, variables)
         if equation and guarded(_solves, desk, equation, variables, written, loose):
             known = Known(Meaning(side.meaning.form), equation.verdict)
-            if not equation.verdict.is_right:  # its roots are carried forward in their cell
+            if equation.verdict == Verdict.UNCHECKED:  # the step holds, and states no cell
+                known = Known(known.meaning)
+            elif not equation.verdict.is_right:  # its roots are carried forward in their cell
                 cells = (each for each in knowns if refs_in(each.meaning.form))
                 known = next(cells, known)._replace(floor=Verdict.FOLLOWS)
             found = Fit(bool(loose), scale=arb(1) if len(variables) > 1 else None)
