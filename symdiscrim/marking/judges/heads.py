@@ -18,6 +18,7 @@ from symdiscrim.marking.matching import Known
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.script import Statement, sentences
 from symdiscrim.marking.sides import NUMBER, Side, outline
+from symdiscrim.methods.kinds import is_linear
 from symdiscrim.methods.means import mean_of_means
 from symdiscrim.methods.notation import subscript
 from symdiscrim.methods.priors import shift
@@ -90,6 +91,13 @@ class Candidates:
             return True
         if has_head(self.head.form, "apply") and self.head.form in desk.glossary.bound:
             return False
+        called = (
+            children(self.head.form)[0] if has_head(self.head.form, "apply") else self.head.form
+        )
+        if has_head(called, "power") and guarded(is_linear, desk.key.sheet):
+            value = exact(self.side.meaning.form, desk.key.sheet)
+            if isinstance(value, sp.Number) and value < 0:  # no book's D² is negative here
+                return False
         if meaning.foreign is not None and meaning.form == within():
             return desk.key.problem.rule == "fisher" or desk.is_ahead(DIVIDES_SCATTER)
         if meaning.foreign is not None and not outline(desk, meaning.form).variables:
