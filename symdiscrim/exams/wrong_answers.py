@@ -11,8 +11,8 @@ from symdiscrim.core.sheet import POINT, Quantity, Ref, Sheet
 from symdiscrim.core.symbols import Phi
 from symdiscrim.exams.components import Components, alike, components
 from symdiscrim.marking.cells import attempt, guarded
-from symdiscrim.methods.discriminant import discriminant
-from symdiscrim.methods.scores import score
+from symdiscrim.methods.rules.discriminant import discriminant
+from symdiscrim.methods.rules.scores import score
 
 
 @dataclass(frozen=True)

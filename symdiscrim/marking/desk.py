@@ -16,7 +16,7 @@ from symdiscrim.marking.names.glossary import Glossary
 from symdiscrim.marking.script import Passage, Statement
 from symdiscrim.marking.shapes import decimals, is_literal, members
 from symdiscrim.marking.verdicts import Verdict
-from symdiscrim.methods.options import Option
+from symdiscrim.methods.rules.options import Option
 
 
 class Condition(NamedTuple):

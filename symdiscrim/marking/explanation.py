@@ -21,11 +21,11 @@ from symdiscrim.marking.matching import Match
 from symdiscrim.marking.shapes import decimals
 from symdiscrim.marking.terms import are_alike, factor, terms
 from symdiscrim.marking.verdicts import Verdict, note
-from symdiscrim.methods.boundary import cleared
-from symdiscrim.methods.densities import is_discrete
-from symdiscrim.methods.linear_forms import constant
-from symdiscrim.methods.options import Option
-from symdiscrim.methods.regions import interval, region
+from symdiscrim.methods.rules.boundary import cleared
+from symdiscrim.methods.rules.densities import is_discrete
+from symdiscrim.methods.rules.linear_forms import constant
+from symdiscrim.methods.rules.options import Option
+from symdiscrim.methods.rules.regions import interval, region
 
 LONGEST_EXACT = 6  # operations in a number that a comment gives exactly
 

@@ -20,15 +20,15 @@ from symdiscrim.marking.model_tables import DEPTHS, Column, columns
 from symdiscrim.marking.names.lexicon import Lexicon
 from symdiscrim.marking.names.variants import chi_cut
 from symdiscrim.marking.terms import terms
-from symdiscrim.methods.boundary import boundary, score_cut, score_weights
-from symdiscrim.methods.discriminant import cutoff, discriminant, weights
-from symdiscrim.methods.distances import distance, distance_at, separation
-from symdiscrim.methods.lagrange import direction
-from symdiscrim.methods.means import grand_mean, mean
-from symdiscrim.methods.partition import cells
+from symdiscrim.methods.fisher.lagrange import direction
+from symdiscrim.methods.moments.means import grand_mean, mean
 from symdiscrim.methods.plan import asked, open_sheet
-from symdiscrim.methods.posteriors import joint
-from symdiscrim.methods.regions import region
+from symdiscrim.methods.rules.boundary import boundary, score_cut, score_weights
+from symdiscrim.methods.rules.discriminant import cutoff, discriminant, weights
+from symdiscrim.methods.rules.distances import distance, distance_at, separation
+from symdiscrim.methods.rules.partition import cells
+from symdiscrim.methods.rules.posteriors import joint
+from symdiscrim.methods.rules.regions import region
 
 MOST_SPANS = 8
 MOST_FORKS_KEPT = 2000

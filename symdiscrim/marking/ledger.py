@@ -11,7 +11,7 @@ from symdiscrim.core.sheet import Quantity, Ref, Rule, Sheet
 from symdiscrim.marking.cells import attempt, guarded, lineage
 from symdiscrim.marking.key import Convention, Conventions, Key
 from symdiscrim.marking.verdicts import Verdict, worst
-from symdiscrim.methods.boundary import score_weights
+from symdiscrim.methods.rules.boundary import score_weights
 
 Swaps = Mapping[Quantity | Ref, Rule]
 MOST_ROUNDINGS = 6  # carried into one line

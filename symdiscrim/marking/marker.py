@@ -27,7 +27,7 @@ from symdiscrim.marking.script import Grid, Operand, Passage, Remark, Statement,
 from symdiscrim.marking.sides import Side, unreadable
 from symdiscrim.marking.verdicts import Entry, Verdict, merged, unchecked
 from symdiscrim.marking.watchdog import OutOfTime, Watchdog
-from symdiscrim.methods.priors import shift
+from symdiscrim.methods.moments.priors import shift
 
 FAILURES = (Exception,)  # one line that defeats SymPy must not cost the rest their marks
 EQUALITIES = ("=", "≈", "∝")

@@ -14,11 +14,11 @@ from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.ledger import Values
 from symdiscrim.marking.names.variants import entry, projection_at, weighted_sum_at
 from symdiscrim.marking.terms import factor
-from symdiscrim.methods.boundary import boundary, projection, score_weights
-from symdiscrim.methods.discriminant import discriminant, weights
+from symdiscrim.methods.fisher.lagrange import direction
 from symdiscrim.methods.kinds import is_linear_pair
-from symdiscrim.methods.lagrange import direction
-from symdiscrim.methods.linear_forms import slopes
+from symdiscrim.methods.rules.boundary import boundary, projection, score_weights
+from symdiscrim.methods.rules.discriminant import discriminant, weights
+from symdiscrim.methods.rules.linear_forms import slopes
 
 # What is stated only up to a factor, and the cell that later work is done from.
 SOURCES = {

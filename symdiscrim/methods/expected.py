@@ -1,7 +1,6 @@
 """What a teacher would ask of these givens, where the problem does not say."""
 
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.methods.confusion import has_test_rows
 from symdiscrim.methods.kinds import (
     has_fair_costs,
     has_means,
@@ -14,8 +13,9 @@ from symdiscrim.methods.kinds import (
     is_sample,
     is_worked,
 )
-from symdiscrim.methods.leave_one_out import has_updates
-from symdiscrim.methods.scatter import has_given_scatter, has_own_covariances
+from symdiscrim.methods.moments.scatter import has_given_scatter, has_own_covariances
+from symdiscrim.methods.validation.confusion import has_test_rows
+from symdiscrim.methods.validation.leave_one_out import has_updates
 
 MOST_POINTS_IN_FULL = 200
 GIVENS = ("covariance", "precision", "within", "between", "total", "separation")

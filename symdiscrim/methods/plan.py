@@ -12,8 +12,8 @@ from symdiscrim.core.steps import say
 from symdiscrim.core.topics import topics_for
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.expected import expected_answers
-from symdiscrim.methods.scatter import model_covariance
-from symdiscrim.methods.singular import check_rows
+from symdiscrim.methods.moments.scatter import model_covariance
+from symdiscrim.methods.moments.singular import check_rows
 from symdiscrim.methods.software import printed, with_preset
 from symdiscrim.methods.stepwise.selection import narrowed
 from symdiscrim.methods.working.answer_key import answer_key

@@ -8,9 +8,9 @@ import pytest
 import sympy as sp
 
 import symdiscrim
-from symdiscrim.methods.screen import proved
-from symdiscrim.methods.screen.distances import floats as as_floats
-from symdiscrim.methods.screen.distances import squared_distances, whitener
+from symdiscrim.methods.validation.screen import proved
+from symdiscrim.methods.validation.screen.distances import floats as as_floats
+from symdiscrim.methods.validation.screen.distances import squared_distances, whitener
 from tests.data.samples import PUBLIC, by_class, floats, sample, solved
 
 PRIORS = {"A": {"prior": "1/5"}}

@@ -3,12 +3,12 @@
 import pytest
 import sympy as sp
 
-from symdiscrim.methods.discriminant import discriminant
-from symdiscrim.methods.errors import class_error
-from symdiscrim.methods.odds import ratio_threshold
-from symdiscrim.methods.posteriors import risk
-from symdiscrim.methods.priors import cost
-from symdiscrim.methods.regions import region, standard_deviation, threshold, thresholds
+from symdiscrim.methods.moments.priors import cost
+from symdiscrim.methods.rates.errors import class_error
+from symdiscrim.methods.rules.discriminant import discriminant
+from symdiscrim.methods.rules.odds import ratio_threshold
+from symdiscrim.methods.rules.posteriors import risk
+from symdiscrim.methods.rules.regions import region, standard_deviation, threshold, thresholds
 from tests.densities.problems import matches, named, normal, problem, solved
 
 NESTED = problem(normal(0, 1), normal(0, 4))

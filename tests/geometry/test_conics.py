@@ -4,9 +4,9 @@ import pytest
 import sympy as sp
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.methods.boundary import boundary
 from symdiscrim.methods.geometry import conics
-from symdiscrim.methods.scores import score
+from symdiscrim.methods.rules.boundary import boundary
+from symdiscrim.methods.rules.scores import score
 from tests.geometry.problems import EYE, is_multiple, random_classes, solved, x1, x2
 
 LOG2, ORIGIN = sp.log(2), [0, 0]

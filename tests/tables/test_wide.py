@@ -5,7 +5,7 @@ import pytest
 
 import symdiscrim
 from symdiscrim.core.rows import Rows
-from symdiscrim.methods.singular import Singular
+from symdiscrim.methods.moments.singular import Singular
 
 
 def table(rows, variables=32):

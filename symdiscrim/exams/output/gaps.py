@@ -17,7 +17,7 @@ from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.symbols import Phi, Variable
 from symdiscrim.exams.components import components, terms
 from symdiscrim.exams.wrong_answers import Outcome
-from symdiscrim.methods.decisions import REJECT, decision
+from symdiscrim.methods.rules.decisions import REJECT, decision
 from symdiscrim.methods.working.answer_key import place
 from symdiscrim.methods.working.points import verdict
 

@@ -13,7 +13,7 @@ from symdiscrim.exams.variants.places import with_new_places
 from symdiscrim.exams.variants.spreads import with_new_spreads
 from symdiscrim.exams.variants.terms import with_new_terms
 from symdiscrim.methods.kinds import has_means
-from symdiscrim.methods.means import mean
+from symdiscrim.methods.moments.means import mean
 
 Way = Callable[[Dice, Problem], Problem]
 MOST_ROWS_BY_HAND = 24

@@ -11,11 +11,11 @@ from symdiscrim.core.rows import Rows
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.exams.components import Components, alike, components
 from symdiscrim.exams.settings import Settings, givens
-from symdiscrim.methods.boundary import score_weights
-from symdiscrim.methods.confusion import TIE
-from symdiscrim.methods.distances import distance_at, point
 from symdiscrim.methods.kinds import has_means, is_linear_pair
-from symdiscrim.methods.means import mean
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.rules.boundary import score_weights
+from symdiscrim.methods.rules.distances import distance_at, point
+from symdiscrim.methods.validation.confusion import TIE
 
 Signature = dict[str, list[Components]]
 SEPARATIONS = (1, 20)  # the squared distance from a class mean to the nearest other

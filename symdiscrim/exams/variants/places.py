@@ -13,9 +13,9 @@ from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.dice import Dice, unit
 from symdiscrim.exams.variants.integers import dot, orthogonal, search
 from symdiscrim.exams.variants.spreads import mean_step
-from symdiscrim.methods.inverses import precision
-from symdiscrim.methods.means import class_weight, mean, mean_of_means
-from symdiscrim.methods.scatter import covariance
+from symdiscrim.methods.moments.inverses import precision
+from symdiscrim.methods.moments.means import class_weight, mean, mean_of_means
+from symdiscrim.methods.moments.scatter import covariance
 
 LARGEST_CENTRE = 1000
 COMFORTABLE_SEPARATION = 5

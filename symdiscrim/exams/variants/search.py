@@ -19,8 +19,8 @@ from symdiscrim.exams.variants.drawing import Way, is_for_computer, ways
 from symdiscrim.exams.variants.fairness import Shape, Signature, Unfair, demand
 from symdiscrim.exams.variants.story import check_story, told
 from symdiscrim.exams.wrong_answers import Outcome, graded_cells, outcomes
-from symdiscrim.methods.decisions import decision
 from symdiscrim.methods.plan import asked, open_sheet
+from symdiscrim.methods.rules.decisions import decision
 from symdiscrim.reading.problem_file import read_problem
 from symdiscrim.solution import Solution
 

@@ -13,7 +13,7 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.dice import Dice
 from symdiscrim.exams.variants.integers import covariance_like, deviations, unimodular
-from symdiscrim.methods.scatter import class_divisor, pooled_divisor
+from symdiscrim.methods.moments.scatter import class_divisor, pooled_divisor
 
 LARGEST_STEP = 7
 COMMON = ("covariance", "precision")

@@ -17,7 +17,7 @@ from symdiscrim.marking.script import Statement
 from symdiscrim.marking.shapes import is_particular, symbols_in
 from symdiscrim.marking.terms import terms
 from symdiscrim.marking.verdicts import Entry, supposition, unchecked
-from symdiscrim.methods.regions import thresholds
+from symdiscrim.methods.rules.regions import thresholds
 
 
 def judge(

@@ -19,7 +19,7 @@ from symdiscrim.marking.script import Statement
 from symdiscrim.marking.shapes import decimals, is_literal, is_particular
 from symdiscrim.marking.sides import NUMBER, Side, outline, unreadable
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
-from symdiscrim.methods.distances import point
+from symdiscrim.methods.rules.distances import point
 
 MOST_FORESEEN = 24  # meanings of the head
 Pairs = list[tuple[Known, Meaning]]

@@ -19,9 +19,9 @@ from symdiscrim.marking.ledger import Outlook, Values
 from symdiscrim.marking.recording import record, rescale
 from symdiscrim.marking.script import Statement
 from symdiscrim.marking.verdicts import Entry, Verdict, note, to_digits, unchecked
-from symdiscrim.methods.boundary import boundary
-from symdiscrim.methods.lagrange import correlation_ratio, direction, multiplier
-from symdiscrim.methods.options import Option
+from symdiscrim.methods.fisher.lagrange import correlation_ratio, direction, multiplier
+from symdiscrim.methods.rules.boundary import boundary
+from symdiscrim.methods.rules.options import Option
 
 MOST_PURSUED = 6  # targets, by other routes and under other conventions
 MOST_EARLIER = 4  # conditions that one may follow from

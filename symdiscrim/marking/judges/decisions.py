@@ -14,9 +14,9 @@ from symdiscrim.marking.judges.favour import options_in
 from symdiscrim.marking.ledger import Outlook
 from symdiscrim.marking.script import Remark
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
-from symdiscrim.methods.decisions import decision
-from symdiscrim.methods.distances import point
-from symdiscrim.methods.options import REJECT, Option, option_label
+from symdiscrim.methods.rules.decisions import decision
+from symdiscrim.methods.rules.distances import point
+from symdiscrim.methods.rules.options import REJECT, Option, option_label
 from symdiscrim.reading.notation import read_form
 
 LONGEST_DECISION, LONGEST_REJECTION = 200, 24  # characters

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from symdiscrim.marking import cues
 from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.script import Statement, sentences
-from symdiscrim.methods.options import REJECT, Option
+from symdiscrim.methods.rules.options import REJECT, Option
 
 
 class Favour(NamedTuple):

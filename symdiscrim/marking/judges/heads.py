@@ -19,10 +19,10 @@ from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.script import Statement, sentences
 from symdiscrim.marking.sides import NUMBER, Side, outline
 from symdiscrim.methods.kinds import is_linear
-from symdiscrim.methods.means import mean_of_means
+from symdiscrim.methods.moments.means import mean_of_means
+from symdiscrim.methods.moments.priors import shift
+from symdiscrim.methods.moments.scatter import within
 from symdiscrim.methods.notation import subscript
-from symdiscrim.methods.priors import shift
-from symdiscrim.methods.scatter import within
 
 BRINGS_IN_PRIORS = r"(\b|\\)l(og|n)|^[fg]\b.*([<>≤≥]|\\[lg]eq*)(?![=\s]*0\s*$)"
 DIVIDES_SCATTER = r"S\s*/|\\frac\{S\}|[)}]\s*S(?![\w^⁻])|\b(V|Σ|Sigma)"

@@ -17,7 +17,7 @@ from symdiscrim.marking.desk import Desk
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.shapes import decimals, values_in
 from symdiscrim.marking.sides import Side, outline
-from symdiscrim.methods.densities import density
+from symdiscrim.methods.rules.densities import density
 
 ENDLESS = (Value(sp.oo), -Value(sp.oo))
 MOST_MEANINGS = 12  # of each side

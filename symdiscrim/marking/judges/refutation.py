@@ -16,7 +16,7 @@ from symdiscrim.marking.ledger import Outlook, Values
 from symdiscrim.marking.recording import record, rescale
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
 from symdiscrim.methods.canonical.axes import eigenvalue
-from symdiscrim.methods.lagrange import direction
+from symdiscrim.methods.fisher.lagrange import direction
 
 
 def refuted(claim: Claim) -> Entry:

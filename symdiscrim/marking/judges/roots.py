@@ -21,9 +21,9 @@ from symdiscrim.marking.names.variants import entry
 from symdiscrim.marking.shapes import decimals, members
 from symdiscrim.marking.sides import NUMBER, Side, outline
 from symdiscrim.marking.verdicts import Verdict
-from symdiscrim.methods.lagrange import direction, eigenvectors, multiplier
-from symdiscrim.methods.partition import cells
-from symdiscrim.methods.ratio import best_slope, ratio, slope_variable, stationary_points
+from symdiscrim.methods.fisher.lagrange import direction, eigenvectors, multiplier
+from symdiscrim.methods.fisher.ratio import best_slope, ratio, slope_variable, stationary_points
+from symdiscrim.methods.rules.partition import cells
 
 RECENT = 3  # statements within which an equation is still the one being solved
 

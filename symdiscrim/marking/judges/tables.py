@@ -22,8 +22,8 @@ from symdiscrim.marking.script import Cell, Grid, Operand, Row, Statement
 from symdiscrim.marking.shapes import is_particular
 from symdiscrim.marking.sides import Side
 from symdiscrim.marking.verdicts import Entry, Verdict, merged, note, unchecked
-from symdiscrim.methods.distances import point
-from symdiscrim.methods.options import Option
+from symdiscrim.methods.rules.distances import point
+from symdiscrim.methods.rules.options import Option
 
 CROSS_TABLES = ("confusion", "loo_confusion", "holdout_confusion")
 

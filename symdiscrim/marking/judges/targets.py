@@ -11,13 +11,8 @@ from symdiscrim.core.symbols import Variable
 from symdiscrim.marking.cells import attempt, guarded, refs_in
 from symdiscrim.marking.key import Key
 from symdiscrim.marking.names.variants import variant
-from symdiscrim.methods.boundary import boundary, inequality
 from symdiscrim.methods.canonical.axes import eigenvalue, eigenvalue_polynomial
-from symdiscrim.methods.contests import lead, pair_boundary
-from symdiscrim.methods.densities import is_discrete
-from symdiscrim.methods.discriminant import weights
-from symdiscrim.methods.kinds import has_one_cut, has_two_classes
-from symdiscrim.methods.lagrange import (
+from symdiscrim.methods.fisher.lagrange import (
     characteristic,
     correlation_ratio,
     direction,
@@ -26,14 +21,19 @@ from symdiscrim.methods.lagrange import (
     multipliers,
     stationarity,
 )
-from symdiscrim.methods.linear_errors import log_slope_ratio
+from symdiscrim.methods.fisher.ratio import slope_variable, stationary_equation, trial_weights
+from symdiscrim.methods.kinds import has_one_cut, has_two_classes
+from symdiscrim.methods.moments.scatter import pooled_divisor
 from symdiscrim.methods.notation import coordinates
-from symdiscrim.methods.options import REJECT, Option
-from symdiscrim.methods.partition import Contest, cells, contests
-from symdiscrim.methods.posteriors import conditional_risk
-from symdiscrim.methods.ratio import slope_variable, stationary_equation, trial_weights
-from symdiscrim.methods.regions import region, thresholds
-from symdiscrim.methods.scatter import pooled_divisor
+from symdiscrim.methods.rates.linear_errors import log_slope_ratio
+from symdiscrim.methods.rules.boundary import boundary, inequality
+from symdiscrim.methods.rules.contests import lead, pair_boundary
+from symdiscrim.methods.rules.densities import is_discrete
+from symdiscrim.methods.rules.discriminant import weights
+from symdiscrim.methods.rules.options import REJECT, Option
+from symdiscrim.methods.rules.partition import Contest, cells, contests
+from symdiscrim.methods.rules.posteriors import conditional_risk
+from symdiscrim.methods.rules.regions import region, thresholds
 
 
 class Target(NamedTuple):

@@ -10,7 +10,7 @@ from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.symbols import Quantile
 from symdiscrim.marking.cells import cell
 from symdiscrim.marking.script import LIMIT
-from symdiscrim.methods.densities import density, law
+from symdiscrim.methods.rules.densities import density, law
 
 QUANTILE = Name("Φ") ** -1
 

@@ -18,8 +18,8 @@ from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.names.places import Places
 from symdiscrim.marking.names.spelling import spellings
 from symdiscrim.marking.names.sums import expansions
-from symdiscrim.methods.distances import point
-from symdiscrim.methods.ratio import between_squares, ratio, total_squares
+from symdiscrim.methods.fisher.ratio import between_squares, ratio, total_squares
+from symdiscrim.methods.rules.distances import point
 
 MOST_MEANINGS = 48  # of one formula
 MOST_SENSES = 9  # of one name in it

@@ -23,13 +23,13 @@ from symdiscrim.marking.cells import attempt, cell, guarded, refs_in
 from symdiscrim.marking.names.spelling import Labels, Spelling, spellings
 from symdiscrim.marking.names.table import PHRASES, SENSES, Sense
 from symdiscrim.marking.names.variants import FOREIGN, UNSHIFTED, VARIANTS, entry, function_of
-from symdiscrim.methods.distances import point
-from symdiscrim.methods.inverses import MATRIX
+from symdiscrim.methods.fisher.lagrange import multiplier
+from symdiscrim.methods.fisher.ratio import slope_variable, trial_weights
 from symdiscrim.methods.kinds import require
-from symdiscrim.methods.lagrange import multiplier
-from symdiscrim.methods.linear_errors import trial_cut
+from symdiscrim.methods.moments.inverses import MATRIX
 from symdiscrim.methods.notation import coordinates
-from symdiscrim.methods.ratio import slope_variable, trial_weights
+from symdiscrim.methods.rates.linear_errors import trial_cut
+from symdiscrim.methods.rules.distances import point
 
 Tier = Literal["needed", "plain", "other"]
 MOST_CELLS = 400  # of one quantity, whose symbols are looked at

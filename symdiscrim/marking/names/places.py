@@ -16,7 +16,7 @@ from symdiscrim.marking.cells import attempt, cell, valued
 from symdiscrim.marking.key import Key
 from symdiscrim.marking.names.lexicon import Meaning
 from symdiscrim.marking.shapes import symbols_in
-from symdiscrim.methods.distances import point
+from symdiscrim.methods.rules.distances import point
 
 MOST_POINTS = 24  # that an unnumbered name may refer to
 _POINT = re.compile(r"(?:0,?(?P<number>[1-9]\d*)|0|o|\*|new)")

@@ -9,7 +9,7 @@ from symdiscrim.core.forms import Form, Name, Num, Op, Text, children, has_head,
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.marking.script.statements import LIMIT
 from symdiscrim.methods.notation import subscript
-from symdiscrim.methods.options import REJECT, Option
+from symdiscrim.methods.rules.options import REJECT, Option
 
 CLASS_LETTERS = "GCKHgπΠωα"
 _CLASS_WORD = (

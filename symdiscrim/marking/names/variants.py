@@ -11,28 +11,20 @@ import sympy as sp
 from symdiscrim.core.forms import HALF, Form, add, exp, log, sqrt
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, POINT, QUANTITIES, Axis, Kind, Quantity, Ref, Rule, Sheet
-from symdiscrim.methods.boundary import score_cut, score_weights
 from symdiscrim.methods.canonical.axes import eigenvalue
-from symdiscrim.methods.densities import density_at, spread_size
-from symdiscrim.methods.discriminant import cutoff, discriminant_at, inner, weights
-from symdiscrim.methods.distances import distance_at, point, separation
-from symdiscrim.methods.errors import class_error
-from symdiscrim.methods.inverses import determinant
-from symdiscrim.methods.kinds import has_two_classes, is_linear, require
-from symdiscrim.methods.lagrange import multipliers
-from symdiscrim.methods.linear_errors import score_variance
-from symdiscrim.methods.means import mean, mean_difference
-from symdiscrim.methods.priors import cost, prior, shift
-from symdiscrim.methods.rates.chances import assignment
-from symdiscrim.methods.ratio import (
+from symdiscrim.methods.fisher.lagrange import multipliers
+from symdiscrim.methods.fisher.ratio import (
     between_squares,
     ratio,
     stationary_points,
     total_squares,
     trial_direction,
 )
-from symdiscrim.methods.regions import standard_deviation, thresholds
-from symdiscrim.methods.scatter import (
+from symdiscrim.methods.kinds import has_two_classes, is_linear, require
+from symdiscrim.methods.moments.inverses import determinant
+from symdiscrim.methods.moments.means import mean, mean_difference
+from symdiscrim.methods.moments.priors import cost, prior, shift
+from symdiscrim.methods.moments.scatter import (
     class_covariance,
     class_scatter,
     covariance,
@@ -40,7 +32,15 @@ from symdiscrim.methods.scatter import (
     pooled_divisor,
     within,
 )
-from symdiscrim.methods.scores import log_prior, score_at
+from symdiscrim.methods.rates.chances import assignment
+from symdiscrim.methods.rates.errors import class_error
+from symdiscrim.methods.rates.linear_errors import score_variance
+from symdiscrim.methods.rules.boundary import score_cut, score_weights
+from symdiscrim.methods.rules.densities import density_at, spread_size
+from symdiscrim.methods.rules.discriminant import cutoff, discriminant_at, inner, weights
+from symdiscrim.methods.rules.distances import distance_at, point, separation
+from symdiscrim.methods.rules.regions import standard_deviation, thresholds
+from symdiscrim.methods.rules.scores import log_prior, score_at
 
 VARIANTS: dict[str, Quantity] = {}
 FOREIGN: set[Quantity] = set()  # other books' conventions, which the report names

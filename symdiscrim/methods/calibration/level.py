@@ -7,7 +7,7 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.calibration.line import calibration
 from symdiscrim.methods.calibration.normal import linear_level, quadratic_level
 from symdiscrim.methods.kinds import is_linear, require
-from symdiscrim.methods.linear_errors import shares_variance
+from symdiscrim.methods.rates.linear_errors import shares_variance
 
 
 def has_linear_ratio(s: Sheet) -> bool:

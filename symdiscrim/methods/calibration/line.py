@@ -22,10 +22,10 @@ from symdiscrim.methods.calibration.target import (
     is_minimax,
     level_where_zero,
 )
-from symdiscrim.methods.densities import is_discrete, law, log_quotient
 from symdiscrim.methods.kinds import require
-from symdiscrim.methods.options import Winners
-from symdiscrim.methods.partition import cells, decided, hold_contests, whole_numbers
+from symdiscrim.methods.rules.densities import is_discrete, law, log_quotient
+from symdiscrim.methods.rules.options import Winners
+from symdiscrim.methods.rules.partition import cells, decided, hold_contests, whole_numbers
 from symdiscrim.methods.univariate.balls import enclosure, precision, settled
 from symdiscrim.methods.univariate.charts import Chart, compare, joined, sign, values_at
 from symdiscrim.methods.univariate.families import LINE

@@ -5,10 +5,10 @@ import sympy as sp
 from symdiscrim.core.forms import Form, Name, Value, lift
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.calibration.target import DIGITS, excess, is_minimax, level_where_zero
-from symdiscrim.methods.discriminant import discriminant
-from symdiscrim.methods.linear_errors import shares_variance
-from symdiscrim.methods.odds import normal_between, ratio_deviation, ratio_mean
-from symdiscrim.methods.priors import cost, shift
+from symdiscrim.methods.moments.priors import cost, shift
+from symdiscrim.methods.rates.linear_errors import shares_variance
+from symdiscrim.methods.rules.discriminant import discriminant
+from symdiscrim.methods.rules.odds import normal_between, ratio_deviation, ratio_mean
 
 QUADRATIC_DIGITS = 12
 

@@ -9,7 +9,7 @@ from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.forms import Form, Value, add, lift
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.kinds import require
-from symdiscrim.methods.priors import cost
+from symdiscrim.methods.moments.priors import cost
 
 DIGITS = 20  # of a level that has no closed form
 MOST_DOUBLINGS = 80

@@ -16,12 +16,18 @@ from symdiscrim.methods.canonical.approximation import (
     transform,
 )
 from symdiscrim.methods.canonical.eigensystem import Eigensystem
-from symdiscrim.methods.distances import separation
-from symdiscrim.methods.inverses import inverse
 from symdiscrim.methods.kinds import has_two_classes, is_sample, require
+from symdiscrim.methods.moments.inverses import inverse
+from symdiscrim.methods.moments.priors import prior, size, total_size
+from symdiscrim.methods.moments.scatter import (
+    between,
+    covariance,
+    is_weighted,
+    pooled_divisor,
+    within,
+)
 from symdiscrim.methods.notation import unknown
-from symdiscrim.methods.priors import prior, size, total_size
-from symdiscrim.methods.scatter import between, covariance, is_weighted, pooled_divisor, within
+from symdiscrim.methods.rules.distances import separation
 
 IDENTITY = Name("I")
 

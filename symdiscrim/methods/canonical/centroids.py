@@ -17,9 +17,9 @@ from symdiscrim.methods.canonical.axes import (
     scatter_ratio,
     within_covariance,
 )
-from symdiscrim.methods.distances import point
-from symdiscrim.methods.means import grand_mean, mean
+from symdiscrim.methods.moments.means import grand_mean, mean
 from symdiscrim.methods.notation import indexed
+from symdiscrim.methods.rules.distances import point
 
 TIE_DIGITS = 30  # approximate distances that agree this far are equal
 

@@ -9,7 +9,7 @@ from symdiscrim.methods.figures.labels import class_label
 from symdiscrim.methods.figures.line import strips
 from symdiscrim.methods.figures.plane import ASPECT, DISTANCES, frame, marks_of
 from symdiscrim.methods.kinds import require
-from symdiscrim.methods.means import grand_mean
+from symdiscrim.methods.moments.means import grand_mean
 
 
 def canonical_axes(f: Floats) -> Plot:

@@ -10,11 +10,8 @@ from symdiscrim.core.forms import INFINITY, op, relate
 from symdiscrim.core.plots import Curve, Dots, Layer, Note, Plot, Scale
 from symdiscrim.core.steps import say
 from symdiscrim.core.symbols import name_of
-from symdiscrim.methods.boundary import score_cut, score_weights, side
 from symdiscrim.methods.figures.floats import Floats, evenly, spanning
-from symdiscrim.methods.linear_errors import error_curve, score_mean, score_variance, trial_cut
-from symdiscrim.methods.priors import stake
-from symdiscrim.methods.ratio import (
+from symdiscrim.methods.fisher.ratio import (
     CANDIDATE,
     F,
     ratio,
@@ -22,7 +19,15 @@ from symdiscrim.methods.ratio import (
     slope_variable,
     stationary_points,
 )
-from symdiscrim.methods.scatter import total
+from symdiscrim.methods.moments.priors import stake
+from symdiscrim.methods.moments.scatter import total
+from symdiscrim.methods.rates.linear_errors import (
+    error_curve,
+    score_mean,
+    score_variance,
+    trial_cut,
+)
+from symdiscrim.methods.rules.boundary import score_cut, score_weights, side
 
 # (weights, cuts) -> for each cut, the shares of the first class below it and the second above it
 CountErrors = Callable[[Column, Column], Sequence[tuple[float, float]]]

@@ -5,10 +5,10 @@ from symdiscrim.core.forms import is_rounded, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.symbols import name_of
-from symdiscrim.methods.boundary import projection, score_weights
-from symdiscrim.methods.discriminant import weights
 from symdiscrim.methods.kinds import LARGEST_WORKED
 from symdiscrim.methods.notation import X, coordinates
+from symdiscrim.methods.rules.boundary import projection, score_weights
+from symdiscrim.methods.rules.discriminant import weights
 
 LONGEST = 24
 

@@ -14,19 +14,19 @@ from symdiscrim.core.matrices import vector
 from symdiscrim.core.plots import Area, Curve, Dots, Ellipse, Layer, Note, Plot, Point, Scale
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, say
-from symdiscrim.methods.contests import lead, lead_over, rivals
-from symdiscrim.methods.decisions import is_by_sign, losses
-from symdiscrim.methods.discriminant import discriminant, is_shifted
-from symdiscrim.methods.distances import point
 from symdiscrim.methods.figures.floats import Floats, spanning
 from symdiscrim.methods.figures.labels import class_label, option_label, variable_label
 from symdiscrim.methods.figures.outlines import Plane, Region, Tracing, convex, spots
 from symdiscrim.methods.kinds import has_one_cut
-from symdiscrim.methods.means import mean
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.priors import shift
+from symdiscrim.methods.moments.scatter import true_covariance
 from symdiscrim.methods.notation import coordinates, point_name
-from symdiscrim.methods.pairwise import is_pairwise
-from symdiscrim.methods.priors import shift
-from symdiscrim.methods.scatter import true_covariance
+from symdiscrim.methods.rules.contests import lead, lead_over, rivals
+from symdiscrim.methods.rules.decisions import is_by_sign, losses
+from symdiscrim.methods.rules.discriminant import discriminant, is_shifted
+from symdiscrim.methods.rules.distances import point
+from symdiscrim.methods.rules.pairwise import is_pairwise
 
 ASPECT = 0.64
 MOST_NAMED_POINTS = 6

@@ -9,7 +9,6 @@ from symdiscrim.core.exact import lowest_terms, square_root, tidy
 from symdiscrim.core.forms import HALF, PI, Form, Name, Value, op, sqrt
 from symdiscrim.core.matrices import Matrix, primitive, vector
 from symdiscrim.core.sheet import Axis, Sheet, quantity
-from symdiscrim.methods.boundary import boundary
 from symdiscrim.methods.geometry.quadrics import (
     Quadric,
     discriminant_terms,
@@ -19,6 +18,7 @@ from symdiscrim.methods.geometry.quadrics import (
 )
 from symdiscrim.methods.kinds import is_quadratic, require, require_two_classes
 from symdiscrim.methods.notation import coordinates
+from symdiscrim.methods.rules.boundary import boundary
 
 PRINCIPAL = Axis("principal axis", lambda s: range(2 * (s.problem.dimension == 2)))
 

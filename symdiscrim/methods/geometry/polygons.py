@@ -14,9 +14,9 @@ from symdiscrim.core import matrices
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.matrices import Matrix, from_rows
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
-from symdiscrim.methods.contests import has_polynomial_leads, lead_over, rivals
 from symdiscrim.methods.geometry.quadrics import Quadric, known_sign
 from symdiscrim.methods.kinds import require
+from symdiscrim.methods.rules.contests import has_polynomial_leads, lead_over, rivals
 
 Point = tuple[sp.Expr, sp.Expr]
 MOST_UNSCREENED = 4  # lines

@@ -1,1 +1,1 @@
-"""The chance of each decision, for normal classes in two or more variables."""
+"""The chance of each decision, the error rates made of them, and their bounds."""

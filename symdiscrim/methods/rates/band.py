@@ -3,10 +3,10 @@
 from symdiscrim.core.forms import Form, log
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
 from symdiscrim.methods.kinds import require
+from symdiscrim.methods.moments.priors import shift_term
 from symdiscrim.methods.notation import indexed
-from symdiscrim.methods.odds import odds_regions, tipping_ratio
-from symdiscrim.methods.options import REJECT
-from symdiscrim.methods.priors import shift_term
+from symdiscrim.methods.rules.odds import odds_regions, tipping_ratio
+from symdiscrim.methods.rules.options import REJECT
 
 
 def has_band(s: Sheet) -> bool:

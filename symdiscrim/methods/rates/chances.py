@@ -7,17 +7,17 @@ import sympy as sp
 
 from symdiscrim.core.forms import Form, add, lift
 from symdiscrim.core.sheet import CLASS, Axis, Sheet, quantity
-from symdiscrim.methods import regions
-from symdiscrim.methods.contests import lead
 from symdiscrim.methods.geometry.polygons import has_polygons
 from symdiscrim.methods.kinds import has_one_cut, has_two_classes, is_linear_pair, require
-from symdiscrim.methods.linear_errors import one_cut_error
-from symdiscrim.methods.options import REJECT, Option
-from symdiscrim.methods.pairwise import DUEL, is_pairwise, pair_spread
 from symdiscrim.methods.rates.band import has_band
 from symdiscrim.methods.rates.digits import TRUE_PLACES, places_within, to_places
 from symdiscrim.methods.rates.linear import polygon_chance
+from symdiscrim.methods.rates.linear_errors import one_cut_error
 from symdiscrim.methods.rates.quadratic import quadratic_chance
+from symdiscrim.methods.rules import regions
+from symdiscrim.methods.rules.contests import lead
+from symdiscrim.methods.rules.options import REJECT, Option
+from symdiscrim.methods.rules.pairwise import DUEL, is_pairwise, pair_spread
 
 Weight = Callable[[int, Option], Any]  # by true class and option
 

@@ -10,15 +10,15 @@ from symdiscrim.core import matrices
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import Form, Value, lift, multiply, op, sqrt
 from symdiscrim.core.sheet import CLASS, PAIR, Sheet, quantity
-from symdiscrim.methods.contests import lead
 from symdiscrim.methods.geometry.polygons import Line, territory
 from symdiscrim.methods.geometry.quadrics import Quadric
 from symdiscrim.methods.kinds import has_two_classes, require
-from symdiscrim.methods.means import mean
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.scatter import true_covariance
 from symdiscrim.methods.notation import class_name, indexed
-from symdiscrim.methods.pairwise import Pair, ordered, paired
 from symdiscrim.methods.rates.digits import computed
-from symdiscrim.methods.scatter import true_covariance
+from symdiscrim.methods.rules.contests import lead
+from symdiscrim.methods.rules.pairwise import Pair, ordered, paired
 
 
 @quantity(None, PAIR, kind="internal")

@@ -9,7 +9,6 @@ from symdiscrim.core.exact import lowest_terms, tidy
 from symdiscrim.core.forms import PI, Form, Name, Value, lift, op, sqrt
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
-from symdiscrim.methods.discriminant import discriminant
 from symdiscrim.methods.geometry.conics import eigenvalue_pair
 from symdiscrim.methods.geometry.quadrics import (
     discriminant_square,
@@ -18,13 +17,14 @@ from symdiscrim.methods.geometry.quadrics import (
     plain,
 )
 from symdiscrim.methods.kinds import require
-from symdiscrim.methods.means import mean
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.scatter import true_covariance
 from symdiscrim.methods.notation import indexed
 from symdiscrim.methods.rates.band import band_edge, has_band
 from symdiscrim.methods.rates.chi_squared import is_elementary, lower_tail, upper_tail
 from symdiscrim.methods.rates.digits import computed
 from symdiscrim.methods.rates.linear import lead_mean, lead_variance
-from symdiscrim.methods.scatter import true_covariance
+from symdiscrim.methods.rules.discriminant import discriminant
 
 Shape = Literal["constant", "normal", "one-signed", "chi-squared", "wedge", "general"]
 BOTH = (0, 1)

@@ -13,14 +13,14 @@ import sympy as sp
 from scipy.special import gammaincc
 
 from symdiscrim.core.sheet import PAIR, Sheet
-from symdiscrim.methods.contests import has_polynomial_leads, lead, lead_over
 from symdiscrim.methods.geometry.quadrics import Quadric
-from symdiscrim.methods.pairwise import DUEL, is_pairwise
-from symdiscrim.methods.priors import cost
+from symdiscrim.methods.moments.priors import cost
 from symdiscrim.methods.rates.directions import spread_directions
 from symdiscrim.methods.rates.inversion import Array
 from symdiscrim.methods.rates.standard import Units, floats, precise
-from symdiscrim.methods.scores import score
+from symdiscrim.methods.rules.contests import has_polynomial_leads, lead, lead_over
+from symdiscrim.methods.rules.pairwise import DUEL, is_pairwise
+from symdiscrim.methods.rules.scores import score
 
 REPLICATES = 16
 PLANE_RAYS, SPACE_RAYS, LEAST_RAYS = 4096, 16384, 512  # in a replicate

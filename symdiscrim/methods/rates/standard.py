@@ -13,9 +13,9 @@ from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.geometry.quadrics import Quadric
 from symdiscrim.methods.kinds import require
-from symdiscrim.methods.means import mean
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.scatter import model_covariance, true_covariance
 from symdiscrim.methods.rates.inversion import PRECISE, Law, Real
-from symdiscrim.methods.scatter import model_covariance, true_covariance
 
 WIDEST_SPECTRUM = 1e5  # beyond this ratio, doubles lose the digits of the small eigenvalues
 LARGEST_PRECISE = 4  # up to this size 60 digits cost little, and a zero is seen to be one

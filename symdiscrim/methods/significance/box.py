@@ -7,17 +7,17 @@ import sympy as sp
 from symdiscrim.core.forms import Form, Name, add, log, op
 from symdiscrim.core.sheet import Sheet, quantity
 from symdiscrim.methods.canonical.axes import has_known_covariance
-from symdiscrim.methods.inverses import determinant
 from symdiscrim.methods.kinds import require
-from symdiscrim.methods.notation import label
-from symdiscrim.methods.priors import size
-from symdiscrim.methods.scatter import (
+from symdiscrim.methods.moments.inverses import determinant
+from symdiscrim.methods.moments.priors import size
+from symdiscrim.methods.moments.scatter import (
     class_covariance,
     class_scatter,
     covariance,
     has_own_covariances,
     within,
 )
+from symdiscrim.methods.notation import label
 from symdiscrim.methods.significance.counts import class_count, variable_count, within_freedom
 from symdiscrim.methods.significance.tails import P_VALUE, chi_squared_tail
 

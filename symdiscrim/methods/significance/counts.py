@@ -5,7 +5,7 @@ import sympy as sp
 from symdiscrim.core.forms import Form, Name
 from symdiscrim.core.sheet import Sheet, quantity
 from symdiscrim.methods.kinds import require
-from symdiscrim.methods.priors import total_size
+from symdiscrim.methods.moments.priors import total_size
 
 
 @quantity(Name("p"))

@@ -6,10 +6,11 @@ import sympy as sp
 
 from symdiscrim.core.forms import Form, Name, Value, lift, op
 from symdiscrim.core.sheet import Axis, Sheet, quantity
-from symdiscrim.methods.inverses import inverse
 from symdiscrim.methods.kinds import require
+from symdiscrim.methods.moments.inverses import inverse
+from symdiscrim.methods.moments.scatter import total, within
+from symdiscrim.methods.moments.singular import variable_names
 from symdiscrim.methods.notation import coordinates
-from symdiscrim.methods.scatter import total, within
 from symdiscrim.methods.significance.counts import (
     class_count,
     require_rows_for_variables,
@@ -18,7 +19,6 @@ from symdiscrim.methods.significance.counts import (
 )
 from symdiscrim.methods.significance.tails import f_tail
 from symdiscrim.methods.significance.wilks import scatters, wilks
-from symdiscrim.methods.singular import variable_names
 
 VARIABLE = Axis("variable", lambda s: range(int(s[variable_count()])))
 

@@ -15,10 +15,11 @@ from symdiscrim.methods.canonical.axes import (
     numbered,
     term,
 )
-from symdiscrim.methods.inverses import determinant
 from symdiscrim.methods.kinds import is_sample, require
-from symdiscrim.methods.priors import total_size
-from symdiscrim.methods.scatter import between, is_weighted, total, within
+from symdiscrim.methods.moments.inverses import determinant
+from symdiscrim.methods.moments.priors import total_size
+from symdiscrim.methods.moments.scatter import between, is_weighted, total, within
+from symdiscrim.methods.moments.singular import singular
 from symdiscrim.methods.significance.counts import (
     class_count,
     require_rows_for_variables,
@@ -26,7 +27,6 @@ from symdiscrim.methods.significance.counts import (
 )
 from symdiscrim.methods.significance.hotelling import hotelling
 from symdiscrim.methods.significance.tails import P_VALUE, chi_squared_tail, f_tail
-from symdiscrim.methods.singular import singular
 
 
 def _require_weights(s: Sheet) -> None:

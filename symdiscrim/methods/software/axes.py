@@ -14,12 +14,12 @@ from symdiscrim.methods.canonical.axes import (
     proportion,
     term,
 )
-from symdiscrim.methods.discriminant import inner
-from symdiscrim.methods.distances import point
 from symdiscrim.methods.kinds import require
-from symdiscrim.methods.means import grand_mean, mean
-from symdiscrim.methods.priors import prior, total_size
-from symdiscrim.methods.scatter import between, pooled_divisor
+from symdiscrim.methods.moments.means import grand_mean, mean
+from symdiscrim.methods.moments.priors import prior, total_size
+from symdiscrim.methods.moments.scatter import between, pooled_divisor
+from symdiscrim.methods.rules.discriminant import inner
+from symdiscrim.methods.rules.distances import point
 from symdiscrim.methods.software.programs import has_axes, require_like, weighs_by_priors
 
 

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from symdiscrim.core.forms import HALF, Form, Name, add, log, op
 from symdiscrim.core.sheet import CLASS, POINT, Axis, Sheet, quantity
-from symdiscrim.methods.densities import spread_size
-from symdiscrim.methods.discriminant import inner
-from symdiscrim.methods.distances import mahalanobis, point
-from symdiscrim.methods.inverses import divided
 from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic
-from symdiscrim.methods.means import mean
+from symdiscrim.methods.moments.inverses import divided
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.scatter import covariance, model_covariance
 from symdiscrim.methods.notation import class_name, label, subscript
-from symdiscrim.methods.scatter import covariance, model_covariance
-from symdiscrim.methods.scores import log_prior, score_at, score_constant, score_slope
+from symdiscrim.methods.rules.densities import spread_size
+from symdiscrim.methods.rules.discriminant import inner
+from symdiscrim.methods.rules.distances import mahalanobis, point
+from symdiscrim.methods.rules.scores import log_prior, score_at, score_constant, score_slope
 from symdiscrim.methods.software.axes import prior_centre
 from symdiscrim.methods.software.programs import has_equal_priors, require_like, sorted_classes
 

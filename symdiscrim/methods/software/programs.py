@@ -6,7 +6,7 @@ from decimal import Decimal
 from symdiscrim.core.problem import Software
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.kinds import is_linear, require
-from symdiscrim.methods.priors import prior
+from symdiscrim.methods.moments.priors import prior
 
 PROGRAMS: tuple[Software, ...] = ("mass", "sklearn", "spss", "sas")
 

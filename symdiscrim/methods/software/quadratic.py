@@ -10,10 +10,10 @@ from symdiscrim.core.matrices import Matrix, as_matrix, vector
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
 from symdiscrim.methods.canonical.approximation import manageable
 from symdiscrim.methods.canonical.eigensystem import Eigensystem
-from symdiscrim.methods.densities import spread_size
-from symdiscrim.methods.inverses import inverse
+from symdiscrim.methods.moments.inverses import inverse
+from symdiscrim.methods.moments.scatter import class_covariance
 from symdiscrim.methods.notation import indexed
-from symdiscrim.methods.scatter import class_covariance
+from symdiscrim.methods.rules.densities import spread_size
 from symdiscrim.methods.software.programs import require_like
 
 

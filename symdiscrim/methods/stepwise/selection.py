@@ -10,8 +10,8 @@ from symdiscrim.core.errors import InputError, Unavailable
 from symdiscrim.core.forms import Name
 from symdiscrim.core.problem import Group, Problem
 from symdiscrim.core.sheet import Axis, Sheet, quantity
-from symdiscrim.methods.scatter import covariance
-from symdiscrim.methods.singular import variable_names
+from symdiscrim.methods.moments.scatter import covariance
+from symdiscrim.methods.moments.singular import variable_names
 from symdiscrim.methods.stepwise.search import Move, Search, Stage
 
 SELECTION_ANSWERS = ("selected", "selection_wilks", "selection_f")

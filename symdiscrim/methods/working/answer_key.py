@@ -6,7 +6,7 @@ from symdiscrim.core.derivation import Derivation, shown, table
 from symdiscrim.core.forms import Form, Num, relate, walk
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Display, Inline, say
-from symdiscrim.methods.decisions import decision
+from symdiscrim.methods.rules.decisions import decision
 from symdiscrim.methods.working.points import verdict
 
 MOST_EQUATIONS = 8

@@ -34,9 +34,15 @@ from symdiscrim.methods.canonical.axes import (
     standardized_coefficients,
     structure_coefficients,
 )
-from symdiscrim.methods.inverses import inverse
 from symdiscrim.methods.kinds import has_means, is_sample, is_worked
-from symdiscrim.methods.scatter import between, covariance, is_weighted, pooled_divisor, within
+from symdiscrim.methods.moments.inverses import inverse
+from symdiscrim.methods.moments.scatter import (
+    between,
+    covariance,
+    is_weighted,
+    pooled_divisor,
+    within,
+)
 from symdiscrim.methods.significance.counts import class_count, variable_count
 from symdiscrim.methods.working.inverses import invert
 from symdiscrim.methods.working.results import decimal, number, variable_table, worked

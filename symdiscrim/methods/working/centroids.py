@@ -16,9 +16,9 @@ from symdiscrim.methods.canonical.centroids import (
     centroid_distance,
     keeps_every_axis,
 )
-from symdiscrim.methods.distances import point
-from symdiscrim.methods.means import grand_mean
+from symdiscrim.methods.moments.means import grand_mean
 from symdiscrim.methods.notation import X, indexed, label
+from symdiscrim.methods.rules.distances import point
 from symdiscrim.methods.working.canonical import coefficients, shares, tabulated_axes
 from symdiscrim.methods.working.results import number
 from symdiscrim.methods.working.summaries import overall_mean

@@ -5,9 +5,17 @@ from symdiscrim.core.forms import Form, Name, Value, lift, op, relate
 from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.boundary import boundary, boundary_at
 from symdiscrim.methods.canonical.axes import has_known_covariance
-from symdiscrim.methods.confusion import (
+from symdiscrim.methods.kinds import has_two_classes, is_quadratic, is_worked
+from symdiscrim.methods.notation import X, coordinates, label
+from symdiscrim.methods.rules.boundary import boundary, boundary_at
+from symdiscrim.methods.rules.decisions import Decision
+from symdiscrim.methods.rules.discriminant import discriminant, discriminant_at
+from symdiscrim.methods.rules.distances import point
+from symdiscrim.methods.rules.options import REJECT
+from symdiscrim.methods.rules.pairwise import is_pairwise, pair_function
+from symdiscrim.methods.rules.scores import score
+from symdiscrim.methods.validation.confusion import (
     NO_RULE,
     TIE,
     apparent_error,
@@ -19,21 +27,13 @@ from symdiscrim.methods.confusion import (
     row_decisions,
     spare_name,
 )
-from symdiscrim.methods.decisions import Decision
-from symdiscrim.methods.discriminant import discriminant, discriminant_at
-from symdiscrim.methods.distances import point
-from symdiscrim.methods.kinds import has_two_classes, is_quadratic, is_worked
-from symdiscrim.methods.leave_one_out import (
+from symdiscrim.methods.validation.leave_one_out import (
     indispensable_rows,
     left_out_decisions,
     loo_confusion,
     loo_error,
     without,
 )
-from symdiscrim.methods.notation import X, coordinates, label
-from symdiscrim.methods.options import REJECT
-from symdiscrim.methods.pairwise import is_pairwise, pair_function
-from symdiscrim.methods.scores import score
 from symdiscrim.methods.working.centroids import nearest_centroid
 from symdiscrim.methods.working.inverses import model_inverses
 from symdiscrim.methods.working.points import verdict

@@ -7,15 +7,15 @@ from symdiscrim.core.forms import Form, Name, Value, rewrite
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Say, say
 from symdiscrim.methods.kinds import has_rule, is_sample
-from symdiscrim.methods.notation import label
-from symdiscrim.methods.pairwise import is_pairwise
-from symdiscrim.methods.priors import prior, size
-from symdiscrim.methods.scatter import (
+from symdiscrim.methods.moments.priors import prior, size
+from symdiscrim.methods.moments.scatter import (
     class_divisor,
     has_given_scatter,
     has_own_covariances,
     pooled_divisor,
 )
+from symdiscrim.methods.notation import label
+from symdiscrim.methods.rules.pairwise import is_pairwise
 from symdiscrim.methods.software.presets import PRESETS
 from symdiscrim.methods.stepwise.search import limits_of
 from symdiscrim.methods.stepwise.selection import SELECTION_ANSWERS

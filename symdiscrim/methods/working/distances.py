@@ -3,13 +3,13 @@
 from symdiscrim.core.derivation import Derivation, equalities, substituted, symbol, written
 from symdiscrim.core.forms import Form
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.distances import distance, distance_difference, separation
-from symdiscrim.methods.inverses import inverse
 from symdiscrim.methods.kinds import is_linear
-from symdiscrim.methods.linear_forms import deviation, quadratic_form
-from symdiscrim.methods.means import mean
+from symdiscrim.methods.moments.inverses import inverse
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.scatter import model_covariance
 from symdiscrim.methods.notation import coordinates
-from symdiscrim.methods.scatter import model_covariance
+from symdiscrim.methods.rules.distances import distance, distance_difference, separation
+from symdiscrim.methods.rules.linear_forms import deviation, quadratic_form
 from symdiscrim.methods.working.inverses import common_inverse, model_inverses
 from symdiscrim.methods.working.summaries import means
 

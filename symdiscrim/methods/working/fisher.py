@@ -12,10 +12,7 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.canonical.approximation import is_manageable
-from symdiscrim.methods.discriminant import weights
-from symdiscrim.methods.inverses import expansion
-from symdiscrim.methods.kinds import is_worked
-from symdiscrim.methods.lagrange import (
+from symdiscrim.methods.fisher.lagrange import (
     characteristic,
     correlation_ratio,
     direction,
@@ -28,10 +25,7 @@ from symdiscrim.methods.lagrange import (
     plainest,
     stationarity,
 )
-from symdiscrim.methods.means import grand_mean, mean
-from symdiscrim.methods.notation import coordinates, label
-from symdiscrim.methods.priors import size
-from symdiscrim.methods.ratio import (
+from symdiscrim.methods.fisher.ratio import (
     CANDIDATE,
     best_slope,
     between_squares,
@@ -47,7 +41,13 @@ from symdiscrim.methods.ratio import (
     trial_direction,
     trial_weights,
 )
-from symdiscrim.methods.scatter import between, is_weighted, total
+from symdiscrim.methods.kinds import is_worked
+from symdiscrim.methods.moments.inverses import expansion
+from symdiscrim.methods.moments.means import grand_mean, mean
+from symdiscrim.methods.moments.priors import size
+from symdiscrim.methods.moments.scatter import between, is_weighted, total
+from symdiscrim.methods.notation import coordinates, label
+from symdiscrim.methods.rules.discriminant import weights
 from symdiscrim.methods.working.inverses import common_inverse
 from symdiscrim.methods.working.statement import observations
 from symdiscrim.methods.working.summaries import (

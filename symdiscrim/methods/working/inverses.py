@@ -7,9 +7,16 @@ from symdiscrim.core.forms import Form, Value, has_head, matrix
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import Ref
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.inverses import adjugate, determinant, entries, inverse, is_given, precision
 from symdiscrim.methods.kinds import is_quadratic, is_worked
-from symdiscrim.methods.scatter import class_covariance, covariance
+from symdiscrim.methods.moments.inverses import (
+    adjugate,
+    determinant,
+    entries,
+    inverse,
+    is_given,
+    precision,
+)
+from symdiscrim.methods.moments.scatter import class_covariance, covariance
 from symdiscrim.methods.working.summaries import class_covariances, common_covariance
 
 LONGEST_COFACTOR_ENTRY = 10**4

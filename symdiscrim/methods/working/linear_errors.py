@@ -4,11 +4,11 @@ from symdiscrim.core.derivation import Derivation, equalities, iff, shown
 from symdiscrim.core.forms import PI, Form, Name, Value, add, exp, op, relate, sqrt
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.boundary import is_bare, projection, score_cut, side
-from symdiscrim.methods.distances import root_separation
-from symdiscrim.methods.errors import class_error, error, expected_cost
 from symdiscrim.methods.kinds import has_means, has_one_cut, is_bayes, is_sample, is_worked
-from symdiscrim.methods.linear_errors import (
+from symdiscrim.methods.moments.priors import is_calibrated, shift, stake
+from symdiscrim.methods.notation import class_name
+from symdiscrim.methods.rates.errors import class_error, error, expected_cost
+from symdiscrim.methods.rates.linear_errors import (
     best_cut,
     error_curve,
     error_slope,
@@ -19,8 +19,8 @@ from symdiscrim.methods.linear_errors import (
     shares_variance,
     trial_cut,
 )
-from symdiscrim.methods.notation import class_name
-from symdiscrim.methods.priors import is_calibrated, shift, stake
+from symdiscrim.methods.rules.boundary import is_bare, projection, score_cut, side
+from symdiscrim.methods.rules.distances import root_separation
 from symdiscrim.methods.working.distances import between_means
 from symdiscrim.methods.working.linear_rule import log_shift, score, sides
 from symdiscrim.methods.working.summaries import common_covariance

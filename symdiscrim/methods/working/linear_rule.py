@@ -10,7 +10,12 @@ from symdiscrim.core.display import scaled
 from symdiscrim.core.forms import Chain, Form, Value, lift, op, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.boundary import (
+from symdiscrim.methods.kinds import has_one_cut, is_bayes, is_linear_pair, is_worked
+from symdiscrim.methods.moments.priors import is_calibrated, shift, stake
+from symdiscrim.methods.notation import coordinates, label, observation
+from symdiscrim.methods.rates.errors import class_error, error, expected_cost
+from symdiscrim.methods.rates.linear_errors import means_coincide
+from symdiscrim.methods.rules.boundary import (
     boundary,
     inequality,
     is_bare,
@@ -20,8 +25,8 @@ from symdiscrim.methods.boundary import (
     score_weights,
     side,
 )
-from symdiscrim.methods.densities import density
-from symdiscrim.methods.discriminant import (
+from symdiscrim.methods.rules.densities import density
+from symdiscrim.methods.rules.discriminant import (
     cutoff,
     discriminant,
     inner,
@@ -29,14 +34,9 @@ from symdiscrim.methods.discriminant import (
     is_shifted,
     weights,
 )
-from symdiscrim.methods.distances import distance_difference
-from symdiscrim.methods.errors import class_error, error, expected_cost
-from symdiscrim.methods.kinds import has_one_cut, is_bayes, is_linear_pair, is_worked
-from symdiscrim.methods.linear_errors import means_coincide
-from symdiscrim.methods.linear_forms import outside
-from symdiscrim.methods.notation import coordinates, label, observation
-from symdiscrim.methods.priors import is_calibrated, shift, stake
-from symdiscrim.methods.regions import region, thresholds
+from symdiscrim.methods.rules.distances import distance_difference
+from symdiscrim.methods.rules.linear_forms import outside
+from symdiscrim.methods.rules.regions import region, thresholds
 from symdiscrim.methods.working.distances import difference
 from symdiscrim.methods.working.inverses import common_inverse
 from symdiscrim.methods.working.summaries import means, overall_mean

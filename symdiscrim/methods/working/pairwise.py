@@ -4,9 +4,10 @@ from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Form, relate
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.distances import point
+from symdiscrim.methods.moments.scatter import has_own_covariances
 from symdiscrim.methods.notation import label
-from symdiscrim.methods.pairwise import (
+from symdiscrim.methods.rules.distances import point
+from symdiscrim.methods.rules.pairwise import (
     DUEL,
     Pair,
     is_pairwise,
@@ -18,7 +19,6 @@ from symdiscrim.methods.pairwise import (
     pair_weights,
     unbeaten,
 )
-from symdiscrim.methods.scatter import has_own_covariances
 from symdiscrim.methods.working.inverses import common_inverse, invert
 from symdiscrim.methods.working.points import at_each_point
 from symdiscrim.methods.working.scores import is_written_out

@@ -9,7 +9,9 @@ from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.canonical.centroids import centroid_distance
-from symdiscrim.methods.decisions import (
+from symdiscrim.methods.kinds import is_bayes, is_worked
+from symdiscrim.methods.notation import X, coordinates
+from symdiscrim.methods.rules.decisions import (
     REJECT,
     Decision,
     decision,
@@ -17,15 +19,13 @@ from symdiscrim.methods.decisions import (
     is_by_sign,
     likeliest,
 )
-from symdiscrim.methods.densities import density_at, laws
-from symdiscrim.methods.discriminant import discriminant, discriminant_at
-from symdiscrim.methods.distances import distance_at, point
-from symdiscrim.methods.kinds import is_bayes, is_worked
-from symdiscrim.methods.notation import X, coordinates
-from symdiscrim.methods.odds import likelihood_ratio, ratio_threshold
-from symdiscrim.methods.options import Winners, option_label
-from symdiscrim.methods.pairwise import unbeaten
-from symdiscrim.methods.posteriors import (
+from symdiscrim.methods.rules.densities import density_at, laws
+from symdiscrim.methods.rules.discriminant import discriminant, discriminant_at
+from symdiscrim.methods.rules.distances import distance_at, point
+from symdiscrim.methods.rules.odds import likelihood_ratio, ratio_threshold
+from symdiscrim.methods.rules.options import Winners, option_label
+from symdiscrim.methods.rules.pairwise import unbeaten
+from symdiscrim.methods.rules.posteriors import (
     conditional_risk,
     evidence,
     is_log_odds,
@@ -33,8 +33,8 @@ from symdiscrim.methods.posteriors import (
     posterior,
     risk,
 )
-from symdiscrim.methods.regions import region
-from symdiscrim.methods.scores import score, score_at
+from symdiscrim.methods.rules.regions import region
+from symdiscrim.methods.rules.scores import score, score_at
 from symdiscrim.methods.working.densities.statement import formula_in
 from symdiscrim.methods.working.inverses import model_inverses
 from symdiscrim.methods.working.summaries import means

@@ -4,10 +4,6 @@ from symdiscrim.core.derivation import Derivation, equalities, iff
 from symdiscrim.core.forms import HALF, Chain, Form, Name, log, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.boundary import boundary
-from symdiscrim.methods.densities import density, spread_size
-from symdiscrim.methods.discriminant import discriminant, is_shifted
-from symdiscrim.methods.distances import distance
 from symdiscrim.methods.geometry.quadrics import (
     discriminant_constant,
     discriminant_slope,
@@ -16,12 +12,16 @@ from symdiscrim.methods.geometry.quadrics import (
     orientation,
     plainest,
 )
-from symdiscrim.methods.inverses import inverse
 from symdiscrim.methods.kinds import has_two_classes, is_bayes, is_quadratic
-from symdiscrim.methods.means import mean
+from symdiscrim.methods.moments.inverses import inverse
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.priors import shift
+from symdiscrim.methods.moments.scatter import class_covariance
 from symdiscrim.methods.notation import X, label
-from symdiscrim.methods.priors import shift
-from symdiscrim.methods.scatter import class_covariance
+from symdiscrim.methods.rules.boundary import boundary
+from symdiscrim.methods.rules.densities import density, spread_size
+from symdiscrim.methods.rules.discriminant import discriminant, is_shifted
+from symdiscrim.methods.rules.distances import distance
 from symdiscrim.methods.working.distances import difference
 from symdiscrim.methods.working.inverses import model_inverses
 from symdiscrim.methods.working.linear_rule import log_shift, sides

@@ -6,16 +6,16 @@ from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.forms import HALF, PI, Form, Value, log, op, relate
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.densities import density, spread_size
-from symdiscrim.methods.discriminant import inner
-from symdiscrim.methods.distances import distance, mahalanobis
-from symdiscrim.methods.inverses import divided
 from symdiscrim.methods.kinds import has_quadratic_scores, is_quadratic, is_worked
-from symdiscrim.methods.means import mean
+from symdiscrim.methods.moments.inverses import divided
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.priors import prior
+from symdiscrim.methods.moments.scatter import covariance
 from symdiscrim.methods.notation import coordinates, label, observation
-from symdiscrim.methods.priors import prior
-from symdiscrim.methods.scatter import covariance
-from symdiscrim.methods.scores import (
+from symdiscrim.methods.rules.densities import density, spread_size
+from symdiscrim.methods.rules.discriminant import inner
+from symdiscrim.methods.rules.distances import distance, mahalanobis
+from symdiscrim.methods.rules.scores import (
     log_prior,
     quadratic_score,
     score,

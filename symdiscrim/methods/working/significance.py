@@ -9,11 +9,17 @@ from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.canonical.axes import has_only_separation
-from symdiscrim.methods.distances import separation
-from symdiscrim.methods.inverses import determinant
 from symdiscrim.methods.kinds import is_sample, is_worked
+from symdiscrim.methods.moments.inverses import determinant
+from symdiscrim.methods.moments.scatter import (
+    class_covariance,
+    covariance,
+    is_weighted,
+    total,
+    within,
+)
 from symdiscrim.methods.notation import coordinates, indexed
-from symdiscrim.methods.scatter import class_covariance, covariance, is_weighted, total, within
+from symdiscrim.methods.rules.distances import separation
 from symdiscrim.methods.significance import box, hotelling, variables, wilks
 from symdiscrim.methods.significance.counts import class_count, variable_count
 from symdiscrim.methods.significance.tails import is_significant

@@ -4,20 +4,20 @@ from symdiscrim.core.derivation import Derivation, equalities, shown, symbol, ta
 from symdiscrim.core.forms import Form, Value, op, relate
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.methods.densities import density_at
-from symdiscrim.methods.distances import point, separation
-from symdiscrim.methods.inverses import precision
 from symdiscrim.methods.kinds import has_means, is_sample
-from symdiscrim.methods.means import mean
-from symdiscrim.methods.notation import class_name, coordinates, is_renamed, label
-from symdiscrim.methods.priors import cost, size
-from symdiscrim.methods.scatter import (
+from symdiscrim.methods.moments.inverses import precision
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.priors import cost, size
+from symdiscrim.methods.moments.scatter import (
     between,
     class_covariance,
     covariance,
     total,
     within,
 )
+from symdiscrim.methods.notation import class_name, coordinates, is_renamed, label
+from symdiscrim.methods.rules.densities import density_at
+from symdiscrim.methods.rules.distances import point, separation
 from symdiscrim.methods.working.conventions import conventions
 from symdiscrim.methods.working.densities.statement import state_densities
 

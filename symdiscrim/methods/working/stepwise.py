@@ -8,8 +8,8 @@ from symdiscrim.core.forms import Name, Value, op
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
+from symdiscrim.methods.moments.scatter import total, within
 from symdiscrim.methods.notation import coordinates
-from symdiscrim.methods.scatter import total, within
 from symdiscrim.methods.significance.counts import class_count, within_freedom
 from symdiscrim.methods.significance.variables import partial_f
 from symdiscrim.methods.stepwise.search import Move, Stage

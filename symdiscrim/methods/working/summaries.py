@@ -8,10 +8,9 @@ from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.kinds import has_means, is_sample, is_worked
-from symdiscrim.methods.means import grand_mean, mean, mean_of_means
-from symdiscrim.methods.notation import coordinates, label
-from symdiscrim.methods.priors import size
-from symdiscrim.methods.scatter import (
+from symdiscrim.methods.moments.means import grand_mean, mean, mean_of_means
+from symdiscrim.methods.moments.priors import size
+from symdiscrim.methods.moments.scatter import (
     between,
     class_covariance,
     class_scatter,
@@ -22,6 +21,7 @@ from symdiscrim.methods.scatter import (
     total,
     within,
 )
+from symdiscrim.methods.notation import coordinates, label
 from symdiscrim.methods.working.statement import observations
 
 MOST_ROWS_WORKED = {"answers": 0, "exam": 12, "full": 24}

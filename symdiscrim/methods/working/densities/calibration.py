@@ -11,15 +11,15 @@ from symdiscrim.methods.calibration.level import has_linear_ratio, is_on_line
 from symdiscrim.methods.calibration.line import Calibration, calibration
 from symdiscrim.methods.calibration.normal import linear_errors, normal_log_ratio
 from symdiscrim.methods.calibration.target import condition, excess, is_minimax
-from symdiscrim.methods.densities import is_discrete
-from symdiscrim.methods.distances import separation
-from symdiscrim.methods.errors import class_error
 from symdiscrim.methods.kinds import has_means, is_worked
+from symdiscrim.methods.moments.priors import is_calibrated, shift
 from symdiscrim.methods.notation import label
-from symdiscrim.methods.odds import RATIO, ratio_threshold
-from symdiscrim.methods.options import Winners
-from symdiscrim.methods.priors import is_calibrated, shift
-from symdiscrim.methods.regions import interval, span_form, threshold, thresholds
+from symdiscrim.methods.rates.errors import class_error
+from symdiscrim.methods.rules.densities import is_discrete
+from symdiscrim.methods.rules.distances import separation
+from symdiscrim.methods.rules.odds import RATIO, ratio_threshold
+from symdiscrim.methods.rules.options import Winners
+from symdiscrim.methods.rules.regions import interval, span_form, threshold, thresholds
 from symdiscrim.methods.univariate.charts import Chart
 from symdiscrim.methods.univariate.laws import HALF
 from symdiscrim.methods.univariate.solving import Span, plainest

@@ -8,18 +8,18 @@ from symdiscrim.core.forms import Form, Name, Value, add, log, op, relate, rewri
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.densities import is_discrete, true_law
-from symdiscrim.methods.distances import root_separation, separation
-from symdiscrim.methods.errors import class_error
 from symdiscrim.methods.kinds import has_two_classes, is_sample
-from symdiscrim.methods.linear_errors import shares_variance
-from symdiscrim.methods.naive_bayes import is_enumerated, joint_chances, outcomes_listed
+from symdiscrim.methods.moments.priors import cost
 from symdiscrim.methods.notation import X, coordinates
-from symdiscrim.methods.odds import LOG_RATIO, RATIO, ratio_deviation, ratio_mean
-from symdiscrim.methods.options import Option, options
-from symdiscrim.methods.priors import cost
 from symdiscrim.methods.rates.chances import assignment
-from symdiscrim.methods.regions import (
+from symdiscrim.methods.rates.errors import class_error
+from symdiscrim.methods.rates.linear_errors import shares_variance
+from symdiscrim.methods.rules.densities import is_discrete, true_law
+from symdiscrim.methods.rules.distances import root_separation, separation
+from symdiscrim.methods.rules.naive_bayes import is_enumerated, joint_chances, outcomes_listed
+from symdiscrim.methods.rules.odds import LOG_RATIO, RATIO, ratio_deviation, ratio_mean
+from symdiscrim.methods.rules.options import Option, options
+from symdiscrim.methods.rules.regions import (
     chance,
     end_form,
     has_chances,

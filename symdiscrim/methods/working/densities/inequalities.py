@@ -6,8 +6,8 @@ from symdiscrim.core import forms
 from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import Form, Value, lift, op, relate, sqrt
-from symdiscrim.methods.boundary import cleared
 from symdiscrim.methods.notation import X, unknown
+from symdiscrim.methods.rules.boundary import cleared
 from symdiscrim.methods.univariate.charts import Chart
 from symdiscrim.methods.univariate.solving import (
     Span,

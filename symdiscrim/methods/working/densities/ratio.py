@@ -7,9 +7,6 @@ from symdiscrim.core.forms import Form, Value, log, op, relate
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Table, say
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.boundary import boundary, projection, side
-from symdiscrim.methods.densities import density, laws, log_ratio, log_ratio_terms
-from symdiscrim.methods.discriminant import discriminant
 from symdiscrim.methods.kinds import (
     has_fair_costs,
     has_two_classes,
@@ -17,8 +14,12 @@ from symdiscrim.methods.kinds import (
     is_linear_pair,
     is_quadratic,
 )
+from symdiscrim.methods.moments.priors import is_calibrated, prior, shift, shift_term, stake
 from symdiscrim.methods.notation import X, coordinates, label
-from symdiscrim.methods.odds import (
+from symdiscrim.methods.rules.boundary import boundary, projection, side
+from symdiscrim.methods.rules.densities import density, laws, log_ratio, log_ratio_terms
+from symdiscrim.methods.rules.discriminant import discriminant
+from symdiscrim.methods.rules.odds import (
     RATIO,
     band_cut,
     cut_ratio,
@@ -28,9 +29,8 @@ from symdiscrim.methods.odds import (
     tipping,
     tipping_ratio,
 )
-from symdiscrim.methods.options import REJECT, Option, Winners, price, rival_pairs
-from symdiscrim.methods.priors import is_calibrated, prior, shift, shift_term, stake
-from symdiscrim.methods.regions import interval
+from symdiscrim.methods.rules.options import REJECT, Option, Winners, price, rival_pairs
+from symdiscrim.methods.rules.regions import interval
 from symdiscrim.methods.univariate.solving import linear_root, powers_of
 from symdiscrim.methods.working.densities.inequalities import is_linear
 from symdiscrim.methods.working.densities.statement import MOST_FACTORS, formula_in

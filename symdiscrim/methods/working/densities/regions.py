@@ -14,17 +14,17 @@ from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.calibration.level import is_on_line
-from symdiscrim.methods.contests import lead
-from symdiscrim.methods.densities import density, is_discrete, law
-from symdiscrim.methods.discriminant import discriminant
 from symdiscrim.methods.kinds import has_fair_costs, has_one_cut, has_two_classes, is_bayes
-from symdiscrim.methods.linear_errors import means_coincide
+from symdiscrim.methods.moments.priors import is_calibrated, shift
 from symdiscrim.methods.notation import X, label
-from symdiscrim.methods.odds import RATIO, tipping
-from symdiscrim.methods.options import REJECT, TIE, Winners, saving
-from symdiscrim.methods.partition import Contest, cells, contests, has_lead, whole_numbers
-from symdiscrim.methods.priors import is_calibrated, shift
-from symdiscrim.methods.regions import (
+from symdiscrim.methods.rates.linear_errors import means_coincide
+from symdiscrim.methods.rules.contests import lead
+from symdiscrim.methods.rules.densities import density, is_discrete, law
+from symdiscrim.methods.rules.discriminant import discriminant
+from symdiscrim.methods.rules.odds import RATIO, tipping
+from symdiscrim.methods.rules.options import REJECT, TIE, Winners, saving
+from symdiscrim.methods.rules.partition import Contest, cells, contests, has_lead, whole_numbers
+from symdiscrim.methods.rules.regions import (
     REGION,
     end_form,
     interval,
@@ -34,7 +34,7 @@ from symdiscrim.methods.regions import (
     threshold,
     thresholds,
 )
-from symdiscrim.methods.scores import score
+from symdiscrim.methods.rules.scores import score
 from symdiscrim.methods.univariate.charts import Chart
 from symdiscrim.methods.univariate.laws import HALF
 from symdiscrim.methods.univariate.solving import Span

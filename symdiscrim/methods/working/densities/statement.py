@@ -7,9 +7,9 @@ from symdiscrim.core.forms import Form, Value, multiply, op, relate, rewrite
 from symdiscrim.core.problem import Distribution
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.methods.densities import density, laws
 from symdiscrim.methods.notation import X, coordinates, label
-from symdiscrim.methods.regions import span_form
+from symdiscrim.methods.rules.densities import density, laws
+from symdiscrim.methods.rules.regions import span_form
 from symdiscrim.methods.univariate.families import LINE
 from symdiscrim.methods.univariate.laws import Law
 

@@ -6,9 +6,13 @@ from symdiscrim.core.forms import Form, Name, op, relate
 from symdiscrim.core.sheet import PAIR, Sheet
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.boundary import boundary
 from symdiscrim.methods.canonical.centroids import centroid, kept_metric
-from symdiscrim.methods.contests import (
+from symdiscrim.methods.geometry.conics import name_of_curve
+from symdiscrim.methods.geometry.quadrics import Quadric
+from symdiscrim.methods.kinds import has_two_classes, is_bayes, is_quadratic, is_worked
+from symdiscrim.methods.notation import label
+from symdiscrim.methods.rules.boundary import boundary
+from symdiscrim.methods.rules.contests import (
     has_boundary,
     has_polynomial_leads,
     is_polynomial,
@@ -16,13 +20,9 @@ from symdiscrim.methods.contests import (
     lead,
     pair_boundary,
 )
-from symdiscrim.methods.discriminant import discriminant
-from symdiscrim.methods.distances import distance
-from symdiscrim.methods.geometry.conics import name_of_curve
-from symdiscrim.methods.geometry.quadrics import Quadric
-from symdiscrim.methods.kinds import has_two_classes, is_bayes, is_quadratic, is_worked
-from symdiscrim.methods.notation import label
-from symdiscrim.methods.pairwise import Pair, is_pairwise
+from symdiscrim.methods.rules.discriminant import discriminant
+from symdiscrim.methods.rules.distances import distance
+from symdiscrim.methods.rules.pairwise import Pair, is_pairwise
 from symdiscrim.methods.working.distances import distance_functions
 from symdiscrim.methods.working.geometry.conics import curve_name
 from symdiscrim.methods.working.inverses import model_inverses

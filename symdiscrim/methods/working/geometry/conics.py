@@ -10,8 +10,6 @@ from symdiscrim.core.forms import Form, Value, add, op, relate, sqrt
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.boundary import boundary
-from symdiscrim.methods.discriminant import discriminant
 from symdiscrim.methods.geometry.conics import (
     axis_length,
     axis_order,
@@ -32,9 +30,11 @@ from symdiscrim.methods.geometry.conics import (
     sign_of,
 )
 from symdiscrim.methods.geometry.quadrics import orientation, whole
-from symdiscrim.methods.inverses import determinant
-from symdiscrim.methods.linear_forms import deviation
+from symdiscrim.methods.moments.inverses import determinant
 from symdiscrim.methods.notation import coordinates, label
+from symdiscrim.methods.rules.boundary import boundary
+from symdiscrim.methods.rules.discriminant import discriminant
+from symdiscrim.methods.rules.linear_forms import deviation
 
 AXES = range(2)
 

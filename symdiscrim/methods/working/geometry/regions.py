@@ -7,7 +7,6 @@ from symdiscrim.core.forms import Form, op, relate
 from symdiscrim.core.sheet import PAIR, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.contests import lead, lead_over, pair_boundary, rivals
 from symdiscrim.methods.geometry.corners import corner, edge_limit, meetings
 from symdiscrim.methods.geometry.polygons import (
     Edge,
@@ -19,7 +18,8 @@ from symdiscrim.methods.geometry.polygons import (
 )
 from symdiscrim.methods.kinds import has_two_classes
 from symdiscrim.methods.notation import label
-from symdiscrim.methods.pairwise import Pair, is_pairwise, ordered
+from symdiscrim.methods.rules.contests import lead, lead_over, pair_boundary, rivals
+from symdiscrim.methods.rules.pairwise import Pair, is_pairwise, ordered
 from symdiscrim.methods.working.geometry.boundaries import leads, pair_name
 from symdiscrim.methods.working.scores import MOST_CLASSES_WORKED, rough
 

@@ -4,7 +4,12 @@ from symdiscrim.core.derivation import Derivation
 from symdiscrim.core.forms import HALF, Chain, Form, Name, Value, exp, lift, log, op, relate, sqrt
 from symdiscrim.core.sheet import PAIR, Sheet
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.bounds import (
+from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.priors import prior
+from symdiscrim.methods.moments.scatter import model_covariance
+from symdiscrim.methods.notation import unknown
+from symdiscrim.methods.rates.bounds import (
     affinity,
     average_covariance,
     bhattacharyya_bound,
@@ -15,12 +20,7 @@ from symdiscrim.methods.bounds import (
     has_closed_power,
     pair_separation,
 )
-from symdiscrim.methods.densities import density, spread_size
-from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic
-from symdiscrim.methods.means import mean
-from symdiscrim.methods.notation import unknown
-from symdiscrim.methods.priors import prior
-from symdiscrim.methods.scatter import model_covariance
+from symdiscrim.methods.rules.densities import density, spread_size
 from symdiscrim.methods.working.distances import between_means
 from symdiscrim.methods.working.inverses import invert, model_inverses
 from symdiscrim.methods.working.summaries import means

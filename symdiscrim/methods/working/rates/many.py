@@ -7,12 +7,9 @@ from symdiscrim.core.forms import Form, Name, lift, walk
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.contests import has_polynomial_leads, lead
-from symdiscrim.methods.errors import class_error
 from symdiscrim.methods.geometry.polygons import territory
 from symdiscrim.methods.kinds import has_two_classes, is_sample
 from symdiscrim.methods.notation import label
-from symdiscrim.methods.pairwise import ordered
 from symdiscrim.methods.rates.chances import (
     assignment,
     estimate,
@@ -22,12 +19,15 @@ from symdiscrim.methods.rates.chances import (
     outcomes,
 )
 from symdiscrim.methods.rates.digits import TRUE_PLACES
+from symdiscrim.methods.rates.errors import class_error
 from symdiscrim.methods.rates.linear import (
     correlation,
     lead_mean,
     lead_variance,
     margin,
 )
+from symdiscrim.methods.rules.contests import has_polynomial_leads, lead
+from symdiscrim.methods.rules.pairwise import ordered
 from symdiscrim.methods.working.geometry.boundaries import leads
 from symdiscrim.methods.working.geometry.regions import regions
 from symdiscrim.methods.working.rates.totals import summed

@@ -7,16 +7,13 @@ from symdiscrim.core.display import ONE, combination
 from symdiscrim.core.forms import Form, Name, Value, op, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.discriminant import discriminant
-from symdiscrim.methods.errors import class_error
 from symdiscrim.methods.geometry.quadrics import discriminant_square
 from symdiscrim.methods.kinds import is_sample, is_worked
 from symdiscrim.methods.notation import label
-from symdiscrim.methods.odds import RATIO, tipping_ratio
-from symdiscrim.methods.options import REJECT
 from symdiscrim.methods.rates.band import band_edge, has_band
 from symdiscrim.methods.rates.chances import assignment
 from symdiscrim.methods.rates.digits import TRUE_PLACES, computed
+from symdiscrim.methods.rates.errors import class_error
 from symdiscrim.methods.rates.linear import lead_mean, lead_variance
 from symdiscrim.methods.rates.quadratic import (
     BOTH,
@@ -32,6 +29,9 @@ from symdiscrim.methods.rates.quadratic import (
     value_at_mean,
     wedge_squares,
 )
+from symdiscrim.methods.rules.discriminant import discriminant
+from symdiscrim.methods.rules.odds import RATIO, tipping_ratio
+from symdiscrim.methods.rules.options import REJECT
 from symdiscrim.methods.working.linear_rule import sides
 from symdiscrim.methods.working.quadratic import is_quadratic_pair, quadratic_function
 from symdiscrim.methods.working.rates.many import accuracy

@@ -6,10 +6,10 @@ from symdiscrim.core.derivation import Derivation
 from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.errors import class_error, error, expected_cost, reject_rate
 from symdiscrim.methods.kinds import has_one_cut
-from symdiscrim.methods.pairwise import is_pairwise
 from symdiscrim.methods.rates.chances import is_estimated
+from symdiscrim.methods.rates.errors import class_error, error, expected_cost, reject_rate
+from symdiscrim.methods.rules.pairwise import is_pairwise
 
 
 def _is_general(s: Sheet) -> bool:

@@ -4,11 +4,11 @@ from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.forms import Form, Name, relate, sqrt
 from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.methods.canonical.axes import canonical_coefficients
-from symdiscrim.methods.discriminant import inner, weights
-from symdiscrim.methods.distances import separation
 from symdiscrim.methods.kinds import has_two_classes, is_linear, is_worked
-from symdiscrim.methods.means import mean_difference
-from symdiscrim.methods.scatter import between, covariance, within
+from symdiscrim.methods.moments.means import mean_difference
+from symdiscrim.methods.moments.scatter import between, covariance, within
+from symdiscrim.methods.rules.discriminant import inner, weights
+from symdiscrim.methods.rules.distances import separation
 from symdiscrim.methods.software.axes import (
     is_reweighted,
     printed_axis,

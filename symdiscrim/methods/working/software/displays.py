@@ -8,9 +8,9 @@ from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Form, Value, lift, matrix, op, relate
 from symdiscrim.core.sheet import Quantity, Ref
 from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.methods.distances import point
 from symdiscrim.methods.kinds import is_worked
 from symdiscrim.methods.notation import coordinates
+from symdiscrim.methods.rules.distances import point
 from symdiscrim.methods.working.results import statistic, statistics, worked
 
 MOST_CHAINS = 4  # beyond this, the first stands for all and a table holds the values

@@ -3,9 +3,9 @@
 from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Name, relate
 from symdiscrim.core.steps import Inline, say
-from symdiscrim.methods.discriminant import inner, weights
 from symdiscrim.methods.notation import X, label
-from symdiscrim.methods.scores import score_constant, score_slope
+from symdiscrim.methods.rules.discriminant import inner, weights
+from symdiscrim.methods.rules.scores import score_constant, score_slope
 from symdiscrim.methods.software.functions import (
     FUNCTION,
     is_one_function,

@@ -6,8 +6,8 @@ from symdiscrim.core.sheet import Quantity
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.kinds import is_bayes, is_linear, is_quadratic
-from symdiscrim.methods.priors import total_size
-from symdiscrim.methods.scores import score
+from symdiscrim.methods.moments.priors import total_size
+from symdiscrim.methods.rules.scores import score
 from symdiscrim.methods.software.axes import printed_axis
 from symdiscrim.methods.software.functions import (
     printed_decision_value,

@@ -1,0 +1,1 @@
+"""Fisher's direction, by the correlation ratio and by a Lagrange multiplier."""

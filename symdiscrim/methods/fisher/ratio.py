@@ -1,0 +1,163 @@
+"""Fisher's direction in two variables, from the correlation ratio F(k) and its derivative."""
+
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.display import show
+from symdiscrim.core.exact import lowest_terms, tidy
+from symdiscrim.core.factoring import factored
+from symdiscrim.core.forms import INFINITY, Form, Name, Value, lift, op
+from symdiscrim.core.matrices import vector
+from symdiscrim.core.sheet import Axis, Ref, Sheet, quantity
+from symdiscrim.core.symbols import name_of, variables
+from symdiscrim.methods.kinds import is_sample, require
+from symdiscrim.methods.moments.scatter import between, total
+from symdiscrim.methods.notation import subscript, unknown
+from symdiscrim.methods.roots import real_roots
+from symdiscrim.methods.rules.decisions import least
+
+F = Name("F")
+
+
+def trial_weights(s: Sheet) -> tuple[sp.Symbol, ...]:
+    """a₁ … a_p, or b₁ … b_p if the problem has taken those."""
+    taken = {name_of(symbol.name) for symbol in s.problem.symbols}
+    a = variables(s.problem.dimension, "a")
+    return variables(len(a), "b") if taken & {name_of(x.name) for x in a} else a
+
+
+def trial_direction(s: Sheet) -> Form:
+    letter = name_of(trial_weights(s)[0].name).base
+    return op("shorthand", Name(letter), vector(trial_weights(s)))
+
+
+def slope_variable(s: Sheet) -> sp.Symbol:
+    return unknown(s, "k", "r")
+
+
+def _sum_of_squares(s: Sheet, letter: str) -> Form:
+    """S_B, unless that is the covariance of a class B."""
+    is_taken = is_sample(s) and {"B", "T"} & {subscript(s, k) for k in s.classes}
+    return Name("SS" if is_taken else "S", letter)
+
+
+def show_factors(s: Sheet, value: sp.Expr) -> Form:
+    """Factored, unless the factors would be too long to read."""
+    product = factored(value)
+    is_short = all(max(abs(r.p), r.q) < 10**5 for r in product.atoms(sp.Rational))
+    return show(product if is_short else tidy(value), s.style)
+
+
+@quantity(lambda s: _sum_of_squares(s, "B"), show=show_factors)
+def between_squares(s: Sheet) -> Form:
+    return trial_direction(s).T * between() * trial_direction(s)
+
+
+@quantity(lambda s: _sum_of_squares(s, "T"))
+def total_squares(s: Sheet) -> Form:
+    return trial_direction(s).T * total() * trial_direction(s)
+
+
+def in_slope(s: Sheet, squares: Ref) -> sp.Expr:
+    """A sum of squares at a = (k, 1)."""
+    require(s.problem.dimension == 2, "F(k) is for two variables", 'Ask for "multipliers".')
+    first, second = trial_weights(s)
+    return s[squares].xreplace({first: slope_variable(s), second: sp.S.One})
+
+
+@quantity(kind="internal")
+def ratio_bottom(s: Sheet) -> sp.Expr:
+    return in_slope(s, total_squares())
+
+
+@quantity(kind="internal")
+def ratio_top(s: Sheet) -> sp.Expr:
+    """F(k) times the total sum of squares, so that nothing is cancelled."""
+    return _over_total(s, s[ratio()])
+
+
+def _over_total(s: Sheet, value: sp.Expr) -> sp.Expr:
+    top, bottom = value.as_numer_denom()
+    return tidy(top * lowest_terms(s[ratio_bottom()] / tidy(bottom)))
+
+
+def _show_ratio(s: Sheet, value: sp.Expr) -> Form:
+    top = s[ratio_top()] if value == s[ratio()] else _over_total(s, value)
+    return show_factors(s, top) / show(s[ratio_bottom()], s.style)
+
+
+@quantity(lambda s: F.of(slope_variable(s)), answer="ratio", show=_show_ratio)
+def ratio(s: Sheet) -> Form:
+    return Value(in_slope(s, between_squares())) / Value(s[ratio_bottom()])
+
+
+@ratio.slip("slope-inverted")
+def _(s: Sheet) -> Form:
+    k = slope_variable(s)
+    return Value(s.evaluate(ratio.rule(s)).xreplace({k: 1 / k}))
+
+
+def quotient_rule(s: Sheet) -> Form:
+    """N′D − ND′, the numerator of F′(k)."""
+    top, bottom = s[ratio_top()], s[ratio_bottom()]
+    k = slope_variable(s)
+    return Value(top.diff(k)) * Value(bottom) - Value(top) * Value(bottom.diff(k))
+
+
+@quantity(lambda s: op("prime", F).of(slope_variable(s)))
+def ratio_slope(s: Sheet) -> Form:
+    return quotient_rule(s) / Value(s[ratio_bottom()]) ** 2
+
+
+@ratio_slope.slip("quotient-rule-reversed")
+def _(s: Sheet) -> Form:
+    return -lift(ratio_slope.rule(s))
+
+
+@quantity(kind="equation", show=show_factors)
+def stationary_equation(s: Sheet) -> Form:
+    return quotient_rule(s)
+
+
+@quantity(lambda s: Value(slope_variable(s)), answer="stationary_points")
+def stationary_points(s: Sheet) -> tuple[sp.Expr, ...]:
+    equation = s[stationary_equation()]
+    require(equation != 0, "F(k) is constant, so every direction is as good as any other")
+    return tuple(dict.fromkeys(real_roots(s, equation, slope_variable(s))))
+
+
+@stationary_points.slip("root-lost")
+def _(s: Sheet) -> Any:
+    found = stationary_points.rule(s)
+    return found[-1:] if len(found) > 1 else None
+
+
+# F(k) cannot see a₂ = 0, so k = ∞ is a candidate beside the stationary points.
+CANDIDATE = Axis("candidate", lambda s: (*s[stationary_points()], sp.oo))
+
+
+@quantity(lambda s, k: F.of(op("pm", INFINITY) if k == sp.oo else k), CANDIDATE)
+def ratio_at(s: Sheet, k: sp.Expr) -> Form:
+    variable = slope_variable(s)
+    top, bottom = s[ratio_top()], s[ratio_bottom()]
+    ends = [
+        e.diff(variable, 2) / 2 if k == sp.oo else e.xreplace({variable: k}) for e in (top, bottom)
+    ]
+    return Value(tidy(ends[0])) / Value(tidy(ends[1]))
+
+
+def _extreme(s: Sheet, sign: int) -> sp.Expr:
+    candidates = list(CANDIDATE.indices(s))
+    best = least(s, {str(i): -sign * s[ratio_at(k)] for i, k in enumerate(candidates)})
+    return candidates[int(best if isinstance(best, str) else best[0])]
+
+
+@quantity(lambda s: Value(slope_variable(s)))
+def best_slope(s: Sheet) -> sp.Expr:
+    return _extreme(s, 1)
+
+
+@best_slope.slip("minimum-taken")
+def _(s: Sheet) -> sp.Expr:
+    return _extreme(s, -1)

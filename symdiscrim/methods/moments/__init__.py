@@ -1,0 +1,1 @@
+"""Class sizes, priors, means, scatter and inverses: what every rule is built from."""

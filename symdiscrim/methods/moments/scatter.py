@@ -1,0 +1,268 @@
+"""Sums of squares and products, and the covariances made from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form, Name, add, lift, multiply, op, parts
+from symdiscrim.core.matrices import Matrix, product
+from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
+from symdiscrim.methods.kinds import has_means, is_sample, require
+from symdiscrim.methods.moments.means import (
+    WRONG_ROWS,
+    class_weight,
+    grand_mean,
+    mean,
+    mean_of_means,
+    over_rows,
+)
+from symdiscrim.methods.moments.priors import prior, size, total_size
+from symdiscrim.methods.notation import indexed, label, subscript, worked_out
+
+if TYPE_CHECKING:
+    from symdiscrim.core.rows import Rows
+
+NEEDS_SPREAD = "it needs a covariance", "Give `covariance`, or each class `covariance` or `rows`."
+
+
+def outer(s: Sheet, deviation: Form) -> Form:
+    return deviation * deviation.T if s.problem.dimension > 1 else deviation**2
+
+
+def scatter_about(rows: Rows, centre: Matrix) -> Matrix:
+    """Σ (x − c)(x − c)ᵀ"""
+    sums = rows.sums()
+    return rows.gram() - product(sums, centre.T) + product(centre, (len(rows) * centre - sums).T)
+
+
+def _deviations(s: Sheet, k: int | None, centre: Ref) -> Form:
+    every = [s.problem.groups[j].rows for j in s.classes if k in (j, None)]
+    sums = [scatter_about(rows, s.matrix(centre)) for rows in every if rows is not None]
+    return over_rows(s, k, lambda row: outer(s, row - centre), s.evaluate(add(sums)))
+
+
+def class_divisor(s: Sheet, k: int) -> Form:
+    return size(k) if s.problem.conventions.divisor == "n" else size(k) - 1
+
+
+def pooled_divisor(s: Sheet) -> Form:
+    return total_size() if s.problem.conventions.divisor == "n" else total_size() - len(s.classes)
+
+
+def covariance_letter(s: Sheet) -> str:
+    return "S" if is_sample(s) else "Σ"
+
+
+def covariance_symbol(s: Sheet, k: int | None = None) -> Form:
+    """S or Σ; for one variable, s² or σ²."""
+    letter = covariance_letter(s)
+    sub = "" if k is None else subscript(s, k)
+    return Name(letter, sub) if s.problem.dimension != 1 else Name(letter.lower(), sub) ** 2
+
+
+@quantity(lambda s, k: indexed(s, "W", k), CLASS, kind="matrix")
+def class_scatter(s: Sheet, k: int) -> Form:
+    if s.problem.groups[k].rows is not None:
+        return _deviations(s, k, mean(k))
+    return class_divisor(s, k) * class_covariance(k)
+
+
+@class_scatter.slip("not-centred")
+def _(s: Sheet, k: int) -> Any:
+    rows = s.problem.groups[k].rows
+    return None if rows is None else rows.gram()
+
+
+def _scatter_of(choose: Callable[[Sheet, int], Rows | None]) -> Callable[[Sheet, int], Any]:
+    def slip(s: Sheet, k: int) -> Any:
+        rows = choose(s, k) if s.problem.has_rows else None
+        if rows is None or len(rows) < 2:
+            return None
+        return scatter_about(rows, rows.sums() / len(rows))
+
+    return slip
+
+
+class_scatter.slips.update({name: _scatter_of(choose) for name, choose in WRONG_ROWS.items()})
+
+
+def has_own_covariances(s: Sheet) -> bool:
+    return all(g.rows is not None or g.covariance is not None for g in s.problem.groups)
+
+
+@quantity(covariance_symbol, CLASS, kind="matrix", answer="covariances")
+def class_covariance(s: Sheet, k: int) -> Any:
+    group = s.problem.groups[k]
+    if group.rows is None:
+        return covariance() if group.covariance is None else group.covariance
+    require(len(group.rows) > 1, f"class {label(s, k)} has one row, so no covariance of its own")
+    return (1 / class_divisor(s, k)) * class_scatter(k)
+
+
+@class_covariance.slip("scatter-not-divided")
+def _(s: Sheet, k: int) -> Form | None:
+    return class_scatter(k) if s.problem.has_rows else None
+
+
+@class_covariance.slip("deviation-for-variance")
+def _(s: Sheet, k: int) -> Any:
+    return _with_deviations(s, class_covariance.rule(s, k)) if has_own_covariances(s) else None
+
+
+def _with_deviations(s: Sheet, variances: Any) -> Any:
+    value = s.evaluate(lift(variances))
+    if not isinstance(value, Matrix):
+        return sp.sqrt(value)
+    return Matrix(*value.shape, lambda i, j: sp.sqrt(value[i, j]) if i == j else value[i, j])
+
+
+def _scatter_symbol(letter: str) -> Callable[[Sheet], Form]:
+    def symbol(s: Sheet) -> Form:
+        is_population = has_means(s) and not is_sample(s) and not has_given_scatter(s)
+        return Name("Σ", letter) if is_population else Name(letter)
+
+    return symbol
+
+
+def has_given_scatter(s: Sheet) -> bool:
+    return s.problem.within is not None or s.problem.total is not None
+
+
+@quantity(_scatter_symbol("W"), kind="matrix", answer="within")
+def within(s: Sheet) -> Any:
+    problem = s.problem
+    if problem.within is not None:
+        return problem.within
+    if problem.total is not None:
+        return total() - between()
+    if not has_own_covariances(s):
+        return pooled_divisor(s) * covariance() if is_sample(s) else covariance()
+    if not is_sample(s):
+        return covariance()
+    if problem.has_rows:
+        return add(class_scatter(k) for k in s.classes)
+    return add(class_divisor(s, k) * class_covariance(k) for k in s.classes)
+
+
+@within.route("covariances")
+def _(s: Sheet) -> Form | None:
+    if not s.problem.has_rows or any(group.n == 1 for group in s.problem.groups):
+        return None
+    return add(class_divisor(s, k) * class_covariance(k) for k in s.classes)
+
+
+@within.slip("total-for-within")
+def _(s: Sheet) -> Any:
+    return total.rule(s) if s.problem.has_rows else s.problem.total
+
+
+def is_weighted(s: Sheet) -> bool:
+    return s.problem.conventions.between == "weighted"
+
+
+def _unweighted(s: Sheet, centre: Ref) -> Form:
+    return add(outer(s, worked_out(s, mean(k) - centre)) for k in s.classes)
+
+
+@quantity(_scatter_symbol("B"), kind="matrix", answer="between")
+def between(s: Sheet) -> Any:
+    problem = s.problem
+    if problem.between is not None:
+        return problem.between
+    if problem.total is not None and problem.within is not None:
+        return total() - within()
+    if not is_weighted(s):
+        return _unweighted(s, mean_of_means())
+    squares = {k: outer(s, worked_out(s, mean(k) - grand_mean())) for k in s.classes}
+    spread = add(multiply([class_weight(s, k), *parts(q, "product")]) for k, q in squares.items())
+    facts = s.problem.assumptions  # with π_A + π_B = 1 left unused, the rank would be too high
+    return op("shorthand", spread, facts.solved(s.evaluate(spread))) if facts.zero else spread
+
+
+@between.slip("between-without-sizes")
+def _(s: Sheet) -> Form | None:
+    is_open = s.problem.between is None and has_means(s) and is_weighted(s)
+    return _unweighted(s, grand_mean()) if is_open else None
+
+
+@quantity(_scatter_symbol("T"), kind="matrix", answer="total")
+def total(s: Sheet) -> Any:
+    if s.problem.total is not None:
+        return s.problem.total
+    return _deviations(s, None, grand_mean()) if s.problem.has_rows else within() + between()
+
+
+@total.slip("not-centred")
+def _(s: Sheet) -> Form | None:
+    grams = [group.rows.gram() for group in s.problem.groups if group.rows is not None]
+    return add(grams) if grams else None
+
+
+def _decomposes(s: Sheet) -> bool:
+    return s.problem.has_rows and is_weighted(s)
+
+
+within.route("difference")(lambda s: total() - between() if _decomposes(s) else None)
+between.route("difference")(lambda s: total() - within() if _decomposes(s) else None)
+
+
+@total.route("sum")
+def _(s: Sheet) -> Form | None:
+    return within() + between() if _decomposes(s) else None
+
+
+@quantity(covariance_symbol, kind="matrix", answer="covariance")
+def covariance(s: Sheet) -> Any:
+    """The common covariance: given, or pooled."""
+    problem = s.problem
+    if problem.covariance is not None:
+        return problem.covariance
+    if problem.precision is not None:
+        return op("shorthand", covariance_symbol(s) ** -1, problem.precision) ** -1
+    require(has_given_scatter(s) or has_own_covariances(s), *NEEDS_SPREAD)
+    if is_sample(s):
+        require(s.evaluate(pooled_divisor(s)) > 0, "one row in each class gives no covariance")
+        return (1 / pooled_divisor(s)) * within()
+    if has_given_scatter(s):
+        return within()
+    return add(prior(k) * class_covariance(k) for k in s.classes)
+
+
+def _is_pooled(s: Sheet) -> bool:
+    return is_sample(s) and has_own_covariances(s)
+
+
+@covariance.slip("scatter-not-divided")
+def _(s: Sheet) -> Form | None:
+    return within() if _is_pooled(s) or (is_sample(s) and has_given_scatter(s)) else None
+
+
+@covariance.slip("pooled-without-weights")
+def _(s: Sheet) -> Form | None:
+    return add(class_covariance(k) for k in s.classes) / len(s.classes) if _is_pooled(s) else None
+
+
+@covariance.slip("pooled-by-size")
+def _(s: Sheet) -> Form | None:
+    if not _is_pooled(s):
+        return None
+    return add(size(k) * class_covariance(k) for k in s.classes) / total_size()
+
+
+@covariance.slip("deviation-for-variance")
+def _(s: Sheet) -> Any:
+    return _with_deviations(s, covariance.rule(s))
+
+
+def model_covariance(s: Sheet, k: int) -> Ref:
+    """The covariance that the rule takes class k to have."""
+    return class_covariance(k) if s.problem.model == "quadratic" else covariance()
+
+
+def true_covariance(s: Sheet, k: int) -> Ref:
+    """The covariance that class k has: its own, where the problem states it as a parameter."""
+    is_stated = s.problem.groups[k].covariance is not None and not is_sample(s)
+    return class_covariance(k) if is_stated else model_covariance(s, k)

@@ -1,0 +1,174 @@
+"""Why a covariance has no inverse, in terms of the variables."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.exact import tidy
+from symdiscrim.core.matrices import (
+    Matrix,
+    from_domain,
+    in_domain,
+    is_rational,
+    null_space,
+    primitive,
+    vector,
+)
+from symdiscrim.core.numerals import is_readable, terminating
+from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.methods.kinds import has_means
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.scatter import class_covariance, covariance, total, within
+from symdiscrim.methods.notation import coordinates, label
+
+MOST_NAMED = 4
+WIDE = 30  # variables, past which it takes long to form a matrix only to refuse it
+
+
+class Singular(InputError):
+    """A matrix that must be inverted is singular."""
+
+
+def variable_names(s: Sheet) -> tuple[str, ...]:
+    return s.problem.variables or tuple(x.name for x in coordinates(s))
+
+
+def _pooled_from(s: Sheet, of: Ref) -> Sequence[int]:
+    """The class or the pair that a matrix belongs to; otherwise every class."""
+    if not of.index:
+        return s.classes
+    return of.index[0] if isinstance(of.index[0], tuple) else of.index
+
+
+def singular(s: Sheet, of: Ref, constants: Sequence[Matrix] = ()) -> Singular:
+    """The refusal of a singular matrix. `constants` is its null space, if that is known."""
+    is_own = of.quantity is class_covariance
+    classes = _pooled_from(s, of)
+    where = f"classes.{label(s, classes[0])}" if is_own else "classes"
+    subject = "its covariance" if is_own else _matrix_name(s, of)
+    if shortage := _shortage(s, classes):
+        fix = 'set model = "linear"' if is_own else "add a [stepwise] table to choose some"
+        return Singular(
+            where, f"{subject} is singular: {shortage}", f"Add rows, use fewer variables, or {fix}."
+        )
+    constants = constants or _constant_combinations(s.matrix(of))
+    telling = [c for c in constants if not is_own and len(_levels(s, c, classes)) > 1]
+    named = [*telling, *[c for c in constants if c not in telling]]
+    facts = [_fact(s, c, classes) for c in named[:MOST_NAMED]]
+    rest = [f"and there are {len(named) - MOST_NAMED} more"] * (len(named) > MOST_NAMED)
+    why = f"{subject} is singular: {'; '.join([*facts, *rest])}"
+    return Singular(where, why, _advice(s, constants, is_own, bool(telling)))
+
+
+def check_rows(s: Sheet, of: Ref) -> None:
+    """Refuse a wide matrix that the rows show to be singular, before it is formed."""
+    problem = s.problem
+    is_estimated = problem.has_rows and problem.covariance is None and problem.precision is None
+    is_within = of.quantity in (class_covariance, covariance, within)
+    if is_estimated and is_within and problem.dimension > WIDE:
+        classes = _pooled_from(s, of)
+        if _shortage(s, classes):
+            raise singular(s, of)
+        if constants := _constant_in_rows(s, classes):
+            raise singular(s, of, constants)
+
+
+def _constant_in_rows(s: Sheet, classes: Sequence[int]) -> list[Matrix]:
+    """The combinations that are constant in each class's first rows, if they are so in all."""
+    from flint import fmpz_mat
+
+    groups = [rows for k in classes if (rows := s.problem.groups[k].rows) is not None]
+    scales = groups[0].denominators
+    if not all(rows.is_rational and rows.denominators == scales for rows in groups):
+        return []
+    gaps = [rows.numerators - rows.numerators[0] for rows in groups]
+    first = fmpz_mat([row for gap in gaps for row in gap[: 2 * s.problem.dimension].tolist()])
+    basis, nullity = (first.transpose() * first).nullspace()
+    found = [list(map(int, weights)) for weights in basis.transpose().tolist()[:nullity]]
+    if any((gap.astype(object) @ weights).any() for weights in found for gap in gaps):
+        return []
+    return [
+        primitive(vector(sp.Integer(w * d) for w, d in zip(weights, scales, strict=True)))
+        for weights in found
+    ]
+
+
+def _matrix_name(s: Sheet, of: Ref) -> str:
+    if of.index:
+        return f"the covariance of {' and '.join(label(s, k) for k in _pooled_from(s, of))}"
+    return "the total matrix" if of.quantity is total else "the within-class matrix"
+
+
+def _shortage(s: Sheet, classes: Sequence[int]) -> str:
+    """Each class spends one row on its mean."""
+    rows, p = sum(s.problem.groups[k].n or 0 for k in classes), s.problem.dimension
+    if not s.problem.has_rows or rows >= p + len(classes):
+        return ""
+    spread = f" in {len(classes)} classes" if len(classes) > 1 else ""
+    needs = f"{p} variables{spread} need" if p > 1 else f"one variable{spread} needs"
+    return f"there are too few rows, for {needs} at least {p + len(classes)}, not {rows}"
+
+
+def _constant_combinations(matrix: Matrix) -> list[Matrix]:
+    """One for each variable that those before it determine; that is its last term."""
+    if not is_rational(matrix):
+        return null_space(matrix)
+    basis = from_domain(in_domain(matrix).nullspace())
+    return [primitive(basis[i, :].T) for i in range(basis.rows)]
+
+
+def _last(combination: Matrix) -> int:
+    return max(j for j, c in enumerate(combination) if c != 0)
+
+
+def _levels(s: Sheet, combination: Matrix, classes: Sequence[int]) -> dict[sp.Expr, list[str]]:
+    """The classes in which the combination has each of its values."""
+    found: dict[sp.Expr, list[str]] = {}
+    for k in classes if has_means(s) else ():
+        found.setdefault(tidy(combination.dot(s.matrix(mean(k)))), []).append(label(s, k))
+    return found
+
+
+def _fact(s: Sheet, combination: Matrix, classes: Sequence[int]) -> str:
+    names, last = variable_names(s), _last(combination)
+    combination = combination / combination[last]
+    levels = _levels(s, combination, classes)
+    terms = list(zip(combination, names, strict=True))
+    if len(levels) == 1:
+        formula = _sum([*[(-c, name) for c, name in terms[:last]], (next(iter(levels)), "")])
+        place = "in every row" if len(classes) == len(s.classes) else "in all its rows"
+        return f"{names[last]} = {formula} {place}"
+    fact = f"{_sum([terms[last], *terms[:last]])} is constant within each class"
+    if not levels:
+        return fact
+    values = ", ".join(f"{_number(v)} in {' and '.join(labels)}" for v, labels in levels.items())
+    extent = "them perfectly" if len(levels) == len(classes) else "some of them perfectly"
+    return f"{fact} ({values}), so it separates {extent}"
+
+
+def _sum(terms: Sequence[tuple[sp.Expr, str]]) -> str:
+    text = ""
+    for coefficient, name in (term for term in terms if term[0] != 0):
+        is_negative = coefficient.could_extract_minus_sign()
+        size = -coefficient if is_negative else coefficient
+        factors = [_number(size)] * (size != 1 or not name) + [name] * bool(name)
+        text += (" - " if is_negative else " + ") + " * ".join(factors)
+    return text.removeprefix(" + ").replace(" - ", "-", text.startswith(" - ")) or "0"
+
+
+def _number(value: sp.Expr) -> str:
+    if not value.is_Rational:
+        return f"({value})"
+    if not is_readable(value):
+        return f"(about {value.evalf(6)})"
+    return str(value) if (decimal := terminating(value)) is None else f"{decimal:f}"
+
+
+def _advice(s: Sheet, constants: Sequence[Matrix], is_own: bool, separates: bool) -> str:
+    spare = ", ".join(variable_names(s)[_last(c)] for c in constants)
+    if is_own:
+        return f'Leave out {spare}, or set model = "linear".'
+    if separates:
+        return f"Classify by that alone; or, if it only restates the class, leave out {spare}."
+    return f"Leave out {spare}; nothing is lost." if has_means(s) else f"Leave out {spare}."

@@ -1,0 +1,162 @@
+"""Bounds on the least error: min(a, b) ≤ aᵗb¹⁻ᵗ for the weighted densities of each pair."""
+
+from collections.abc import Callable
+from typing import Any
+
+import mpmath
+import sympy as sp
+
+from symdiscrim.core.forms import HALF, Form, Name, Value, add, exp, lift, log, op, sqrt
+from symdiscrim.core.sheet import PAIR, Sheet, quantity
+from symdiscrim.methods.geometry.quadrics import known_sign
+from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic, require
+from symdiscrim.methods.moments.inverses import INVERTED, determinant
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.priors import prior
+from symdiscrim.methods.moments.scatter import class_covariance, covariance, covariance_letter
+from symdiscrim.methods.notation import worked_out
+from symdiscrim.methods.rates.digits import computed, to_places
+from symdiscrim.methods.rates.overlap import overlap_curve, root_overlap
+from symdiscrim.methods.rules.densities import spread_size
+from symdiscrim.methods.rules.distances import mahalanobis, separation
+from symdiscrim.methods.rules.pairwise import Pair, paired
+
+PLACES_OF_THE_POWER, TOLERANCE = 6, 1e-7
+
+
+def _named(base: str, accent: Any = "") -> Callable[[Sheet, Pair], Name]:
+    """The letter alone for two classes, and with the pair for more."""
+    return lambda s, pair: Name(base, "" if has_two_classes(s) else paired(s, "", pair).sub, accent)
+
+
+def _average_symbol(s: Sheet, pair: Pair) -> Form:
+    return _named(covariance_letter(s) if s.problem.dimension > 1 else "v", "bar")(s, pair)
+
+
+@quantity(_average_symbol, PAIR, kind="matrix")
+def average_covariance(s: Sheet, pair: Pair) -> Form:
+    require(is_quadratic(s), "it is defined for normal classes with their own covariances")
+    return HALF * (class_covariance(pair[0]) + class_covariance(pair[1]))
+
+
+INVERTED.append(average_covariance)
+
+
+def _gap(s: Sheet, pair: Pair) -> Form:
+    return worked_out(s, mean(pair[0]) - mean(pair[1]))
+
+
+def pair_separation(s: Sheet, pair: Pair) -> Form:
+    """The squared distance between two means, under the common covariance."""
+    return separation() if has_two_classes(s) else mahalanobis(s, _gap(s, pair), covariance())
+
+
+@quantity(_named("ρ"), PAIR)
+def affinity(s: Sheet, pair: Pair) -> Form:
+    """∫ √(f₁f₂)"""
+    if s.problem.is_normal:
+        return exp(-bhattacharyya_distance(pair))
+    return Value(root_overlap(s, pair))
+
+
+@quantity(lambda s, pair: Name("d", "B") if has_two_classes(s) else paired(s, "d", pair), PAIR)
+def bhattacharyya_distance(s: Sheet, pair: Pair) -> Form:
+    if not s.problem.is_normal:
+        return -log(affinity(pair))
+    if is_linear(s):
+        return op("frac", 1, 8) * pair_separation(s, pair)
+    average = average_covariance(pair)
+    size = average if s.problem.dimension == 1 else determinant(average)
+    spreads = log(size / sqrt(spread_size(s, pair[0]) * spread_size(s, pair[1])))
+    return op("frac", 1, 8) * mahalanobis(s, _gap(s, pair), average) + HALF * spreads
+
+
+@quantity(Name("U", "B"), answer="bhattacharyya_bound")
+def bhattacharyya_bound(s: Sheet) -> Form:
+    return add(sqrt(prior(i) * prior(j)) * affinity((i, j)) for i, j in PAIR.indices(s))
+
+
+def _normal_exponent(s: Sheet, pair: Pair) -> Callable[[Any], Any]:
+    """−log ∫ f₁ᵗ f₂¹⁻ᵗ, on axes where the first class is standard and the second diagonal."""
+    from symdiscrim.methods.rates.standard import relative_axes
+
+    gaps_and_variances = relative_axes(s, *pair)
+
+    def exponent(t: Any) -> Any:
+        mixed = [(gap, v, t * v + 1 - t) for gap, v in gaps_and_variances]
+        return sum(t * (1 - t) * g**2 / m + mpmath.log(m / v**t) for g, v, m in mixed) / 2
+
+    return exponent
+
+
+def _exponent(s: Sheet, pair: Pair) -> Callable[[Any], Any]:
+    if s.problem.is_normal:
+        return _normal_exponent(s, pair)
+    curve = overlap_curve(s, pair)
+    return lambda t: -mpmath.log(curve(t))
+
+
+def _least(convex: Callable[[Any], Any]) -> Any:
+    """Where on [0, 1] a convex function is least, by golden section."""
+    ratio = (mpmath.sqrt(5) - 1) / 2
+    low, high, inner = mpmath.mpf(0), mpmath.mpf(1), ratio
+    best = convex(inner)
+    while abs(high - low) > TOLERANCE:
+        trial = high - ratio * (high - low)
+        if (value := convex(trial)) < best:
+            high, inner, best = inner, trial, value
+        else:
+            low, high = high, trial
+    return min(0, 1, inner, key=convex)
+
+
+@quantity(None, PAIR, kind="internal")
+def chernoff_search(s: Sheet, pair: Pair) -> tuple[Any, Any]:
+    """The best power, and the exponent there."""
+    priors = [s[prior(k)] for k in pair]
+    require(not s.problem.symbols, "the best power has no closed form", "Give numbers.")
+    with mpmath.workdps(30):
+        exponent, odds = _exponent(s, pair), mpmath.log((priors[0] / priors[1]).evalf(30))
+        power = _least(lambda t: t * odds - exponent(t))
+        return power, exponent(power)
+
+
+def has_closed_power(s: Sheet, pair: Pair) -> bool:
+    """With one covariance the exponent is t(1 − t)Δ²/2."""
+    return is_linear(s) and s.evaluate(pair_separation(s, pair)) != 0
+
+
+def free_power(s: Sheet, pair: Pair) -> Form:
+    """The stationary point of the bound, which may lie outside [0, 1]."""
+    return HALF - log(prior(pair[0]) / prior(pair[1])) / pair_separation(s, pair)
+
+
+@quantity(lambda s, pair: Name("β", "0") if has_two_classes(s) else paired(s, "β", pair), PAIR)
+def chernoff_power(s: Sheet, pair: Pair) -> Form | sp.Expr:
+    if not has_closed_power(s, pair):
+        power = s[chernoff_search(pair)][0]
+        return lift(power) if isinstance(power, int) else to_places(power, PLACES_OF_THE_POWER)
+    for end, side in ((0, -1), (1, 1)):
+        if known_sign(s, s.evaluate(free_power(s, pair) - end), "the best power") == side:
+            return lift(end)
+    return free_power(s, pair)
+
+
+@quantity(lambda s, pair: Name("U", "C") if has_two_classes(s) else paired(s, "U", pair), PAIR)
+def chernoff_term(s: Sheet, pair: Pair) -> Form | sp.Expr:
+    first, second = map(prior, pair)
+    if has_closed_power(s, pair):
+        t = chernoff_power(pair)
+        exponent = HALF * t * (1 - t) * pair_separation(s, pair)
+        return first**t * second ** (1 - t) * exp(-exponent)
+    if s.has(affinity(pair)) and s[affinity(pair)] == 0:
+        return lift(0)
+    power, least = s[chernoff_search(pair)]
+    with mpmath.workdps(30):
+        a, b = (mpmath.mpf(s[p].evalf(30)) for p in (first, second))
+        return computed(a**power * b ** (1 - power) * mpmath.exp(-least))
+
+
+@quantity(Name("U", "C"), answer="chernoff_bound")
+def chernoff_bound(s: Sheet) -> Form:
+    return add(s.refs(chernoff_term))

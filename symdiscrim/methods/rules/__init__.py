@@ -1,0 +1,1 @@
+"""From weighted densities to decisions: scores, boundaries, regions and posteriors."""

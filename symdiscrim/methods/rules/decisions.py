@@ -1,0 +1,105 @@
+"""The decision at a point: every rule chooses the option with the least loss."""
+
+from collections.abc import Mapping
+
+import sympy as sp
+
+from symdiscrim.core.errors import Unavailable
+from symdiscrim.core.sheet import POINT, Sheet, quantity
+from symdiscrim.methods.calibration.level import is_on_line
+from symdiscrim.methods.canonical.centroids import centroid_distance
+from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_bayes, require
+from symdiscrim.methods.moments.priors import is_calibrated
+from symdiscrim.methods.rules.densities import density_at
+from symdiscrim.methods.rules.discriminant import discriminant_at
+from symdiscrim.methods.rules.distances import distance_at, point
+from symdiscrim.methods.rules.options import REJECT as REJECT
+from symdiscrim.methods.rules.options import option_label, options
+from symdiscrim.methods.rules.pairwise import unbeaten
+from symdiscrim.methods.rules.posteriors import conditional_risk, joint, require_possible, risk
+from symdiscrim.methods.rules.regions import partition
+from symdiscrim.methods.rules.scores import score_at
+from symdiscrim.methods.univariate.charts import values_at
+from symdiscrim.methods.validation.screen.proved import proved_decision
+
+Decision = str | tuple[str, ...]  # a label, REJECT, or those that tie
+
+
+def is_by_sign(s: Sheet) -> bool:
+    """Whether the sign of the discriminant function decides."""
+    return has_two_classes(s) and s.problem.is_normal and has_fair_costs(s)
+
+
+def is_by_region(s: Sheet) -> bool:
+    """A level set by the errors may split a span of ties, so the regions decide."""
+    return is_calibrated(s) and is_on_line(s)
+
+
+def losses(s: Sheet, i: int) -> dict[str, sp.Expr]:
+    """What the rule minimises at point i, for each option."""
+    problem = s.problem
+    if problem.reject_cost is not None:
+        risks = [*[s[conditional_risk(i, k)] for k in s.classes], problem.reject_cost]
+        return {option_label(s, o): risk for o, risk in zip(options(s), risks, strict=True)}
+    if is_by_sign(s):
+        return dict(zip(problem.labels, (sp.S.Zero, s[discriminant_at(i)]), strict=True))
+    return {label: _loss(s, i, k) for k, label in enumerate(problem.labels)}
+
+
+def _loss(s: Sheet, i: int, k: int) -> sp.Expr:
+    if s.problem.rule == "distance":
+        return s[distance_at(i, k)]
+    if s.problem.rule == "fisher":
+        return s[centroid_distance(i, k)]
+    require(is_bayes(s), f"the {s.problem.rule} rule does not decide between these classes")
+    if s.problem.has_costs:
+        return s[risk(i, k)]
+    return -s[score_at(i, k) if s.problem.is_normal else joint(i, k)]
+
+
+def least(s: Sheet, choices: Mapping[str, sp.Expr]) -> Decision:
+    """The option of least loss, or all that tie for it exactly."""
+    for loss in choices.values():
+        signs = {label: s.sign(other - loss) for label, other in choices.items()}
+        if all(sign in (0, 1) for sign in signs.values()):
+            best = tuple(label for label, sign in signs.items() if sign == 0)
+            return best if len(best) > 1 else best[0]
+    symbols = ", ".join(sorted({x.name for loss in choices.values() for x in loss.free_symbols}))
+    why = (
+        f"the decision depends on the value of {symbols}" if symbols else "it is too close to call"
+    )
+    raise Unavailable("", why, "Give numbers, or narrow them with `assume`." if symbols else "")
+
+
+@quantity(None, POINT, kind="label", answer="decisions")
+def decision(s: Sheet, i: int) -> Decision:
+    if (made := proved_decision(s, i)) is not None:
+        return made
+    if s.problem.rule == "pairwise":
+        left = s[unbeaten(i)]
+        return REJECT if not left else left[0] if len(left) == 1 else tuple(left)
+    require_possible(s, i)
+    if is_by_region(s):
+        return _by_region(s, i)
+    return least(s, losses(s, i))
+
+
+def _by_region(s: Sheet, i: int) -> Decision:
+    """On a threshold both sides tie. A class that cannot occur at the point is never chosen."""
+    sides = values_at(s.problem.assumptions, s[partition()], s[point(i)])
+    possible = [k for k in s.classes if s[density_at(i, k)] != 0]
+    best = [k for k in possible if any(k in side for side in sides)] or possible
+    labels = tuple(s.problem.labels[k] for k in best)
+    return labels if len(labels) > 1 else labels[0]
+
+
+@quantity(None, POINT, kind="label")
+def likeliest(s: Sheet, i: int) -> Decision:
+    """The Bayes decision if every mistake cost the same."""
+    merit = score_at if s.problem.is_normal else joint
+    return least(s, {label: -s[merit(i, k)] for k, label in enumerate(s.problem.labels)})
+
+
+@decision.slip("largest-chosen")
+def _(s: Sheet, i: int) -> Decision:
+    return least(s, {label: -loss for label, loss in losses(s, i).items()})

@@ -1,0 +1,126 @@
+"""The density of each class, and the ratio of two of them."""
+
+from collections.abc import Callable, Iterable
+
+import sympy as sp
+
+from symdiscrim.core.exact import tidy
+from symdiscrim.core.forms import HALF, PI, Form, Value, exp, log, multiply, sqrt
+from symdiscrim.core.problem import Distribution
+from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, quantity
+from symdiscrim.methods.kinds import require, require_two_classes
+from symdiscrim.methods.moments.inverses import determinant
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.scatter import model_covariance, true_covariance
+from symdiscrim.methods.notation import X, coordinates, indexed
+from symdiscrim.methods.rules.distances import distance, distance_at, point
+from symdiscrim.methods.univariate.charts import Chart
+from symdiscrim.methods.univariate.laws import Law, side_by_side
+from symdiscrim.methods.univariate.terms import logarithm, x
+from symdiscrim.methods.univariate.validity import check_density
+
+
+def spread_size(s: Sheet, k: int) -> Ref:
+    """|Σ|, which for one variable is the variance."""
+    spread = model_covariance(s, k)
+    return spread if s.problem.dimension == 1 else determinant(spread)
+
+
+def normal_density(s: Sheet, k: int, squared_distance: Ref) -> Form:
+    p = s.problem.dimension
+    volume = 2 * PI if p == 1 else (2 * PI) ** p
+    return (1 / sqrt(volume * spread_size(s, k))) * exp(-(HALF * squared_distance))
+
+
+def _normal_law(s: Sheet, k: int, spread: Callable[[Sheet, int], Ref]) -> Law:
+    named = Distribution("Normal", (s[mean(k)], s[spread(s, k)]))
+    return Law.of_family(s.problem.assumptions, named)
+
+
+@quantity(None, CLASS, kind="internal")
+def laws(s: Sheet, k: int) -> tuple[Law, ...]:
+    """One for each of the independent variables."""
+    facts, group = s.problem.assumptions, s.problem.groups[k]
+    require(not s.problem.has_likelihoods, "it needs densities, not likelihoods at one item")
+    if s.problem.is_normal:
+        require(s.problem.dimension == 1, "it is defined for one variable")
+        return (_normal_law(s, k, model_covariance),)
+    if group.density:
+        check_density(s.problem, group.density, f"classes.{group.label}.density")
+        return (Law.of_pieces(facts, group.density),)
+    return tuple(Law.of_family(facts, named) for named in group.distributions)
+
+
+def law(s: Sheet, k: int) -> Law:
+    require(s.problem.dimension == 1, "it is defined for one variable")
+    found: Law = s[laws(k)][0]
+    return found
+
+
+def true_law(s: Sheet, k: int) -> Law:
+    """What the class follows, where the rule may take its variance to be another."""
+    return _normal_law(s, k, true_covariance) if s.problem.is_normal else law(s, k)
+
+
+def is_discrete(s: Sheet) -> bool:
+    return not s.problem.is_normal and all(each.is_discrete for each in s[laws(0)])
+
+
+def piecewise(chart: Chart[sp.Expr | None]) -> sp.Expr:
+    """One formula where one is in force. None stands for a span that is left out."""
+    spans = [span for span in chart.spans() if span[2] is not None]
+    if len({formula for *_, formula in spans}) == 1:
+        return spans[0][2]
+    return sp.Piecewise(*[(formula, _between(low, high)) for low, high, formula in spans])
+
+
+def _between(low: sp.Expr, high: sp.Expr) -> sp.Basic:
+    return sp.And(*[x >= low] * (low != -sp.oo), *[x <= high] * (high != sp.oo))
+
+
+def _in_each_variable(s: Sheet, formulas: Iterable[sp.Expr]) -> list[sp.Expr]:
+    return [f.xreplace({x: v}) for f, v in zip(formulas, coordinates(s), strict=True)]
+
+
+@quantity(lambda s, k: indexed(s, "f", k).of(X), CLASS)
+def density(s: Sheet, k: int) -> Form | sp.Expr:
+    """Where it is not zero."""
+    if s.problem.is_normal:
+        return normal_density(s, k, distance(k))
+    formulas = [piecewise(each.stated.map(lambda f: f or None)) for each in s[laws(k)]]
+    return sp.Mul(*_in_each_variable(s, formulas))
+
+
+@quantity(lambda s, i, k: indexed(s, "f", k).of(point(i)), POINT, CLASS)
+def density_at(s: Sheet, i: int, k: int) -> Form | sp.Expr:
+    if (likelihood := s.problem.groups[k].likelihood) is not None:
+        return likelihood
+    if s.problem.is_normal:
+        return normal_density(s, k, distance_at(i, k))
+    pairs = zip(s[laws(k)], s.matrix(point(i)), strict=True)
+    return multiply(Value(each.height(place)) for each, place in pairs)
+
+
+def log_quotient(first: sp.Expr, second: sp.Expr) -> sp.Expr | None:
+    """None where either density is zero."""
+    return logarithm(first / second) if first != 0 and second != 0 else None
+
+
+@quantity(kind="internal")
+def log_ratio_terms(s: Sheet) -> tuple[sp.Expr, ...]:
+    """The share of each variable in the log ratio, where both densities are positive."""
+    require_two_classes(s)
+    terms = []
+    for pair in zip(s[laws(0)], s[laws(1)], strict=True):
+        chart = side_by_side(pair, smooth=False).map(lambda both: log_quotient(*both))
+        why = "the classes have no value in common, so their densities have no ratio"
+        require(any(value is not None for value in chart.values), why, 'Ask for "regions".')
+        terms.append(piecewise(chart))
+    return tuple(_in_each_variable(s, terms))
+
+
+@quantity(log(density(0) / density(1)))
+def log_ratio(s: Sheet) -> sp.Expr:
+    """Of classes that are not normal."""
+    require(not s.problem.is_normal, "for normal classes it is written through their distances")
+    return tidy(sp.Add(*s[log_ratio_terms()]))

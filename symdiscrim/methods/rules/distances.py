@@ -1,0 +1,113 @@
+"""Mahalanobis distances: to each class mean, and between two means."""
+
+from typing import Any
+
+from symdiscrim.core.forms import Form, Name, Value, sqrt
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, quantity
+from symdiscrim.methods.kinds import is_sample, require, require_two_classes
+from symdiscrim.methods.moments.inverses import divided, inverse
+from symdiscrim.methods.moments.means import difference_term, mean
+from symdiscrim.methods.moments.scatter import covariance, model_covariance
+from symdiscrim.methods.notation import coordinates, indexed, observation, point_name, worked_out
+from symdiscrim.methods.rules.linear_forms import show_polynomial
+
+
+@quantity(point_name, POINT, kind="vector")
+def point(s: Sheet, i: int) -> Matrix:
+    points = s.problem.points
+    require(points is not None, "it needs a point to classify", "Add `points`.")
+    assert points is not None
+    return points.row(i)
+
+
+def mahalanobis(s: Sheet, deviation: Form, spread: Ref) -> Form:
+    """uᵀS⁻¹u"""
+    if s.problem.dimension > 1:
+        return deviation.T * inverse(spread) * deviation
+    return divided(s, deviation**2, spread)
+
+
+def _undoubled(s: Sheet, deviation: Form, spread: Ref) -> Form:
+    m = s.matrix(inverse(spread))
+    halved = Matrix(*m.shape, lambda i, j: m[i, j] if i == j else m[i, j] / 2)
+    return deviation.T * Value(halved) * deviation
+
+
+@quantity(lambda s, k: indexed(s, "D", k) ** 2, CLASS, show=show_polynomial)
+def distance(s: Sheet, k: int) -> Form:
+    """The squared distance from x to class k."""
+    return mahalanobis(s, observation(s) - mean(k), model_covariance(s, k))
+
+
+@distance.slip("cross-term-not-doubled")
+def _(s: Sheet, k: int) -> Form:
+    return _undoubled(s, observation(s) - mean(k), model_covariance(s, k))
+
+
+@quantity(lambda s: distance(0) - distance(1), show=show_polynomial)
+def distance_difference(s: Sheet) -> Form:
+    require_two_classes(s)
+    return distance(0) - distance(1)
+
+
+def _distance_at_symbol(s: Sheet, i: int, k: int) -> Form:
+    return (indexed(s, "D", k) ** 2).of(point(i))
+
+
+@quantity(_distance_at_symbol, POINT, CLASS, answer="distances")
+def distance_at(s: Sheet, i: int, k: int) -> Form:
+    return mahalanobis(s, worked_out(s, point(i) - mean(k)), model_covariance(s, k))
+
+
+def at_point(s: Sheet, function: Ref, i: int) -> Form:
+    """The value at point i of a function of x."""
+    numbers = dict(zip(coordinates(s), s.matrix(point(i)), strict=True))
+    return Value(s[function].xreplace(numbers))
+
+
+@distance_at.route("function")
+def _(s: Sheet, i: int, k: int) -> Form:
+    return at_point(s, distance(k), i)
+
+
+@distance_at.slip("cross-term-not-doubled")
+def _(s: Sheet, i: int, k: int) -> Form:
+    return _undoubled(s, point(i) - mean(k), model_covariance(s, k))
+
+
+def _by_other_covariance(s: Sheet, k: int, x: Form) -> Form | None:
+    is_possible = s.problem.model == "quadratic" and len(s.classes) == 2
+    return mahalanobis(s, x - mean(k), model_covariance(s, 1 - k)) if is_possible else None
+
+
+distance.slip("covariances-swapped")(lambda s, k: _by_other_covariance(s, k, observation(s)))
+distance_at.slip("covariances-swapped")(lambda s, i, k: _by_other_covariance(s, k, point(i)))
+
+
+def _separation_letter(s: Sheet) -> Name:
+    return Name("D" if is_sample(s) else "Δ")
+
+
+@quantity(lambda s: _separation_letter(s) ** 2, answer="separation")
+def separation(s: Sheet) -> Any:
+    require_two_classes(s)
+    if s.problem.separation is not None:
+        return s.problem.separation
+    return mahalanobis(s, difference_term(), covariance())
+
+
+@separation.slip("cross-term-not-doubled")
+def _(s: Sheet) -> Form | None:
+    is_open = s.problem.separation is None
+    return _undoubled(s, difference_term(), covariance()) if is_open else None
+
+
+@quantity(_separation_letter)
+def root_separation(s: Sheet) -> Form:
+    return sqrt(separation())
+
+
+@root_separation.slip("squared-distance-for-distance")
+def _(s: Sheet) -> Form:
+    return separation()

@@ -1,0 +1,91 @@
+"""Posterior probabilities and the risk of each decision."""
+
+from collections.abc import Callable
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.forms import Form, Name, add, exp, op
+from symdiscrim.core.sheet import CLASS, POINT, Sheet, quantity
+from symdiscrim.methods.kinds import has_two_classes, is_bayes
+from symdiscrim.methods.moments.priors import cost, prior
+from symdiscrim.methods.notation import class_name, indexed, probability
+from symdiscrim.methods.rules.densities import density_at
+from symdiscrim.methods.rules.discriminant import discriminant_at
+from symdiscrim.methods.rules.distances import point
+from symdiscrim.methods.rules.scores import score_at
+
+
+@quantity(lambda s, i, k: prior(k) * density_at(i, k), POINT, CLASS)
+def joint(s: Sheet, i: int, k: int) -> Form:
+    return prior(k) * density_at(i, k)
+
+
+@joint.slip("prior-left-out")
+def _(s: Sheet, i: int, k: int) -> Form:
+    return density_at(i, k)
+
+
+@quantity(lambda s, i: Name("p").of(point(i)), POINT)
+def evidence(s: Sheet, i: int) -> Form:
+    return add(joint(i, k) for k in s.classes)
+
+
+def require_possible(s: Sheet, i: int) -> None:
+    if not s.problem.is_normal and all(s[density_at(i, k)] == 0 for k in s.classes):
+        why = f"point {i + 1} is impossible in every class"
+        raise InputError("points", why, "Correct it, or the distributions.")
+
+
+def _by_bayes_theorem(s: Sheet, i: int, k: int) -> Form:
+    require_possible(s, i)
+    return joint(i, k) / evidence(i)
+
+
+def is_log_odds(s: Sheet) -> bool:
+    """Whether the discriminant is the logarithm of the posterior odds."""
+    return s.problem.is_normal and has_two_classes(s) and is_bayes(s) and not s.problem.has_costs
+
+
+def _posterior_symbol(s: Sheet, i: int, k: int) -> Form:
+    return probability(class_name(s, k), point(i))
+
+
+@quantity(_posterior_symbol, POINT, CLASS, answer="posteriors")
+def posterior(s: Sheet, i: int, k: int) -> Form:
+    if is_log_odds(s):
+        return 1 / (1 + exp(discriminant_at(i) if k else -discriminant_at(i)))
+    if s.problem.is_normal:
+        odds = [exp(score_at(i, j) - score_at(i, k)) for j in s.classes if j != k]
+        return 1 / add([1, *odds])
+    return _by_bayes_theorem(s, i, k)
+
+
+posterior.route("densities")(_by_bayes_theorem)
+
+
+@posterior.slip("posterior-not-normalised")
+def _(s: Sheet, i: int, k: int) -> Form:
+    return joint(i, k)
+
+
+def _expected_cost(s: Sheet, assigned: int, chance: Callable[[int], Form]) -> Form:
+    charged = [k for k in s.classes if s[cost(k, assigned)] != 0]
+    return add(chance(k) * cost(k, assigned) for k in charged)
+
+
+@quantity(lambda s, i, k: indexed(s, "R", k).of(point(i)), POINT, CLASS, answer="risks")
+def risk(s: Sheet, i: int, assigned: int) -> Form:
+    return _expected_cost(s, assigned, lambda k: prior(k) * density_at(i, k))
+
+
+def _conditional_symbol(s: Sheet, i: int, k: int) -> Form:
+    return Name("r").of(op("given", class_name(s, k), point(i)))
+
+
+@quantity(_conditional_symbol, POINT, CLASS, answer="conditional_risks")
+def conditional_risk(s: Sheet, i: int, assigned: int) -> Form:
+    return _expected_cost(s, assigned, lambda k: posterior(i, k))
+
+
+@conditional_risk.route("risks")
+def _(s: Sheet, i: int, assigned: int) -> Form:
+    return risk(i, assigned) / evidence(i)

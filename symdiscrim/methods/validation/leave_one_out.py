@@ -1,0 +1,103 @@
+"""Each row classified by the rule built without it. The priors stay as they were."""
+
+from typing import Any
+
+import sympy as sp
+
+from symdiscrim.core.errors import Undefined
+from symdiscrim.core.forms import Form, Name
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
+from symdiscrim.methods.canonical.axes import has_known_covariance
+from symdiscrim.methods.kinds import has_two_classes, require
+from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.priors import is_calibrated, prior, size
+from symdiscrim.methods.moments.scatter import class_scatter
+from symdiscrim.methods.moments.singular import Singular
+from symdiscrim.methods.notation import label
+from symdiscrim.methods.rules.decisions import Decision, decision
+from symdiscrim.methods.rules.distances import point
+from symdiscrim.methods.validation.confusion import (
+    Decisions,
+    apparent_error,
+    completed,
+    error_share,
+    outcome_axis,
+    own_rows,
+    row_decisions,
+    tally,
+)
+from symdiscrim.methods.validation.screen.proved import screened
+
+MOST_REFITS = 2000
+
+
+def without(s: Sheet, k: int, x: Matrix) -> dict[Ref, Any]:
+    """The pins that take row x out of class k, and make it the point to classify."""
+    n, gap = s[size(k)], x - s.matrix(mean(k))
+    return {
+        size(k): n - 1,
+        mean(k): s.matrix(mean(k)) - gap / (n - 1),
+        class_scatter(k): s.matrix(class_scatter(k)) - gap * gap.T * (n / (n - 1)),
+        point(0): x,
+    } | {ref: s[ref] for ref in s.refs(prior)}
+
+
+def _refitted(s: Sheet, k: int, x: Matrix) -> Decision | None:
+    try:
+        return s.suppose(without(s, k, x), decision(0))  # type: ignore[no-any-return]
+    except (Singular, Undefined):
+        return None
+
+
+def has_updates(s: Sheet) -> bool:
+    """Whether updating the distances refits the rule. Other rules find new axes or a new cut."""
+    problem = s.problem
+    has_fewer_axes = (
+        problem.rule == "fisher" and not has_two_classes(s) and "share" in problem.stated
+    )
+    return not has_fewer_axes and not is_calibrated(s)
+
+
+def _can_spare_a_row(s: Sheet, k: int) -> bool:
+    problem = s.problem
+    spare = problem.size - len(s.classes) - problem.dimension
+    return len(own_rows(s, k)) > 1 and (spare > 0 or has_known_covariance(s))
+
+
+@quantity(None, CLASS, kind="internal")
+def left_out_decisions(s: Sheet, k: int) -> Decisions:
+    rows = own_rows(s, k)
+    s[row_decisions(k)]  # a rule that fails on all the rows is refused with its own reason
+    if not _can_spare_a_row(s, k):
+        return Decisions([None] * len(rows))
+    why = f"this rule is built anew for each row, which is done for up to {MOST_REFITS} rows"
+    require(has_updates(s) or s.problem.size <= MOST_REFITS, why, "Use a `test` table.")
+    made = screened(s, rows, k) if has_updates(s) else [None] * len(rows)
+    return completed(made, rows, lambda x: _refitted(s, k, x))
+
+
+def indispensable_rows(s: Sheet) -> list[tuple[int, int]]:
+    """The class and position of each row without which there is no rule."""
+    every = {k: s[left_out_decisions(k)] for k in s.classes}
+    lacking = {k: made for k, made in every.items() if made.counts[None]}
+    return [(k, i) for k, made in lacking.items() for i, one in enumerate(made) if one is None]
+
+
+@quantity(None, CLASS, outcome_axis(left_out_decisions), kind="count", answer="loo_confusion")
+def loo_confusion(s: Sheet, true: int, assigned: str) -> sp.Expr:
+    return tally(s, left_out_decisions, true, assigned)
+
+
+@quantity(Name("E", "CV"), answer="loo_error")
+def loo_error(s: Sheet) -> Form:
+    for k, i in indispensable_rows(s)[:1]:
+        cause = "the covariance is singular" if s[size(k)] > 1 else "that class is empty"
+        why = f"without row {i + 1} of class {label(s, k)} {cause}, so no rule can classify it"
+        require(False, why, 'Add rows, or ask for "loo_confusion", which counts such rows apart.')
+    return error_share(s, loo_confusion)
+
+
+@loo_error.slip("row-not-left-out")
+def _(s: Sheet) -> Form:
+    return apparent_error()

@@ -1,0 +1,45 @@
+"""Where the screen is used. NumPy's part of it is imported only then."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from symdiscrim.core.sheet import Ref, Sheet, quantity
+from symdiscrim.methods.moments.inverses import MATRIX, inverse
+from symdiscrim.methods.rules.distances import point
+from symdiscrim.methods.rules.options import REJECT
+
+if TYPE_CHECKING:
+    from symdiscrim.core.rows import Rows
+
+MOST_UNSCREENED = 24  # work of this size follows the sheet, and so any slip pinned on it
+
+
+@quantity(None, MATRIX, kind="internal")
+def float_whitener(s: Sheet, of: Ref) -> Any:
+    from symdiscrim.methods.validation.screen.distances import whitener
+
+    return whitener(s.matrix(inverse(of)))
+
+
+def screened(s: Sheet, rows: Rows, left_out_of: int | None = None) -> list[str | None]:
+    """The decisions that floating point proves, and None for the rest."""
+    problem = s.problem
+    is_few = max(len(rows), problem.size) <= MOST_UNSCREENED
+    if is_few or problem.symbols or not problem.is_normal:
+        return [None] * len(rows)
+    from symdiscrim.methods.validation.screen.outcomes import sure_outcomes
+
+    names = (*problem.labels, REJECT, None)
+    return [names[outcome] for outcome in sure_outcomes(s, rows, left_out_of)]
+
+
+@quantity(kind="internal")
+def screened_points(s: Sheet) -> list[str | None]:
+    return [] if s.problem.points is None else screened(s, s.problem.points)
+
+
+def proved_decision(s: Sheet, i: int) -> str | None:
+    """The decision at one of many points, unless it is a close call."""
+    is_listed = s.problem.point_count > MOST_UNSCREENED and point(i) not in s.pins
+    return s[screened_points()][i] if is_listed else None
