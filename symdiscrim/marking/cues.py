@@ -25,6 +25,7 @@ INTRODUCES = _any(
     r"\s*(?P<about>about|approximately|roughly|約|约|примерно)?[\s,、:]*$"
 )
 BEST = _any(r"\b(best|optim\w+|maxim\w+)|最[適优佳大良]|лучш|оптимальн|максим")
+BOUNDARY = _any(r"(\bboundary is|(境界線?|边界|分界线)[は为是]|\bграница имеет вид)[\s,、:]*$")
 REGION = re.compile(r"[RΩ](\w+)\s*:\s*$")
 
 OTHER_PRIORS = _any(

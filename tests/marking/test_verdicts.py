@@ -47,6 +47,12 @@ ON_AXIS = {
     "classes": {"A": {"mean": [5, 1], "prior": "2/3"}, "B": {"mean": [4, 0], "prior": "1/3"}},
 }
 
+# The cut is 1 + (log 4)/2 = 1.693. The errors are 0.0452 and 0.3795, and 0.1121 in all.
+UNEVEN = {
+    "covariance": 1,
+    "classes": {"A": {"mean": 0, "prior": "4/5"}, "B": {"mean": 2, "prior": "1/5"}},
+}
+
 SCRIPTS = {
     "arithmetic alone": (None, r"""
         133/242 ≈ 0.550                     # rounded
@@ -228,6 +234,21 @@ SCRIPTS = {
     "letters that other books use": (ON_AXIS, """
         ρ1^2 = 4 + 4 + 4/3 = 9.33           # rounded
         k(1/2) = (7/3 + 2)/8 = 0.542        # rounded
+    """),
+    "a bare P for the error of one class": (UNEVEN, """
+        P = 0.0452                          # rounded
+    """),
+    "a bare P for the error in all": (UNEVEN, """
+        The total error is P = 0.1121       # rounded
+    """),
+    "the error of one class given as the total": (UNEVEN, """
+        The total error is P = 0.0452       # wrong
+    """),
+    "a wrong boundary through the given point": (PRIORS | {"points": [[2, 1]]}, """
+        The boundary is x1 + x2 = 3         # wrong
+    """),
+    "a sum at the given point": (PRIORS | {"points": [[2, 1]]}, """
+        x1 + x2 = 3                         # correct
     """),
     "tables": (SEVEN, """
         | point | D_1^2 | decision |

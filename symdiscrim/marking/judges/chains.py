@@ -19,6 +19,7 @@ from symdiscrim.marking.script import Statement
 from symdiscrim.marking.shapes import decimals, is_literal, is_particular
 from symdiscrim.marking.sides import NUMBER, Side, outline, unreadable
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
+from symdiscrim.methods.rates.errors import error
 from symdiscrim.methods.rules.distances import point
 
 MOST_FORESEEN = 24  # meanings of the head
@@ -219,7 +220,10 @@ class Chain:
             return True
         if not heads.is_sure(self.statement, found.known):
             is_place = heads.is_variable(self.head) and cues.is_defining(self.statement)
-            return found.is_convincing(side) and not is_place
+            if is_place or not found.is_convincing(side):
+                return False
+            is_chance = getattr(meant.form, "quantity", None) is error  # P may be one class's
+            return not (is_chance and heads.is_letter(self.head) and identify(self.desk, side))
         if is_explained or not heads.is_letter(self.head):
             return True
         if isinstance(side.meaning.form, Ref) or identify(self.desk, side):

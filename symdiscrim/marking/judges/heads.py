@@ -113,6 +113,9 @@ class Candidates:
 def offer_captions(desk: Desk, statement: Statement, head: Side) -> Side:
     """In "grand mean = …" or "the inverse of S = …", the words say what is meant."""
     name, glossary, words = head.form, desk.glossary, cues.caption(statement)
+    is_boundary = not head.is_name and len(statement.operands) == 2 and cues.BOUNDARY.search(words)
+    if is_boundary and (general := [m for m in head if outline(desk, m.form).variables]):
+        head.offer(general)  # an equation, even if a given point happens to satisfy it
     if not (desk.key.has_problem and head.is_name) or is_variable(head):
         return head
     is_label = glossary.lexicon.labels.of_form(name) is not None
