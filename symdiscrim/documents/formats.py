@@ -42,7 +42,7 @@ def extra(name: str) -> ModuleType:
         return import_module(name)
     except ImportError:
         why = "PDF and Word files need the `documents` extra"
-        raise InputError("", why, 'Run: pip install "symdiscrim[documents]"') from None
+        raise InputError("", why, "Run: pip install typst python-docx") from None
 
 
 def format_of(path: str | Path) -> str:

@@ -77,7 +77,7 @@ def test_a_character_with_no_font_is_refused(tmp_path):
 def test_a_missing_extra_names_its_command(monkeypatch, suffix):
     monkeypatch.setitem(sys.modules, "typst", None)
     monkeypatch.setitem(sys.modules, "docx", None)
-    with pytest.raises(InputError, match=r'pip install "symdiscrim\[documents\]"'):
+    with pytest.raises(InputError, match="pip install typst python-docx"):
         render(document(), suffix)
 
 
