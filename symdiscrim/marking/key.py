@@ -26,6 +26,8 @@ from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.rules.boundary import boundary, score_cut, score_weights
 from symdiscrim.methods.rules.discriminant import cutoff, discriminant, weights
 from symdiscrim.methods.rules.distances import distance, distance_at, separation
+from symdiscrim.methods.rules.odds import reject_band, tipping_ratio
+from symdiscrim.methods.rules.options import REJECT
 from symdiscrim.methods.rules.partition import cells
 from symdiscrim.methods.rules.posteriors import joint
 from symdiscrim.methods.rules.regions import region
@@ -40,6 +42,7 @@ RESTATES = {
     score_cut(): [cutoff()],
     score_weights(): [direction()],
     discriminant(): [boundary()],
+    **{tipping_ratio((k, REJECT)): [reject_band()] for k in (0, 1)},
 }
 WRITTEN = ("value", "matrix", "vector", "direction", "signless", "equation")
 NO_PROBLEM = Problem(groups=(), dimension=0)

@@ -147,3 +147,10 @@ def test_odd_names_do_not_stop_the_feedback(tmp_path):
     marks = symdiscrim.mark(tmp_path / "exam", scripts, format="pdf")
     assert [result.marks for result in marks.results.values()] == [16] * 4
     assert len(list((marks.folder / "feedback").iterdir())) == 4
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_a_title_about_rejection_is_no_decision(lang, tmp_path):
+    exam = symdiscrim.exam(WORKED / "reject-option.toml", 1, tmp_path, lang=lang)
+    result = symdiscrim.mark(tmp_path, tmp_path / "solutions").results["v01"]
+    assert (result.marks, result.queries) == (sum(item.marks for item in exam.schemes[0]), [])

@@ -70,7 +70,7 @@ def is_heading(line: str) -> bool:
     folded = _folded(line[:200])
     names_place = HEADING.match(folded) or re.search(VARIANT, folded)
     return bool(names_place and "=" not in line) or line.startswith(
-        ("%", r"\doc", r"\use", r"\newc")
+        ("%", r"\doc", r"\use", r"\newc", r"\setl")
     )
 
 

@@ -20,6 +20,7 @@ from symdiscrim.methods.rules.options import REJECT, Option, option_label
 from symdiscrim.reading.notation import read_form
 
 LONGEST_DECISION, LONGEST_REJECTION = 200, 24  # characters
+SHORTEST_QUOTATION = 12
 _PLACE = re.compile(
     r"(?i)x0,?(?P<indexed>[1-9]\d*)|(?:point|点|точк\w+)\s*(?P<counted>\d+)\b"
     r"|(?P<coordinates>\(\s*[-−]?[\d./]+(?:\s*[,;]\s*[-−]?[\d./]+)+\s*\))"
@@ -28,7 +29,7 @@ _PLACE = re.compile(
 
 def judge(desk: Desk, remark: Remark) -> list[Entry]:
     text = remark.text
-    if not desk.key.has_problem or len(text) > LONGEST_DECISION:
+    if not desk.key.has_problem or len(text) > LONGEST_DECISION or _quotes(desk, text):
         return []
     places, options = list(dict.fromkeys(_places(desk, text))), options_in(desk, text)
     for ref in places[-1:]:
@@ -45,6 +46,13 @@ def judge(desk: Desk, remark: Remark) -> list[Entry]:
         return _in_passing(desk, remark, places[0])
     chosen = zip(places, _chosen(options, text, len(places)), strict=False)
     return [verdict(desk, remark.line, ref, option) for ref, option in chosen]
+
+
+def _quotes(desk: Desk, text: str) -> bool:
+    """The problem's own title or story decides nothing."""
+    problem = desk.key.problem
+    pairs = ((text, problem.story), (text, problem.title), (problem.title, text))
+    return any(len(part) >= SHORTEST_QUOTATION and part in whole for part, whole in pairs)
 
 
 def _decides(text: str, options: list[Option]) -> bool:
