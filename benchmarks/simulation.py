@@ -6,14 +6,12 @@ Both run as whole processes on the same fresh parameters, and count the errors o
 """
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
+from timing import run
 
 VARIABLES = 10
 REPEATS = 3
@@ -43,17 +41,6 @@ def fresh_problem() -> str:
     return "\n".join(lines)
 
 
-def measure(*arguments: str) -> tuple[float, float, str]:
-    """Seconds, megabytes at the peak, and the output."""
-    start = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", *arguments], stdout=subprocess.PIPE) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"The run failed:\n{output.decode()}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024, output.decode()
-
-
 def main(samples: str = "10000000") -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "problem.toml")
@@ -62,7 +49,9 @@ def main(samples: str = "10000000") -> None:
             (OURS, "simulate", str(path), "-n", samples, "--json"),
             (PEER, str(path), samples),
         ]
-        runs = [[measure(*command) for command in commands] for _ in range(REPEATS)]
+        runs = [
+            [run(sys.executable, "-c", *command) for command in commands] for _ in range(REPEATS)
+        ]
     ours, peer = (min(column) for column in zip(*runs, strict=True))
     checks = json.loads(ours[2])["checks"]
     rates = [check["simulated"] for check in checks if check["method"] == "counted"]

@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from symdiscrim.core.errors import InputError
+from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Document, Inline, Part, Step, Table, say
 from symdiscrim.documents import Options, phrase
 from symdiscrim.exams.drafts import Draft, draft
@@ -74,7 +75,7 @@ def _marked(exam: Exam, student: str, text: str) -> Result:
         queries += (doubts := list(_doubts(report, work, options)))
         worked = worked_cells(model.derivation)
         earned.append(awards(report, exam.schemes[index], worked, is_open=bool(doubts)))
-        parts += [_marks_part(index, model, earned[-1]), *report.document.parts]
+        parts += [_marks_part(index, model.sheet, worked, earned[-1]), *report.document.parts]
     slips = frozenset(slip for report in reports for e in report.entries for slip in e.slips)
     if text.strip() and not queries and not any(a.marks for each in earned for a in each):
         queries.append(Query(0, "", phrase(say("exam.no_marks"), options)))
@@ -108,9 +109,10 @@ def _unplaced(report: Report, work: str) -> dict[int, str]:
     }
 
 
-def _marks_part(index: int, model: Solution, earned: Sequence[Award]) -> Part:
-    worked = worked_cells(model.derivation)
-    lines = [(item_name(model.sheet, a.item, worked), a.marks, a.item.marks) for a in earned]
+def _marks_part(
+    index: int, s: Sheet, worked: dict[Quantity, list[Ref]], earned: Sequence[Award]
+) -> Part:
+    lines = [(item_name(s, a.item, worked), a.marks, a.item.marks) for a in earned]
     given, most = sum((a.marks for a in earned), Fraction()), total([a.item for a in earned])
     rows: list[tuple[Inline, ...]] = [
         (name, written_marks(marks), written_marks(out_of))

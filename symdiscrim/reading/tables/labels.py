@@ -8,10 +8,10 @@ from collections import Counter
 from itertools import combinations
 
 from symdiscrim.core.errors import InputError
+from symdiscrim.reading.limits import MOST_CLASSES
 from symdiscrim.reading.tables.cells import MISSING, folded, quoted, trimmed
 from symdiscrim.reading.tables.layout import TOTAL, Column, Table
 
-MOST_CLASSES = 200
 UNKNOWN = {".", "unknown", "unclassified", "不明", "未知", "待判", "待判样品", "неизвестно"}
 _ERROR = re.compile(r"#(?:[^\W\d_]{3,}[!?]|(?:DIV|ДЕЛ)/0!)|Err:\d{3}")  # of a spreadsheet
 _LATIN_LOOKS = str.maketrans("авекмнорстух", "abekmhopctyx")
