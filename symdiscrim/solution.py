@@ -87,6 +87,12 @@ class Solution(Published):
         )
         return self.simulation
 
+    @property
+    def verdict(self) -> str:
+        """The sentence with which the NumPy check closes; empty if it was not run."""
+        closing = self.simulation.part().steps[-1].says if self.simulation else None
+        return phrase(closing, self.options) if closing else ""
+
     def json(self) -> dict[str, Any]:
         check = {"simulation": self.simulation.json()} if self.simulation else {}
         remarks = [phrase(remark, self.options) for remark in self.sheet.problem.remarks]

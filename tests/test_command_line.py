@@ -43,6 +43,12 @@ def test_simulate_reports_its_checks():
     assert {"quantity", "derived", "simulated", "interval"} <= set(report["checks"][0])
 
 
+def test_writing_a_file_prints_only_the_verdict(tmp_path):
+    (line,) = run("solve", PROBLEM, "-o", tmp_path / "out.tex").stdout.splitlines()
+    assert "simulation agrees" in line
+    assert run("solve", PROBLEM, "-o", tmp_path / "out.tex", "--no-simulate").stdout == ""
+
+
 def test_a_fragment_has_no_preamble(tmp_path):
     run("solve", PROBLEM, "-o", tmp_path / "whole.tex")
     run("solve", PROBLEM, "-o", tmp_path / "part.tex", "--fragment")

@@ -29,7 +29,7 @@ def solve(
 ) -> None:
     """Derive the answers to a problem file or a table, step by step."""
     import symdiscrim
-    from symdiscrim.documents import format_of, phrase
+    from symdiscrim.documents import format_of
 
     if output:
         format_of(output)
@@ -43,6 +43,6 @@ def solve(
     elif not output:
         click.echo(solution.text(**options.console()), nl=False)
     elif report:
-        click.echo(phrase(report.part().steps[-1].says or "", solution.options))
+        click.echo(solution.verdict)
     if report and report.agrees is False:
         raise click.exceptions.Exit(1)
