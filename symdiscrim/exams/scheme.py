@@ -8,7 +8,7 @@ from symdiscrim.core.derivation import Derivation, symbol
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Chain
 from symdiscrim.core.sheet import Quantity, Ref
-from symdiscrim.reading.sections import nearest
+from symdiscrim.reading.values.typed import nearest
 
 HALF = Fraction(1, 2)
 ANSWER_WEIGHT = 2  # against 1 for a step

@@ -9,8 +9,9 @@ import sympy as sp
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
-from symdiscrim.reading.entries import Entries
-from symdiscrim.reading.sections import Section, as_list, as_table, nearest
+from symdiscrim.reading.problem_file.sections import Section
+from symdiscrim.reading.values.entries import Entries
+from symdiscrim.reading.values.typed import as_list, as_table, nearest
 
 SHARED = (
     *("covariance", "precision", "within", "between", "total", "separation"),

@@ -13,7 +13,7 @@ import sympy as sp
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.reading.problem_file import read_problem
-from symdiscrim.reading.sections import CLASS_KEYS, TOP_KEYS
+from symdiscrim.reading.problem_file.sections import CLASS_KEYS, TOP_KEYS
 
 EYE = [[1, 0], [0, 1]]
 PLANE = {"covariance": EYE, "classes": {"A": {"mean": [0, 0]}, "B": {"mean": [1, 1]}}}

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.problem import Problem
-from symdiscrim.reading.definiteness import check_matrix
-from symdiscrim.reading.facts import Facts
-from symdiscrim.reading.sections import Section
+from symdiscrim.reading.problem_file.sections import Section
+from symdiscrim.reading.values.definiteness import check_matrix
+from symdiscrim.reading.values.facts import Facts
 
 COMMON = ("covariance", "variance", "precision", "within")
 SUMMARIES = ("between", "total", "separation")

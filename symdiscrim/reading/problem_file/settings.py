@@ -6,8 +6,8 @@ import sympy as sp
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Conventions, Rule, Software, Stepwise
-from symdiscrim.reading.entries import Entries
-from symdiscrim.reading.sections import CONVENTION_KEYS, STEPWISE_KEYS, Section
+from symdiscrim.reading.problem_file.sections import CONVENTION_KEYS, STEPWISE_KEYS, Section
+from symdiscrim.reading.values.entries import Entries
 
 SETTINGS = ("priors", "model", "rule", "share", "alpha", "like")
 

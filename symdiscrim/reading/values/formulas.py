@@ -12,10 +12,10 @@ from symdiscrim.core.forms import Form, Name, Num, Op, Text, Value, has_head
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.symbols import GREEK, name_of, parameter
 from symdiscrim.reading import limits
-from symdiscrim.reading.magnitudes import check_operation, check_size
 from symdiscrim.reading.notation import Notation, Unreadable, read_form
 from symdiscrim.reading.notation.vocabulary import VOCABULARY
-from symdiscrim.reading.sections import nearest, quoted
+from symdiscrim.reading.values.magnitudes import check_operation, check_size
+from symdiscrim.reading.values.typed import nearest, quoted
 
 Scope = Mapping[Form, Any]
 WAVES: dict[Form, Any] = {Name("sin"): sp.sin, Name("cos"): sp.cos}

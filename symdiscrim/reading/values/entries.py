@@ -16,11 +16,12 @@ from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import Form, Name, Num, walk
 from symdiscrim.core.matrices import Matrix, from_rows, vector
 from symdiscrim.core.symbols import name_of, variable
-from symdiscrim.reading import formulas, limits
-from symdiscrim.reading.magnitudes import check_size, too_many_digits
+from symdiscrim.reading import limits
 from symdiscrim.reading.notation import FUNCTION_NAMES, Notation, Unreadable, read_form
 from symdiscrim.reading.notation.tokens import fold
-from symdiscrim.reading.sections import as_list, as_text, is_list, quoted
+from symdiscrim.reading.values import formulas
+from symdiscrim.reading.values.magnitudes import check_size, too_many_digits
+from symdiscrim.reading.values.typed import as_list, as_text, is_list, quoted
 
 _KINDS = {sp.Add, sp.Mul, sp.Pow, *FUNCTIONS, *formulas.WAVES.values()}
 X, IDENTITY = Name("x"), Name("I")

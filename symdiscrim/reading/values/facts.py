@@ -11,8 +11,8 @@ from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Chain, Form, parts
 from symdiscrim.core.signs import Assumptions, number_sign
 from symdiscrim.reading import limits
-from symdiscrim.reading.entries import Entries
-from symdiscrim.reading.sections import as_text, quoted
+from symdiscrim.reading.values.entries import Entries
+from symdiscrim.reading.values.typed import as_text, quoted
 
 Kind = Literal["positive", "nonnegative", "nonzero", "zero"]
 SIGNS: dict[Kind, set[int]] = {

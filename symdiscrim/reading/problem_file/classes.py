@@ -9,12 +9,13 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.core.matrices import Matrix, vector
 from symdiscrim.core.problem import Distribution, Group
 from symdiscrim.reading import limits
-from symdiscrim.reading.definiteness import brief, check_matrix
-from symdiscrim.reading.densities import DISCRETE, read_density, read_distributions
-from symdiscrim.reading.entries import Entries
-from symdiscrim.reading.facts import Facts, Kind
-from symdiscrim.reading.observations import Observations
-from symdiscrim.reading.sections import CLASS_KEYS, Section, as_table, nearest, quoted
+from symdiscrim.reading.problem_file.densities import DISCRETE, read_density, read_distributions
+from symdiscrim.reading.problem_file.observations import Observations
+from symdiscrim.reading.problem_file.sections import CLASS_KEYS, Section
+from symdiscrim.reading.values.definiteness import check_matrix
+from symdiscrim.reading.values.entries import Entries
+from symdiscrim.reading.values.facts import Facts, Kind
+from symdiscrim.reading.values.typed import as_table, brief, nearest, quoted
 
 DESCRIPTIONS = ("rows", "mean", "distribution", "density", "likelihood")
 # Keys that mean something only beside certain descriptions; None stands for no description.

@@ -1,4 +1,4 @@
-"""A problem, from its TOML file or from a mapping with the same keys."""
+"""The top-level keys, and the Problem put together from all its parts."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,17 +11,16 @@ import sympy as sp
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.problem import Group, Problem
-from symdiscrim.reading.classes import read_classes
-from symdiscrim.reading.coherence import COMMON, check_coherence
-from symdiscrim.reading.definiteness import check_matrix
-from symdiscrim.reading.entries import Entries
-from symdiscrim.reading.facts import Facts
-from symdiscrim.reading.observations import Observations
-from symdiscrim.reading.sections import TOP_KEYS, Section, as_list, as_text, quoted
-from symdiscrim.reading.settings import read_settings
-from symdiscrim.reading.source import read_source
-
-__all__ = ["read_problem", "read_source"]
+from symdiscrim.reading.problem_file.classes import read_classes
+from symdiscrim.reading.problem_file.coherence import COMMON, check_coherence
+from symdiscrim.reading.problem_file.observations import Observations
+from symdiscrim.reading.problem_file.sections import TOP_KEYS, Section
+from symdiscrim.reading.problem_file.settings import read_settings
+from symdiscrim.reading.problem_file.source import read_source
+from symdiscrim.reading.values.definiteness import check_matrix
+from symdiscrim.reading.values.entries import Entries
+from symdiscrim.reading.values.facts import Facts
+from symdiscrim.reading.values.typed import as_list, as_text, quoted
 
 SCATTERS = ("within", "between", "total")
 

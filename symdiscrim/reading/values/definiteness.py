@@ -9,7 +9,8 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.reading import limits
-from symdiscrim.reading.facts import Facts
+from symdiscrim.reading.values.facts import Facts
+from symdiscrim.reading.values.typed import brief
 
 LARGEST_EXPLAINED = 10  # rows; past this a message does not look for the minor at fault
 _FIX = "Check the entries: variances are positive, and a correlation lies between -1 and 1."
@@ -89,12 +90,3 @@ def _fault(matrix: Matrix, may_be_singular: bool) -> str:
                 block = "its" if k == matrix.rows else f"its top left {k}×{k}"
                 return f"{why}: {block} determinant is {brief(minor)}"
     return why
-
-
-def brief(value: sp.Expr) -> str:
-    """A value for a message."""
-    if value.is_Rational and max(abs(value.p), value.q) > 10**17:
-        return f"about {value.evalf(17)}"
-    if value.is_Rational and value.q > 1 and 10**17 % value.q == 0:
-        return str(value.evalf(17)).rstrip("0") if abs(value) > 1e-4 else str(value)
-    return str(value)[:80]

@@ -14,8 +14,9 @@ import sympy as sp
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.steps import Say
 from symdiscrim.reading import limits
-from symdiscrim.reading.entries import Entries
-from symdiscrim.reading.sections import Section, as_list, is_list, quoted
+from symdiscrim.reading.problem_file.sections import Section
+from symdiscrim.reading.values.entries import Entries
+from symdiscrim.reading.values.typed import as_list, is_list, quoted
 
 if TYPE_CHECKING:
     from symdiscrim.core.rows import Rows

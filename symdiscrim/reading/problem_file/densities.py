@@ -11,10 +11,11 @@ from symdiscrim.core.forms import Chain, Form, Op, Text, children, has_head, par
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.problem import Distribution, Family, Piece
 from symdiscrim.reading import limits
-from symdiscrim.reading.entries import Entries, X
-from symdiscrim.reading.facts import Facts
 from symdiscrim.reading.notation.tokens import fold
-from symdiscrim.reading.sections import Section, as_list, as_text, is_list, nearest, quoted
+from symdiscrim.reading.problem_file.sections import Section
+from symdiscrim.reading.values.entries import Entries, X
+from symdiscrim.reading.values.facts import Facts
+from symdiscrim.reading.values.typed import as_list, as_text, is_list, nearest, quoted
 
 PARAMETERS: dict[Family, tuple[str, ...]] = {
     "Normal": ("mean", "variance"),
