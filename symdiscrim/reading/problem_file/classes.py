@@ -6,6 +6,7 @@ from dataclasses import replace
 import sympy as sp
 
 from symdiscrim.core.errors import InputError
+from symdiscrim.core.exact import tidy
 from symdiscrim.core.matrices import Matrix, vector
 from symdiscrim.core.problem import Distribution, Group
 from symdiscrim.reading import limits
@@ -171,14 +172,14 @@ def _with_priors(groups: list[Group], facts: Facts) -> list[Group]:
     if len(missing) > 1:
         why = f"{missing[0]} and {missing[1]} have no prior, though another class has one"
         raise InputError("classes", why, "Give a prior to every class, to all but one, or to none.")
-    total = sp.Add(*stated)
+    total = tidy(sp.Add(*stated))
     for group in groups:
         if group.prior is not None:
             why, fix = "a prior must be positive", "Leave out a class that never occurs."
             facts.require(group.prior, "positive", f"classes.{group.label}.prior", why, fix)
     if missing or total != 1:
         leaving = f", which leaves nothing for {missing[0]}" if missing else ", not to 1"
-        why = f"the priors sum to {brief(total)}{leaving}"
+        why = f"the priors sum to {brief(total) if total.is_number else '1 or more'}{leaving}"
         fix = 'Write exact fractions such as "1/3", or leave out one prior to get the remainder.'
         facts.require(1 - total, "positive" if missing else "zero", "prior", why, fix)
     return [replace(group, prior=1 - total) if group.prior is None else group for group in groups]

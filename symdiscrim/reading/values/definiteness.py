@@ -69,7 +69,7 @@ def _check_terms(rows: list[list[sp.Expr]], where: str) -> None:
 
 def _is_definite(matrix: Matrix, may_be_singular: bool) -> bool:
     """A symmetric matrix has no negative eigenvalue iff its characteristic signs alternate."""
-    polynomial = matrices.in_domain(matrix).charpoly()
+    polynomial = matrices.in_domain(matrix).rep.charpoly()
     sums_of_minors = [-c if k % 2 else c for k, c in enumerate(polynomial)]
     return all(total >= 0 if may_be_singular else total > 0 for total in sums_of_minors)
 

@@ -37,6 +37,7 @@ class Entries:
         self.symbols = formulas.declare(symbols)
         names = frozenset(name.base for name in [X, *self.symbols] if isinstance(name, Name))
         self.notation = Notation(FUNCTION_NAMES - names, names, decimal_comma)
+        self._by_spelling = dict(zip(symbols, self.symbols.values(), strict=True))
         self.decimals = False
         self.dimension, self._sized_by = 0, ""
         self._count = self._characters = 0
@@ -147,6 +148,8 @@ class Entries:
 
     def _exact(self, value: Any, where: str, has_x: bool = False) -> Any:
         if isinstance(value, str):
+            if value in self._by_spelling:
+                return self._by_spelling[value]
             if plain := _FRACTION.fullmatch(value):
                 return sp.Rational(int(plain[1]), int(plain[2] or 1))
             return self.evaluated(self.form(value, where), where, has_x)

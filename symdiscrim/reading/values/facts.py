@@ -42,6 +42,7 @@ class Facts:
             why = f"there are more than the limit of {limits.MOST_ASSUMPTIONS}"
             raise InputError("assume", why)
         self._known: dict[Kind, list[sp.Expr]] = {kind: [] for kind in SIGNS}
+        self._small: dict[Kind, tuple[sp.Expr, ...]] = dict.fromkeys(SIGNS, ())
         self._workable = Assumptions()
         for statement in statements:
             for left, relation, right in _comparisons(statement, entries):
@@ -97,8 +98,9 @@ class Facts:
     def _assume(self, value: sp.Expr, kind: Kind) -> None:
         if value not in self._known[kind]:
             self._known[kind].append(value)
-            small = [tuple(filter(_is_small, facts)) for facts in self._known.values()]
-            self._workable = Assumptions(*small)
+            if _is_small(value):
+                self._small[kind] += (value,)
+                self._workable = Assumptions(*self._small.values())
 
     def require_between(self, value: sp.Expr, where: str, what: str) -> None:
         for side in (value, 1 - value):
@@ -119,11 +121,16 @@ def _fails(number: sp.Expr, kind: Kind) -> bool:
 
 def _is_small(value: sp.Expr) -> bool:
     """Whether its sign can be sought, and values tried in it, in no time."""
-    is_tower = any(power.exp.free_symbols for power in value.atoms(sp.Pow)) or not all(
-        power.exp.is_polynomial() for power in value.atoms(sp.exp)
-    )
     is_short = len(value.free_symbols) <= MOST_SYMBOLS_DECIDED and len(value.args) <= 20
-    return is_short and not is_tower and not value.has(sp.factorial, sp.binomial)
+    return is_short and not _grows_fast(value)
+
+
+def _grows_fast(value: sp.Basic) -> bool:
+    if value.is_Pow and value.exp.free_symbols:
+        return True
+    if isinstance(value, sp.exp) and not value.exp.is_polynomial():
+        return True
+    return isinstance(value, sp.factorial | sp.binomial) or any(map(_grows_fast, value.args))
 
 
 def _comparisons(statement: Any, entries: Entries) -> list[tuple[sp.Expr, str, sp.Expr]]:

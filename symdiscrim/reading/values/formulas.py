@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -38,6 +39,7 @@ def declare(spellings: Sequence[str]) -> dict[Form, sp.Symbol]:
     return declared
 
 
+@lru_cache
 def _declared_name(spelling: str) -> Name:
     base = name_of(spelling).base
     is_free = base.isalpha() and base not in VOCABULARY
