@@ -10,7 +10,7 @@ from symdiscrim.core.matrices import Matrix, is_rational
 from symdiscrim.core.sheet import POINT, Quantity, Ref, Sheet
 from symdiscrim.core.symbols import Phi
 from symdiscrim.exams.components import Components, alike, components
-from symdiscrim.marking.cells import attempt, guarded
+from symdiscrim.marking.key.cells import attempt, guarded
 from symdiscrim.methods.rules.discriminant import discriminant
 from symdiscrim.methods.rules.scores import score
 

@@ -7,24 +7,16 @@ from itertools import pairwise
 from flint import ctx
 
 from symdiscrim.core.forms import Form, Name, has_head, op, walk
-from symdiscrim.marking import cues
-from symdiscrim.marking.balls import precision
-from symdiscrim.marking.cells import attempt
-from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.judges import (
-    bare,
-    chains,
-    conditions,
-    decisions,
-    heads,
-    labels,
-    laws,
-    tables,
-)
-from symdiscrim.marking.key import Key
-from symdiscrim.marking.names.sums import indexed, instances
-from symdiscrim.marking.script import Grid, Operand, Passage, Remark, Statement, read_script
-from symdiscrim.marking.sides import Side, unreadable
+from symdiscrim.marking.author.desk import Desk
+from symdiscrim.marking.author.sums import indexed, instances
+from symdiscrim.marking.judges import decisions, labels, tables
+from symdiscrim.marking.judges.equalities import bare, chains, heads, laws
+from symdiscrim.marking.judges.relations import conditions
+from symdiscrim.marking.key.answer_key import Key
+from symdiscrim.marking.key.cells import attempt
+from symdiscrim.marking.links.sides import Side, unreadable
+from symdiscrim.marking.numerics.balls import precision
+from symdiscrim.marking.script import Grid, Operand, Passage, Remark, Statement, cues, read_script
 from symdiscrim.marking.verdicts import Entry, Verdict, merged, unchecked
 from symdiscrim.marking.watchdog import OutOfTime, Watchdog
 from symdiscrim.methods.moments.priors import shift

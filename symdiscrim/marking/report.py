@@ -9,8 +9,8 @@ from symdiscrim.core.forms import Form, children, has_head, walk
 from symdiscrim.core.sheet import Quantity, Ref
 from symdiscrim.core.steps import Document, Inline, Part, Say, Step, Table
 from symdiscrim.documents import Options, Published, phrase
-from symdiscrim.marking.cells import guarded
-from symdiscrim.marking.key import Key
+from symdiscrim.marking.key.answer_key import Key
+from symdiscrim.marking.key.cells import guarded
 from symdiscrim.marking.verdicts import Entry, Verdict, note
 
 FOUND_WRONG, NOT_ALL_JUDGED = 1, 3

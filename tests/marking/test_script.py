@@ -2,7 +2,7 @@
 
 import pytest
 
-from symdiscrim.marking.key import NO_PROBLEM
+from symdiscrim.marking.key.answer_key import NO_PROBLEM
 from symdiscrim.marking.script import Statement, read_script
 
 

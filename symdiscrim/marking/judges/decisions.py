@@ -7,12 +7,12 @@ from symdiscrim.core.forms import Form
 from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import CLASS, POINT, Quantity, Ref, Sheet
 from symdiscrim.core.steps import Inline, Say
-from symdiscrim.marking import cues, explanation
-from symdiscrim.marking.cells import attempt, cell, guarded, valued
-from symdiscrim.marking.desk import Desk
+from symdiscrim.marking.author.desk import Desk
+from symdiscrim.marking.author.ledger import Outlook
 from symdiscrim.marking.judges.favour import options_in
-from symdiscrim.marking.ledger import Outlook
-from symdiscrim.marking.script import Remark
+from symdiscrim.marking.key.cells import attempt, cell, guarded, valued
+from symdiscrim.marking.links import explanation
+from symdiscrim.marking.script import Remark, cues
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
 from symdiscrim.methods.rules.decisions import decision
 from symdiscrim.methods.rules.distances import point

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from symdiscrim.marking import cues
-from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.script import Statement, sentences
+from symdiscrim.marking.author.desk import Desk
+from symdiscrim.marking.script import Statement, cues, sentences
 from symdiscrim.methods.rules.options import REJECT, Option
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from symdiscrim.marking.cells import attempt
-from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.names.table import named
+from symdiscrim.marking.author.desk import Desk
+from symdiscrim.marking.key.cells import attempt
+from symdiscrim.marking.key.names import named
 from symdiscrim.marking.script import Remark
 from symdiscrim.marking.verdicts import Entry, Verdict, note
 from symdiscrim.methods.kinds import has_two_classes, is_quadratic

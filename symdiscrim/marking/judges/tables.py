@@ -9,18 +9,18 @@ import sympy as sp
 
 from symdiscrim.core.forms import DOTS, Form, Name, Num, Text, children, has_head, op, parts, walk
 from symdiscrim.core.sheet import Quantity, Ref
-from symdiscrim.marking import cues
-from symdiscrim.marking.agreement import fit
-from symdiscrim.marking.cells import attempt, valued
-from symdiscrim.marking.desk import Desk
-from symdiscrim.marking.judges import chains, decisions
+from symdiscrim.marking.author.desk import Desk
+from symdiscrim.marking.author.ledger import Values
+from symdiscrim.marking.judges import decisions
+from symdiscrim.marking.judges.equalities import chains
 from symdiscrim.marking.judges.favour import options_in
-from symdiscrim.marking.ledger import Values
-from symdiscrim.marking.model_tables import Column
-from symdiscrim.marking.names.table import named
-from symdiscrim.marking.script import Cell, Grid, Operand, Row, Statement
-from symdiscrim.marking.shapes import is_particular
-from symdiscrim.marking.sides import Side
+from symdiscrim.marking.key.cells import attempt, valued
+from symdiscrim.marking.key.model_tables import Column
+from symdiscrim.marking.key.names import named
+from symdiscrim.marking.links.sides import Side
+from symdiscrim.marking.numerics.agreement import fit
+from symdiscrim.marking.numerics.shapes import is_particular
+from symdiscrim.marking.script import Cell, Grid, Operand, Row, Statement, cues
 from symdiscrim.marking.verdicts import Entry, Verdict, merged, note, unchecked
 from symdiscrim.methods.rules.distances import point
 from symdiscrim.methods.rules.options import Option

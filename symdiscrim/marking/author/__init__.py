@@ -1,0 +1,1 @@
+"""What one script has established so far: its names, values, roundings and mistakes."""

@@ -1,0 +1,85 @@
+"""Everything the judges share while one script is marked."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+import sympy as sp
+
+from symdiscrim.core.forms import Form, Value, children, has_head, rewrite
+from symdiscrim.marking.author.glossary import Glossary
+from symdiscrim.marking.author.ledger import Ledger
+from symdiscrim.marking.key.answer_key import Key
+from symdiscrim.marking.numerics.agreement import fit
+from symdiscrim.marking.numerics.shapes import decimals, is_literal, members
+from symdiscrim.marking.script import Passage, Statement
+from symdiscrim.marking.verdicts import Verdict
+from symdiscrim.methods.rules.options import Option
+
+
+class Condition(NamedTuple):
+    """An equation or inequality that was stated: `margin` is zero, or positive."""
+
+    margin: Form
+    is_equation: bool
+    variables: frozenset[sp.Symbol]
+    verdict: Verdict
+    position: int  # among the statements
+    favours: Option | None = None  # the class whose region it is
+
+
+@dataclass
+class Desk:
+    key: Key
+    script: Sequence[Passage]
+    position: int = 0  # how many statements have been judged
+    conditions: list[Condition] = field(default_factory=list)
+    chosen: dict[sp.Symbol, tuple[Form, int]] = field(default_factory=dict)  # k = 2, and where
+    groups: dict[int, int] = field(default_factory=dict)  # the class that a line is about
+    exact_numerals: set[Decimal] = field(default_factory=set)
+    rounded_numerals: set[Decimal] = field(default_factory=set)
+    label_taken: int = -1  # the last statement whose class was named after it
+    rule_line: int = -1  # and the line on which it stands
+    supposed_until: int = -1  # the last statement made for other givens than the problem's
+
+    def __post_init__(self) -> None:
+        self.exact_numerals |= self.key.numerals
+        self.ledger = Ledger(self.key)
+        self.glossary = Glossary(self.key)
+
+    def mentions(self, roots: Iterable[Form], signs: str = "=≈<>≤≥") -> bool:
+        """Whether each of these values, zero apart, stands somewhere beside one of these signs."""
+        statements = [p for p in self.script if isinstance(p, Statement)]
+        operands = [o for p in statements if set(p.relations) & set(signs) for o in p.operands]
+        forms = [value for o in operands for form in o.readings[:1] for value in self._values(form)]
+        return all(
+            root == Value(sp.S.Zero)
+            or any(fit(self.key.samples, f, [root], decimals(f)) for f in forms)
+            for root in roots
+        )
+
+    def _values(self, form: Form) -> Sequence[Form]:
+        known = self.key.lexicon.variables
+        form = rewrite(form, lambda node: next((m.form for m in known(node)), None))
+        return members(form) or (children(form) if has_head(form, "tuple") else (form,))
+
+    @property
+    def is_supposing(self) -> bool:
+        return self.position <= self.supposed_until
+
+    def suppose(self, further: int = 0) -> None:
+        self.supposed_until = max(self.supposed_until, self.position + further)
+
+    def note_numerals(self, form: Form, is_rounded: bool) -> None:
+        found = {numeral.value for numeral in decimals(form)}
+        if not is_rounded:
+            self.exact_numerals |= found
+        else:
+            self.rounded_numerals |= found if is_literal(form) else found - self.exact_numerals
+
+    def is_ahead(self, pattern: str) -> bool:
+        """Whether a statement still to come has this in it."""
+        later = [passage for passage in self.script if isinstance(passage, Statement)]
+        return any(re.search(pattern, statement.source) for statement in later[self.position + 1 :])

@@ -1,0 +1,1 @@
+"""Chains of equalities, which give a name a value."""

@@ -1,0 +1,256 @@
+"""A chain of equalities, link by link."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from symdiscrim.core.forms import Form
+from symdiscrim.core.sheet import Ref
+from symdiscrim.marking.author.desk import Desk
+from symdiscrim.marking.author.ledger import Values
+from symdiscrim.marking.judges.equalities import definitions, excuses, heads, mistakes, roots
+from symdiscrim.marking.judges.equalities.settling import Outcome, settle
+from symdiscrim.marking.judges.relations import conditions
+from symdiscrim.marking.key.cells import attempt, formula_cell, is_registered, refs_in
+from symdiscrim.marking.key.lexicon import Meaning
+from symdiscrim.marking.links import explanation
+from symdiscrim.marking.links.diagnosis import KNOWN
+from symdiscrim.marking.links.matching import Known, Match, find, find_likely, identify, suits
+from symdiscrim.marking.links.sides import NUMBER, Side, outline, unreadable
+from symdiscrim.marking.numerics.shapes import decimals, is_literal, is_particular
+from symdiscrim.marking.script import Statement, cues
+from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
+from symdiscrim.methods.rates.errors import error
+from symdiscrim.methods.rules.distances import point
+
+MOST_FORESEEN = 24  # meanings of the head
+Pairs = list[tuple[Known, Meaning]]
+
+
+def judge(desk: Desk, statement: Statement, sides: Sequence[Side]) -> list[Entry]:
+    """`sides` are joined by =, ≈ or ∝. A link that is an equation starts a new chain."""
+    entries = [unreadable(side) for side in sides if side.first is None]
+    waiting = [side for side in sides if side.first is not None]
+    if waiting[2:] and heads.is_call(waiting[0]):
+        waiting = waiting[1:]
+    while len(waiting) > 1:
+        chain = Chain(desk, statement, waiting)
+        while len(waiting) > 1 and not chain.is_over:
+            waiting = waiting[1:]
+            entries.append(chain.link(waiting[0]))
+        chain.close()
+    return sorted(entries, key=lambda entry: entry.line)
+
+
+class Chain:
+    def __init__(self, desk: Desk, statement: Statement, sides: Sequence[Side]) -> None:
+        self.desk, self.statement, self.sides = desk, statement, sides
+        self.head = self.previous = sides[0]
+        self.subject: Meaning | None = None  # what the head has turned out to mean
+        self.knowns: list[Known] = []
+        self.last: Match | None = None  # None after a wrong link or a definition
+        self.precise: Form | None = None  # the last value written that was not rounded
+        self.is_scaled = self.has_slipped = self.is_over = False
+        desk.note_numerals(self.head.form, is_rounded=False)
+
+    def link(self, side: Side) -> Entry:
+        desk = self.desk
+        knowns = self.knowns or heads.Candidates(desk, self.head, side)
+        match = self._foreseen(side) or find(desk, knowns, side)
+        if match and match.fit.missed and not roots.are_given_elsewhere(desk, match):
+            pairs = self._suited(list(knowns), side)
+            return self._wrong(side, mistakes.examine(desk, pairs, side, is_partial=True))
+        match = match or excuses.excuse(desk, list(knowns), self.previous, side)
+        entry = self._held(side, match) if match else self._failed(side, list(knowns))
+        if side.operand.is_ambiguous and entry.verdict.is_right:
+            return replace(entry, comment=(*entry.comment, note("ambiguous")))
+        return entry
+
+    def close(self) -> None:
+        if self.subject is not None and self.knowns:
+            fit, is_wrong = self.last.fit if self.last else None, self.has_slipped and not self.last
+            outcome = Outcome(self.knowns[-1], self.precise, fit, self.is_scaled, is_wrong)
+            settle(self.desk, self.head, self.subject, outcome)
+
+    def _foreseen(self, side: Side) -> Match | None:
+        """In Y = aᵀx = x₁ + x₂, the numbers that follow say what the names mean."""
+        if self.knowns or side.form == side.meaning.form:
+            return None
+        for ahead in self.sides[2:]:
+            if not (refs_in(ahead.meaning.form) or ahead.meaning.unknown):
+                candidates = islice(heads.Candidates(self.desk, self.head, ahead), MOST_FORESEEN)
+                found = find_likely(self.desk, candidates, ahead)
+                if found is None or found.fit.scale is not None:
+                    self._read_as_leading_to(side, ahead)
+                    return None
+                meaning = replace(found.known.meaning, freedom="none", is_sure=True)
+                return find(self.desk, [Known(meaning)], side)
+        return None
+
+    def _read_as_leading_to(self, side: Side, ahead: Side) -> None:
+        """In w ∝ S⁻¹d = (7, −5), any S fits the head, and only one fits the numbers."""
+        knowns = [Known(meaning) for meaning in side.plausible()]
+        if side.relation == "∝" and (found := find_likely(self.desk, knowns, ahead)):
+            side.offer([found.known.meaning])
+
+    def _held(self, side: Side, match: Match) -> Entry:
+        ledger, ref = self.desk.ledger, match.known.meaning.form
+        comment = explanation.on_match(self.desk, match, self.head.form)
+        if self.subject is None:
+            self._settle(match.known, match.meaning, is_scaled=match.fit.scale is not None)
+            roots.note_equation(self.desk, self.head, match)
+        elif match.fit.scale is not None:
+            self.is_scaled, self.knowns, self.precise = True, [], None
+        if match.outlook.verdict == Verdict.FOLLOWS and isinstance(ref, Ref):
+            ledger.record(ref, Values(attempt(match.outlook.sheet, ref)))
+        ledger.adopt(match.outlook.conventions)
+        is_formula = bool(refs_in(match.meaning.form)) and match.outlook.verdict.is_right
+        floor = match.known.floor if is_formula else match.verdict
+        self._advance(side, Known(match.meaning, floor, match.is_rounded), match)
+        return Entry(side.line, match.verdict, comment, self._refs())
+
+    def _settle(self, known: Known, value: Meaning, is_scaled: bool) -> None:
+        """Once a chain has a value, it keeps its scale."""
+        self.subject, self.is_scaled = known.meaning, is_scaled
+        self.knowns = (
+            []
+            if is_scaled
+            else [Known(Meaning(known.meaning.form, unknown=known.meaning.unknown), known.floor)]
+        )
+        roots.remember(self.desk, self.head, value, known.meaning)
+
+    def _advance(self, side: Side, known: Known, match: Match | None) -> None:
+        """A direction in plain numbers may still be rescaled: a = (26, 12) = (13, 6)."""
+        form = known.meaning.form
+        freedom = self.subject.freedom if self.subject and is_literal(form) else "none"
+        self.knowns.append(
+            known._replace(meaning=Meaning(form, freedom=freedom, unknown=known.meaning.unknown))
+        )
+        self.previous, self.last = side, match
+        side.offer([known.meaning])
+        if not known.is_rounded and (match is None or not refs_in(form)):
+            self.precise = form
+        self.desk.note_numerals(form, known.is_rounded)
+
+    def _refs(self) -> tuple[Ref, ...]:
+        form = self.subject.form if self.subject else None
+        return (form,) if isinstance(form, Ref) and is_registered(form) else ()
+
+    def _suited(self, knowns: list[Known], side: Side) -> Pairs:
+        pairs = [(known, meaning) for known in knowns for meaning in side.plausible(4)]
+        return [(k, m) for k, m in pairs if suits(self.desk, k.meaning, m)]
+
+    def _failed(self, side: Side, knowns: list[Known]) -> Entry:
+        if side.relation == "∝" and outline(self.desk, side.meaning.form) == NUMBER:
+            return unchecked(side.line, "no-claim")
+        if self.subject is None and heads.is_call(self.head):
+            self.is_over = True
+            return unchecked(side.line, "unsure-names")
+        suited = self._suited(knowns, side)
+        is_named = self.subject is None and heads.is_named(self.head)
+        if entry := definitions.in_passing(self.desk, knowns, self.previous, side, is_named):
+            return entry
+        if entry := self._as_equation(side, is_named, bool(suited)):
+            self.is_over = True
+            return entry
+        return (
+            self._named(side, knowns, suited) if is_named else self._unnamed(side, knowns, suited)
+        )
+
+    def _as_equation(self, side: Side, is_named: bool, is_suited: bool) -> Entry | None:
+        """D² = 3.56 gives a value. Only with a reject cost can f(x) = 1.39 be a boundary."""
+        desk, is_long = self.desk, len(self.sides) > 2
+        is_value = is_named and is_suited and refs_in(self.head.meaning.form)
+        if is_value and is_particular(side.meaning.form) and desk.key.problem.reject_cost is None:
+            return None
+        if not conditions.may_be_one(desk, self.previous, side, is_long):
+            return None
+        is_open = not is_suited or outline(desk, side.meaning.form).variables
+        is_certain = not is_named or bool(heads.is_variable(self.head) and is_open)
+        return conditions.judge(desk, self.statement, (self.previous, side), is_certain=is_certain)
+
+    def _unnamed(self, side: Side, knowns: list[Known], suited: Pairs) -> Entry:
+        desk, left, right = self.desk, knowns[0].meaning, side.meaning
+        if unknown := heads.unknown_names(left, right):
+            self.is_over = self.subject is None
+            return unchecked(side.line, "unknown-name", name=unknown)
+        if side.relation == "≈" and not (decimals(right.form) or is_literal(right.form)):
+            return unchecked(side.line, "roughly")
+        if not suited and outline(desk, left.form).size != outline(desk, right.form).size:
+            return unchecked(side.line, "undefined", why="the sides differ in size")
+        ours, theirs = (outline(desk, meaning.form).variables for meaning in (left, right))
+        if not (suited or theirs <= ours):
+            return unchecked(side.line, "unsure-names")
+        found = mistakes.examine(desk, suited or [(knowns[0], right)], side, self.has_slipped)
+        if found.known.meaning.is_sure or found.known.meaning.unknown or found.diagnosis.weight:
+            return self._wrong(side, found)
+        return unchecked(side.line, "unsure-names")
+
+    def _named(self, side: Side, knowns: list[Known], suited: Pairs) -> Entry:
+        """The first link fails: a mistake in a known quantity, or else a definition."""
+        desk, head, unknown = self.desk, self.head, side.meaning.unknown
+        if unknown and any(heads.is_sure(self.statement, known) for known in knowns):
+            return unchecked(side.line, "unknown-name", name=tuple(dict.fromkeys(unknown)))
+        found = None if unknown else self._mistake(side, suited)
+        if found and self._is_meant(side, found):
+            return self._wrong(side, found)
+        if not suited and head.form in desk.glossary.bound and desk.glossary.is_function(head.form):
+            return unchecked(side.line, "no-such-equation")
+        if match := identify(desk, side):
+            return self._held(side, match)
+        side.offer([self._as_continued(side)])
+        self.subject = Meaning(formula_cell(side.meaning.form))
+        self._advance(side, Known(side.meaning), None)
+        self.precise = None
+        return definitions.judge(desk, self.statement, self.sides, found)
+
+    def _mistake(self, side: Side, suited: Pairs) -> mistakes.Mistake | None:
+        """In a sure meaning of the name, unless a slip convicts an unsure one."""
+        found = mistakes.examine(self.desk, suited, side) if suited else None
+        sure = [pair for pair in suited if pair[0].meaning.is_sure]
+        if found and sure and not (found.known.meaning.is_sure or found.is_convincing(side)):
+            return mistakes.examine(self.desk, sure, side)
+        return found
+
+    def _is_meant(self, side: Side, found: mistakes.Mistake) -> bool:
+        """With no slip to show for it, a letter may be the author's name for something else."""
+        meant, is_explained = found.known.meaning, found.diagnosis.weight == KNOWN
+        if getattr(meant.form, "quantity", None) is point and not is_literal(side.meaning.form):
+            return False
+        if meant.is_captioned and is_explained and not cues.is_defining(self.statement):
+            return True
+        if not heads.is_sure(self.statement, found.known):
+            is_place = heads.is_variable(self.head) and cues.is_defining(self.statement)
+            if is_place or not found.is_convincing(side):
+                return False
+            is_chance = getattr(meant.form, "quantity", None) is error  # P may be one class's
+            return not (is_chance and heads.is_letter(self.head) and identify(self.desk, side))
+        if is_explained or not heads.is_letter(self.head):
+            return True
+        if isinstance(side.meaning.form, Ref) or identify(self.desk, side):
+            return False
+        return bool(found.slips) or not heads.is_borrowed(self.desk, self.head, meant)
+
+    def _as_continued(self, side: Side) -> Meaning:
+        """In a = wᵀx + w₀ = −0.0055, the number shows that x is the given point."""
+        knowns = [Known(meaning) for meaning in side.plausible()]
+        found = find(self.desk, knowns, self.sides[2]) if knowns[1:] and self.sides[2:] else None
+        return found.known.meaning if found else side.meaning
+
+    def _wrong(self, side: Side, found: mistakes.Mistake) -> Entry:
+        if self.desk.is_supposing:
+            return unchecked(side.line, "supposing")
+        if not (found.meaning.is_sure or found.meaning.unknown or found.diagnosis.weight):
+            return unchecked(side.line, "unsure-names")
+        if self.subject is None:
+            self._settle(found.known, found.meaning, found.known.meaning.freedom != "none")
+        found.diagnosis.adopt(self.desk.ledger, self._refs())
+        self._advance(
+            side, Known(found.meaning, Verdict.FOLLOWS, found.unrounded is not None), None
+        )
+        self.precise, self.has_slipped = found.unrounded or self.precise, True
+        if not found.diagnosis.is_new(self.desk.ledger, self._refs()):
+            return Entry(
+                side.line, Verdict.FOLLOWS, (note("same-slip"), *found.comment), self._refs()
+            )
+        return Entry(side.line, Verdict.WRONG, found.comment, self._refs(), found.slips)

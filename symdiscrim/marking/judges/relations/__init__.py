@@ -1,0 +1,1 @@
+"""Equations and inequalities, which state a boundary, a region or a comparison."""

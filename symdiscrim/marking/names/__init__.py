@@ -1,1 +1,0 @@
-"""What the author's names stand for."""

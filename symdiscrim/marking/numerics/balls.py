@@ -1,0 +1,204 @@
+"""The value of a Form at one point, as balls: numbers with rigorous bounds on their error.
+
+At this precision two exact values overlap only if they are equal, so no tolerance is needed. A
+rounded numeral is a wide ball, which carries its uncertainty through the arithmetic.
+"""
+
+import random
+import re
+from collections.abc import Callable, Mapping, Set
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+import sympy as sp
+from flint import arb, arb_mat, fmpq
+
+from symdiscrim.core.errors import Undefined
+from symdiscrim.core.forms import Chain, Form, Num, Op, Text, Value
+from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.symbols import Phi
+from symdiscrim.marking.numerics.arithmetic import (
+    CONSTANTS,
+    OF_SYMPY,
+    ON_MATRICES,
+    ON_SCALARS,
+    Ball,
+    require_scalars,
+    squeezed,
+)
+
+USUAL_BITS, MOST_BITS = 400, 4096  # the second is more than the longest numeral that is read
+MOST_TERMS = 400
+NOTHING: frozenset[Num] = frozenset()
+
+
+class Point:
+    """Values for the symbols. One that is not `given` gets a seeded value times its `scale`.
+
+    With `table`, Φ is read as from a printed table, after adding this much to 100|z|.
+    """
+
+    def __init__(
+        self,
+        given: Mapping[sp.Symbol, Any],
+        seed: int = 0,
+        scale: Callable[[sp.Symbol], Any] = lambda symbol: 1,
+        table: float | None = None,
+    ) -> None:
+        self.given, self.seed, self.scale, self.table = given, seed, scale, table
+        self._known: dict[Any, Ball] = {}
+
+    def moved(self, values: Mapping[sp.Symbol, Any]) -> "Point":
+        return Point({**self.given, **values}, self.seed, self.scale, self.table)
+
+    def coordinate(self, symbol: sp.Symbol) -> Any:
+        if symbol in self.given:
+            return self.given[symbol]
+        return _drawn(symbol.name, self.seed) * self.scale(symbol)
+
+    def measure(self, form: Form, loose: Set[Num] = NOTHING) -> Ball:
+        """Each numeral in `loose` stands for all that would be rounded or cut off to it."""
+        if isinstance(form, Num):
+            return widened(form.value) if form in loose else _ball(form.value)
+        if isinstance(form, Value):
+            return self.of(form.value)
+        if not isinstance(form, Op):
+            raise Undefined(why="it is not a number")
+        if form.head == "cases":
+            return self._case(form, loose)
+        args = [self.measure(arg, loose) for arg in form.args]
+        if form.head in ON_MATRICES:
+            return squeezed(ON_MATRICES[form.head](*args))
+        if form.head not in (*ON_SCALARS, "Phi"):
+            raise Undefined(why="it is not a number")
+        require_scalars(args)
+        return self._phi(*args) if form.head == "Phi" else ON_SCALARS[form.head](*args)
+
+    def of(self, value: Any) -> Ball:
+        """An exact value of the sheet."""
+        if not isinstance(value, sp.Basic):
+            if isinstance(value, arb | int):
+                return arb(value)
+            raise Undefined(why="it is not a number")
+        if value not in self._known:
+            self._known[value] = self._converted(value)
+        return self._known[value]
+
+    def holds(self, condition: Form) -> bool:
+        """Whether a chain of inequalities, or each of a list, surely holds."""
+        if isinstance(condition, Text):
+            return True
+        if not isinstance(condition, Chain):
+            return isinstance(condition, Op) and all(map(self.holds, condition.args))
+        values = [self.measure(operand) for operand in condition.operands]
+        links = zip(values, condition.relations, values[1:], strict=False)
+        return all(a < b if sign in "<≤" else a > b and sign in ">≥" for a, sign, b in links)
+
+    def _case(self, cases: Op, loose: Set[Num]) -> Ball:
+        rows = (row.args for row in cases.args if isinstance(row, Op))
+        return next((self.measure(v, loose) for v, when in rows if self.holds(when)), arb.nan())
+
+    def _phi(self, z: arb) -> arb:
+        if self.table is None:
+            return (-z / arb(2).sqrt()).erfc() / 2
+        listed = (abs(z.mid()) * 100 + self.table + 2**-30).floor() / 100 * z.mid().sgn()
+        return arb((-listed / arb(2).sqrt()).erfc() / 2, 5e-5)
+
+    def _converted(self, value: sp.Basic) -> Ball:
+        if isinstance(value, Matrix):
+            return squeezed(arb_mat([[self.of(entry) for entry in row] for row in value.tolist()]))
+        if value.is_Rational:
+            return arb(fmpq(int(value.p), int(value.q)))
+        if value.is_Symbol:
+            return self.of(self.coordinate(value))
+        if value.is_Float:
+            return _estimate(value, max(2.0 ** (8 - value._prec), 1e-9 * (value._prec <= 64)))
+        if value in CONSTANTS:
+            return CONSTANTS[value]()
+        return self._applied(value)
+
+    def _applied(self, value: sp.Basic) -> Ball:
+        if isinstance(value, Phi):
+            return self._phi(self.of(value.args[0]))
+        if isinstance(value, sp.Piecewise):
+            return next((self.of(v) for v, when in value.args if self._is_true(when)), arb.nan())
+        if isinstance(value, sp.Sum):
+            return self._series(value.function, *value.limits[0])
+        if isinstance(value, sp.Integral):
+            return self._integral(value.function, *value.limits[0])
+        if type(value) in OF_SYMPY:
+            return OF_SYMPY[type(value)](*map(self.of, value.args))
+        return self._by_sympy(value)
+
+    def _series(self, term: sp.Expr, n: sp.Symbol, first: sp.Expr, last: sp.Expr) -> arb:
+        """An endless one only if its terms have died away."""
+        if not first.is_Integer or not (last.is_Integer or last == sp.oo) or term.is_Matrix:
+            return arb.nan()
+        end = min(last, first + MOST_TERMS)
+        found = [self.moved({n: i}).of(term) for i in range(first, end + 1)]
+        if end < last and not abs(found[-1]) < 1e-60:
+            return arb.nan()
+        return sum(found, arb(0, 1e-50 * bool(end < last)))
+
+    def _integral(self, integrand: sp.Expr, x: sp.Symbol, *ends: sp.Expr) -> arb:
+        """By quadrature, whose own estimate of its error is not rigorous."""
+
+        def height(place: float) -> float:
+            return float(self.moved({x: arb(float(place))}).of(integrand))
+
+        value, error = mpmath.quad(height, [float(self.of(end)) for end in ends], error=True)
+        return arb(float(value), float(100 * error + 1e-12 * abs(value)))
+
+    def _is_true(self, condition: sp.Basic) -> bool:
+        if condition.is_Relational:
+            left, right = map(self.of, condition.args)
+            return bool(left < right if "<" in condition.rel_op else left > right)
+        found = map(self._is_true, condition.args)
+        return any(found) if isinstance(condition, sp.Or) else all(found)
+
+    def _by_sympy(self, value: sp.Basic) -> arb:
+        """Roots of polynomials, and rarer functions."""
+        place = {x: sp.Float(self.of(x).str(40, radius=False), 40) for x in value.free_symbols}
+        digits = 40
+        estimate = value.subs(place).evalf(digits) if isinstance(value, sp.Expr) else sp.nan
+        if (
+            not estimate.is_Number
+            or estimate is sp.nan
+            or (estimate.is_Float and estimate._prec < 30)
+        ):
+            return arb.nan()
+        return _estimate(sp.Float(estimate, digits), 10.0 ** (5 - digits))
+
+
+def precision(text: str) -> int:
+    """Bits enough to tell apart any two numbers that this text can write."""
+    return MOST_BITS if re.search(r"\d{30}|(\^|\*\*|\de|exp)\W{0,3}\d\d", text) else USUAL_BITS
+
+
+def is_defined(ball: arb) -> bool:
+    return bool(ball.is_finite() or (ball.is_exact() and not ball.is_nan()))
+
+
+def widened(numeral: Decimal) -> arb:
+    """From half a unit below the last digit (rounded) to just short of one above (cut off)."""
+    unit = _ball(Decimal(1).scaleb(int(numeral.as_tuple().exponent)))
+    if not numeral:
+        return arb(0, 0.999999) * unit
+    return _ball(numeral) + arb(0.2499995, 0.7499995 + 1e-8) * unit
+
+
+def _ball(numeral: Decimal) -> arb:
+    top, bottom = numeral.as_integer_ratio()
+    return arb(top) if bottom == 1 else arb(fmpq(top, bottom))
+
+
+def _estimate(value: sp.Float, error: float) -> arb:
+    exact = sp.Rational(value)
+    return arb(fmpq(int(exact.p), int(exact.q))) * arb(1, error)
+
+
+@lru_cache(maxsize=4096)
+def _drawn(name: str, seed: int) -> sp.Rational:
+    return sp.Rational(random.Random(f"{name} {seed}").randrange(300_000, 2_500_000), 999_983)

@@ -1,0 +1,44 @@
+"""The text of a script, within the limits."""
+
+import re
+import unicodedata
+from os import PathLike
+from pathlib import Path
+
+from symdiscrim.core.errors import InputError
+
+File = str | PathLike[str]
+LARGEST_WORK = 2_000_000  # bytes
+MOST_LINES = 5000
+NOT_WORK = (".html", ".htm", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".ipynb")
+SAVE_AS_TEXT = "Save it as LaTeX, Markdown or plain text, with the encoding UTF-8."
+
+
+def read_work(path: File) -> str:
+    name = str(path)
+    if Path(path).suffix.lower() == ".toml":
+        raise InputError(
+            name, "this is a problem file", "Name the work after it: check PROBLEM WORK."
+        )
+    if (suffix := Path(path).suffix.lower()) in NOT_WORK:
+        raise InputError(name, f"work cannot be read from a {suffix} file", SAVE_AS_TEXT)
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(LARGEST_WORK + 1)
+        if len(content) > LARGEST_WORK:
+            why = f"the file is larger than the limit of {LARGEST_WORK} bytes"
+            raise InputError(name, why, "Check it in parts.")
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(name, "it is not text in UTF-8", SAVE_AS_TEXT) from None
+    except OSError as error:
+        why = f"cannot be read ({error.strerror})"
+        raise InputError(name, why, "Check the name and the folder.") from None
+
+
+def normalised(text: str, name: str) -> str:
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
+    if max(text.count("\n"), text.count("\\begin")) > MOST_LINES:
+        why = f"it is longer than the limit of {MOST_LINES} lines"
+        raise InputError(name, why, "Check it in parts.")
+    return text
