@@ -22,8 +22,8 @@ from symdiscrim.exams.grading.script_marks import Result, mark_script
 from symdiscrim.exams.grading.scripts import script_files
 from symdiscrim.exams.output.spreadsheet import Number, spreadsheet
 from symdiscrim.exams.scheme import plain, total
+from symdiscrim.marking import File
 
-File = str | PathLike[str]
 LONGEST_NAME = 200  # bytes
 
 
