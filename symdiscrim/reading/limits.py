@@ -24,3 +24,11 @@ DEEPEST_VALUE = 14  # sums, products, powers and functions inside one another, o
 MOST_DIGITS_UNDER_A_ROOT = 60
 FARTHEST_TAIL = 20  # the argument of Phi or erf
 MOST_TRIALS = 5000  # of a binomial distribution
+
+# One table
+LARGEST_TABLE = 200 * 2**20  # bytes
+LONGEST_LINE = 1_000_000  # characters
+MOST_CELLS = 20_000_000
+MOST_COLUMNS = 2_000
+MOST_COLUMNS_USED = 500
+MOST_CELL_DIGITS = 100  # in a number, and in the zeros that its exponent stands for

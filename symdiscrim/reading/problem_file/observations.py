@@ -132,8 +132,6 @@ class Observations:
     def _source(self, value: Any) -> Any:
         if not isinstance(value, str | PathLike):
             return value
-        if "\0" in str(value):
-            raise InputError(quoted(str(value)), "a file's name cannot hold a null character")
         self.sources.append(self.folder / value)
         return self.sources[-1]
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.reading import limits
+from symdiscrim.reading.files import content_of
 from symdiscrim.reading.notation.tokens import fold
 
 _STRING_OR_COMMENT = (
@@ -62,15 +63,8 @@ def read_source(path: str | PathLike[str]) -> dict[str, Any]:
 
 
 def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            content = file.read(limits.LARGEST_FILE + 1)
-    except (OSError, ValueError) as error:
-        why = f"cannot be read ({getattr(error, 'strerror', error)})"
-        raise InputError(str(path), why, "Check the name and the folder.") from None
-    if len(content) > limits.LARGEST_FILE:
-        why = f"the file is larger than the limit of {limits.LARGEST_FILE} bytes"
-        raise InputError(str(path), why, 'Put the rows in a table, and write data = "table.csv".')
+    fix = 'Put the rows in a table, and write data = "table.csv".'
+    content = content_of(path, limits.LARGEST_FILE, fix)
     try:
         return re.sub(r"\r\n?", "\n", content.decode("utf-8-sig"))
     except UnicodeDecodeError as error:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from symdiscrim.reading.limits import MOST_CELL_DIGITS
+
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"})
 PLAIN = r"[+-]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?+[0-9]++)?+"
 
@@ -29,7 +31,6 @@ _DIGITS = {
     )
     for mark, group in (".,", ",.")
 }
-LONGEST_NUMBER = 100  # characters
 
 
 class Spelling(NamedTuple):
@@ -66,7 +67,7 @@ def spelling(cell: str) -> Spelling:
     text = in_ascii(cell).strip().removeprefix("'")
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1]}"
-    found = _DRESSED.fullmatch(text) if len(text) <= LONGEST_NUMBER else None
+    found = _DRESSED.fullmatch(text) if len(text) <= MOST_CELL_DIGITS else None
     if found is None or (found["sign"] and found["late_sign"]):
         return Spelling(None, None)
     return Spelling(_plain(found, "."), _plain(found, ","))

@@ -10,6 +10,7 @@ from typing import Any
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.rows import Rows
 from symdiscrim.core.steps import Say
+from symdiscrim.reading.limits import MOST_COLUMNS_USED
 from symdiscrim.reading.tables.cells import quoted
 from symdiscrim.reading.tables.columns import column_named, listing, variables_in
 from symdiscrim.reading.tables.grids import Reading, check_indexes, grid_of, texts
@@ -18,7 +19,6 @@ from symdiscrim.reading.tables.layout import Column, Table, table_in
 from symdiscrim.reading.tables.numbers import exact_rows
 
 AS_FOUND = Reading()
-MOST_COLUMNS_USED = 500
 
 
 @dataclass(frozen=True)

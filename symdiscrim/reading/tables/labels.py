@@ -12,6 +12,7 @@ from symdiscrim.reading.limits import MOST_CLASSES
 from symdiscrim.reading.tables.cells import MISSING, folded, quoted, trimmed
 from symdiscrim.reading.tables.layout import TOTAL, Column, Table
 
+MOST_SPELLINGS = 20 * MOST_CLASSES  # more are refused without being compared
 UNKNOWN = {".", "unknown", "unclassified", "不明", "未知", "待判", "待判样品", "неизвестно"}
 _ERROR = re.compile(r"#(?:[^\W\d_]{3,}[!?]|(?:DIV|ДЕЛ)/0!)|Err:\d{3}")  # of a spreadsheet
 _LATIN_LOOKS = str.maketrans("авекмнорстух", "abekmhopctyx")
@@ -20,9 +21,9 @@ _LATIN_LOOKS = str.maketrans("авекмнорстух", "abekmhopctyx")
 def labels_in(table: Table, column: Column) -> list[str]:
     """Each row's label, as first spelt; empty where it has none."""
     cells = column.cells
-    typed = {
-        cell: re.sub(r"^(-?\d+)[.,]0+$", r"\1", trimmed(cell)) for cell in dict.fromkeys(cells)
-    }
+    distinct = dict.fromkeys(cells)
+    _check_count(table, column, len(distinct), MOST_SPELLINGS)
+    typed = {cell: re.sub(r"^(-?\d+)[.,]0+$", r"\1", trimmed(cell)) for cell in distinct}
     blanks = MISSING | UNKNOWN | (set() if "+" in map(folded, typed) else {"-", "—"})
     spelt: dict[str, str] = {}
     label_of = {}
@@ -37,15 +38,19 @@ def labels_in(table: Table, column: Column) -> list[str]:
         if (is_blank := folded(label) in blanks) and label:
             table.remark("no_class", label=label)
         label_of[cell] = "" if is_blank else spelt.setdefault(narrow(label), label)
-    if len(spelt) > MOST_CLASSES:
-        why = f"it holds {len(spelt):,} labels, and at most {MOST_CLASSES} classes are allowed"
-        raise InputError(table.where(column), why, "Name the column that holds the classes.")
+    _check_count(table, column, len(spelt), MOST_CLASSES)
     labels = [label_of[cell] for cell in cells]
     if table.grid.is_workbook and "" in typed:
         table.remark("empty_class", count=cells.count(""), row=table.numbers[cells.index("")])
     _notice_lookalikes(table, column, labels)
     _refuse_bare_labels(table, column, set(spelt.values()))
     return labels
+
+
+def _check_count(table: Table, column: Column, count: int, most: int) -> None:
+    if count > most:
+        why = f"it holds {count:,} labels, past the limit of {MOST_CLASSES} classes"
+        raise InputError(table.where(column), why, "Name the column that holds the classes.")
 
 
 def narrow(label: str) -> str:

@@ -15,7 +15,6 @@ from symdiscrim.reading.tables.grids import HEAD, Grid, check_size
 
 Row = tuple[int, Sequence[str]]  # its number, and its cells
 
-MOST_COLUMNS = 2_000
 MOST_SUMMARIES = 8  # rows
 TOTAL = re.compile(r"((grand|sub)? ?totals?|sum|mean|[合小总総]?[計计]|итого|всего|сумма):?", re.I)
 _AVERAGE = re.compile(r"(average|平均[値值]?|均值|среднее):?", re.I)
@@ -60,7 +59,7 @@ def table_in(grid: Grid, heading: str) -> Table:
     rows: Iterator[Row] = enumerate(grid.rows, 0 if grid.has_header else 1)
     if is_file := grid.has_header is None:
         rows = (row for row in rows if any(map(str.strip, row[1])))
-    head = [_within_width(grid, row) for row in islice(rows, HEAD)]
+    head = [_within_limits(grid, row) for row in islice(rows, HEAD)]
     start = _start(head, heading) if is_file else int(bool(grid.has_header))
     if len(head) <= start:
         raise InputError(grid.name, "the table has no rows", "Put an observation on each row.")
@@ -75,10 +74,8 @@ def table_in(grid: Grid, heading: str) -> Table:
     return table
 
 
-def _within_width(grid: Grid, row: Row) -> Row:
-    if len(row[1]) > MOST_COLUMNS:
-        why = f"the table has more than {MOST_COLUMNS:,} columns"
-        raise InputError(grid.name, why, "Put each observation on a row, not in a column.")
+def _within_limits(grid: Grid, row: Row) -> Row:
+    check_size(grid.name, 1, len(row[1]))
     return row
 
 
@@ -145,10 +142,10 @@ def _cut_summaries(table: Table) -> None:
 
 def _fill(table: Table, names: list[str], rows: Iterator[Row]) -> None:
     width = len(names)
+    check_size(table.grid.name, table.grid.height, width)
     pieces: list[list[str]] = [[] for _ in names]
     while batch := list(islice(rows, 500)):
         table.numbers += [number for number, _ in batch]
-        check_size(table.grid.name, len(table.numbers) * width)
         even = [row[1] if len(row[1]) == width else _evened(table, row, width) for row in batch]
         for piece, cells in zip(pieces, zip(*even, strict=True), strict=True):
             piece.append("\n".join(cells))

@@ -11,19 +11,19 @@ from numpy.typing import NDArray
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.rows import Rows
-from symdiscrim.reading.tables.cells import LONGEST_NUMBER, quoted
+from symdiscrim.reading.limits import MOST_CELL_DIGITS
+from symdiscrim.reading.tables.cells import quoted
+from symdiscrim.reading.tables.decimal_marks import DecimalMarks
 from symdiscrim.reading.tables.layout import Column, Table
-from symdiscrim.reading.tables.notation import Notation
 
-LARGEST_POWER = 100  # of ten, up or down
 Scaled = tuple[NDArray[Any], int]  # numerators, and their denominator
 
 
 def exact_rows(table: Table, columns: Sequence[Column], mark: str | None) -> tuple[Rows, bool]:
     """The columns' values, and whether any was typed as a decimal."""
-    notation, scaled, decimals = Notation(table, columns, mark), [], False
+    marks, scaled, decimals = DecimalMarks(table, columns, mark), [], False
     for column in columns:
-        text = notation.plain(column)
+        text = marks.plain(column)
         scaled.append((_fractions if "/" in text else _decimals)(text, table, column))
         decimals |= "." in text or (scaled[-1][1] > 1 and "/" not in text)
     numerators, denominators = zip(*scaled, strict=True)
@@ -32,24 +32,24 @@ def exact_rows(table: Table, columns: Sequence[Column], mark: str | None) -> tup
 
 def _decimals(text: str, table: Table, column: Column) -> Scaled:
     """Digits and exponents are read as one run of integers; the points give the places."""
-    text = text.lower() + "\n"
-    codes = np.frombuffer(text.encode(), np.uint8)
-    ends = np.flatnonzero((codes == ord("\n")) | (codes == ord("e")))
-    points = np.flatnonzero(codes == ord("."))
-    is_power = np.roll(codes[ends] == ord("e"), 1)
+    content = f"{text}\n".encode()
+    codes = np.frombuffer(content, np.uint8)
+    ends = np.flatnonzero((codes == ord("\n")) | (codes > ord("9")))  # e or E
+    is_power = np.roll(codes[ends] > ord("9"), 1)
     owner = np.cumsum(~is_power) - 1  # the row of each integer
-    _refuse_extreme(table, column, owner[np.diff(ends, prepend=-1) > LONGEST_NUMBER + 1])
-    integers = _integers(text.replace(".", "").replace("e", "\n"))
-    _refuse_extreme(table, column, owner[is_power][abs(integers[is_power]) > LARGEST_POWER])
-    powers = np.zeros(owner[-1] + 1, np.int64)
+    _refuse_extreme(table, column, owner[np.diff(ends, prepend=-1) > MOST_CELL_DIGITS + 1])
+    integers = _integers(content.replace(b".", b"").replace(b"e", b"\n").replace(b"E", b"\n"))
+    _refuse_extreme(table, column, owner[is_power][abs(integers[is_power]) > MOST_CELL_DIGITS])
+    points = np.flatnonzero(codes == ord("."))
     pointed = np.searchsorted(ends, points)
+    powers = np.zeros(owner[-1] + 1, np.int64)
     powers[owner[pointed]] = points + 1 - ends[pointed]
     powers[owner[is_power]] += integers[is_power].astype(np.int64)
     places = max(-int(powers.min()), 0)
     return _shifted(integers[~is_power], powers + places), 10**places
 
 
-def _integers(lines: str) -> NDArray[Any]:
+def _integers(lines: bytes) -> NDArray[Any]:
     integers = np.fromstring(lines, np.int64, sep="\n")
     if integers.min() > -(10**18) and integers.max() < 10**18:
         return integers
@@ -69,7 +69,7 @@ def _fractions(text: str, table: Table, column: Column) -> Scaled:
     numerators, denominator = _decimals("\n".join(tops), table, column)
     divisors, common = [int(bottom or 1) for bottom in bottoms], 1
     for i, divisor in enumerate(divisors):
-        if (common := lcm(common, divisor)) > 10**LARGEST_POWER:
+        if (common := lcm(common, divisor)) > 10**MOST_CELL_DIGITS:
             _refuse_extreme(table, column, np.array([i]))
     factors = np.array([common // divisor for divisor in divisors], dtype=object)
     return numerators * factors, denominator * common
@@ -77,5 +77,5 @@ def _fractions(text: str, table: Table, column: Column) -> Scaled:
 
 def _refuse_extreme(table: Table, column: Column, rows: NDArray[Any]) -> None:
     if len(rows):
-        why = f"{quoted(column.cells[rows[0]])} takes more than {LARGEST_POWER} digits"
+        why = f"{quoted(column.cells[rows[0]])} is past the limit of {MOST_CELL_DIGITS} digits"
         raise InputError(table.where(column, rows[0]), why, "Round it, or change the unit.")

@@ -5,8 +5,8 @@ import datetime
 import pytest
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.reading.tables import Reading, grids, read_data
-from tests.tables.views import classes, entries, remarks
+from symdiscrim.reading.tables import Reading, read_data
+from tests.reading.tables.views import classes, entries, remarks
 
 CLEAN = "x,y,k\n1.5,-2,b\n0.1,30,a\n2,4.25,b\n7,8,a\n"
 EXPECTED = {"b": [["3/2", "-2"], ["2", "17/4"]], "a": [["1/10", "30"], ["7", "8"]]}
@@ -129,6 +129,7 @@ def test_no_header(read):
         (CLEAN.replace("0.1", "0,1"), 'row 3: "a" stands beyond'),
         (CLEAN.replace("30,a", '30,"a'), "line 3: a quotation mark is not closed"),
         (CLEAN.replace("8,a", '8,"a'), "line 5: a quotation mark is not closed"),
+        (CLEAN.replace("8,a\n", '8,"a'), "line 5: a quotation mark is not closed"),
         ("x,k\n1,5,a\n3,4,a\n5,1,b\n6,9,b\n", "row 2: .* stands beyond"),
         (CLEAN.replace("2,4.25", "9,9,Subtotal\n2,4.25"), "row 4, column k: .* totals"),
         (CLEAN.replace("1.5,-2,b", "NA,NA,"), "row 2, column x: the value is missing"),
@@ -142,23 +143,8 @@ def test_refusals(read, text, message):
         read(text)
 
 
-def test_limits(read, monkeypatch):
-    monkeypatch.setattr(grids, "MOST_CELLS", 11)
-    with pytest.raises(InputError, match="more than 11 cells"):
-        read(CLEAN)
-    monkeypatch.setattr(grids, "LARGEST_FILE", 10)
-    with pytest.raises(InputError, match="larger than"):
-        read(CLEAN)
-
-
-def test_limits_of_width(read):
-    with pytest.raises(InputError, match="line 2: the line is longer than 1,000,000"):
-        read("x,k\n" + "1," * 500_001)
-    with pytest.raises(InputError, match="more than 2,000 columns"):
-        read("x,k\n" + "1," * 2001)
+def test_only_the_columns_in_use_count_as_variables():
     wide = {f"x{j}": [1, 5, 2, 3] for j in range(501)} | {"k": list("aabb")}
-    with pytest.raises(InputError, match="501 variables, past the limit of 500"):
-        read_data(wide, "k")
     assert read_data(wide, "k", ["x7"]).variables == ("x7",)
 
 
@@ -217,10 +203,10 @@ def test_a_formula_that_gives_no_class(tmp_path, read):
     assert remarks(read_data(saved_with("=B2"), "k")) == [("empty_class", 1, 3)]
 
 
-def test_workbook_refusals(workbook, saved):
+def test_workbook_refusals(workbook, save):
     with pytest.raises(InputError, match="row 4, column day"):
         read_data(workbook, "k", ["day"])
     with pytest.raises(InputError, match="Its sheets are About, Data"):
         read_data(workbook, "k", reading=Reading(sheet="Results"))
     with pytest.raises(InputError, match="cannot be opened"):
-        read_data(saved(CLEAN, name="text.xlsx"), "k")
+        read_data(save(CLEAN, name="text.xlsx"), "k")

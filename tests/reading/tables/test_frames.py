@@ -6,7 +6,7 @@ import pytest
 from symdiscrim.core.errors import InputError
 from symdiscrim.reading.problem_file import read_problem
 from symdiscrim.reading.tables import read_data
-from tests.tables.views import entries
+from tests.reading.tables.views import entries
 
 pd = pytest.importorskip("pandas")
 FRAME = pd.DataFrame({"x": [1, 5, 2, 8, 6], "y": [4, 2, 7, 3, 3], "k": list("aabbb")})

@@ -5,7 +5,7 @@ import pytest
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.reading.tables import Reading, read_data, read_points
-from tests.tables.views import classes, entries, remarks
+from tests.reading.tables.views import classes, entries, remarks
 
 
 def values(cells, decimal=None):
@@ -59,7 +59,7 @@ def test_what_may_be_a_date_or_a_pair_gets_a_remark(read, cell):
 
 @pytest.mark.parametrize("cell", ["1e999999999", "1e-101", "9" * 5000, "1e" + "9" * 30])
 def test_extreme_numbers_are_refused(cell):
-    with pytest.raises(InputError, match=r"row 2, column x: .* more than 100 digits"):
+    with pytest.raises(InputError, match=r"row 2, column x: .* limit of 100 digits"):
         values(["1", cell])
 
 

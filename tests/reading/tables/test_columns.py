@@ -8,7 +8,7 @@ import pytest
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.reading.tables import read_data, read_points, read_test
-from tests.tables.views import classes, entries, remarks
+from tests.reading.tables.views import classes, entries, remarks
 
 
 def with_column(name, cells):
@@ -155,22 +155,28 @@ def test_data_frames():
         ("New items\nid,u,v\n1,0.5,2\n2,3,4\n", []),
     ],
 )
-def test_points(saved, text, variables):
-    assert entries(read_points(saved(text), variables, 2).points) == [["1/2", "2"], ["3", "4"]]
+def test_points(save, text, variables):
+    assert entries(read_points(save(text, "t.csv"), variables, 2).points) == [
+        ["1/2", "2"],
+        ["3", "4"],
+    ]
 
 
-def test_one_column_of_points_with_decimal_commas(saved):
-    assert entries(read_points(saved("x\n1,5\n2,5\n"), ["x"], 1).points) == [["3/2"], ["5/2"]]
+def test_one_column_of_points_with_decimal_commas(save):
+    assert entries(read_points(save("x\n1,5\n2,5\n", "t.csv"), ["x"], 1).points) == [
+        ["3/2"],
+        ["5/2"],
+    ]
 
 
-def test_points_of_the_wrong_size(saved):
+def test_points_of_the_wrong_size(save):
     with pytest.raises(InputError, match="has 2 variable"):
-        read_points(saved("5,9,3\n8,2,7\n"), [], 2)
+        read_points(save("5,9,3\n8,2,7\n", "t.csv"), [], 2)
 
 
-def test_test_rows(saved):
-    dataset = read_test(saved("k,y,x\nb,1,2\n"), "k", ["a", "b"], ["x", "y"], 2)
+def test_test_rows(save):
+    dataset = read_test(save("k,y,x\nb,1,2\n", "t.csv"), "k", ["a", "b"], ["x", "y"], 2)
     assert classes(dataset) == {"b": [["2", "1"]]}
     for label, message in [("c", '"c" is not a class'), ("", "class is missing")]:
         with pytest.raises(InputError, match=message):
-            read_test(saved(f"k,x\nb,1\n{label},2\n"), "k", ["a", "b"], ["x"], 1)
+            read_test(save(f"k,x\nb,1\n{label},2\n", "t.csv"), "k", ["a", "b"], ["x"], 1)

@@ -16,11 +16,13 @@ SAMPLE = 300  # cells of a column that are searched for its decimal mark
 _PLAIN_LINES = re.compile(rf"(?:{PLAIN}\n)*+{PLAIN}")
 _GROUPED = r"(?:[+-]?+(?:[1-9][0-9]{0,2}+(?:[G ][0-9]{3})++|[0-9]++)(?:[M][0-9]++)?+\n)++"
 _GROUPED_LINES = {m: re.compile(_GROUPED.replace("M", m).replace("G", g)) for m, g in (".,", ",.")}
-_TWO_WAYS = re.compile(r"\n([+-]?[1-9][0-9]{0,2}[.,][0-9]{3})\n")
+_DOUBTFUL = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_TWO_WAYS = re.compile(rf"^{_DOUBTFUL}", re.MULTILINE)
+_ONE_WAY = re.compile(rf"^(?!{_DOUBTFUL})[^.,\n]*+[.,]", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Notation:
+class DecimalMarks:
     table: Table
     columns: Sequence[Column]
     stated: str | None  # the decimal mark
@@ -30,12 +32,21 @@ class Notation:
         text = in_ascii(column.text)
         if " " in text:
             text = "\n".join(map(str.strip, text.split("\n")))
-        marks, plain = [mark for mark in ".," if mark in text], text.replace(",", ".")
-        if len(marks) < 2 and _PLAIN_LINES.fullmatch(plain):
-            doubt = _TWO_WAYS.search(f"\n{text}\n")
-            if not doubt or self._mark(column, text.count("\n", 0, doubt.start())) in marks:
-                return plain
+        marks, plain = "".join(mark for mark in ".," if mark in text), text.replace(",", ".")
+        if (
+            len(marks) < 2
+            and _PLAIN_LINES.fullmatch(plain)
+            and self._is_decimal(marks, column, text)
+        ):
+            return plain
         return self._ungrouped(column, text) or self._cell_by_cell(column)
+
+    def _is_decimal(self, mark: str, column: Column, text: str) -> bool:
+        """A column's only mark is its decimal mark, unless 1,234 means something else here."""
+        if not mark or (mark == self.stated if self.stated else _ONE_WAY.search(text)):
+            return True
+        doubt = _TWO_WAYS.search(text)
+        return not doubt or self._mark(column, text.count("\n", 0, doubt.start())) == mark
 
     def _ungrouped(self, column: Column, text: str) -> str | None:
         """1,234.5 or 1 234,5 all the way down needs no look at each cell."""

@@ -1,0 +1,25 @@
+"""Files, data frames and arrays as rows of text."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from symdiscrim.reading import limits
+from symdiscrim.reading.files import content_of
+from symdiscrim.reading.tables.grids.frames import check_indexes, from_python, texts
+from symdiscrim.reading.tables.grids.grid import HEAD, Grid, Reading, check_size
+from symdiscrim.reading.tables.grids.text_files import from_text
+from symdiscrim.reading.tables.grids.workbooks import WORKBOOKS, from_workbook
+
+__all__ = ["HEAD", "Grid", "Reading", "check_indexes", "check_size", "grid_of", "texts"]
+
+
+def grid_of(data: Any, key: str, reading: Reading, heading: str) -> Grid:
+    """Of a workbook, the sheet named, or else the first that has a column `heading`."""
+    if not isinstance(data, str | PathLike):
+        return from_python(data, key)
+    path = Path(data)
+    content = content_of(path, limits.LARGEST_TABLE, "Use fewer rows or columns.")
+    if path.suffix.lower() in WORKBOOKS:
+        return from_workbook(content, path.name, reading.sheet, heading)
+    return from_text(content, path.name, reading.encoding, heading)

@@ -1,0 +1,59 @@
+"""Rows of text, wherever they came from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.steps import Say
+from symdiscrim.reading import limits
+
+HEAD = 100  # rows in which the header is sought
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a user may state about a file, where it cannot be told from the file itself."""
+
+    encoding: str | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError("decimal", f"{self.decimal} is no decimal mark", 'Write "." or ",".')
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Titles and notes are sought only where `has_header` is not known, as in a file."""
+
+    name: str
+    rows: Iterator[Sequence[str]]
+    height: int  # known before the rows are read, and so counting blank ones
+    has_header: bool | None = None
+    delimiter: str = ""
+    guessed_encoding: str = ""
+    remarks: tuple[Say, ...] = ()
+    is_workbook: bool = False
+
+
+def check_size(name: str, height: int, width: int) -> None:
+    if width > limits.MOST_COLUMNS:
+        why = f"the table has more columns than the limit of {limits.MOST_COLUMNS:,}"
+        raise InputError(name, why, "Put each observation on a row, not in a column.")
+    check_cells(name, height * width)
+
+
+def check_cells(name: str, cells: int) -> None:
+    if cells > limits.MOST_CELLS:
+        why = f"the table has more cells than the limit of {limits.MOST_CELLS:,}"
+        raise InputError(name, why, "Use fewer rows or columns. Empty ones count too.")
+
+
+def as_cell(value: object) -> str:
+    """On one line; a float as the shortest decimal that gives it back."""
+    if isinstance(value, float | np.floating):
+        return str(value).removesuffix(".0")
+    return "" if value is None else " ".join(str(value).splitlines())
