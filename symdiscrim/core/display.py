@@ -15,9 +15,10 @@ from symdiscrim.core.evaluation import CONSTANTS
 from symdiscrim.core.exact import coefficients, content, expand, lowest_terms, tidy
 from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Chain, Form, Head, Name, Op, Relation, Text, lift, op
-from symdiscrim.core.matrices import Matrix, is_rational, squeeze
+from symdiscrim.core.matrices import Matrix, flat, is_rational, squeeze, table_of
 from symdiscrim.core.numerals import Style, is_readable, numeral, rounded, terminating
 from symdiscrim.core.symbols import Phi, Quantile, Variable, name_of
+from symdiscrim.core.terms import over
 
 FUNCTIONS: dict[type, Head] = {
     sp.log: "log",
@@ -51,7 +52,7 @@ def show(value: Any, style: Style) -> Form:
 
 def show_factored(value: sp.Expr, factor: sp.Expr, style: Style) -> Form:
     """A sum with this factor outside: (4/3)(x₁ + x₂)."""
-    rest = value / factor if factor.is_Rational else tidy(value / factor)
+    rest = over(value, factor) if factor.is_Rational else tidy(value / factor)
     if not (value.is_Add and _is_legible(factor) and _is_legible(rest)):
         return show(value, style)
     return scaled(factor, show(rest, style), style)
@@ -59,8 +60,8 @@ def show_factored(value: sp.Expr, factor: sp.Expr, style: Style) -> Form:
 
 def scaled(coefficient: sp.Expr, form: Form, style: Style) -> Form:
     """coefficient × form, with no factor 1 and any minus sign in front."""
-    if coefficient in (1, -1):
-        return form if coefficient == 1 else -form
+    if coefficient is sp.S.One or coefficient is sp.S.NegativeOne:
+        return form if coefficient is sp.S.One else -form
     written = show(coefficient, style)
     is_negated = forms.has_head(written, "neg")
     factors = forms.parts(forms.children(written)[0] if is_negated else written, "product")
@@ -71,6 +72,10 @@ def scaled(coefficient: sp.Expr, form: Form, style: Style) -> Form:
 def combination(terms: Sequence[tuple[sp.Expr, Form]], style: Style) -> Form:
     """Σ coefficient × form, without the zero terms."""
     return forms.add(scaled(c, form, style) for c, form in terms if c != 0)
+
+
+def starts_with_minus(value: sp.Expr, style: Style) -> bool:
+    return forms.has_head(forms.parts(show(value, style), "sum")[0], "neg")
 
 
 def _is_negative(value: sp.Expr) -> bool:
@@ -109,24 +114,33 @@ def _sum(value: sp.Expr, style: Style, is_inner: bool = False) -> Form:
     collected = coefficients(value)
     for monomial in sorted(collected, key=monomial_order):
         coefficient = collected[monomial]
-        if monomial == 1:
+        if monomial is sp.S.One:
             terms += _constant_terms(coefficient, style)
         else:
             terms.append(_term(coefficient, monomial, style))
     starts_badly = len(terms) == 2 and forms.has_head(terms[0], "neg")
-    is_line = not is_inner and any(name_of(x.name).sub for x in value.atoms(Variable))
-    if starts_badly and not forms.has_head(terms[1], "neg") and not is_line:
+    if starts_badly and not forms.has_head(terms[1], "neg") and (is_inner or not _is_line(value)):
         terms.reverse()
     return forms.add(terms)
+
+
+def _is_line(value: sp.Expr) -> bool:
+    return any(name_of(x.name).sub for x in value.atoms(Variable))
 
 
 def _term(coefficient: sp.Expr, monomial: sp.Expr, style: Style) -> Form:
     """2x log 6, not 2(log 6)x."""
     if coefficient.is_Add and coefficient.is_number and len(logs := _join_logs(coefficient)) == 1:
         coefficient = logs[0]
-    if isinstance(coefficient.as_coeff_Mul()[1], sp.log):
+    if not coefficient.is_Rational and isinstance(coefficient.as_coeff_Mul()[1], sp.log):
         return _product(coefficient * monomial, style)
-    return scaled(coefficient, _scalar(monomial, style), style)
+    return scaled(coefficient, _monomial(monomial), style)
+
+
+@lru_cache(maxsize=4096)
+def _monomial(variables: sp.Expr) -> Form:
+    """x₁x₂², which is the same in every style."""
+    return _scalar(variables, Style())
 
 
 def _inner(value: sp.Expr, style: Style) -> Form:
@@ -279,10 +293,10 @@ def _matrix(value: Matrix, style: Style) -> Form:
         return _corners(value, style)
     is_plain_vector = 1 in value.shape and is_rational(value)
     factor = sp.S.One if is_plain_vector else common_denominator(value, style)
-    rows = value.tolist()
+    rows = table_of(value)
     if factor != 1:
-        rows = [[lowest_terms(entry / factor) for entry in row] for row in rows]
-    elif is_rational(value) and not all(is_readable(entry, style) for entry in value.flat()):
+        rows = [tuple(lowest_terms(over(entry, factor)) for entry in row) for row in rows]
+    elif is_rational(value) and not all(is_readable(entry, style) for entry in flat(value)):
         return forms.matrix([rounded(entry, style) for entry in row] for row in rows)
     return scaled(factor, forms.matrix([show(e, style) for e in row] for row in rows), style)
 
@@ -298,7 +312,7 @@ def _corners(value: Matrix, style: Style) -> Form:
 
 def common_denominator(value: Matrix, style: Style) -> sp.Expr:
     """One over the common denominator, where that makes the entries plainer; otherwise 1."""
-    entries = value.flat()
+    entries = flat(value)
     if not is_rational(value):
         below = {sp.denom(entry).as_coeff_Mul()[1] for entry in entries if entry != 0}
         is_shared = all(not d.is_number and d.is_polynomial() for d in below) and len(below) < 4

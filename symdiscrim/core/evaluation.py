@@ -12,6 +12,7 @@ from symdiscrim.core.exact import logarithm, square_root, tidy
 from symdiscrim.core.forms import EULER, INFINITY, PI, QUANTILE, Form, Head, Num, Op, Value
 from symdiscrim.core.matrices import Matrix, as_matrix, squeeze
 from symdiscrim.core.symbols import Phi, Quantile
+from symdiscrim.core.terms import over, plus
 
 Lookup = Callable[[Form], Any]
 Operation = Any  # takes the values of its arguments
@@ -21,7 +22,7 @@ GREATEST_POWER_OF_A_SUM = 100
 GREATEST_FACTORIAL = 5000
 
 
-def evaluate(form: Form, lookup: Lookup) -> Any:
+def evaluate(form: Form, lookup: Lookup = CONSTANTS.__getitem__) -> Any:
     """A scalar or a matrix, never 1×1. `lookup` values names and whatever is not arithmetic."""
     if isinstance(form, Num):
         return sp.Rational(*form.value.as_integer_ratio())
@@ -43,7 +44,7 @@ def _shape(value: Any) -> tuple[int, int]:
 def _sum(*terms: Any) -> Any:
     if len(set(map(_shape, terms))) > 1:
         raise Undefined(why="terms of different sizes cannot be added")
-    return reduce(Matrix.__add__, terms) if isinstance(terms[0], Matrix) else sp.Add(*terms)
+    return matrices.add(*terms) if isinstance(terms[0], Matrix) else plus(*terms)
 
 
 def _times(left: Any, right: Any) -> Any:
@@ -59,7 +60,7 @@ def _reciprocal(value: Any) -> Any:
         return matrices.inverse(value)
     if tidy(value) == 0:
         raise Undefined(why="it divides by zero")
-    return 1 / value
+    return over(sp.S.One, value)
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -140,11 +141,11 @@ def _derivative(value: Any, variable: Any) -> Any:
 
 OPERATIONS: dict[Head, Operation] = {
     "sum": _sum,
-    "neg": lambda value: -value,
+    "neg": lambda value: matrices.product(value, sp.S.NegativeOne),
     "product": lambda *factors: reduce(_times, factors),
     "frac": lambda top, bottom: _times(top, _reciprocal(bottom)),
     "power": _power,
-    "transpose": lambda value: value.T if isinstance(value, Matrix) else value,
+    "transpose": lambda value: squeeze(matrices.transposed(as_matrix(value))),
     "sqrt": _on_scalars(square_root),
     "log": _on_scalars(logarithm),
     "exp": _on_scalars(sp.exp),

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import reduce
+from functools import lru_cache
 from math import gcd, lcm
 
 import sympy as sp
 
 from symdiscrim.core.factoring import collected, factored
 from symdiscrim.core.symbols import Variable
+from symdiscrim.core.terms import is_monomial, joined, plus, split, terms_of, total
 
 LARGEST_POWER_SOUGHT = 10**30
 
@@ -17,7 +18,7 @@ def tidy(value: sp.Expr) -> sp.Expr:
     """Multiply out, with one coefficient in lowest terms for each product of variables."""
     if value.is_Atom:
         return value
-    if _divides_by_symbols(value) and (by_terms := collected(value)) is not None:
+    if divides_by_symbols(value) and (by_terms := collected(value)) is not None:
         return reduce_logs(by_terms)
     value = expand(value)
     if _has_denominator(value):
@@ -27,26 +28,12 @@ def tidy(value: sp.Expr) -> sp.Expr:
 
 def expand(value: sp.Expr) -> sp.Expr:
     """Distribute products and whole powers, leaving function arguments and denominators alone."""
-    if value.is_Add:
-        terms = tuple(map(expand, value.args))
-        return value if terms == value.args else sp.Add(*terms)
-    if value.is_Mul:
-        factors = tuple(map(expand, value.args))
-        if factors == value.args and not any(factor.is_Add for factor in factors):
-            return value
-        return reduce(_distribute, factors)
-    if value.is_Pow and value.base.is_Add and value.exp.is_Integer and value.exp > 1:
-        return reduce(_distribute, [expand(value.base)] * int(value.exp))
-    return value
+    return value if all(map(is_monomial, sp.Add.make_args(value))) else total(terms_of(value))
 
 
-def _distribute(left: sp.Expr, right: sp.Expr) -> sp.Expr:
-    return sp.Add(*[a * b for a in sp.Add.make_args(left) for b in sp.Add.make_args(right)])
-
-
-def _divides_by_symbols(value: sp.Expr) -> bool:
+def divides_by_symbols(value: sp.Expr) -> bool:
     if value.is_Add or value.is_Mul:
-        return any(map(_divides_by_symbols, value.args))
+        return any(map(divides_by_symbols, value.args))
     return bool(value.is_Pow and value.exp.is_Integer and value.exp.p < 0 and value.free_symbols)
 
 
@@ -77,7 +64,7 @@ def _collect_fractions(value: sp.Expr) -> sp.Expr:
 
 def lowest_terms(value: sp.Expr) -> sp.Expr:
     """One cancelled fraction, factored, with no surd below the bar."""
-    if _is_monomial(value) or value.has(sp.Float):
+    if _is_plain_product(value) or value.has(sp.Float):
         return value
     if value.is_number:
         return expand(_rationalised(value))
@@ -96,7 +83,7 @@ def _rationalised(value: sp.Expr) -> sp.Expr:
     return sp.radsimp(value) if _has_denominator(value) else value
 
 
-def _is_monomial(value: sp.Expr) -> bool:
+def _is_plain_product(value: sp.Expr) -> bool:
     factors = sp.Mul.make_args(value)
     return all(f.is_Atom or (f.is_Pow and f.base.is_Atom and f.exp.is_Integer) for f in factors)
 
@@ -167,9 +154,7 @@ def square_root(value: sp.Expr) -> sp.Expr:
 
 def content(values: Iterable[sp.Expr]) -> sp.Rational:
     """The greatest positive rational that leaves every coefficient a whole number."""
-    coefficients = [
-        term.as_coeff_Mul(rational=True)[0] for value in values for term in sp.Add.make_args(value)
-    ]
+    coefficients = [split(term)[0] for value in values for term in sp.Add.make_args(value)]
     numerator = gcd(*[c.p for c in coefficients])
     denominator = lcm(*[c.q for c in coefficients])
     return sp.Rational(numerator or 1, denominator)
@@ -179,10 +164,17 @@ def coefficients(polynomial: sp.Expr) -> dict[sp.Expr, sp.Expr]:
     """The coefficient of each product of variables in a tidy value; the constant is under 1."""
     found = defaultdict(list)
     for term in sp.Add.make_args(polynomial):
-        unknown: list[sp.Expr] = []
-        known: list[sp.Expr] = []
-        for factor in sp.Mul.make_args(term):
-            is_unknown = isinstance(factor.base if factor.is_Pow else factor, Variable)
-            (unknown if is_unknown else known).append(factor)
-        found[sp.Mul._from_args(unknown)].append(sp.Mul._from_args(known))
-    return {monomial: sp.Add(*terms) for monomial, terms in found.items()}
+        number, rest = split(term)
+        unknown, known = _unknown_and_known(rest)
+        found[unknown].append(joined(number, known))
+    return {monomial: plus(*terms) for monomial, terms in found.items()}
+
+
+@lru_cache(maxsize=4096)
+def _unknown_and_known(product: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    unknown: list[sp.Expr] = []
+    known: list[sp.Expr] = []
+    for factor in sp.Mul.make_args(product):
+        is_unknown = isinstance(factor.base if factor.is_Pow else factor, Variable)
+        (unknown if is_unknown else known).append(factor)
+    return sp.Mul._from_args(unknown), sp.Mul._from_args(known)

@@ -1,7 +1,7 @@
 """Cancelling and factoring rational expressions in FLINT, the polynomial kernel under SymPy."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import compress
 from operator import sub
@@ -12,15 +12,17 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from sympy.core.mul import _keep_coeff
 
 from symdiscrim.core.symbols import Variable
+from symdiscrim.core.terms import fraction, plus, rational, times
 
 MOST_TERMS_FACTORED = 400
+Atoms = tuple[sp.Expr, ...]
 Fraction = tuple[fmpq_mpoly, fmpq_mpoly]
 
 
 @lru_cache(maxsize=4096)
 def factored(value: sp.Expr) -> sp.Expr:
     """One fraction, as a product of irreducible factors. Surds and functions count as symbols."""
-    atoms = sorted(set(_atoms(value)), key=_atom_order)
+    atoms = tuple(sorted(set(_atoms(value)), key=_atom_order))
     if not atoms or value.has(sp.Float, sp.oo, -sp.oo):
         return value
     return _cancelled(*_in_ring(value, atoms), atoms)
@@ -31,7 +33,7 @@ def collected(value: sp.Expr) -> sp.Expr | None:
 
     None unless the value is a polynomial in those, with symbols below the bar.
     """
-    atoms = sorted(set(_atoms(value)), key=_atom_order)
+    atoms = tuple(sorted(set(_atoms(value)), key=_atom_order))
     if not atoms or not all(atom.is_Symbol or isinstance(atom, sp.log) for atom in atoms):
         return None
     top, bottom = _in_ring(value, atoms)
@@ -50,15 +52,17 @@ def collected(value: sp.Expr) -> sp.Expr | None:
     )
 
 
-def _in_ring(value: sp.Expr, atoms: list[sp.Expr]) -> Fraction:
+def _in_ring(value: sp.Expr, atoms: Atoms) -> Fraction:
     ring = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
     return _fraction(value, dict(zip(atoms, ring.gens(), strict=True)), ring)
 
 
-def _cancelled(top: fmpq_mpoly, bottom: fmpq_mpoly, atoms: list[sp.Expr]) -> sp.Expr:
+def _cancelled(top: fmpq_mpoly, bottom: fmpq_mpoly, atoms: Atoms) -> sp.Expr:
     common = top.gcd(bottom)
     (above, raised), (below, lowered) = (_factors(p / common, atoms) for p in (top, bottom))
-    return _keep_coeff(above / below, sp.Mul(*raised, *[1 / factor for factor in lowered]))
+    return _keep_coeff(
+        rational(above / below), sp.Mul(*raised, *[1 / factor for factor in lowered])
+    )
 
 
 def _atom_order(atom: sp.Expr) -> tuple[object, ...]:
@@ -87,7 +91,7 @@ def _fraction(
 ) -> Fraction:
     one = ring.constant(1)
     if value.is_Rational:
-        return ring.constant(fmpq(value.p, value.q)), one
+        return ring.constant(fraction(value)), one
     if value in generators:
         return generators[value], one
     if power := _split(value):
@@ -104,20 +108,17 @@ def _fraction(
     return a, b
 
 
-def _factors(polynomial: fmpq_mpoly, atoms: list[sp.Expr]) -> tuple[sp.Expr, list[sp.Expr]]:
+def _factors(polynomial: fmpq_mpoly, atoms: Atoms) -> tuple[fmpq, list[sp.Expr]]:
     if len(polynomial) > MOST_TERMS_FACTORED:
-        return sp.S.One, [_expression(polynomial, atoms)]
+        return fmpq(1), [_expression(polynomial, atoms)]
     constant, factors = polynomial.factor()
-    return _rational(constant), [_expression(f, atoms) ** int(count) for f, count in factors]
+    return constant, [_expression(f, atoms) ** int(count) for f, count in factors]
 
 
-def _expression(polynomial: fmpq_mpoly, atoms: list[sp.Expr]) -> sp.Expr:
-    return sp.Add(*[_rational(c) * _monomial(powers, atoms) for powers, c in polynomial.terms()])
+def _expression(polynomial: fmpq_mpoly, atoms: Atoms) -> sp.Expr:
+    return plus(*[times(_monomial(powers, atoms), rational(c)) for powers, c in polynomial.terms()])
 
 
-def _monomial(powers: Iterable[Any], atoms: list[sp.Expr]) -> sp.Expr:
+@lru_cache(maxsize=4096)
+def _monomial(powers: tuple[Any, ...], atoms: Atoms) -> sp.Expr:
     return sp.Mul(*[x ** int(n) for x, n in zip(atoms, powers, strict=True) if n])
-
-
-def _rational(number: fmpq) -> sp.Expr:
-    return sp.Rational(int(number.p), int(number.q))

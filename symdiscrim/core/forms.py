@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from operator import is_
-from typing import Any, Literal
+from typing import Any, Final, Literal, TypeVar, dataclass_transform
 
 Head = Literal[
     "sum",  # terms; a difference has a "neg" term, and a nested sum is bracketed
@@ -46,6 +46,7 @@ Head = Literal[
     "box",  # a framed answer
 ]
 Relation = Literal["=", "≈", "<", ">", "≤", "≥", "≠", "~", "∝", "⇔", "⇒", "→"]
+Node = TypeVar("Node")
 
 
 class Form:
@@ -92,49 +93,55 @@ class Form:
         return op("apply", self, *arguments)
 
 
-@dataclass(frozen=True, slots=True)
+# Fields are Final, not frozen: a frozen dataclass takes three times as long to build.
+@dataclass_transform()
+def node(cls: type[Node]) -> type[Node]:
+    return dataclass(slots=True, unsafe_hash=True)(cls)
+
+
+@node
 class Num(Form):
     """A non-negative numeral with the digits as written; `rounded` if we cut it short."""
 
-    value: Decimal
-    rounded: bool = False
+    value: Final[Decimal]
+    rounded: Final[bool] = False
 
 
-@dataclass(frozen=True, slots=True)
+@node
 class Name(Form):
     """A letter (Greek ones in Unicode) or an upright word, with its subscript and accent."""
 
-    base: str
-    sub: str = ""
-    accent: Literal["", "bar", "hat", "tilde"] = ""
+    base: Final[str]
+    sub: Final[str] = ""
+    accent: Final[Literal["", "bar", "hat", "tilde"]] = ""
 
 
-@dataclass(frozen=True, slots=True)
+@node
 class Text(Form):
     """A user's own words, such as a class label. Every writer escapes them."""
 
-    text: str
+    text: Final[str]
 
 
-@dataclass(frozen=True, slots=True)
+@node
 class Value(Form):
     """An exact scalar or matrix, for `display.show` to write."""
 
-    value: Any
+    value: Final[Any]
 
 
-@dataclass(frozen=True, slots=True)
+@node
 class Op(Form):
-    head: Head
-    args: tuple[Form, ...]
+    head: Final[Head]
+    args: Final[tuple[Form, ...]]
 
 
-@dataclass(frozen=True, slots=True)
+@node
 class Chain(Form):
     """a = b ≈ c. The operands of ⇔ and ⇒ are themselves Chains."""
 
-    operands: tuple[Form, ...]
-    relations: tuple[Relation, ...]
+    operands: Final[tuple[Form, ...]]
+    relations: Final[tuple[Relation, ...]]
 
 
 PI, EULER, INFINITY, DOTS = Name("π"), Name("e"), Name("∞"), Name("⋯")
@@ -210,9 +217,12 @@ def walk(form: Form) -> Iterator[Form]:
     """The form and everything in it, in reading order."""
     stack = [form]
     while stack:
-        node = stack.pop()
-        yield node
-        stack.extend(reversed(children(node)))
+        form = stack.pop()
+        yield form
+        if type(form) is Op:
+            stack += form.args[::-1]
+        elif type(form) is Chain:
+            stack += form.operands[::-1]
 
 
 def rewrite(form: Form, replace: Callable[[Form], Form | None]) -> Form:
@@ -228,4 +238,8 @@ def rewrite(form: Form, replace: Callable[[Form], Form | None]) -> Form:
 
 
 def is_rounded(form: Form) -> bool:
-    return any(isinstance(node, Num) and node.rounded for node in walk(form))
+    if type(form) is Op:
+        return any(map(is_rounded, form.args))
+    if type(form) is Chain:
+        return any(map(is_rounded, form.operands))
+    return type(form) is Num and form.rounded

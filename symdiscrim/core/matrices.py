@@ -1,24 +1,40 @@
 """Exact matrix algebra, through SymPy's domain matrices."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from typing import Any
 
 import sympy as sp
-from sympy import QQ
+from sympy import EXRAW, QQ
 from sympy import ImmutableDenseMatrix as Matrix
 from sympy.polys.matrices import DomainMatrix
+from sympy.polys.matrices.sdm import SDM
 
 from symdiscrim.core.errors import Undefined
-from symdiscrim.core.exact import content, lowest_terms, tidy
+from symdiscrim.core.exact import content, divides_by_symbols, lowest_terms, tidy
+from symdiscrim.core.terms import added, multiplied, over, plus, rational, terms_of, times, total
+
+LARGEST_SPARSE = 3  # beyond this, FLINT's dense product repays the conversion
 
 
 def as_matrix(value: Any) -> Matrix:
     """With one variable, a scalar stands for a vector or a matrix."""
-    return value if isinstance(value, Matrix) else Matrix([[value]])
+    return value if isinstance(value, Matrix) else from_rows([[value]])
 
 
 def squeeze(value: Any) -> Any:
-    return value[0, 0] if isinstance(value, Matrix) and value.shape == (1, 1) else value
+    return flat(value)[0] if isinstance(value, Matrix) and value.shape == (1, 1) else value
+
+
+def flat(matrix: Matrix) -> tuple[sp.Expr, ...]:
+    """The entries, row after row. Iterating over the matrix would build each anew."""
+    entries: tuple[sp.Expr, ...] = matrix.args[2].args
+    return entries
+
+
+def table_of(matrix: Matrix) -> list[tuple[sp.Expr, ...]]:
+    entries, (height, width) = flat(matrix), matrix.shape
+    return [entries[i * width : (i + 1) * width] for i in range(height)]
 
 
 def vector(entries: Iterable[Any]) -> Matrix:
@@ -26,12 +42,39 @@ def vector(entries: Iterable[Any]) -> Matrix:
 
 
 def from_rows(rows: Sequence[Sequence[Any]]) -> Matrix:
-    """As `Matrix(rows)`, without its slow search for a domain when the entries are rational."""
-    if not (rows and all(isinstance(entry, sp.Rational) for row in rows for entry in row)):
+    """As `Matrix(rows)`, without its slow inspection of entries that are already SymPy's."""
+    entries = [entry for row in rows for entry in row]
+    if not (entries and all(isinstance(e, sp.Expr) and not e.is_Matrix for e in entries)):
         return Matrix(rows)
-    found = {i: {j: QQ(e.p, e.q) for j, e in enumerate(row) if e.p} for i, row in enumerate(rows)}
-    filled = {i: row for i, row in found.items() if row}
-    return Matrix._fromrep(DomainMatrix(filled, (len(rows), len(rows[0])), QQ))
+    domain, element = (QQ, _in_qq) if all(e.is_Rational for e in entries) else (EXRAW, _itself)
+    found = ({j: element(e) for j, e in enumerate(row) if e is not sp.S.Zero} for row in rows)
+    rep = SDM({i: row for i, row in enumerate(found) if row}, (len(rows), len(rows[0])), domain)
+    return _assembled(rep, entries)
+
+
+def _in_qq(entry: sp.Rational) -> Any:
+    return QQ.dtype(entry.p, entry.q)
+
+
+def _itself(entry: sp.Expr) -> sp.Expr:
+    return entry
+
+
+def _assembled(rep: SDM, entries: Iterable[sp.Expr]) -> Matrix:
+    """As `Matrix._fromrep`, which spends most of its time on converting the entries."""
+    shape = map(sp.Integer, rep.shape)
+    matrix = sp.Basic.__new__(Matrix, *shape, sp.Basic.__new__(sp.Tuple, *entries))
+    (matrix._rows, matrix._cols), matrix._rep = rep.shape, DomainMatrix.from_rep(rep)
+    return matrix
+
+
+def entrywise(function: Callable[..., sp.Expr], *matrices: Matrix) -> Matrix:
+    rows = zip(*map(table_of, matrices), strict=True)
+    return from_rows([list(map(function, *alike)) for alike in rows])
+
+
+def transposed(matrix: Matrix) -> Matrix:
+    return from_rows(list(zip(*table_of(matrix), strict=True)))
 
 
 def is_rational(matrix: Matrix) -> bool:
@@ -47,23 +90,56 @@ def in_domain(matrix: Matrix) -> DomainMatrix:
 
 def from_domain(matrix: DomainMatrix) -> Matrix:
     if matrix.domain.is_QQ or matrix.domain.is_ZZ:
-        return Matrix._fromrep(matrix.to_sparse())
+        return _from_rationals(matrix.to_field().to_sdm())
     return Matrix(matrix.to_Matrix())
 
 
+def _rationals(matrix: Matrix) -> SDM:
+    rep = matrix._rep.rep
+    return rep if rep.domain.is_QQ else rep.convert_to(QQ)
+
+
+def _from_rationals(rep: SDM) -> Matrix:
+    return _assembled(rep, map(rational, rep.to_list_flat()))
+
+
+def add(*matrices: Matrix) -> Matrix:
+    if all(map(is_rational, matrices)):
+        return _from_rationals(reduce(SDM.add, map(_rationals, matrices)))
+    return entrywise(plus, *matrices)
+
+
+def subtract(left: Matrix, right: Matrix) -> Matrix:
+    return add(left, product(right, sp.S.NegativeOne))
+
+
 def product(left: Any, right: Any) -> Any:
-    """Of scalars and matrices. Rational ones skip SymPy's general dispatch."""
-    if isinstance(left, sp.Rational) and isinstance(right, Matrix):
-        left, right = right, left
-    if not (isinstance(left, Matrix) and is_rational(left)):
-        return left * right
-    if isinstance(right, sp.Rational):
-        return Matrix._fromrep(left._rep.to_field() * QQ(right.p, right.q))
-    if not (isinstance(right, Matrix) and is_rational(right)):
-        return left * right
-    if left.cols > 3:
-        return from_domain(in_domain(left) * in_domain(right))
-    return Matrix._fromrep(left._rep * right._rep)
+    """Of scalars and matrices."""
+    if isinstance(left, Matrix):
+        return _product(left, right) if isinstance(right, Matrix) else _scaled(left, right)
+    return _scaled(right, left) if isinstance(right, Matrix) else times(left, right)
+
+
+def _scaled(matrix: Matrix, factor: sp.Expr) -> Matrix:
+    if factor.is_Rational and is_rational(matrix):
+        return _from_rationals(_rationals(matrix).mul(_in_qq(factor)))
+    return entrywise(lambda entry: entry if entry is sp.S.Zero else times(entry, factor), matrix)
+
+
+def _product(left: Matrix, right: Matrix) -> Matrix:
+    if is_rational(left) and is_rational(right):
+        if left.cols > LARGEST_SPARSE:
+            return from_domain(in_domain(left) * in_domain(right))
+        return _from_rationals(_rationals(left).matmul(_rationals(right)))
+    if any(map(divides_by_symbols, flat(left) + flat(right))):
+        return left * right  # left whole, for `tidy` to cancel
+    rows = [list(map(terms_of, row)) for row in table_of(left)]
+    columns = [list(map(terms_of, column)) for column in zip(*table_of(right), strict=True)]
+    return from_rows([[total(added(map(multiplied, r, c))) for c in columns] for r in rows])
+
+
+def dot(left: Matrix, right: Matrix) -> sp.Expr:
+    return squeeze(_product(transposed(left), right))
 
 
 def determinant(matrix: Matrix) -> sp.Expr:
@@ -89,16 +165,21 @@ def null_space(matrix: Matrix) -> list[Matrix]:
 
 def primitive(direction: Matrix) -> Matrix:
     """The multiple in smallest whole numbers whose first non-zero entry has no minus sign."""
-    entries = direction.flat()
+    entries = list(flat(direction))
     first = next((entry for entry in entries if entry != 0), sp.S.One)
     if not is_rational(direction):
         ratios = [lowest_terms(entry / first) for entry in entries]
         common = sp.lcm_list([sp.denom(ratio) for ratio in ratios])
         entries, first = [tidy(ratio * common) for ratio in ratios], common
-    scale = content(entries) * (-1 if first.could_extract_minus_sign() else 1)
-    return vector(entry / scale for entry in entries)
+    scale = content(entries) * (-1 if _has_minus(first) else 1)
+    return vector(over(entry, scale) for entry in entries)
+
+
+def _has_minus(value: sp.Expr) -> bool:
+    return bool(value.p < 0 if value.is_Rational else value.could_extract_minus_sign())
 
 
 def multiple(whole: Matrix, of: Matrix) -> sp.Expr:
     """The factor between two parallel vectors."""
-    return next(lowest_terms(w / a) for w, a in zip(whole, of, strict=True) if a != 0)
+    pairs = zip(flat(whole), flat(of), strict=True)
+    return next(lowest_terms(over(w, a)) for w, a in pairs if a != 0)

@@ -9,15 +9,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 import sympy as sp
 
 from symdiscrim.core.errors import InputError, Undefined
 from symdiscrim.core.evaluation import CONSTANTS, evaluate
 from symdiscrim.core.exact import tidy
-from symdiscrim.core.forms import Form
-from symdiscrim.core.matrices import Matrix, as_matrix, is_rational, squeeze
+from symdiscrim.core.forms import Form, node
+from symdiscrim.core.matrices import Matrix, as_matrix, entrywise, is_rational, squeeze
 from symdiscrim.core.numerals import Style
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.progress import tracked
@@ -83,12 +83,12 @@ class Quantity:
         return lambda rule: self.routes.setdefault(name, rule)
 
 
-@dataclass(frozen=True, slots=True)
+@node
 class Ref(Form):
     """One cell of the sheet, usable in formulas."""
 
-    quantity: Quantity
-    index: tuple[Any, ...]
+    quantity: Final[Quantity]
+    index: Final[tuple[Any, ...]]
 
 
 QUANTITIES: dict[str, Quantity] = {}
@@ -112,7 +112,7 @@ def quantity(
     return declare
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Cell:
     value: Any
     formula: Form | None
@@ -253,7 +253,7 @@ class Sheet:
 
     def _tidy(self, value: Any) -> Any:
         if isinstance(value, Matrix):
-            return value if is_rational(value) else value.applyfunc(self._tidy)
+            return value if is_rational(value) else entrywise(self._tidy, value)
         if not isinstance(value, sp.Expr):
             return value
         return value if value.is_Atom else tidy(self.problem.assumptions.refine(value))

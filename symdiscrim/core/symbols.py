@@ -79,6 +79,7 @@ def variable(name: str) -> Variable:
     return Variable(name, real=True)
 
 
+@cache
 def variables(count: int, letter: str = "x") -> tuple[Variable, ...]:
     """x₁ … x_p, or x alone."""
     if count == 1:

@@ -1,6 +1,7 @@
 """The letters that derivations share."""
 
 import re
+from functools import lru_cache
 
 import sympy as sp
 
@@ -17,6 +18,7 @@ def subscript(s: Sheet, k: int) -> str:
     return _short_labels(s.problem.labels)[k] or str(k + 1)
 
 
+@lru_cache(maxsize=16)
 def _short_labels(labels: tuple[str, ...]) -> list[str]:
     found = [re.fullmatch(r"([A-Za-z])|[A-Za-zωπΠ]?_?([0-9]{1,2})", label) for label in labels]
     short = [match[1] or match[2] for match in found if match]

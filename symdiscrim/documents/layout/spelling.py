@@ -4,12 +4,11 @@ Every format and the line breaker read a Form through `spell`, so precedence is 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
-from symdiscrim.core.forms import EULER, Chain, Form, Name, Num, Op, Text, children, walk
+from symdiscrim.core.forms import EULER, Chain, Form, Name, Num, Op, Text, children, node, walk
 
 # A str is a sign: a relation, a function's name, or one of those named here.
 Item: TypeAlias = Form | str
@@ -20,26 +19,26 @@ INDENT, CONTINUED = "indent", "continued"  # each begins a later piece of a brok
 FUNCTIONS = ("log", "exp", "det", "tr", "arctan", "erf", "min", "max")
 
 
-@dataclass(frozen=True, slots=True)
+@node
 class Run(Form):
     """Items side by side, already spelled."""
 
-    items: tuple[Item, ...]
+    items: Final[tuple[Item, ...]]
 
 
-@dataclass(frozen=True, slots=True)
+@node
 class Limits(Form):
     """∑ or ∫, with what stands below and above it."""
 
-    sign: str
-    limits: tuple[Form, ...]
+    sign: Final[str]
+    limits: Final[tuple[Form, ...]]
 
 
-@dataclass(frozen=True, slots=True)
+@node
 class Stack(Form):
     """The lines of a formula that is broken inside a frame or a cell."""
 
-    rows: tuple[Form, ...]
+    rows: Final[tuple[Form, ...]]
 
 
 SIGNED = {"neg": (NEGATIVE, MINUS), "pm": (EITHER_SIGN, PLUS_MINUS)}
@@ -207,7 +206,7 @@ def _log(form: Op, flat: bool) -> list[Item]:
 
 def _exp(form: Op, flat: bool) -> list[Item]:
     nodes = list(islice(walk(form.args[0]), MOST_NODES_IN_AN_EXPONENT + 1))
-    bars = sum(kind(node) in FRACTIONS for node in nodes)
+    bars = sum(kind(each) in FRACTIONS for each in nodes)
     is_short = len(nodes) <= MOST_NODES_IN_AN_EXPONENT
     if is_short and bars <= (type(exponent(form.args[0])) is Run):
         return [Op("power", (EULER, form.args[0]))]

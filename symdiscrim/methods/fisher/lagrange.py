@@ -5,8 +5,17 @@ from typing import Any
 import sympy as sp
 
 from symdiscrim.core.forms import Form, Name, Value, op
-from symdiscrim.core.matrices import Matrix, as_matrix, is_rational, null_space, primitive, vector
+from symdiscrim.core.matrices import (
+    Matrix,
+    as_matrix,
+    flat,
+    is_rational,
+    null_space,
+    primitive,
+    vector,
+)
 from symdiscrim.core.sheet import Axis, Sheet, quantity
+from symdiscrim.core.terms import derivative
 from symdiscrim.methods.canonical.approximation import is_manageable
 from symdiscrim.methods.canonical.eigensystem import Eigensystem
 from symdiscrim.methods.fisher.ratio import (
@@ -39,7 +48,7 @@ def lagrangian(s: Sheet) -> Form:
 
 @quantity(lambda s, j: op("partial", lagrangian(), trial_weights(s)[j]), WEIGHT)
 def stationarity(s: Sheet, j: int) -> Form:
-    return Value(s[lagrangian()].diff(trial_weights(s)[j]))
+    return Value(derivative(s[lagrangian()], trial_weights(s)[j]))
 
 
 def pencil(s: Sheet) -> Form:
@@ -112,7 +121,7 @@ def direction(s: Sheet) -> Matrix:
 def plainest(w: Matrix) -> Matrix:
     """A multiple in whole numbers if they are short; otherwise the one that starts with 1."""
     whole = w if w.has(sp.Float) else primitive(w)
-    if is_rational(whole) and max(map(abs, whole)) >= 10**4:
+    if is_rational(whole) and max(map(abs, flat(whole))) >= 10**4:
         return whole / next(entry for entry in whole if entry != 0)
     return whole
 

@@ -5,12 +5,13 @@ from typing import Any
 import sympy as sp
 
 from symdiscrim.core.display import show
-from symdiscrim.core.exact import lowest_terms, tidy
+from symdiscrim.core.exact import coefficients, lowest_terms, tidy
 from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import INFINITY, Form, Name, Value, lift, op
 from symdiscrim.core.matrices import vector
 from symdiscrim.core.sheet import Axis, Ref, Sheet, quantity
 from symdiscrim.core.symbols import name_of, variables
+from symdiscrim.core.terms import derivative, substitute
 from symdiscrim.methods.kinds import is_sample, require
 from symdiscrim.methods.moments.scatter import between, total
 from symdiscrim.methods.notation import subscript, unknown
@@ -63,7 +64,7 @@ def in_slope(s: Sheet, squares: Ref) -> sp.Expr:
     """A sum of squares at a = (k, 1)."""
     require(s.problem.dimension == 2, "F(k) is for two variables", 'Ask for "multipliers".')
     first, second = trial_weights(s)
-    return s[squares].xreplace({first: slope_variable(s), second: sp.S.One})
+    return substitute(s[squares], {first: slope_variable(s), second: sp.S.One})
 
 
 @quantity(kind="internal")
@@ -102,7 +103,7 @@ def quotient_rule(s: Sheet) -> Form:
     """N′D − ND′, the numerator of F′(k)."""
     top, bottom = s[ratio_top()], s[ratio_bottom()]
     k = slope_variable(s)
-    return Value(top.diff(k)) * Value(bottom) - Value(top) * Value(bottom.diff(k))
+    return Value(derivative(top, k)) * Value(bottom) - Value(top) * Value(derivative(bottom, k))
 
 
 @quantity(lambda s: op("prime", F).of(slope_variable(s)))
@@ -141,9 +142,10 @@ CANDIDATE = Axis("candidate", lambda s: (*s[stationary_points()], sp.oo))
 def ratio_at(s: Sheet, k: sp.Expr) -> Form:
     variable = slope_variable(s)
     top, bottom = s[ratio_top()], s[ratio_bottom()]
-    ends = [
-        e.diff(variable, 2) / 2 if k == sp.oo else e.xreplace({variable: k}) for e in (top, bottom)
-    ]
+    if k == sp.oo:
+        ends = [coefficients(e).get(variable**2, sp.S.Zero) for e in (top, bottom)]
+    else:
+        ends = [substitute(e, {variable: k}) for e in (top, bottom)]
     return Value(tidy(ends[0])) / Value(tidy(ends[1]))
 
 

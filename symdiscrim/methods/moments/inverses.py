@@ -5,7 +5,7 @@ from typing import Any
 
 from symdiscrim.core import forms
 from symdiscrim.core.forms import Form, Name, Value, add, op
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.matrices import Matrix, table_of
 from symdiscrim.core.sheet import Axis, Ref, Sheet, quantity
 from symdiscrim.methods.kinds import is_worked
 from symdiscrim.methods.moments.scatter import class_covariance, covariance, total, within
@@ -17,7 +17,7 @@ MATRIX = Axis("matrix", lambda s: [ref for matrix in INVERTED for ref in s.refs(
 
 
 def entries(matrix: Matrix) -> Entries:
-    return [[Value(entry) for entry in row] for row in matrix.tolist()]
+    return [[Value(entry) for entry in row] for row in table_of(matrix)]
 
 
 def _minor(rows: Entries, i: int, j: int) -> Entries:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from symdiscrim.core.forms import Form, Name, add, lift, multiply, op, parts
-from symdiscrim.core.matrices import Matrix, product
+from symdiscrim.core.evaluation import evaluate
+from symdiscrim.core.forms import Form, Name, Value, add, lift, multiply, op, parts
+from symdiscrim.core.matrices import Matrix, as_matrix
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
 from symdiscrim.methods.kinds import has_means, is_sample, require
 from symdiscrim.methods.moments.means import (
@@ -34,8 +35,9 @@ def outer(s: Sheet, deviation: Form) -> Form:
 
 def scatter_about(rows: Rows, centre: Matrix) -> Matrix:
     """Σ (x − c)(x − c)ᵀ"""
-    sums = rows.sums()
-    return rows.gram() - product(sums, centre.T) + product(centre, (len(rows) * centre - sums).T)
+    gram, sums, c = map(Value, (rows.gram(), rows.sums(), centre))
+    scatter = gram - sums * c.T + c * (len(rows) * c - sums).T
+    return as_matrix(evaluate(scatter))
 
 
 def _deviations(s: Sheet, k: int | None, centre: Ref) -> Form:

@@ -6,8 +6,9 @@ import sympy as sp
 
 from symdiscrim.core.exact import coefficients, content, tidy
 from symdiscrim.core.forms import Form, Name, Value
-from symdiscrim.core.matrices import Matrix, is_rational, multiple, primitive
+from symdiscrim.core.matrices import Matrix, flat, is_rational, multiple, primitive
 from symdiscrim.core.sheet import POINT, Sheet, quantity
+from symdiscrim.core.terms import over
 from symdiscrim.methods.kinds import is_linear_pair, require, require_linear_pair
 from symdiscrim.methods.moments.priors import shift
 from symdiscrim.methods.notation import X, observation
@@ -24,11 +25,13 @@ def score_weights(s: Sheet) -> Matrix:
     """w in smallest whole numbers, if they are small and the sign of the factor is known."""
     require_linear_pair(s)
     w = slopes(s, s[discriminant()])
-    require(not w.is_zero_matrix, "the two means coincide, so there is no boundary")
+    require(any(flat(w)), "the two means coincide, so there is no boundary")
     if len(w.free_symbols) > MOST_SYMBOLS_CANCELLED:
         return w
     a = primitive(w)
-    is_small = all(abs(c) <= LARGEST_WHOLE_WEIGHT for e in a for c in e.atoms(sp.Rational))
+    is_small = all(
+        abs(c.p) <= LARGEST_WHOLE_WEIGHT * c.q for e in flat(a) for c in e.atoms(sp.Rational)
+    )
     is_plainer = is_rational(a) or sp.count_ops(a) < sp.count_ops(w)
     return a if is_small and is_plainer and s.sign(multiple(w, a)) else w
 
@@ -56,7 +59,7 @@ def projection(s: Sheet) -> Form:
 
 @quantity(lambda s: Name("x" if is_bare(s) else "y", "c"))
 def score_cut(s: Sheet) -> Form:
-    return Value(-constant(s[discriminant()]) / s[score_scale()])
+    return Value(over(constant(s[discriminant()]), -s[score_scale()]))
 
 
 @score_cut.slip("prior-on-rescaled-score")
@@ -91,7 +94,7 @@ def cleared(polynomial: sp.Expr) -> sp.Expr:
     found = [c for monomial, c in coefficients(polynomial).items() if monomial != 1]
     factor = content(found)
     is_small = all(c.is_Rational and abs(c / factor) <= LARGEST_WHOLE_WEIGHT for c in found)
-    return tidy(polynomial / factor) if is_small else polynomial
+    return tidy(over(polynomial, factor)) if is_small else polynomial
 
 
 @quantity(lambda s, i: Name("Z").of(point(i)), POINT)

@@ -5,12 +5,20 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.display import combination, common_denominator, scaled, show, show_factored
+from symdiscrim.core.display import (
+    combination,
+    common_denominator,
+    scaled,
+    show,
+    show_factored,
+    starts_with_minus,
+)
 from symdiscrim.core.exact import coefficients, content, lowest_terms
 from symdiscrim.core.forms import Form, op
 from symdiscrim.core.matrices import Matrix, vector
 from symdiscrim.core.numerals import terminating
 from symdiscrim.core.sheet import Sheet
+from symdiscrim.core.terms import over, plus
 from symdiscrim.methods.kinds import is_linear
 from symdiscrim.methods.moments.inverses import precision
 from symdiscrim.methods.notation import coordinates
@@ -36,10 +44,11 @@ def common_factor(s: Sheet, values: Sequence[sp.Expr], source: Matrix | None) ->
         return sp.S.One
     factor = content(values)
     inherited = factor if source is None else common_denominator(source, s.style)
-    is_plain = all(abs(value) in (0, factor) for value in values)
-    if not is_plain and inherited != 1 and (factor / inherited).is_Integer:
+    is_plain = all(abs(over(value, factor).p) <= 1 for value in values)
+    if not is_plain and inherited != 1 and over(factor, inherited).is_Integer:
         factor = inherited
-    return factor if max(map(abs, values)) < LARGEST_INSIDE * factor else sp.S.One
+    sizes = [abs(over(value, factor).p) for value in values]
+    return factor if max(sizes) < LARGEST_INSIDE else sp.S.One
 
 
 def _symbolic_factor(s: Sheet, values: Sequence[sp.Expr]) -> sp.Expr:
@@ -55,15 +64,18 @@ def outside(s: Sheet, polynomial: sp.Expr) -> sp.Expr:
     found = coefficients(polynomial)
     source = s.matrix(precision()) if is_linear(s) and s.has(precision()) else None
     factor = common_factor(s, list(found.values()), source)
-    is_negative = forms.has_head(forms.parts(show(polynomial, s.style), "sum")[0], "neg")
-    return -factor if is_negative and factor != 1 else factor
+    is_negative = factor != 1 and starts_with_minus(polynomial, s.style)
+    return -factor if is_negative else factor
+
+
+def _is_constant_log(s: Sheet, term: sp.Expr) -> bool:
+    return bool(term.has(sp.log) and not term.has(*coordinates(s)))
 
 
 def show_polynomial(s: Sheet, value: sp.Expr) -> Form:
     """log 2 + (4/3)(x₁ + x₂): logarithms first, if the rest has a factor to take out."""
-    terms = sp.Add.make_args(value)
-    logs = sp.Add(*[t for t in terms if t.has(sp.log) and not t.has(*coordinates(s))])
-    rest = value - logs
+    parts = sp.sift(sp.Add.make_args(value), lambda t: _is_constant_log(s, t), binary=True)
+    logs, rest = (plus(*terms) for terms in parts)
     if not rest.is_Add or rest.has(sp.Function) or (factor := outside(s, rest)) == 1:
         return show(value, s.style)
     factored = show_factored(rest, factor, s.style)
@@ -86,5 +98,5 @@ def quadratic_form(s: Sheet, matrix: Matrix, deviations: Sequence[Form]) -> Form
         for i, j in pairs
     ]
     factor = common_factor(s, values, matrix) if len(pairs) > 1 else sp.S.One
-    terms = [(lowest_terms(v / factor), p) for v, p in zip(values, products, strict=True)]
+    terms = [(lowest_terms(over(v, factor)), p) for v, p in zip(values, products, strict=True)]
     return scaled(factor, combination(terms, s.style), s.style)

@@ -7,9 +7,10 @@ from symdiscrim.core.derivation import Derivation, equalities, iff, shown, table
 from symdiscrim.core.display import ONE, combination, scaled
 from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Chain, Form, Value, add, op, relate
-from symdiscrim.core.matrices import Matrix, is_rational, multiple, vector
+from symdiscrim.core.matrices import Matrix, dot, is_rational, multiple, subtract, vector
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, Table, say
+from symdiscrim.core.terms import derivative
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.canonical.approximation import is_manageable
 from symdiscrim.methods.fisher.lagrange import (
@@ -60,7 +61,7 @@ from symdiscrim.methods.working.summaries import (
 
 
 def _projected(s: Sheet, row: Matrix) -> Form:
-    return Value(row.dot(vector(trial_weights(s))))
+    return Value(dot(row, vector(trial_weights(s))))
 
 
 def _trial_scores(d: Derivation) -> Table:
@@ -69,7 +70,7 @@ def _trial_scores(d: Derivation) -> Table:
     header = [say("statement.class"), say("fisher.score"), say("fisher.deviation")]
 
     def line(r: int) -> list[Inline]:
-        gap = rows[r] - s.matrix(grand_mean())
+        gap = subtract(rows[r], s.matrix(grand_mean()))
         return [label(s, every[r][0]), _projected(s, rows[r]), _projected(s, gap)]
 
     return table(header, len(rows), line)
@@ -79,7 +80,7 @@ def _squares_by_class(d: Derivation) -> list[Form]:
     s = d.sheet
     if not (is_small(d) and is_weighted(s)):
         return []
-    gaps = {k: s.matrix(mean(k)) - s.matrix(grand_mean()) for k in s.classes}
+    gaps = {k: subtract(s.matrix(mean(k)), s.matrix(grand_mean())) for k in s.classes}
     return [add(size(k) * _projected(s, gap) ** 2 for k, gap in gaps.items())]
 
 
@@ -168,7 +169,7 @@ def _stationarity(d: Derivation) -> None:
     d.step("fisher.lagrangian", written_out, objective=between_squares(), size=total_squares())
     lam, lines = Value(multiplier(s)), []
     for ref, a in zip(s.refs(stationarity), trial_weights(s), strict=True):
-        gain, spread = (s[q()].diff(a) for q in (between_squares, total_squares))
+        gain, spread = (derivative(s[q()], a) for q in (between_squares, total_squares))
         slope = show_factors(s, gain) - lam * Value(spread)
         lines.append(iff(relate(ref, "=", 0), relate(slope, "=", 0)))
     d.step("fisher.stationarity", *lines)

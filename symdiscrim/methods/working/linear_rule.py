@@ -170,7 +170,7 @@ def _solved_line(d: Derivation) -> None:
     if not (sign := s.sign(a[j])):
         return
     x = coordinates(s)[j]
-    solved = s.evaluate(Value(x - s[boundary()] / a[j]))
+    solved = s.evaluate(Value(x) - boundary() / Value(a[j]))
     last = d.framed(d.show(solved), boundary) if s.problem.rule != "fisher" else d.show(solved)
     links = (d.show(x), *_before_cancelling(d, j, solved), last)
     equation = equalities(*links)
@@ -193,7 +193,7 @@ def _before_cancelling(d: Derivation, j: int, solved: sp.Expr) -> list[Form]:
     sign, logarithm = (-s[shift()] * sp.sign(w)).as_coeff_Mul()
     if abs(sign) != 1 or bottom == 1:
         return []
-    rest = s.evaluate(Value(solved + s[shift()] / w))
+    rest = s.evaluate(Value(solved) + shift() / Value(w))
     term = scaled(sign, op("product", lift(int(top)) / int(bottom), d.show(logarithm)), s.style)
     return [forms.add([*forms.parts(d.show(rest), "sum"), term] if rest != 0 else [term])]
 

@@ -2,6 +2,7 @@
 
 from symdiscrim.core.derivation import Derivation, equalities, shown, symbol, table
 from symdiscrim.core.forms import Form, Value, op, relate
+from symdiscrim.core.matrices import flat
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.methods.kinds import has_means, is_sample
@@ -95,7 +96,7 @@ def observations(s: Sheet) -> list[tuple[int, int]]:
 
 def entries_of(s: Sheet, k: int, i: int) -> list[Form]:
     rows = s.problem.groups[k].rows
-    return [] if rows is None else list(map(Value, rows.row(i)))
+    return [] if rows is None else list(map(Value, flat(rows.row(i))))
 
 
 def _rows(d: Derivation) -> None:
@@ -122,7 +123,7 @@ def _test_rows(d: Derivation) -> None:
 
     def row(r: int) -> list[Inline]:
         name, rows, i = every[r]
-        return [name, *map(Value, rows.row(i))]
+        return [name, *map(Value, flat(rows.row(i)))]
 
     header: list[Inline] = [say("statement.class"), *map(Value, coordinates(s))]
     d.step("statement.test_rows", table(header, len(every), row))

@@ -3,7 +3,7 @@
 from symdiscrim.core import forms
 from symdiscrim.core.derivation import Derivation, equalities, shown, substituted, table
 from symdiscrim.core.forms import Form, Value, add, relate
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.matrices import Matrix, flat, subtract
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
@@ -68,7 +68,7 @@ def _table_of_means(d: Derivation) -> Table:
     d.finds(*s.refs(mean))
     columns = [
         list(map(Value, coordinates(s))),
-        *[list(map(Value, s.matrix(m))) for m in s.refs(mean)],
+        *[list(map(Value, flat(s.matrix(m)))) for m in s.refs(mean)],
     ]
     header: list[Inline] = [say("axis.variable"), *s.refs(mean)]
     return Table(tuple(header), tuple(zip(*columns, strict=True)))
@@ -77,7 +77,7 @@ def _table_of_means(d: Derivation) -> Table:
 def _mean(d: Derivation, k: int) -> Form:
     if not is_small(d):
         return d.chain(mean(k))
-    columns = zip(*rows_of(d.sheet, k), strict=True)
+    columns = zip(*map(flat, rows_of(d.sheet, k)), strict=True)
     sums = _block([[add(map(Value, column))] for column in columns])
     return d.chain(mean(k), (1 / size(k)) * sums, numbers=False)
 
@@ -90,14 +90,18 @@ def overall_mean(d: Derivation) -> None:
     d.step(key, d.chain(grand_mean(), numbers=not is_large(d.sheet)))
 
 
+def _gaps(s: Sheet, k: int) -> list[list[Form]]:
+    return [list(map(Value, flat(subtract(row, s.matrix(mean(k)))))) for row in rows_of(s, k)]
+
+
 def _deviations(d: Derivation) -> Table:
     s, every = d.sheet, observations(d.sheet)
     header = [say("summaries.deviation", variable=Value(x)) for x in coordinates(s)]
-    gaps = [row - s.matrix(mean(k)) for k in s.classes for row in rows_of(s, k)]
+    gaps = [gap for k in s.classes for gap in _gaps(s, k)]
     return table(
         [say("statement.class"), *header],
         len(every),
-        lambda r: [label(s, every[r][0]), *map(Value, gaps[r])],
+        lambda r: [label(s, every[r][0]), *gaps[r]],
     )
 
 
@@ -106,7 +110,7 @@ def _sums_of_products(d: Derivation, k: int) -> list[Form]:
     s, p = d.sheet, d.sheet.problem.dimension
     if not is_small(d) or (p > 1 and d.depth != "full"):
         return []
-    gaps = [list(map(Value, row - s.matrix(mean(k)))) for row in rows_of(s, k)]
+    gaps = _gaps(s, k)
 
     def entry(i: int, j: int) -> Form:
         return add(gap[i] ** 2 if i == j else gap[i] * gap[j] for gap in gaps)
