@@ -12,7 +12,7 @@ from symdiscrim.core import forms
 from symdiscrim.core.display import show
 from symdiscrim.core.forms import DOTS, Chain, Form, Name, Num, Op, Relation, Value, op, rewrite
 from symdiscrim.core.matrices import as_matrix
-from symdiscrim.core.numerals import Style, rounded, terminating
+from symdiscrim.core.numerals import rounded, terminating
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Display, Inline, Part, Say, Step, Table
 from symdiscrim.core.symbols import name_of
@@ -22,10 +22,17 @@ Topic = Callable[["Derivation"], None]
 MOST_TABLE_ROWS = 24
 LARGEST_RESTATEMENT = 24  # nodes in a result that is worth printing after its numbers
 LARGEST_SUBSTITUTION = {"answers": 0, "exam": 60, "full": 200}  # numerals in one link
+_UNRESOLVED = forms.UNWRITTEN | forms.holding("shorthand")
+_TRANSPOSED = forms.holding("transpose")
 
 
 def symbol(s: Sheet, ref: Ref) -> Form:
-    """How a cell is written. A letter that the problem uses for something else gets a tilde."""
+    """How a cell is written."""
+    return s.symbols.get(ref) or s.symbols.setdefault(ref, _symbol(s, ref))
+
+
+def _symbol(s: Sheet, ref: Ref) -> Form:
+    """A letter that the problem uses for something else gets a tilde."""
     name = ref.quantity.symbol
     if name is None:
         alias = s.formula(ref)
@@ -44,16 +51,9 @@ def symbol(s: Sheet, ref: Ref) -> Form:
 def shown(s: Sheet, ref: Ref) -> Form:
     """The value of a cell, as it is best shown."""
     value, custom = s[ref], ref.quantity.show
-    if ref not in s.displayed:
-        s.displayed[ref] = written(s, custom(s, value)) if custom else _show(value, s.style)
-    return s.displayed[ref]
-
-
-def _show(value: Any, style: Style) -> Form:
-    """A number that cannot be shown exactly is one decimal, never a decimal plus a surd."""
-    form = show(value, style)
-    is_number = isinstance(value, sp.Expr) and not value.is_Matrix and value.is_number
-    return rounded(value, style) if is_number and forms.is_rounded(form) else form
+    if (form := s.displayed.get(ref)) is None:
+        form = s.displayed[ref] = written(s, custom(s, value)) if custom else show(value, s.style)
+    return form
 
 
 def written(s: Sheet, form: Form) -> Form:
@@ -63,7 +63,7 @@ def written(s: Sheet, form: Form) -> Form:
 
 def substituted(s: Sheet, form: Form) -> Form:
     """The form with each cell as its value."""
-    return rewrite(_resolved(s, form, shown, 1), _as_row)
+    return rewrite(_resolved(s, form, shown, 1), _as_row, _TRANSPOSED)
 
 
 def _as_row(form: Form) -> Form | None:
@@ -78,13 +78,14 @@ def _as_row(form: Form) -> Form | None:
 
 def _resolved(s: Sheet, form: Form, cell: Callable[[Sheet, Ref], Form], side: int) -> Form:
     def resolve(node: Form) -> Form | None:
-        if isinstance(node, Op):
-            return rewrite(node.args[side], resolve) if node.head == "shorthand" else None
-        if isinstance(node, Ref):
+        if type(node) is Op:
+            is_shorthand = node.head == "shorthand"
+            return rewrite(node.args[side], resolve, _UNRESOLVED) if is_shorthand else None
+        if type(node) is Ref:
             return cell(s, node)
-        return _show(node.value, s.style) if isinstance(node, Value) else None
+        return show(node.value, s.style) if type(node) is Value else None
 
-    return rewrite(form, resolve)
+    return rewrite(form, resolve, _UNRESOLVED)
 
 
 def equalities(*links: Form) -> Form:
@@ -92,20 +93,20 @@ def equalities(*links: Form) -> Form:
     return _approximate(_chain(links, "="))
 
 
-def _chain(links: Iterable[Form], relation: Relation) -> Form:
-    kept = tuple(dict.fromkeys(links))
+def _chain(links: Sequence[Form], relation: Relation) -> Form:
+    kept = tuple(link for i, link in enumerate(links) if link not in links[:i])
     return Chain(kept, (relation,) * (len(kept) - 1)) if len(kept) > 1 else kept[0]
 
 
 def _approximate(form: Form) -> Form:
     """The form with ≈ for each = that stands next to a rounded number."""
+    if not forms.is_rounded(form):
+        return form
     if isinstance(form, Op) and form.head in ("list", "box"):
         return Op(form.head, tuple(map(_approximate, form.args)))
     if not isinstance(form, Chain):
         return form
     inexact = list(map(forms.is_rounded, form.operands))
-    if not any(inexact):
-        return form
     relations: list[Relation] = [
         "≈" if relation == "=" and any(inexact[i : i + 2]) else relation
         for i, relation in enumerate(form.relations)
@@ -245,7 +246,7 @@ class Derivation:
         return substituted(self.sheet, form)
 
     def show(self, value: Any) -> Form:
-        return _show(value, self.sheet.style)
+        return show(value, self.sheet.style)
 
     def _is_short(self, link: Form) -> bool:
         nodes = list(forms.walk(link))

@@ -1,11 +1,11 @@
 """An exact value as a teacher writes it: terms in their natural order, factors outside."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations
-from math import lcm
+from math import lcm, prod
 from typing import Any
 
 import sympy as sp
@@ -18,7 +18,7 @@ from symdiscrim.core.forms import Chain, Form, Head, Name, Op, Relation, Text, l
 from symdiscrim.core.matrices import Matrix, flat, is_rational, squeeze, table_of
 from symdiscrim.core.numerals import Style, is_readable, numeral, rounded, terminating
 from symdiscrim.core.symbols import Phi, Quantile, Variable, name_of
-from symdiscrim.core.terms import over
+from symdiscrim.core.terms import joined, over, plus, split, times
 
 FUNCTIONS: dict[type, Head] = {
     sp.log: "log",
@@ -53,7 +53,7 @@ def show(value: Any, style: Style) -> Form:
 def show_factored(value: sp.Expr, factor: sp.Expr, style: Style) -> Form:
     """A sum with this factor outside: (4/3)(x₁ + x₂)."""
     rest = over(value, factor) if factor.is_Rational else tidy(value / factor)
-    if not (value.is_Add and _is_legible(factor) and _is_legible(rest)):
+    if not (value.is_Add and _is_legible(factor, style) and _is_legible(rest, style)):
         return show(value, style)
     return scaled(factor, show(rest, style), style)
 
@@ -79,18 +79,23 @@ def starts_with_minus(value: sp.Expr, style: Style) -> bool:
 
 
 def _is_negative(value: sp.Expr) -> bool:
-    return not value.is_Add and bool(value.as_coeff_Mul()[0].is_extended_negative)
+    coefficient = value.as_coeff_Mul()[0]
+    return bool(coefficient.p < 0 if coefficient.is_Rational else coefficient.is_extended_negative)
 
 
-def _is_legible(value: sp.Expr) -> bool:
-    if value.is_Rational:
-        return is_readable(value)
-    nodes = list(sp.preorder_traversal(value))
-    if any(isinstance(node, sp.Float | sp.CRootOf) for node in nodes):
-        return False
-    numbers = [node for node in nodes if node.is_Rational]
+def _is_legible(value: sp.Expr, style: Style) -> bool:
+    """Whether it can be shown exactly. A number that cannot is one decimal, with no surd left."""
+    numbers = list(_numbers(value))
     too_many = len(numbers) > MOST_NUMBERS_IN_A_CONSTANT and value.is_number
-    return not too_many and all(map(is_readable, numbers))
+    return not too_many and all(n.is_Rational and is_readable(n, style) for n in numbers)
+
+
+def _numbers(value: sp.Basic) -> Iterator[sp.Basic]:
+    if isinstance(value, sp.Rational | sp.Float | sp.CRootOf):
+        yield value
+    else:
+        for argument in value.args:
+            yield from _numbers(argument)
 
 
 def _scalar(value: sp.Expr, style: Style) -> Form:
@@ -98,9 +103,13 @@ def _scalar(value: sp.Expr, style: Style) -> Form:
         return numeral(value, style)
     if value.is_Symbol:
         return name_of(value.name)
+    return style.shown.get(value) or style.shown.setdefault(value, _compound(value, style))
+
+
+def _compound(value: sp.Expr, style: Style) -> Form:
     if value in NAMED:
         return NAMED[value]
-    if value.is_number and not _is_legible(value):
+    if value.is_number and not _is_legible(value, style):
         return rounded(value, style)
     if value.is_Add:
         return _sum(value, style)
@@ -161,7 +170,7 @@ def monomial_order(monomial: sp.Expr) -> tuple[Any, ...]:
 
 
 def _constant_terms(value: sp.Expr, style: Style) -> list[Form]:
-    if not value.is_Add or (value.is_number and not _is_legible(value)):
+    if not value.is_Add or (value.is_number and not _is_legible(value, style)):
         return [_scalar(value, style)]
     terms = _join_logs(value) if value.is_number else _collect_functions(value)
     return [_scalar(term, style) for term in sorted(terms, key=_term_order)]
@@ -171,10 +180,16 @@ def _collect_functions(value: sp.Expr) -> list[sp.Expr]:
     """The terms, with ρ log p + log p written as (ρ + 1) log p."""
     collected = defaultdict(list)
     for term in _join_logs(value):
-        coefficient, function = term.as_independent(sp.Function, as_Add=False)
-        collected[function].append(coefficient)
+        number, rest = split(term)
+        coefficient, function = _apart_from_functions(rest)
+        collected[function].append(joined(number, coefficient))
     plain = collected.pop(sp.S.One, [])
-    return plain + [lowest_terms(sp.Add(*found)) * f for f, found in collected.items()]
+    return plain + [times(lowest_terms(plus(*found)), f) for f, found in collected.items()]
+
+
+@lru_cache(maxsize=4096)
+def _apart_from_functions(product: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    return tuple(product.as_independent(sp.Function, as_Add=False))
 
 
 def _term_order(term: sp.Expr) -> tuple[Any, ...]:
@@ -187,27 +202,28 @@ def _term_order(term: sp.Expr) -> tuple[Any, ...]:
 
 def _join_logs(value: sp.Expr) -> list[sp.Expr]:
     """The terms, with log 2 − log 3 written as log(2/3)."""
-    split = {term: term.as_coeff_Mul() for term in value.args}
     logs = {
         term: (c, rest.args[0])
-        for term, (c, rest) in split.items()
-        if isinstance(rest, sp.log) and rest.args[0].is_Rational and c.is_Rational
+        for term, (c, rest) in zip(value.args, map(split, value.args), strict=True)
+        if isinstance(rest, sp.log) and rest.args[0].is_Rational
     }
     outside = content(c for c, _ in logs.values())
     if len(logs) < 2 or any(abs(c / outside) > 8 for c, _ in logs.values()):
         return list(value.args)
     inside = sp.Mul(*[number ** (c / outside) for c, number in logs.values()])
-    joined = outside * sp.log(inside) if inside > 1 else -outside * sp.log(1 / inside)
+    one_log = outside * sp.log(inside) if inside > 1 else -outside * sp.log(1 / inside)
     others = [term for term in value.args if term not in logs]
-    return [*others, joined] if is_readable(inside) else list(value.args)
+    return [*others, one_log] if is_readable(inside) else list(value.args)
 
 
 def _product(value: sp.Expr, style: Style) -> Form:
     """Coefficients share one bar; variables and functions follow it."""
     coefficient, rest = value.as_coeff_Mul()
     turned = [_turned_positive(factor, style) for factor in sp.Mul.make_args(rest)]
-    coefficient *= sp.Mul(*[sign for sign, _ in turned])
-    factors = sorted(_join_roots(_join_conjugates([f for _, f in turned])), key=_factor_order)
+    turns = prod(sign for sign, _ in turned) < 0
+    is_negative = _is_negative(coefficient) != turns
+    factors = _join_roots(_join_conjugates([f for _, f in turned]))
+    factors = sorted(factors, key=_factor_order) if len(factors) > 1 else factors
     below = [1 / f for f in factors if f.is_Pow and _is_negative(f.exp)]
     above = [f for f in factors if not (f.is_Pow and _is_negative(f.exp))]
     after = [f for f in above if f.has(Variable, sp.Function)]
@@ -216,7 +232,7 @@ def _product(value: sp.Expr, style: Style) -> Form:
     above = [f for f in above if f not in after]
     front = _fraction(abs(coefficient), above, below, style)
     product = forms.multiply([*front, *[_inner(f, style) for f in after]])
-    return -product if coefficient < 0 else product
+    return -product if is_negative else product
 
 
 def _turned_positive(factor: sp.Expr, style: Style) -> tuple[int, sp.Expr]:
@@ -233,8 +249,8 @@ def _join_conjugates(factors: list[sp.Expr]) -> list[sp.Expr]:
     sums = [f for f in factors if f.as_base_exp()[0].is_Add and not f.has(Variable)]
     for first, second in combinations(sums, 2):
         (a, power), (b, other) = first.as_base_exp(), second.as_base_exp()
-        if power == other and power.is_Integer and len((joined := expand(a * b)).args) == 2:
-            return [joined**power, *[f for f in factors if f not in (first, second)]]
+        if power == other and power.is_Integer and len((both := expand(a * b)).args) == 2:
+            return [both**power, *[f for f in factors if f not in (first, second)]]
     return factors
 
 
@@ -243,8 +259,8 @@ def _join_roots(factors: list[sp.Expr]) -> list[sp.Expr]:
     roots = [f for f in factors if f.is_Pow and f.exp == sp.S.Half]
     if len(roots) < 2:
         return factors
-    joined = sp.Pow(sp.Mul(*[root.base for root in roots]), sp.S.Half, evaluate=False)
-    return [joined, *[f for f in factors if f not in roots]]
+    one_root = sp.Pow(sp.Mul(*[root.base for root in roots]), sp.S.Half, evaluate=False)
+    return [one_root, *[f for f in factors if f not in roots]]
 
 
 def _factor_order(factor: sp.Expr) -> tuple[Any, ...]:

@@ -60,9 +60,8 @@ def _in_ring(value: sp.Expr, atoms: Atoms) -> Fraction:
 def _cancelled(top: fmpq_mpoly, bottom: fmpq_mpoly, atoms: Atoms) -> sp.Expr:
     common = top.gcd(bottom)
     (above, raised), (below, lowered) = (_factors(p / common, atoms) for p in (top, bottom))
-    return _keep_coeff(
-        rational(above / below), sp.Mul(*raised, *[1 / factor for factor in lowered])
-    )
+    rest = sp.Mul(*raised, *[1 / factor for factor in lowered])
+    return _keep_coeff(rational(above / below), rest)
 
 
 def _atom_order(atom: sp.Expr) -> tuple[object, ...]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
-from operator import is_
-from typing import Any, Final, Literal, TypeVar, dataclass_transform
+from functools import lru_cache, reduce
+from operator import is_, or_
+from typing import Any, Final, Literal, TypeVar, dataclass_transform, get_args
 
 Head = Literal[
     "sum",  # terms; a difference has a "neg" term, and a nested sum is bracketed
@@ -48,11 +49,17 @@ Head = Literal[
 Relation = Literal["=", "≈", "<", ">", "≤", "≥", "≠", "~", "∝", "⇔", "⇒", "→"]
 Node = TypeVar("Node")
 
+# A Form's `holds` has a bit for each head in it, so that no search need enter it in vain.
+_BITS = {head: 4 << i for i, head in enumerate(get_args(Head))}
+ROUNDED = 1  # a numeral that we cut short
+UNWRITTEN = 2  # a Value or a cell, which no writer takes
+
 
 class Form:
     """Operators build larger Forms; integers and exact values are lifted into leaves."""
 
     __slots__ = ()
+    holds = 0
 
     def __add__(self, other: object) -> Form:
         return Op("sum", (*parts(self, "sum"), lift(other)))
@@ -99,12 +106,20 @@ def node(cls: type[Node]) -> type[Node]:
     return dataclass(slots=True, unsafe_hash=True)(cls)
 
 
+def _derived() -> Any:
+    return field(init=False, repr=False, compare=False)
+
+
 @node
 class Num(Form):
     """A non-negative numeral with the digits as written; `rounded` if we cut it short."""
 
     value: Final[Decimal]
     rounded: Final[bool] = False
+    holds: int = _derived()
+
+    def __post_init__(self) -> None:
+        self.holds = ROUNDED * self.rounded
 
 
 @node
@@ -128,12 +143,20 @@ class Value(Form):
     """An exact scalar or matrix, for `display.show` to write."""
 
     value: Final[Any]
+    holds = UNWRITTEN
 
 
 @node
 class Op(Form):
     head: Final[Head]
     args: Final[tuple[Form, ...]]
+    holds: int = _derived()
+
+    def __post_init__(self) -> None:
+        holds = _BITS[self.head]
+        for arg in self.args:
+            holds |= arg.holds
+        self.holds = holds
 
 
 @node
@@ -142,6 +165,10 @@ class Chain(Form):
 
     operands: Final[tuple[Form, ...]]
     relations: Final[tuple[Relation, ...]]
+    holds: int = _derived()
+
+    def __post_init__(self) -> None:
+        self.holds = reduce(or_, [operand.holds for operand in self.operands], 0)
 
 
 PI, EULER, INFINITY, DOTS = Name("π"), Name("e"), Name("∞"), Name("⋯")
@@ -153,8 +180,13 @@ def lift(item: object) -> Form:
     if isinstance(item, Form):
         return item
     if isinstance(item, int):
-        return -Num(Decimal(-item)) if item < 0 else Num(Decimal(item))
+        return _integer(item)
     return Value(item)
+
+
+@lru_cache(maxsize=1024)
+def _integer(number: int) -> Form:
+    return -Num(Decimal(-number)) if number < 0 else Num(Decimal(number))
 
 
 def op(head: Head, *args: object) -> Op:
@@ -164,6 +196,11 @@ def op(head: Head, *args: object) -> Op:
 def parts(form: Form, head: Head) -> tuple[Form, ...]:
     """The arguments of `form` if it has this head; otherwise the form alone."""
     return form.args if isinstance(form, Op) and form.head == head else (form,)
+
+
+def holding(*heads: str) -> int:
+    """The bits of these heads in a Form's `holds`."""
+    return sum(_BITS[head] for head in heads)
 
 
 def has_head(form: Form, *heads: Head) -> bool:
@@ -225,21 +262,23 @@ def walk(form: Form) -> Iterator[Form]:
             stack += form.operands[::-1]
 
 
-def rewrite(form: Form, replace: Callable[[Form], Form | None]) -> Form:
-    """Replace the outermost subforms for which `replace` returns a Form."""
+def rewrite(form: Form, replace: Callable[[Form], Form | None], only: int = 0) -> Form:
+    """Replace the outermost subforms for which `replace` returns a Form.
+
+    With `only`, just those that hold one of its bits are tried.
+    """
+    if only and not form.holds & only:
+        return form
     if (replacement := replace(form)) is not None:
         return replacement
-    if isinstance(form, Op):
-        args = tuple([rewrite(arg, replace) for arg in form.args])
+    if type(form) is Op:
+        args = tuple([rewrite(arg, replace, only) for arg in form.args])
         return form if all(map(is_, args, form.args)) else Op(form.head, args)
-    if isinstance(form, Chain):
-        return Chain(tuple([rewrite(arg, replace) for arg in form.operands]), form.relations)
+    if type(form) is Chain:
+        operands = tuple([rewrite(arg, replace, only) for arg in form.operands])
+        return Chain(operands, form.relations)
     return form
 
 
 def is_rounded(form: Form) -> bool:
-    if type(form) is Op:
-        return any(map(is_rounded, form.args))
-    if type(form) is Chain:
-        return any(map(is_rounded, form.operands))
-    return type(form) is Num and form.rounded
+    return bool(form.holds & ROUNDED)

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+from functools import cached_property
 
 import sympy as sp
 from mpmath.libmp import prec_to_dps
 
-from symdiscrim.core.forms import Form, Num, lift
+from symdiscrim.core.forms import Form, Num, Op, lift
 from symdiscrim.core.signs import Assumptions
 
 LONGEST_FRACTION = 11  # digits above and below the bar together
@@ -23,6 +24,11 @@ class Style:
     digits: int = 4
     assumptions: Assumptions = field(default_factory=Assumptions)
 
+    @cached_property
+    def shown(self) -> dict[sp.Basic, Form]:
+        """The memory of `display.show`."""
+        return {}
+
 
 def numeral(value: sp.Rational, style: Style) -> Form:
     """An integer, a decimal or a fraction; rounded if all would be too long."""
@@ -30,10 +36,10 @@ def numeral(value: sp.Rational, style: Style) -> Form:
         return rounded(value, style)
     if value.q == 1:
         return lift(int(value.p))
-    decimal = terminating(value)
-    if decimal is not None and (style.decimals or not _is_short_fraction(value)):
+    prefers_decimal = style.decimals or not _is_short_fraction(value)
+    if prefers_decimal and (decimal := terminating(value)) is not None:
         return signed(decimal)
-    fraction = lift(abs(int(value.p))) / int(value.q)
+    fraction = Op("frac", (lift(abs(int(value.p))), lift(int(value.q))))
     return -fraction if value.p < 0 else fraction
 
 

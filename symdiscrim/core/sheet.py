@@ -7,7 +7,8 @@ pinned value follows a student's error through, and a fork with a swapped rule n
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from itertools import combinations, product
 from typing import Any, Final, Literal
 
@@ -16,7 +17,7 @@ import sympy as sp
 from symdiscrim.core.errors import InputError, Undefined
 from symdiscrim.core.evaluation import CONSTANTS, evaluate
 from symdiscrim.core.exact import tidy
-from symdiscrim.core.forms import Form, node
+from symdiscrim.core.forms import UNWRITTEN, Form, node
 from symdiscrim.core.matrices import Matrix, as_matrix, entrywise, is_rational, squeeze
 from symdiscrim.core.numerals import Style
 from symdiscrim.core.problem import Problem
@@ -89,6 +90,7 @@ class Ref(Form):
 
     quantity: Final[Quantity]
     index: Final[tuple[Any, ...]]
+    holds = UNWRITTEN
 
 
 QUANTITIES: dict[str, Quantity] = {}
@@ -135,7 +137,8 @@ class Sheet:
         self.swaps = dict(swaps or {})
         self.style = Style(problem.decimals, digits, problem.assumptions)
         self.classes: range = range(len(problem.groups))
-        self.displayed: dict[Ref, Form] = {}  # the memory of `derivation.shown`
+        self.symbols: dict[Ref, Form] = {}  # the memory of `derivation.symbol`
+        self.displayed: dict[Ref, Form] = {}  # and of `derivation.shown`
         self._cells: dict[Ref, _Cell] = {}
         self._reading: list[dict[Ref, None]] = []
 
@@ -199,6 +202,12 @@ class Sheet:
             if not changed and all(read in kept for read in cell.reads):
                 kept[ref] = cell
         return fork
+
+    def with_digits(self, digits: int) -> Sheet:
+        """The same values, shown to other places."""
+        other = copy(self)
+        other.style, other.symbols, other.displayed = replace(self.style, digits=digits), {}, {}
+        return other
 
     def suppose(self, pins: Mapping[Ref, Any], ref: Ref) -> Any:
         """The value `ref` would have under these pins. What the pins do not affect is kept here."""

@@ -88,8 +88,8 @@ class Assumptions:
         """Write |u| as ±u, and log uⁿ as n log u, wherever the sign of u is known."""
         if not self._symbols:
             return value
-        known = {node: self._refined(node) for node in value.atoms(sp.Abs, sp.log)}
-        return value.xreplace(known) if known else value
+        refined = ((node, self._refined(node)) for node in value.atoms(sp.Abs, sp.log))
+        return value.xreplace({node: other for node, other in refined if other is not node})
 
     def _refined(self, node: sp.Expr) -> sp.Expr:
         (inside,) = node.args
@@ -112,7 +112,7 @@ class Assumptions:
     def samples(self, symbols: Iterable[sp.Symbol], count: int, seed: int = 0) -> list[Point]:
         """Seeded rational values of the symbols at which every assumption holds."""
         generator = random.Random(seed)
-        every = sorted({*symbols, *self._symbols}, key=str)
+        every = sorted({*symbols, *self._symbols}, key=_name)
         draws = (self._draw(every, generator) for _ in range(MOST_DRAWS))
         points = list(islice(filter(self.hold_at, draws), count))
         if len(points) < count:
@@ -126,7 +126,7 @@ class Assumptions:
     def _draw(self, symbols: Sequence[sp.Symbol], generator: random.Random) -> Point:
         chart = generator.choice(self._charts)
         general = {s: self._eliminated.get(s, s).xreplace(chart) for s in symbols}
-        free = sorted({s for value in general.values() for s in value.free_symbols}, key=str)
+        free = sorted({s for value in general.values() for s in value.free_symbols}, key=_name)
         scale = generator.choice([1, 1, 1, 1, 10, 100, sp.Rational(1, 10)])
         numbers = {
             s: sp.Rational(generator.randrange(23, 250), 97)
@@ -139,7 +139,7 @@ class Assumptions:
     @cached_property
     def _symbols(self) -> list[sp.Symbol]:
         facts = self.positive + self.nonnegative + self.nonzero + self.zero
-        return sorted({s for fact in facts for s in fact.free_symbols}, key=str)
+        return sorted({s for fact in facts for s in fact.free_symbols}, key=_name)
 
     @cached_property
     def _eliminated(self) -> Point:
@@ -147,7 +147,7 @@ class Assumptions:
         solved: Point = {}
         for fact in self.zero:
             rest = tidy(fact.xreplace(solved))
-            for symbol in sorted(rest.free_symbols, key=str, reverse=True):
+            for symbol in sorted(rest.free_symbols, key=_name, reverse=True):
                 if (root := _linear_root(rest, symbol)) is not None:
                     solved = {s: v.xreplace({symbol: root}) for s, v in solved.items()}
                     solved[symbol] = root
@@ -209,6 +209,10 @@ class Assumptions:
     def _is_nonzero(self, value: sp.Expr) -> bool:
         facts = self.nonzero + self.positive
         return any(_divides(value, fact) for fact in facts)
+
+
+def _name(symbol: sp.Symbol) -> str:
+    return str(symbol.name)
 
 
 def _divides(factor: sp.Expr, fact: sp.Expr) -> bool:

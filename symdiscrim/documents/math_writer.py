@@ -45,7 +45,7 @@ class MathWriter(ABC):
 
     def __init__(self, options: Options) -> None:
         self.options = options
-        self._leaves: dict[object, str] = {}
+        self._known: dict[int, tuple[str, Form]] = {}  # keeping a Form keeps its id its own
         function = self.TEMPLATES["function"].format
         self.signs = {name: function(name) for name in spelling.FUNCTIONS} | dict(self.SIGNS)
         self.signs["log"] = function(options.log)
@@ -54,12 +54,15 @@ class MathWriter(ABC):
             self.signs[spelling.WIDE_COMMA] = self.signs[";;"]
 
     def write(self, form: Form) -> str:
+        if (known := self._known.get(id(form))) is None:
+            known = self._known[id(form)] = self._written(form), form
+        return known[0]
+
+    def _written(self, form: Form) -> str:
         if type(form) is Name:
-            name = form.base, form.sub, form.accent
-            return self._leaves.get(name) or self._leaves.setdefault(name, self.name(form))
+            return self.name(form)
         if type(form) is Num:
-            digits = str(form.value)
-            return self._leaves.get(digits) or self._leaves.setdefault(digits, self._numeral(form))
+            return self._numeral(form)
         if (items := spell(form, self.FLAT)) is not None:
             return self.row(items)
         if type(form) is Op:

@@ -109,7 +109,7 @@ def value(form):
 
 
 def broken_lines(form):
-    (equation,) = Breaker(widths.width).equations(form, 8)
+    (equation,) = Breaker(widths.Ruler().width).equations(form, 8)
     return " ".join(map(LatexMath(Options()).write, equation.rows)).replace(r"\quad", "")
 
 

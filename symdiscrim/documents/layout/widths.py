@@ -1,11 +1,10 @@
 """How wide typeset mathematics and text are, in em. Estimates err on the wide side."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
-from symdiscrim.core.forms import Form, Name, Num, Op, Text, children
+from symdiscrim.core.forms import Form, Name, Num, Op, Text, holding
 from symdiscrim.documents.layout import spelling
-from symdiscrim.documents.layout.spelling import Item, Limits, Stack, is_scientific, spell
+from symdiscrim.documents.layout.spelling import Limits, Stack, is_scientific, spell
 from symdiscrim.documents.math_writer import INDICES
 
 SCRIPT = 0.8  # of a subscript or an exponent
@@ -20,7 +19,7 @@ _SIGNS = {
     spelling.CONTINUED: 0.0,
 }
 _EXTRA = {"sqrt": 1.05, "box": 0.7, "frac": 0.25, "binomial": 1.5}
-_TALL = {"frac", "matrix", "cases", "series", "integral", "binomial", "derivative", "partial"}
+_TALL = holding(*spelling.FRACTIONS, "matrix", "cases", "series", "integral", "binomial")
 
 
 @lru_cache(maxsize=4096)
@@ -43,43 +42,49 @@ def _name(name: Name) -> float:
     return base + SCRIPT * text_width(name.sub) + extra
 
 
-def row_width(items: Iterable[Item]) -> float:
-    return sum([_SIGNS[item] if isinstance(item, str) else width(item) for item in items])
+class Ruler:
+    """Measures each Form once, however often the line breaker asks."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[float, Form]] = {}  # keeping a Form keeps its id its own
+
+    def width(self, form: Form) -> float:
+        if (known := self._known.get(id(form))) is None:
+            known = self._known[id(form)] = self._measured(form), form
+        return known[0]
+
+    def _measured(self, form: Form) -> float:
+        if type(form) is Name:
+            return _name(form)
+        if type(form) is Num:
+            return _numeral(form)
+        if (items := spell(form)) is not None:
+            return sum([_SIGNS[i] if isinstance(i, str) else self.width(i) for i in items])
+        if type(form) is Op:
+            return self._structure(form)
+        if type(form) is Limits:
+            return max([1.5, *(SCRIPT * self.width(limit) for limit in form.limits)]) + 0.7
+        if type(form) is Stack:
+            return max(map(self.width, form.rows))
+        return text_width(form.text) if type(form) is Text else 0.0
+
+    def _structure(self, form: Op) -> float:
+        head, args, width = form.head, form.args, self.width
+        if head == "power":
+            return width(spelling.base(args[0])) + SCRIPT * width(spelling.exponent(args[1])) + 0.1
+        if head == "transpose":
+            return width(spelling.base(args[0])) + 0.7
+        if head in _EXTRA:
+            return max(map(width, args)) + _EXTRA[head]
+        if head in ("matrix", "cases"):
+            cells = [map(width, row) for row in spelling.cells(form)]
+            return sum(max(column) + 1.0 for column in zip(*cells, strict=True)) + 1.2
+        fences = 1.9 if form.holds & _TALL else 0.8
+        return sum(map(width, args)) + 0.5 * (len(args) - 1) + fences
 
 
-def width(form: Form) -> float:
-    if type(form) is Name:
-        return _name(form)
-    if type(form) is Num:
-        if is_scientific(form.value):
-            return 0.5 * len(format(form.value, "e")) + 1.7
-        digits = format(form.value, "f")
-        return 0.5 * len(digits) - 0.2 * ("." in digits)
-    if (items := spell(form)) is not None:
-        return row_width(items)
-    if type(form) is Op:
-        return _structure(form)
-    if type(form) is Limits:
-        return max([1.5, *(SCRIPT * width(limit) for limit in form.limits)]) + 0.7
-    if type(form) is Stack:
-        return max(map(width, form.rows))
-    return text_width(form.text) if type(form) is Text else 0.0
-
-
-def _structure(form: Op) -> float:
-    head, args = form.head, form.args
-    if head == "power":
-        return width(spelling.base(args[0])) + SCRIPT * width(spelling.exponent(args[1])) + 0.1
-    if head == "transpose":
-        return width(spelling.base(args[0])) + 0.7
-    if head in _EXTRA:
-        return max(map(width, args)) + _EXTRA[head]
-    if head in ("matrix", "cases"):
-        cells = [map(width, row) for row in spelling.cells(form)]
-        return sum(max(column) + 1.0 for column in zip(*cells, strict=True)) + 1.2
-    fences = 1.9 if any(map(_is_tall, args)) else 0.8
-    return sum(map(width, args)) + 0.5 * (len(args) - 1) + fences
-
-
-def _is_tall(form: Form) -> bool:
-    return (type(form) is Op and form.head in _TALL) or any(map(_is_tall, children(form)))
+def _numeral(form: Num) -> float:
+    if is_scientific(form.value):
+        return 0.5 * len(format(form.value, "e")) + 1.7
+    digits = format(form.value, "f")
+    return 0.5 * len(digits) - 0.2 * ("." in digits)

@@ -9,7 +9,7 @@ from functools import cache
 from string import Formatter
 from typing import ClassVar
 
-from symdiscrim.core.forms import Form, Name, Text, children, has_head, rewrite, walk
+from symdiscrim.core.forms import Form, Name, Text, children, has_head, holding, rewrite, walk
 from symdiscrim.core.steps import Display, Document, Figure, Inline, Say, Table, say
 from symdiscrim.documents.layout import widths
 from symdiscrim.documents.layout.breaking import NARROWEST_PIECE, Breaker, Equation
@@ -24,6 +24,7 @@ from symdiscrim.documents.pictures.shapes import Picture
 CLINGING = 3.0  # em of brackets and signs that cannot part from the word beside them
 MOST_MATRIX_ROWS = 36
 MOST_COLUMN_ROWS = 10  # a longer vector is written along the line
+_MATRIX = holding("matrix")
 _UNBROKEN = re.compile(r"[!-\u1fff]+|\S{1,5}")
 
 
@@ -38,10 +39,10 @@ class Writer(ABC):
 
     SMALLEST: ClassVar[float] = 1.0  # the scale to which a wide matrix may be shrunk
     room: float = 42.0
-    breaker = Breaker(widths.width)
 
     def __init__(self, options: Options) -> None:
         self.options = options
+        self.breaker = Breaker(widths.Ruler().width)
         self._figures = self._matrices = 0
 
     def body(self, document: Document) -> list[str]:
@@ -102,6 +103,9 @@ class Writer(ABC):
 
     def display(self, form: Form) -> Iterator[str]:
         """The formula in lines. A matrix too large for the page follows it as a table."""
+        if not form.holds & _MATRIX:
+            yield from self.equations(form)
+            return
         large: dict[Form, Name] = {}
 
         def named(node: Form) -> Form | None:
@@ -113,7 +117,7 @@ class Writer(ABC):
         is_tall = any(
             has_head(n, "matrix") and len(children(n)) > MOST_COLUMN_ROWS for n in walk(form)
         )
-        yield from self.equations(rewrite(in_line(form) if is_tall else form, named))
+        yield from self.equations(rewrite(in_line(form) if is_tall else form, named, _MATRIX))
         for matrix, name in large.items():
             rows = [children(row) for row in children(matrix)]
             size = {"rows": len(rows), "columns": len(rows[0])}

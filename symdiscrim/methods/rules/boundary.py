@@ -29,9 +29,7 @@ def score_weights(s: Sheet) -> Matrix:
     if len(w.free_symbols) > MOST_SYMBOLS_CANCELLED:
         return w
     a = primitive(w)
-    is_small = all(
-        abs(c.p) <= LARGEST_WHOLE_WEIGHT * c.q for e in flat(a) for c in e.atoms(sp.Rational)
-    )
+    is_small = all(abs(c) <= LARGEST_WHOLE_WEIGHT for c in sp.Tuple(*flat(a)).atoms(sp.Rational))
     is_plainer = is_rational(a) or sp.count_ops(a) < sp.count_ops(w)
     return a if is_small and is_plainer and s.sign(multiple(w, a)) else w
 

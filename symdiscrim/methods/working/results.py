@@ -1,8 +1,6 @@
 """How the results of a data analysis are set out: long values rounded, and tables by variable."""
 
 from collections.abc import Sequence
-from copy import copy
-from dataclasses import replace
 
 import sympy as sp
 
@@ -40,10 +38,7 @@ def decimal(setting: sp.Expr) -> Form:
 
 def carried(d: Derivation, formula: Form) -> Form:
     """The numbers put in, with enough digits that a calculator gives the result printed."""
-    finer = copy(d.sheet)
-    finer.style = replace(finer.style, digits=finer.style.digits + CARRIED_DIGITS)
-    finer.displayed = {}
-    return substituted(finer, formula)
+    return substituted(d.sheet.with_digits(d.sheet.style.digits + CARRIED_DIGITS), formula)
 
 
 def worked(d: Derivation, ref: Ref) -> Form:
