@@ -13,7 +13,7 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.core.matrices import Matrix, as_matrix, is_rational
 from symdiscrim.core.sheet import Ref, Sheet, nested
 from symdiscrim.core.symbols import Quantile
-from symdiscrim.documents.latex_math import latex
+from symdiscrim.documents.formulas.latex import latex
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.plan import read_answer
 

@@ -7,7 +7,7 @@ from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.numerals import Style, rounded
 from symdiscrim.core.signs import Assumptions
 from symdiscrim.core.symbols import parameter, variables
-from symdiscrim.documents.latex_math import latex
+from symdiscrim.documents.formulas.latex import latex
 
 x1, x2 = variables(2)
 p, rho = parameter("p"), parameter("rho")

@@ -9,7 +9,7 @@ from symdiscrim.core.errors import Undefined
 from symdiscrim.core.evaluation import CONSTANTS, evaluate
 from symdiscrim.core.forms import HALF, Name, Text, column, exp, lift, log, matrix, op, relate, sqrt
 from symdiscrim.documents import Options, phrase
-from symdiscrim.documents.latex_math import LatexMath, latex
+from symdiscrim.documents.formulas.latex import LatexMath, latex
 from symdiscrim.documents.layout import widths
 from symdiscrim.documents.layout.breaking import Breaker
 from symdiscrim.reading.notation import Notation, read_form

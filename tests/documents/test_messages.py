@@ -5,8 +5,8 @@ from string import Formatter
 import pytest
 
 from symdiscrim.documents import LANGUAGES
-from symdiscrim.documents.latex_text import escape, fonts
 from symdiscrim.documents.messages import LOCALES, catalogue
+from symdiscrim.documents.text.latex import escape, fonts
 
 FILES = sorted({path.stem for path in LOCALES.glob("*/*.toml")})
 

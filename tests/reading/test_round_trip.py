@@ -9,7 +9,7 @@ import pytest
 
 from symdiscrim.core.forms import EULER, Chain, Head, Name, Num, Op, Text, op, parts, walk
 from symdiscrim.documents import Options
-from symdiscrim.documents.latex_math import latex
+from symdiscrim.documents.formulas.latex import latex
 from symdiscrim.reading.notation import Notation, read_form
 from tests.reading.sketch import sketch
 

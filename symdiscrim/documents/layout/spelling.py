@@ -3,6 +3,7 @@
 Every format and the line breaker read a Form through `spell`, so precedence is decided here alone.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from itertools import islice
@@ -49,6 +50,9 @@ ATOMS = {"number", "name", "word", "bracket", "tuple", "abs", "matrix", "binomia
 CALLS = {"Phi": "Φ", "trace": "tr", "atan": "arctan", "erf": "erf", "min": "min", "max": "max"}
 DIVISORS = ATOMS | set(CALLS) | {"power", "transpose", "sqrt", "factorial", "prime"}
 MOST_NODES_IN_AN_EXPONENT = 8
+# 1, A, ij, 2i, G2, k+1 and A,B are mathematics; any other subscript is a word.
+_INDEX = r"(?:[0-9]+|[0-9]*[A-Za-zΑ-ΡΣ-Ωα-ω]{1,2}[0-9]*)"
+INDICES = re.compile(rf"{_INDEX}(?:[,+]{_INDEX})*")
 
 
 def is_scientific(value: Decimal) -> bool:

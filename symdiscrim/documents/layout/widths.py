@@ -4,8 +4,7 @@ from functools import lru_cache
 
 from symdiscrim.core.forms import Form, Name, Num, Op, Text, holding
 from symdiscrim.documents.layout import spelling
-from symdiscrim.documents.layout.spelling import Limits, Stack, is_scientific, spell
-from symdiscrim.documents.math_writer import INDICES
+from symdiscrim.documents.layout.spelling import INDICES, Limits, Stack, is_scientific, spell
 
 SCRIPT = 0.8  # of a subscript or an exponent
 _SIGNS = {

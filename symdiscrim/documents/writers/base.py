@@ -15,11 +15,11 @@ from symdiscrim.documents.layout import widths
 from symdiscrim.documents.layout.breaking import NARROWEST_PIECE, Breaker, Equation
 from symdiscrim.documents.layout.spelling import in_line
 from symdiscrim.documents.layout.tables import Column, fitted
-from symdiscrim.documents.math_writer import printable, stretches
 from symdiscrim.documents.messages import message
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures import canvas
 from symdiscrim.documents.pictures.shapes import Picture
+from symdiscrim.documents.text.printable import printable, stretches
 
 CLINGING = 3.0  # em of brackets and signs that cannot part from the word beside them
 MOST_MATRIX_ROWS = 36

@@ -10,11 +10,11 @@ from pathlib import Path
 from symdiscrim.core.forms import Form
 from symdiscrim.core.steps import Document, Inline, Say, Table
 from symdiscrim.documents.formats import phrase
-from symdiscrim.documents.latex_math import WebMath
+from symdiscrim.documents.formulas.latex import WebMath
+from symdiscrim.documents.formulas.mathml import MathML
 from symdiscrim.documents.layout import tables
 from symdiscrim.documents.layout.breaking import Equation
 from symdiscrim.documents.layout.tables import Column
-from symdiscrim.documents.mathml import MathML
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.pictures.svg import svg

@@ -6,15 +6,15 @@ from functools import lru_cache
 
 from symdiscrim.core.forms import Form
 from symdiscrim.core.steps import Document, Inline, Say
-from symdiscrim.documents.latex_math import LatexMath
-from symdiscrim.documents.latex_text import escape, fonts
+from symdiscrim.documents.formulas.latex import LatexMath
 from symdiscrim.documents.layout import tables
 from symdiscrim.documents.layout.breaking import Equation
 from symdiscrim.documents.layout.tables import Column
-from symdiscrim.documents.math_writer import stretches
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.pictures.tikz import tikz
+from symdiscrim.documents.text.latex import escape, fonts
+from symdiscrim.documents.text.printable import stretches
 from symdiscrim.documents.writers.base import MOST_COLUMN_ROWS, Writer
 
 FRAGMENT_ROOM = 33.0  # the line of the standard classes

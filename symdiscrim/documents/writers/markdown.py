@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from symdiscrim.core.forms import Form
 from symdiscrim.core.steps import Document, Inline, Say
 from symdiscrim.documents.formats import phrase
-from symdiscrim.documents.latex_math import WebMath
+from symdiscrim.documents.formulas.latex import WebMath
 from symdiscrim.documents.layout import tables
 from symdiscrim.documents.layout.breaking import Equation
 from symdiscrim.documents.layout.tables import Column

@@ -12,14 +12,14 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Form
 from symdiscrim.core.steps import Document, Inline, Say
 from symdiscrim.documents.formats import extra
+from symdiscrim.documents.formulas.typst import TypstMath
 from symdiscrim.documents.layout import tables
 from symdiscrim.documents.layout.breaking import Equation
 from symdiscrim.documents.layout.tables import Column
-from symdiscrim.documents.math_writer import stretches
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.pictures.typst import typst
-from symdiscrim.documents.typst_math import TypstMath
+from symdiscrim.documents.text.printable import stretches
 from symdiscrim.documents.writers.base import Writer
 
 FIXED_DATE = 946_684_800  # so that the same document gives the same bytes

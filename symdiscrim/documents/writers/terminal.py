@@ -7,19 +7,13 @@ from itertools import zip_longest
 
 from symdiscrim.core.forms import Form
 from symdiscrim.core.steps import Document, Inline, Say
+from symdiscrim.documents.formulas.plain import DisplayedMath, PlainMath, rows_of
 from symdiscrim.documents.layout import tables
 from symdiscrim.documents.layout.breaking import Breaker, Equation
 from symdiscrim.documents.layout.tables import Column
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures.shapes import Picture
-from symdiscrim.documents.plain_math import (
-    DisplayedMath,
-    PlainMath,
-    columns,
-    encodable,
-    pad,
-    rows_of,
-)
+from symdiscrim.documents.text.console import columns, encodable, pad
 from symdiscrim.documents.writers.base import Writer
 
 MARGIN = "    "

@@ -12,11 +12,11 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from symdiscrim.core.forms import Form, walk
 from symdiscrim.core.steps import Document, Inline, Say
 from symdiscrim.documents.formats import extra, phrase
+from symdiscrim.documents.formulas.omml import OfficeMath
 from symdiscrim.documents.layout import tables
 from symdiscrim.documents.layout.breaking import Equation
 from symdiscrim.documents.layout.spelling import CONTINUED, Item, kind
 from symdiscrim.documents.layout.tables import Column
-from symdiscrim.documents.omml import OfficeMath
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures.canvas import WIDTH
 from symdiscrim.documents.pictures.shapes import Picture

@@ -2,27 +2,19 @@
 
 import codecs
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import ClassVar
 
 from symdiscrim.core.forms import Form, Name
-from symdiscrim.core.symbols import GREEK
+from symdiscrim.documents.formulas.base import MathWriter
 from symdiscrim.documents.layout import spelling
-from symdiscrim.documents.math_writer import MathWriter, printable
 from symdiscrim.documents.options import Options
+from symdiscrim.documents.text.console import IN_ASCII, columns, encodable, pad
+from symdiscrim.documents.text.printable import printable
 
 _SUBSCRIPTS = dict(zip("0123456789ijknp+=", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₚ₊₌", strict=True))
 _SUPERSCRIPTS = dict(zip("0123456789−+nikxTt", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿⁱᵏˣᵀᵗ", strict=True))
 _ACCENTS = {"": "", "bar": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
-_SPELLED = (
-    "−- ·* ×* ±+/- ≈~= ≤<= ≥>= ≠!= ⇔<=> ⇒=> →-> ∝prop ′' ∞oo ⋯... ⋮: ⋱... ∂d ∑sum ∫int √sqrt ⎛[ ⎜[ "
-    '⎝[ ⎞] ⎟] ⎠] ⎧{ ⎪{ ⎩{ │| ─- ═= —-- –- ‘\' ’\' “" ”" «" »" …... ✓ok ✗x ²^2 ∪U ∈in ∅{}'
-)
-_ASCII = {letter: word for word, letter in GREEK.items()} | {
-    entry[0]: entry[1:] for entry in _SPELLED.split()
-}
 _TALL_FENCES = {"matrix": ("(⎛⎜⎝", ")⎞⎟⎠"), "abs": ("││││", "││││"), "cases": ("{⎧⎪⎩", "    ")}
 _WORD = re.compile(r"[^\W_]+")
 _STARTS_WITH_A_FUNCTION = re.compile(f"ln|{'|'.join(spelling.FUNCTIONS)}").match
@@ -30,31 +22,6 @@ _ENDS_IN_A_WORD = re.compile(rf"(?:[_^][^\W_]+|^(?:ln|{'|'.join(spelling.FUNCTIO
 
 # Inside a line, a block of several rows is START, its rows joined by NEXT, and END.
 START, NEXT, END = "\x02", "\x1f", "\x03"
-
-
-@lru_cache(maxsize=4096)
-def columns(text: str) -> int:
-    """The width on a terminal."""
-    if text.isascii():
-        return len(text)
-    shown = (c for c in text if not unicodedata.combining(c))
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in shown)
-
-
-def pad(text: str, width: int, right: bool = False) -> str:
-    space = " " * (width - columns(text))
-    return space + text if right else text + space
-
-
-def encodable(text: str, encoding: str) -> str:
-    """The text, with each character that the encoding lacks spelled out."""
-
-    def spelled(character: str) -> str:
-        if character.encode(encoding, "ignore"):
-            return character
-        return _ASCII.get(character) or character.encode("ascii", "backslashreplace").decode()
-
-    return text if text.isascii() else "".join(map(spelled, text))
 
 
 def rows_of(line: str) -> list[str]:
@@ -113,7 +80,7 @@ class PlainMath(MathWriter):
         """Signs and Greek letters in ASCII, unless the console has all of Unicode."""
         if self.is_unicode:
             return text
-        return encodable("".join(_ASCII.get(c, c) for c in text), self.options.encoding)
+        return encodable("".join(IN_ASCII.get(c, c) for c in text), self.options.encoding)
 
     def join(self, pieces: list[str]) -> str:
         joined = before = ""

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from symdiscrim.core.forms import Form, Name
-from symdiscrim.documents.latex_text import SYMBOLS, escape
+from symdiscrim.documents.formulas.base import MathWriter
 from symdiscrim.documents.layout.breaking import Equation
-from symdiscrim.documents.math_writer import INDICES, MathWriter, printable
+from symdiscrim.documents.layout.spelling import INDICES
 from symdiscrim.documents.options import DEFAULTS, Options
+from symdiscrim.documents.text.latex import SYMBOLS, escape
+from symdiscrim.documents.text.printable import printable
 
 _IS_TALL = re.compile(r"\\(?:frac|begin|sum|int|binom)").search
 _ENVIRONMENTS = {"matrix": "pmatrix", "abs": "vmatrix", "cases": "cases", "stack": "aligned"}

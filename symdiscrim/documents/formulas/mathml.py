@@ -5,7 +5,9 @@ from html import escape
 from typing import ClassVar
 
 from symdiscrim.core.forms import Form, Name
-from symdiscrim.documents.math_writer import INDICES, MathWriter, printable
+from symdiscrim.documents.formulas.base import MathWriter
+from symdiscrim.documents.layout.spelling import INDICES
+from symdiscrim.documents.text.printable import printable
 
 _ACCENTS = {"bar": "¯", "hat": "ˆ", "tilde": "˜"}
 _TALL = ("<mfrac", "<mtable", "∑", "∫")

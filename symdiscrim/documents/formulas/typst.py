@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from symdiscrim.core.forms import Name
-from symdiscrim.documents.math_writer import INDICES, MathWriter, printable
+from symdiscrim.documents.formulas.base import MathWriter
+from symdiscrim.documents.layout.spelling import INDICES
+from symdiscrim.documents.text.printable import printable
 
 _ACCENTS = {"bar": "macron", "hat": "hat", "tilde": "tilde"}
 

@@ -5,8 +5,9 @@ from html import escape
 from typing import ClassVar
 
 from symdiscrim.core.forms import Form, Name
-from symdiscrim.documents.layout.spelling import Item, Limits
-from symdiscrim.documents.math_writer import INDICES, MathWriter, printable
+from symdiscrim.documents.formulas.base import MathWriter
+from symdiscrim.documents.layout.spelling import INDICES, Item, Limits
+from symdiscrim.documents.text.printable import printable
 
 _ACCENTS = {"bar": "\u0305", "hat": "\u0302", "tilde": "\u0303"}
 _FENCES = {"abs": "||", "cases": ("{", "")}

@@ -1,0 +1,1 @@
+"""A Form in the notation of each format."""

@@ -1,0 +1,1 @@
+"""Words in the characters of each format."""
