@@ -6,6 +6,7 @@ from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.sheet import Sheet
 
 LARGEST_WORKED = 3  # variables up to which matrices and quadratic forms are written out
+NARROW = "Give numbers, or narrow them with `assume`."
 
 
 def require(holds: object, why: str, fix: str = "") -> None:

@@ -17,7 +17,8 @@ from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.symbols import Phi, Variable
 from symdiscrim.exams.components import components, terms
 from symdiscrim.exams.wrong_answers import Outcome
-from symdiscrim.methods.rules.decisions import REJECT, decision
+from symdiscrim.methods.rules.decisions import decision
+from symdiscrim.methods.rules.options import REJECT
 from symdiscrim.methods.working.answer_key import place
 from symdiscrim.methods.working.points import verdict
 

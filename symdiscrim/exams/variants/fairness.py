@@ -15,7 +15,7 @@ from symdiscrim.methods.kinds import has_means, is_linear_pair
 from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.rules.boundary import score_weights
 from symdiscrim.methods.rules.distances import distance_at, point
-from symdiscrim.methods.validation.confusion import TIE
+from symdiscrim.methods.rules.options import TIE
 
 Signature = dict[str, list[Components]]
 SEPARATIONS = (1, 20)  # the squared distance from a class mean to the nearest other

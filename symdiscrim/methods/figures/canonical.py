@@ -4,7 +4,7 @@ from symdiscrim.core.plots import Dots, Ellipse, Layer, Plot
 from symdiscrim.core.steps import say
 from symdiscrim.methods.canonical.axes import canonical_coefficients
 from symdiscrim.methods.canonical.centroids import axis_name, centroid
-from symdiscrim.methods.figures.floats import Floats, dot
+from symdiscrim.methods.figures.floats import Floats
 from symdiscrim.methods.figures.labels import class_label
 from symdiscrim.methods.figures.line import strips
 from symdiscrim.methods.figures.plane import ASPECT, DISTANCES, frame, marks_of
@@ -19,9 +19,9 @@ def canonical_axes(f: Floats) -> Plot:
     origin = f.entries(grand_mean())
     centroids = [[f.real(centroid(j, k)) for j in range(len(axes))] for k in s.classes]
     scores = [
-        [[dot(a, row) - dot(a, origin) for a in axes] for row in f.rows(group.rows)]
+        list(zip(*[f.scores(group.rows, a, origin) for a in axes], strict=True))
         if group.rows
-        else [centre]
+        else [tuple(centre)]
         for group, centre in zip(s.problem.groups, centroids, strict=True)
     ]
     centres = [(each[0], each[1] if each[1:] else -k) for k, each in enumerate(centroids)]

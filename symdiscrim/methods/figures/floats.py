@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from itertools import islice, product
+from operator import mul
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -76,6 +77,11 @@ class Floats:
             return list(rows.floats().tolist())
         return [self.entries(rows.row(i)) for i in range(len(rows))]
 
+    def scores(self, rows: Rows, axis: Column, origin: Column | None = None) -> list[float]:
+        """aᵀ(x − origin), for each row that is drawn."""
+        offset = sum(map(mul, axis, origin or ()))
+        return [sum(map(mul, axis, row)) - offset for row in self.rows(rows)]
+
 
 def _plain_values(s: Sheet) -> dict[sp.Symbol, sp.Expr]:
     """Different small numbers at which the assumptions hold; any numbers, if there are none."""
@@ -102,7 +108,3 @@ def spanning(label: Inline, values: Iterable[float], margin: float = 0.08) -> Sc
 
 def evenly(low: float, high: float, steps: int) -> list[float]:
     return [low + (high - low) * i / steps for i in range(steps + 1)]
-
-
-def dot(first: Column, second: Column) -> float:
-    return sum(a * b for a, b in zip(first, second, strict=True))

@@ -9,7 +9,7 @@ from symdiscrim.core.floats import Column
 from symdiscrim.core.plots import Area, Curve, Dots, Layer, Line, Note, Plot, Scale
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.steps import Inline, say
-from symdiscrim.methods.figures.floats import Floats, dot, spanning
+from symdiscrim.methods.figures.floats import Floats, spanning
 from symdiscrim.methods.figures.labels import class_label, score_label, variable_label
 from symdiscrim.methods.figures.profiles import bell, profile
 from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_bayes
@@ -124,8 +124,7 @@ def _cuts(s: Sheet, x: Scale, stretches: Sequence[Stretch], top: float) -> Itera
 def projected(f: Floats) -> Plot:
     """Each class on a level of its own."""
     s, weights = f.sheet, f.entries(score_weights())
-    every = [f.rows(group.rows) for group in s.problem.groups if group.rows]
-    scores = [[dot(weights, row) for row in rows] for rows in every]
+    scores = [f.scores(group.rows, weights) for group in s.problem.groups if group.rows]
     cut = f.real(score_cut())
     line = Curve([[(cut, 0.4 - len(scores)), (cut, 0.6)]], None, say("figure.threshold"), "guide")
     return strips(f, score_label(s), scores, line)

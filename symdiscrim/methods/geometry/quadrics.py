@@ -12,13 +12,12 @@ from symdiscrim.core.exact import coefficients, lowest_terms, tidy
 from symdiscrim.core.forms import Name
 from symdiscrim.core.matrices import Matrix, from_rows, multiple, primitive, vector
 from symdiscrim.core.sheet import Sheet, quantity
-from symdiscrim.methods.kinds import is_quadratic, require
+from symdiscrim.methods.kinds import NARROW, is_quadratic, require
 from symdiscrim.methods.notation import coordinates
 from symdiscrim.methods.rules.boundary import cleared
 from symdiscrim.methods.rules.discriminant import discriminant
 
 LARGEST_MULTIPLIER = 12
-NARROW = "Give numbers, or narrow them with `assume`."
 
 
 def known_sign(s: Sheet, value: sp.Expr, what: str) -> int:

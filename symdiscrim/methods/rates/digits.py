@@ -1,6 +1,7 @@
 """A number found numerically, as a Float that carries only its true digits."""
 
 import math
+import sys
 from typing import Any
 
 import mpmath
@@ -8,13 +9,12 @@ import sympy as sp
 
 TRUE_DIGITS = 11
 TRUE_PLACES = 10
-DOUBLE_DIGITS = 15
 ZERO = sp.Float(0, TRUE_DIGITS)
 
 
 def computed(value: Any) -> sp.Float:
     """A result of quadrature. A long exponent takes the place of some digits."""
-    digits = min(TRUE_DIGITS, DOUBLE_DIGITS - len(str(abs(mpmath.mag(value or 1)))))
+    digits = min(TRUE_DIGITS, sys.float_info.dig - len(str(abs(mpmath.mag(value or 1)))))
     return sp.Float(value._mpf_, digits).evalf(digits) if digits > 0 and value else ZERO
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import mpmath
 import sympy as sp
-from flint import arb
 
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.sheet import Sheet
@@ -15,10 +14,10 @@ from symdiscrim.methods.kinds import require
 from symdiscrim.methods.rates.digits import computed
 from symdiscrim.methods.rules.densities import laws
 from symdiscrim.methods.rules.pairwise import Pair
-from symdiscrim.methods.univariate.balls import enclosure, precision
-from symdiscrim.methods.univariate.integrals import antiderivative, integral
+from symdiscrim.methods.univariate.balls import enclosure
+from symdiscrim.methods.univariate.integrals import antiderivative, at_node, integral, landmarks
 from symdiscrim.methods.univariate.laws import MOST_EXACT_TERMS, Law, has_symbols, side_by_side
-from symdiscrim.methods.univariate.solving import Span, sign_chart
+from symdiscrim.methods.univariate.solving import Span
 from symdiscrim.methods.univariate.terms import split, x
 
 Curve = Callable[[Any], Any]  # of t, in mpmath numbers
@@ -84,26 +83,14 @@ def _beta_integral(span: Span, square: sp.Expr) -> sp.Expr | None:
     return scale * beta if rest.is_ground else None
 
 
-def _place(end: sp.Expr) -> Any:
-    with mpmath.workdps(2 * DIGITS):
-        return mpmath.mpf(end.evalf(2 * DIGITS) if end.is_finite else float(end))
-
-
 def _quadrature(facts: Assumptions, part: Part) -> Curve:
-    """Split where either density turns or bends, so that no narrow peak is stepped over."""
     span, *formulas = part
     require(not has_symbols(*span, *formulas), "the bound has no closed form", "Give numbers.")
-    slopes = [f.diff(x, n) for f in formulas for n in (1, 2)]
-    bends = [cut for slope in slopes if slope != 0 for cut in sign_chart(facts, slope, span).cuts]
-    places = sorted({_place(end) for end in (*span, *bends)})
-    enclosed = list(map(enclosure, formulas))
+    places, enclosed = landmarks(facts, formulas, span), list(map(enclosure, formulas))
 
     @cache
     def heights(place: Any) -> list[Any]:
-        """Rounding can put a node just outside the support."""
-        with precision():
-            balls = [f(arb(place)) for f in enclosed]
-        return [mpmath.mpf(ball.mid()) if ball.is_finite() and ball > 0 else 0 for ball in balls]
+        return [max(at_node(function, place), 0) for function in enclosed]
 
     def curve(t: Any) -> Any:
         def blend(place: Any) -> Any:

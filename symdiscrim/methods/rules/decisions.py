@@ -1,6 +1,7 @@
 """The decision at a point: every rule chooses the option with the least loss."""
 
 from collections.abc import Mapping
+from functools import reduce
 
 import sympy as sp
 
@@ -8,13 +9,12 @@ from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.sheet import POINT, Sheet, quantity
 from symdiscrim.methods.calibration.level import is_on_line
 from symdiscrim.methods.canonical.centroids import centroid_distance
-from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_bayes, require
+from symdiscrim.methods.kinds import NARROW, has_fair_costs, has_two_classes, is_bayes, require
 from symdiscrim.methods.moments.priors import is_calibrated
 from symdiscrim.methods.rules.densities import density_at
 from symdiscrim.methods.rules.discriminant import discriminant_at
 from symdiscrim.methods.rules.distances import distance_at, point
-from symdiscrim.methods.rules.options import REJECT as REJECT
-from symdiscrim.methods.rules.options import option_label, options
+from symdiscrim.methods.rules.options import REJECT, option_label, options
 from symdiscrim.methods.rules.pairwise import unbeaten
 from symdiscrim.methods.rules.posteriors import conditional_risk, joint, require_possible, risk
 from symdiscrim.methods.rules.regions import partition
@@ -59,16 +59,16 @@ def _loss(s: Sheet, i: int, k: int) -> sp.Expr:
 
 def least(s: Sheet, choices: Mapping[str, sp.Expr]) -> Decision:
     """The option of least loss, or all that tie for it exactly."""
-    for loss in choices.values():
-        signs = {label: s.sign(other - loss) for label, other in choices.items()}
-        if all(sign in (0, 1) for sign in signs.values()):
-            best = tuple(label for label, sign in signs.items() if sign == 0)
-            return best if len(best) > 1 else best[0]
+    lowest = reduce(lambda a, b: b if s.sign(a - b) == 1 else a, choices.values())
+    signs = {label: s.sign(loss - lowest) for label, loss in choices.items()}
+    if set(signs.values()) <= {0, 1}:
+        best = tuple(label for label, sign in signs.items() if sign == 0)
+        return best if len(best) > 1 else best[0]
     symbols = ", ".join(sorted({x.name for loss in choices.values() for x in loss.free_symbols}))
     why = (
         f"the decision depends on the value of {symbols}" if symbols else "it is too close to call"
     )
-    raise Unavailable("", why, "Give numbers, or narrow them with `assume`." if symbols else "")
+    raise Unavailable("", why, NARROW if symbols else "")
 
 
 @quantity(None, POINT, kind="label", answer="decisions")

@@ -2,7 +2,7 @@
 
 from symdiscrim.core.forms import Form, Name, op
 from symdiscrim.core.sheet import PAIR, POINT, Axis, Ref, Sheet, quantity
-from symdiscrim.methods.kinds import has_two_classes, is_sample, require
+from symdiscrim.methods.kinds import NARROW, has_two_classes, is_sample, require
 from symdiscrim.methods.moments.inverses import INVERTED, divided
 from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.priors import prior
@@ -111,8 +111,7 @@ pair_function_at.route("function")(lambda s, i, pair: at_point(s, pair_function(
 def loser(s: Sheet, i: int, pair: Pair) -> int | None:
     """The class of the pair that loses at point i; None for a tie."""
     sign = s.sign(s[pair_function_at(i, pair)])
-    why, fix = "the decision depends on the symbols", "Give numbers, or narrow them with `assume`."
-    require(sign is not None, why, fix)
+    require(sign is not None, "the decision depends on the symbols", NARROW)
     return None if sign == 0 else pair[sign == 1]
 
 

@@ -1,7 +1,6 @@
 """Enclosures of values in Arb's ball arithmetic, whose signs are certain."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import reduce
 from operator import add, mul
 from typing import Any
@@ -32,13 +31,9 @@ _OPERATIONS: dict[str, Callable[..., Ball]] = {
 }
 
 
-@contextmanager
-def precision(bits: int = PRECISIONS[0]) -> Iterator[None]:
-    before, ctx.prec = ctx.prec, bits
-    try:
-        yield
-    finally:
-        ctx.prec = before
+def precision(bits: int = PRECISIONS[0]) -> Any:
+    """A context in which balls have this many bits."""
+    return ctx.workprec(bits)
 
 
 def enclosure(function: sp.Expr) -> Enclosure:
@@ -64,11 +59,6 @@ def sign_at(function: Enclosure, place: Ball = None) -> int:
     if not value.is_finite():
         raise Unavailable("", "a density is not a real number somewhere on its support")
     return 0
-
-
-def midpoint(ball: Ball) -> sp.Rational:
-    mantissa, exponent = map(int, ball.mid().man_exp())
-    return sp.Integer(mantissa) * sp.Integer(2) ** exponent
 
 
 def settled(value: sp.Expr) -> sp.Expr:

@@ -10,6 +10,7 @@ import sympy as sp
 
 from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.signs import Assumptions
+from symdiscrim.methods.kinds import NARROW
 from symdiscrim.methods.univariate.balls import DIGITS, enclosure, sign_at
 from symdiscrim.methods.univariate.terms import x
 
@@ -55,8 +56,7 @@ def sign(facts: Assumptions, value: sp.Expr, question: str) -> int:
         return int(sp.sign(value)) if value.is_Number else sign_at(enclosure(value))
     if (found := facts.sign(value)) is None:
         symbols = ", ".join(sorted(symbol.name for symbol in value.free_symbols - {x}))
-        fix = "Give numbers, or narrow them with `assume`."
-        raise Unavailable("", f"{question} depends on the value of {symbols}", fix)
+        raise Unavailable("", f"{question} depends on the value of {symbols}", NARROW)
     return found
 
 

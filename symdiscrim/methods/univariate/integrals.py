@@ -1,7 +1,7 @@
 """Integrals of a formula in x: exact for the shapes recognised here, otherwise by quadrature."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 import mpmath
 import sympy as sp
@@ -11,7 +11,7 @@ from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.exact import expand, lowest_terms, square_root, tidy
 from symdiscrim.core.signs import Assumptions
 from symdiscrim.core.symbols import Phi
-from symdiscrim.methods.univariate.balls import DIGITS, enclosure, precision, settled
+from symdiscrim.methods.univariate.balls import DIGITS, Enclosure, enclosure, precision, settled
 from symdiscrim.methods.univariate.solving import Span, powers_of, sign_chart
 from symdiscrim.methods.univariate.terms import at, split, x
 
@@ -147,24 +147,29 @@ def _is_finite(value: sp.Expr) -> bool:
     return all(power.base != 0 for power in value.atoms(sp.Pow))
 
 
+def landmarks(facts: Assumptions, functions: Sequence[sp.Expr], span: Span) -> list[mpmath.mpf]:
+    """The ends, and where a function turns or bends. Split there, quadrature misses no peak."""
+    slopes = [function.diff(x, n) for function in functions for n in (1, 2)]
+    bends = [cut for slope in slopes if slope != 0 for cut in sign_chart(facts, slope, span).cuts]
+    with mpmath.workdps(DIGITS):
+        ends = (float(end) if end.is_infinite else end.evalf(DIGITS) for end in (*span, *bends))
+        return sorted(set(map(mpmath.mpf, ends)))
+
+
+def at_node(function: Enclosure, place: mpmath.mpf) -> mpmath.mpf:
+    """0 where rounding has put the node just outside the support."""
+    with precision():
+        ball = function(arb(place))
+    return mpmath.mpf(ball.mid() if ball.is_finite() else 0)
+
+
 def _by_quadrature(facts: Assumptions, function: sp.Expr, span: Span) -> sp.Expr:
-    """Split where the function turns or bends, so that no narrow peak is stepped over."""
     if any(part.free_symbols - {x} for part in (function, *span)):
         why = "the integral of a density has no closed form"
         raise Unavailable("", why, "Give numbers for the symbols.")
-    bends = [c for n in (1, 2) for c in sign_chart(facts, function.diff(x, n), span).cuts]
-    enclosed = enclosure(function)
-
-    def formula(place: mpmath.mpf) -> mpmath.mpf:
-        """Rounding can put a node just outside the support."""
-        ball = enclosed(arb(place))
-        return mpmath.mpf(ball.mid()) if ball.is_finite() else mpmath.mpf(0)
-
-    with mpmath.workdps(DIGITS), precision():
-        places = sorted(
-            mpmath.mpf(float(p) if p.is_infinite else p.evalf(DIGITS)) for p in (*span, *bends)
-        )
-        value, error = mpmath.quad(formula, places, error=True)
+    places = landmarks(facts, [function], span)
+    with mpmath.workdps(DIGITS):
+        value, error = mpmath.quad(partial(at_node, enclosure(function)), places, error=True)
     if not error < QUADRATURE_ERROR:
         raise Unavailable("", "the integral of a density does not settle to a value")
     return sp.Float(value, -int(mpmath.log10(QUADRATURE_ERROR)))

@@ -14,12 +14,12 @@ from flint import arb, fmpz_poly
 
 from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.factoring import factored
+from symdiscrim.methods.roots import midpoint
 from symdiscrim.methods.univariate.balls import (
     DIGITS,
     Ball,
     Enclosure,
     enclosure,
-    midpoint,
     precision,
     sign_at,
 )

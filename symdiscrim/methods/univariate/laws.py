@@ -15,7 +15,8 @@ from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import Form, Value
 from symdiscrim.core.problem import Distribution, Piece
 from symdiscrim.core.signs import Assumptions
-from symdiscrim.methods.univariate.balls import enclosure, midpoint, precision, settled
+from symdiscrim.methods.roots import midpoint
+from symdiscrim.methods.univariate.balls import enclosure, precision, settled
 from symdiscrim.methods.univariate.charts import Chart, clipped, compare, joined, overlay
 from symdiscrim.methods.univariate.families import FAMILIES
 from symdiscrim.methods.univariate.integrals import integral

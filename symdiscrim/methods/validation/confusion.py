@@ -16,13 +16,13 @@ from symdiscrim.core.sheet import CLASS, Axis, Quantity, Sheet, quantity
 from symdiscrim.methods.kinds import require
 from symdiscrim.methods.rules.decisions import Decision, decision
 from symdiscrim.methods.rules.distances import point
-from symdiscrim.methods.rules.options import REJECT
+from symdiscrim.methods.rules.options import REJECT, TIE
 from symdiscrim.methods.validation.screen.proved import screened
 
 if TYPE_CHECKING:
     from symdiscrim.core.rows import Rows
 
-TIE, NO_RULE = "tie", "undefined"
+NO_RULE = "undefined"
 
 
 class Decisions(tuple[Decision | None, ...]):

@@ -12,12 +12,11 @@ from symdiscrim.methods.rules.boundary import boundary, boundary_at
 from symdiscrim.methods.rules.decisions import Decision
 from symdiscrim.methods.rules.discriminant import discriminant, discriminant_at
 from symdiscrim.methods.rules.distances import point
-from symdiscrim.methods.rules.options import REJECT
+from symdiscrim.methods.rules.options import REJECT, TIE
 from symdiscrim.methods.rules.pairwise import is_pairwise, pair_function
 from symdiscrim.methods.rules.scores import score
 from symdiscrim.methods.validation.confusion import (
     NO_RULE,
-    TIE,
     apparent_error,
     confusion,
     holdout_confusion,

@@ -12,7 +12,6 @@ from symdiscrim.methods.canonical.centroids import centroid_distance
 from symdiscrim.methods.kinds import is_bayes, is_worked
 from symdiscrim.methods.notation import X, coordinates
 from symdiscrim.methods.rules.decisions import (
-    REJECT,
     Decision,
     decision,
     is_by_region,
@@ -23,7 +22,7 @@ from symdiscrim.methods.rules.densities import density_at, laws
 from symdiscrim.methods.rules.discriminant import discriminant, discriminant_at
 from symdiscrim.methods.rules.distances import distance_at, point
 from symdiscrim.methods.rules.odds import likelihood_ratio, ratio_threshold
-from symdiscrim.methods.rules.options import Winners, option_label
+from symdiscrim.methods.rules.options import REJECT, Winners, option_label
 from symdiscrim.methods.rules.pairwise import unbeaten
 from symdiscrim.methods.rules.posteriors import (
     conditional_risk,

@@ -1,7 +1,5 @@
 """Working for the classification function of each class."""
 
-import sympy as sp
-
 from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.forms import HALF, PI, Form, Value, log, op, relate
 from symdiscrim.core.steps import Inline, Table, say
@@ -25,13 +23,9 @@ from symdiscrim.methods.rules.scores import (
 from symdiscrim.methods.working.distances import distance_functions
 from symdiscrim.methods.working.inverses import model_inverses
 from symdiscrim.methods.working.summaries import means
+from symdiscrim.methods.working.values import in_brief
 
 MOST_CLASSES_WORKED = 6
-
-
-def rough(d: Derivation, value: sp.Expr) -> Form:
-    """In decimals, unless the exact value shows its size."""
-    return next(iter(d.decimal(value)), d.show(value))
 
 
 def is_written_out(d: Derivation) -> bool:
@@ -71,7 +65,7 @@ def _quadratic_score(d: Derivation, k: int) -> Form:
         return d.result(score(k), formula, numbers)
     d.finds(score(k))
     rest = s.evaluate(log_prior(k) - HALF * log(spread_size(s, k)))
-    short = d.framed(-(HALF * distance(k)) + rough(d, rest), score)
+    short = d.framed(-(HALF * distance(k)) + in_brief(d, rest), score)
     return equalities(d.written(score(k)), d.written(formula), d.written(short))
 
 

@@ -24,12 +24,13 @@ from symdiscrim.methods.univariate.charts import Chart
 from symdiscrim.methods.univariate.laws import HALF
 from symdiscrim.methods.univariate.solving import Span, plainest
 from symdiscrim.methods.working.densities.chances import ratio_distribution
-from symdiscrim.methods.working.densities.inequalities import find_roots, in_brief, renamed
+from symdiscrim.methods.working.densities.inequalities import find_roots, renamed
 from symdiscrim.methods.working.densities.ratio import logged_ratio, open_rule
 from symdiscrim.methods.working.densities.regions import either
 from symdiscrim.methods.working.distances import difference
 from symdiscrim.methods.working.linear_rule import sides
 from symdiscrim.methods.working.summaries import class_covariances, means
+from symdiscrim.methods.working.values import in_brief
 
 ERRORS = class_error(0), class_error(1)
 

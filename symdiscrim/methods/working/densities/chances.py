@@ -3,7 +3,7 @@
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import Derivation, shown, table
+from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Form, Name, Value, add, log, op, relate, rewrite
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, say
@@ -30,11 +30,11 @@ from symdiscrim.methods.rules.regions import (
 )
 from symdiscrim.methods.univariate.integrals import antiderivative, limit
 from symdiscrim.methods.univariate.laws import HALF, Law
-from symdiscrim.methods.working.densities.inequalities import in_brief
 from symdiscrim.methods.working.densities.ratio import bands
 from symdiscrim.methods.working.densities.regions import regions
 from symdiscrim.methods.working.densities.statement import formula_in, put_for_x
 from symdiscrim.methods.working.points import verdict_of
+from symdiscrim.methods.working.values import in_brief, is_short
 
 LONGEST_RESULT = 30  # nodes in an exact probability that is worth printing
 MOST_TERMS_WRITTEN = 7
@@ -119,12 +119,7 @@ def _chance(d: Derivation, k: int, option: Option, is_worked: bool) -> Form:
 
 
 def _result(d: Derivation, ref: Ref, *links: Form) -> Form:
-    return d.result(ref, *links, exact=_is_short(d, ref))
-
-
-def _is_short(d: Derivation, ref: Ref) -> bool:
-    size = sum(1 for _ in forms.walk(shown(d.sheet, ref)))
-    return size <= LONGEST_RESULT and not d.sheet[ref].has(sp.Float)
+    return d.result(ref, *links, exact=is_short(d, d.sheet[ref], LONGEST_RESULT))
 
 
 def _links(d: Derivation, k: int, option: Option) -> list[Form]:
@@ -150,7 +145,7 @@ def _standardised(d: Derivation, ref: Ref, formula: Form) -> list[Form]:
         z = d.sheet.evaluate(forms.children(node)[0])
         return op("Phi", in_brief(d, z))
 
-    return [] if _is_short(d, ref) else [rewrite(formula, worked)]
+    return [] if is_short(d, d.sheet[ref], LONGEST_RESULT) else [rewrite(formula, worked)]
 
 
 def _listed_terms(s: Sheet, k: int, option: Option) -> list[Form]:

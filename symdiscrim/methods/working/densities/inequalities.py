@@ -3,7 +3,7 @@
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import Derivation, equalities
+from symdiscrim.core.derivation import Derivation
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import Form, Value, lift, op, relate, sqrt
 from symdiscrim.methods.notation import X, unknown
@@ -19,16 +19,7 @@ from symdiscrim.methods.univariate.solving import (
 )
 from symdiscrim.methods.univariate.terms import x
 from symdiscrim.methods.working.densities.statement import put_for_x
-
-
-def valued(d: Derivation, name: Form, value: sp.Expr, *links: Form) -> Form:
-    """name = links = value ≈ decimal"""
-    return equalities(name, *links, d.show(value), *d.decimal(value))
-
-
-def in_brief(d: Derivation, value: sp.Expr) -> Form:
-    """The decimal, unless the exact value shows its size."""
-    return (*d.decimal(value), d.show(value))[0]
+from symdiscrim.methods.working.values import valued
 
 
 def reduced(d: Derivation, function: sp.Expr, span: Span) -> tuple[sp.Expr, list[Form]]:

@@ -40,7 +40,6 @@ from symdiscrim.methods.univariate.laws import HALF
 from symdiscrim.methods.univariate.solving import Span
 from symdiscrim.methods.working.densities.inequalities import (
     find_roots,
-    in_brief,
     is_linear,
     reduced,
 )
@@ -48,6 +47,7 @@ from symdiscrim.methods.working.densities.ratio import bands
 from symdiscrim.methods.working.distances import distance_functions
 from symdiscrim.methods.working.points import verdict_of
 from symdiscrim.methods.working.summaries import class_covariances, common_covariance, means
+from symdiscrim.methods.working.values import in_brief, is_short
 
 MOST_CONTESTS = 3  # that are shown even if they bound no region
 LONGEST_END = 7  # nodes in a threshold that is written out in its regions
@@ -217,11 +217,7 @@ def _conclude(d: Derivation, contest: Contest, names: dict[str, Inline]) -> None
 def _rounded(d: Derivation, end: sp.Expr) -> Form | None:
     if end.is_infinite:
         return None
-    return d.show(end) if _is_short(d, end) else in_brief(d, end)
-
-
-def _is_short(d: Derivation, value: sp.Expr) -> bool:
-    return not value.has(sp.Float) and sum(1 for _ in forms.walk(d.show(value))) <= LONGEST_END
+    return d.show(end) if is_short(d, end, LONGEST_END) else in_brief(d, end)
 
 
 def either(conditions: Sequence[Inline]) -> Inline:
@@ -276,7 +272,7 @@ def _stretch(d: Derivation, span: Span) -> Form:
         return _cell_form(s, span)
     named = [end_form(s, end) for end in span]
     low, high = (
-        None if end.is_infinite else Value(end) if _is_short(d, end) else name
+        None if end.is_infinite else Value(end) if is_short(d, end, LONGEST_END) else name
         for end, name in zip(span, named, strict=True)
     )
     return interval(low, high, [not isinstance(name, Ref) for name in named])

@@ -21,7 +21,8 @@ from symdiscrim.methods.notation import label
 from symdiscrim.methods.rules.contests import lead, lead_over, pair_boundary, rivals
 from symdiscrim.methods.rules.pairwise import Pair, is_pairwise, ordered
 from symdiscrim.methods.working.geometry.boundaries import leads, pair_name
-from symdiscrim.methods.working.scores import MOST_CLASSES_WORKED, rough
+from symdiscrim.methods.working.scores import MOST_CLASSES_WORKED
+from symdiscrim.methods.working.values import in_brief
 
 
 def _wins(k: int, rival: int) -> Form:
@@ -52,7 +53,7 @@ def regions(d: Derivation) -> None:
 def _corner(d: Derivation, i: int) -> Form:
     """As a pair of coordinates, exactly and then in decimals."""
     point = d.sheet[corner(i)]
-    decimals = [rough(d, value) for value in point]
+    decimals = [in_brief(d, value) for value in point]
     d.finds(corner(i))
     return equalities(corner(i), op("tuple", *map(d.show, point)), op("tuple", *decimals))
 

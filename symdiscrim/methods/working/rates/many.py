@@ -31,8 +31,9 @@ from symdiscrim.methods.rules.pairwise import ordered
 from symdiscrim.methods.working.geometry.boundaries import leads
 from symdiscrim.methods.working.geometry.regions import regions
 from symdiscrim.methods.working.rates.totals import summed
-from symdiscrim.methods.working.scores import classification_functions, rough
+from symdiscrim.methods.working.scores import classification_functions
 from symdiscrim.methods.working.statement import assigned_to
+from symdiscrim.methods.working.values import in_brief
 
 MOST_CLASSES_STANDARDISED = 4
 
@@ -122,7 +123,7 @@ def _bivariate(d: Derivation, classes: list[int]) -> None:
         first, second = s[territory(k)].sides
         margins = [s.evaluate(margin(s, k, k, rival)) for rival in (first, second)]
         values = [*margins, correlation(s, k, k, first, second)]
-        return label(s, k), *[rough(d, value) for value in values], d.cell(assignment(k, k))
+        return label(s, k), *[in_brief(d, value) for value in values], d.cell(assignment(k, k))
 
     header = (say("statement.class"), *limits, rho, say("rates.right"))
     d.step("rates.bivariate", Table(header, tuple(map(row, classes))), limits=limits, rho=rho)
