@@ -1,8 +1,7 @@
 """Setting an exam: from problem files to a folder of variants."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -20,7 +19,7 @@ from symdiscrim.exams.output.problem_file import toml
 from symdiscrim.exams.output.spreadsheet import spreadsheet
 from symdiscrim.exams.scheme import scheme
 from symdiscrim.exams.variants.fairness import Signature
-from symdiscrim.exams.variants.search import Search, TooFew, Variant, is_distinct
+from symdiscrim.exams.variants.search import Search
 from symdiscrim.reading.problem_file import read_problem, read_source
 from symdiscrim.solution import Source
 
@@ -36,6 +35,12 @@ class Sheaf:
     answers: list[list[str]]
     questions: list[str]
     signatures: list[Signature]
+
+    def differs_from(self, others: Sequence["Sheaf"]) -> bool:
+        return all(
+            signature.differs_from(other.signatures[i] for other in others)
+            for i, signature in enumerate(self.signatures)
+        )
 
 
 def exam(
@@ -67,49 +72,32 @@ def exam(
 
 
 def _search(source: Source, options: Options, seed: str) -> Search:
-    keys = source if isinstance(source, Mapping) else read_source(source)
-    problem = read_problem(source)
-    try:
-        return Search(keys, problem, options, seed)
-    except TooFew as few:
-        raise _too_few(problem.sources, 0, few.args[0]) from None
-
-
-def _too_few(sources: Sequence[Path], found: int, failures: Counter[str]) -> InputError:
-    counts = "; ".join(f"{constraint} ({n})" for constraint, n in failures.most_common(3))
-    why = f"only {found} fair variants were found. The other draws failed to have: {counts}"
-    fewer = "Ask for fewer variants" if found else "Ask for fewer answers"
-    fix = f"{fewer}, or change what is fixed and the ranges under [exam]."
-    return InputError(str(sources[0]) if sources else "problem", why, fix)
+    if not isinstance(source, str | PathLike):
+        return Search(source, read_problem(source), options, seed)
+    keys, path = read_source(source), Path(source)
+    problem = read_problem(keys, folder=path.parent)
+    return Search(keys, replace(problem, sources=(path, *problem.sources)), options, seed)
 
 
 def _distinct_sheaves(made: Exam, searches: Sequence[Search]) -> list[Sheaf]:
     """All are drawn at once. Those that repeat an earlier one are drawn again, knowing it."""
     kept: dict[int, Sheaf] = {}
-    taken: list[list[Signature]] = [[] for _ in searches]
     while waiting := [number for number in range(1, made.count + 1) if number not in kept]:
-        known = [list(each) for each in taken]
-        drawn = workers.each(partial(_sheaf, made, searches, known), waiting, "Drawing variants")
+        work = partial(_sheaf, made, searches, list(kept.values()))
+        drawn = workers.each(work, waiting, "Drawing variants")
+        fresh: dict[int, Sheaf] = {}
         for number, sheaf in zip(waiting, drawn, strict=True):
-            fresh = [each[len(seen) :] for each, seen in zip(taken, known, strict=True)]
-            if all(map(is_distinct, sheaf.signatures, fresh, [len(known[0])] * len(fresh))):
-                kept[number] = sheaf
-                for each, signature in zip(taken, sheaf.signatures, strict=True):
-                    each.append(signature)
+            if sheaf.differs_from(list(fresh.values())):
+                fresh[number] = sheaf
+        kept |= fresh
     return [kept[number] for number in sorted(kept)]
 
 
-def _variant(search: Search, number: int, others: Sequence[Signature]) -> Variant:
-    try:
-        return search.variant(f"{number}/{len(others)}", others)
-    except TooFew as few:
-        raise _too_few(search.problem.sources, len(others), few.args[0]) from None
-
-
-def _sheaf(
-    made: Exam, searches: Sequence[Search], known: list[list[Signature]], number: int
-) -> Sheaf:
-    variants = [_variant(s, number, others) for s, others in zip(searches, known, strict=True)]
+def _sheaf(made: Exam, searches: Sequence[Search], others: Sequence[Sheaf], number: int) -> Sheaf:
+    variants = [
+        search.variant(number, [other.signatures[i] for other in others])
+        for i, search in enumerate(searches)
+    ]
     questions, options = list(zip(variants, made.schemes, strict=True)), made.options
     stems = [made.stem(number, index) for index in range(len(variants))]
     data = [
@@ -123,7 +111,7 @@ def _sheaf(
     for variant, stem, table in zip(variants, stems, data, strict=True):
         files[f"problems/{stem}.toml"] = toml(variant.source)
         if table:
-            files[f"papers/{table}"] = tables.data(variant.solution.sheet.problem, options)
+            files[f"papers/{table}"] = tables.data(variant.sheet.problem, options)
     answers = [row for i, v in enumerate(variants) for row in tables.answers(made, number, i, v)]
     quiz = [moodle.question(stem, *q, options) for stem, q in zip(stems, questions, strict=True)]
     return Sheaf(files, portable(paper), answers, quiz, [v.signature for v in variants])

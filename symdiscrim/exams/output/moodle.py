@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import count
 from xml.sax.saxutils import escape
 
@@ -11,7 +12,7 @@ from symdiscrim.documents import Options, phrase, render
 from symdiscrim.exams.output.gaps import ChoiceGap, NumberGap, blanks
 from symdiscrim.exams.output.papers import givens
 from symdiscrim.exams.scheme import Item, total
-from symdiscrim.exams.variants.search import Variant
+from symdiscrim.exams.variants.variant import Variant
 
 TOLERANCE = 0.005  # three significant digits
 TABLE_TOLERANCE = 0.002  # for a probability read from a table
@@ -32,7 +33,7 @@ def question(name: str, variant: Variant, items: Sequence[Item], options: Option
     if not asked:
         return ""
     statement = _html((*givens(variant), Step(say("exam.fill_in"))), options)
-    working = render(Document("", variant.solution.derivation.parts[1:]), "html", options)
+    working = render(Document("", variant.derivation.parts[1:]), "html", options)
     return (
         f'<question type="cloze">\n<name>{_text(name)}</name>\n'
         f'<questiontext format="html">{_text(statement + asked)}</questiontext>\n'
@@ -66,9 +67,9 @@ def _html(steps: Sequence[Step], options: Options) -> str:
 
 
 def _asked(variant: Variant, items: Sequence[Item], options: Options) -> Iterator[str]:
-    solution, numbers = variant.solution, count(1)
-    for answer in solution.asked:
-        found = list(blanks(solution.sheet, answer, variant.outcomes, numbers))
+    numbers = count(1)
+    for answer in variant.asked:
+        found = list(blanks(variant.sheet, answer, variant.outcomes, numbers))
         gaps = [gap for blank in found for gap in blank.gaps]
         if not gaps:
             continue
@@ -76,7 +77,7 @@ def _asked(variant: Variant, items: Sequence[Item], options: Options) -> Iterato
         heading = say("exam.find", name=say(f"ask.{answer.answer}"))
         yield _html([Step(heading), *[Step(say(f"exam.hint_{hint}")) for hint in hints]], options)
         weight = max(1, round(total(items, answer.answer) / len(gaps)))
-        is_tabled = answer.answer in ("class_errors", "error") and solution.sheet.problem.is_normal
+        is_tabled = answer.answer in ("class_errors", "error") and variant.sheet.problem.is_normal
         for blank in found:
             yield _html(
                 [Step(blank.place or None, (blank.pattern,) if blank.pattern else ())], options
@@ -97,9 +98,14 @@ def _number(gap: NumberGap, is_tabled: bool, options: Options) -> str:
     for slip, wrong in gap.wrong:
         if abs(wrong - gap.right) > margin:
             key = f"{wrong:.6g}:{TOLERANCE * abs(wrong):.3g}"
-            slips.setdefault(key, {})[phrase(say(f"slip.{slip}"), options)] = None
+            slips.setdefault(key, {})[_feedback(slip, options)] = None
     others = [f"~%0%{key}#{_inside(escape(' '.join(said)))}" for key, said in slips.items()]
     return f"NUMERICAL:={gap.right:.10g}:{margin:.3g}{''.join(others)}"
+
+
+@cache
+def _feedback(slip: str, options: Options) -> str:
+    return phrase(say(f"slip.{slip}"), options)
 
 
 def _choice(gap: ChoiceGap, options: Options) -> str:

@@ -16,7 +16,7 @@ from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref, Sheet
 from symdiscrim.core.steps import Document, Inline, Part, Step, Table, say
 from symdiscrim.core.symbols import Phi, Quantile
 from symdiscrim.exams.scheme import Item, plain, total, worked_cells
-from symdiscrim.exams.variants.search import Variant
+from symdiscrim.exams.variants.variant import Variant
 from symdiscrim.exams.wrong_answers import Outcome
 
 MOST_WRONG_ANSWERS = 8
@@ -25,7 +25,7 @@ Question = tuple[Variant, Sequence[Item]]
 
 def givens(variant: Variant) -> tuple[Step, ...]:
     """The problem restated, without the sentence that lists what is asked."""
-    return variant.solution.derivation.parts[0].steps[:-1]
+    return variant.derivation.parts[0].steps[:-1]
 
 
 def written_marks(amount: Fraction) -> Form:
@@ -33,7 +33,7 @@ def written_marks(amount: Fraction) -> Form:
 
 
 def _heading(index: int, variant: Variant) -> Inline:
-    title = variant.solution.sheet.problem.title
+    title = variant.sheet.problem.title
     return say("exam.problem_titled" if title else "exam.problem", number=index + 1, title=title)
 
 
@@ -57,8 +57,9 @@ def _questions(items: Sequence[Item]) -> Iterator[Step]:
 
 
 def _needs_phi(variant: Variant) -> bool:
-    s = variant.solution.sheet
-    values = (s[ref] for ref in variant.solution.derivation.found if s.has(ref))
+    s = variant.sheet
+    needed = s.ancestors(*[ref for q in variant.asked for ref in s.refs(q)])
+    values = (s[ref] for ref in needed if s.has(ref))
     return any(isinstance(value, sp.Expr) and value.has(Phi, Quantile) for value in values)
 
 
@@ -80,7 +81,7 @@ def _phi_table() -> Part:
 def solution(number: int, questions: Sequence[Question]) -> Document:
     parts: list[Part] = []
     for index, (variant, items) in enumerate(questions):
-        statement, *working = variant.solution.derivation.parts
+        statement, *working = variant.derivation.parts
         parts += [replace(statement, title=_heading(index, variant)), *working]
         parts += [_scheme(variant, items), _wrong_answers(variant)]
     return Document(say("exam.solution", number=number), tuple(parts))
@@ -95,7 +96,7 @@ def item_name(s: Sheet, item: Item, worked: dict[Quantity, list[Ref]]) -> Inline
 
 
 def _scheme(variant: Variant, items: Sequence[Item]) -> Part:
-    s, worked = variant.solution.sheet, worked_cells(variant.solution.derivation)
+    s, worked = variant.sheet, worked_cells(variant.derivation)
     numbers = {answer: n for n, answer in enumerate(dict.fromkeys(i.answer for i in items), 1)}
     rows = [
         (f"({numbers[i.answer]})", item_name(s, i, worked), written_marks(i.marks)) for i in items
@@ -112,7 +113,7 @@ def _wrong_answers(variant: Variant) -> Part:
         if outcome.answer.kind in ("value", "vector", "matrix", "equation"):
             first.setdefault(outcome.slip, outcome)
     spaced = list(first.values())[:: -(-len(first) // MOST_WRONG_ANSWERS) or 1]
-    steps = tuple(_wrong_answer(variant.solution.sheet, outcome) for outcome in spaced)
+    steps = tuple(_wrong_answer(variant.sheet, outcome) for outcome in spaced)
     return Part(say("exam.wrong_title"), steps, numbered=False)
 
 

@@ -10,15 +10,15 @@ from symdiscrim.core.symbols import variables
 from symdiscrim.documents import Options
 from symdiscrim.exams.folder import Exam
 from symdiscrim.exams.output.spreadsheet import Number, spreadsheet
-from symdiscrim.exams.variants.search import Variant
+from symdiscrim.exams.variants.variant import Variant
 
 ANSWER_COLUMNS = ["variant", "problem", "answer", "exact", "decimal"]
 
 
 def answers(made: Exam, number: int, index: int, variant: Variant) -> Iterator[list[str]]:
     """A row for each answer, with the values that `solve --json` gives."""
-    for name in variant.solution.answers:
-        values = variant.solution.answers.exact_and_decimal(name)
+    for name in variant.answers:
+        values = variant.answers.exact_and_decimal(name)
         yield [made.stem(number), Number(index + 1), name, *map(_cell, values)]
 
 

@@ -1,12 +1,13 @@
 """What a variant must satisfy. Each check raises Unfair, naming the constraint that failed."""
 
-from collections.abc import Hashable, Sequence
-from itertools import cycle, permutations
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import cycle, islice, permutations
 from typing import Any, NamedTuple
 
 import sympy as sp
 
 from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.problem import Problem
 from symdiscrim.core.rows import Rows
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.exams.components import Components, alike, components
@@ -17,7 +18,6 @@ from symdiscrim.methods.rules.boundary import score_weights
 from symdiscrim.methods.rules.distances import distance_at, point
 from symdiscrim.methods.rules.options import TIE
 
-Signature = dict[str, list[Components]]
 SEPARATIONS = (1, 20)  # the squared distance from a class mean to the nearest other
 ERRORS = (0.01, 0.49)
 LARGEST_RADICAND = 200
@@ -72,30 +72,32 @@ def _nearest(s: Sheet) -> list[sp.Expr]:
     return [sp.Min(*gaps) if len(gaps) > 1 else gaps[0] for gaps in found.values()]
 
 
-def check_answers(s: Sheet, asked: Sequence[Quantity]) -> None:
-    evidence = {(g.likelihood, g.distributions, g.density) for g in s.problem.groups}
-    demand(s.problem.is_normal or len(evidence) == len(s.classes), "classes that differ")
-    for answer, ref in ((q.answer, ref) for q in asked for ref in s.refs(q)):
+def check_classes_differ(problem: Problem) -> None:
+    evidence = {(g.likelihood, g.distributions, g.density) for g in problem.groups}
+    demand(problem.is_normal or len(evidence) == len(problem.groups), "classes that differ")
+
+
+def check_answer(s: Sheet, answer: Quantity) -> None:
+    name = answer.answer
+    for ref in s.refs(answer):
         value = s[ref]
-        is_tie = (answer == "decisions" and isinstance(value, tuple)) or TIE in ref.index
+        is_tie = (name == "decisions" and isinstance(value, tuple)) or TIE in ref.index
         demand(not is_tie, "no tie")
-        if answer in ("error", "class_errors") and value.is_number and not s.problem.is_normal:
-            is_fit = ERRORS[0] <= value <= ERRORS[1] if answer == "error" else value < 1
+        if name in ("error", "class_errors") and not s.problem.is_normal and value.is_number:
+            is_fit = ERRORS[0] <= value <= ERRORS[1] if name == "error" else value < 1
             demand(is_fit, "classes that overlap, but not entirely")
 
 
-def check_roots(s: Sheet, asked: Sequence[Quantity]) -> None:
-    for answer in (q for q in asked if q.answer in ("eigenvalues", "multipliers")):
-        for root in (leaf for ref in s.refs(answer) for leaf in _leaves(s[ref])):
-            is_plain = all(
-                p.base.is_number and abs(p.base) <= LARGEST_RADICAND for p in root.atoms(sp.Pow)
-            )
-            has_form = not root.has(sp.Float, sp.CRootOf)
-            demand(root.free_symbols or (has_form and is_plain), "plain eigenvalues")
+def check_roots(s: Sheet, answer: Quantity) -> None:
+    for root in _scalars(s, answer) if answer.answer in ("eigenvalues", "multipliers") else ():
+        bases = (power.base for power in root.atoms(sp.Pow))
+        is_plain = all(base.is_number and abs(base) <= LARGEST_RADICAND for base in bases)
+        has_form = not root.has(sp.Float, sp.CRootOf)
+        demand(root.free_symbols or (has_form and is_plain), "plain eigenvalues")
 
 
-def check_ranges(s: Sheet, settings: Settings) -> None:
-    drawn = givens(s.problem)
+def check_ranges(problem: Problem, settings: Settings) -> None:
+    drawn = givens(problem)
     for entry, ranges in settings.ranges.items():
         for numbers in _ranged(drawn.get(entry)):
             pairs = ((x, r) for x, r in zip(numbers, cycle(ranges)) if sp.S(x).is_number)
@@ -112,29 +114,43 @@ def _ranged(value: Any) -> list[Sequence[Any]]:
     return [[number] for number in numbers if number]
 
 
-def _leaves(value: Any) -> list[sp.Basic]:
+def _scalars(s: Sheet, answer: Quantity) -> Iterator[sp.Basic]:
+    return _leaves(tuple(s[ref] for ref in s.refs(answer)))
+
+
+def _leaves(value: Any) -> Iterator[sp.Basic]:
     if isinstance(value, Matrix | tuple):
-        return [
-            leaf
-            for item in (value.flat() if isinstance(value, Matrix) else value)
-            for leaf in _leaves(item)
-        ]
-    return [value] if isinstance(value, sp.Basic) else []
+        for item in value.flat() if isinstance(value, Matrix) else value:
+            yield from _leaves(item)
+    elif isinstance(value, sp.Basic):
+        yield value
 
 
-def height(s: Sheet, asked: Sequence[Quantity]) -> int:
-    """The largest whole number that the exact answers are written with."""
-    leaves = (leaf for q in asked for ref in s.refs(q) for leaf in _leaves(s[ref]))
-    return max((max(abs(r.p), r.q) for leaf in leaves for r in leaf.atoms(sp.Rational)), default=1)
+def height(s: Sheet, answer: Quantity) -> int:
+    """The largest whole number that an exact answer is written with."""
+    fractions = (r for scalar in _scalars(s, answer) for r in scalar.atoms(sp.Rational))
+    return max((max(abs(r.p), r.q) for r in fractions), default=1)
+
+
+class Signature(NamedTuple):
+    """The numbers in each answer, and how many answers must differ from another variant's."""
+
+    answers: dict[str, list[Components]]
+    must_differ: int
+
+    def differs_from(self, others: Iterable["Signature"]) -> bool:
+        return all(any(islice(self._unlike(o), self.must_differ - 1, None)) for o in others)
+
+    def _unlike(self, other: "Signature") -> Iterator[str]:
+        for name, cells in self.answers.items():
+            if name not in other.answers or not all(map(alike, cells, other.answers[name])):
+                yield name
 
 
 def signature(s: Sheet, cells: dict[Quantity, list[Ref]]) -> Signature:
-    found = {q.name: [components(s[ref], q.kind) for ref in refs] for q, refs in cells.items()}
-    return {
-        name: [{(str(k),): v for k, v in c.items()} for c in each] for name, each in found.items()
+    """Half of the answers must differ. Places become text, to pass between processes."""
+    answers: dict[str, list[Components]] = {
+        q.name: [{(str(at),): x for at, x in components(s[ref], q.kind).items()} for ref in refs]
+        for q, refs in cells.items()
     }
-
-
-def copies(first: Signature, second: Signature) -> float:
-    """The share of the answers that a student could copy from the other variant."""
-    return sum(all(map(alike, first[name], second[name])) for name in first) / len(first)
+    return Signature(answers, (len(answers) + 1) // 2)

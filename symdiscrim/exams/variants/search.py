@@ -2,45 +2,37 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import contextmanager
+from dataclasses import replace
+from math import inf
 from random import Random
 from statistics import median_low
 from typing import Any
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
-from symdiscrim.core.sheet import Sheet
+from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.documents import Options
 from symdiscrim.exams.output.problem_file import as_source
-from symdiscrim.exams.settings import Settings, read_settings
+from symdiscrim.exams.settings import read_settings
 from symdiscrim.exams.variants import fairness
 from symdiscrim.exams.variants.dice import Dice
 from symdiscrim.exams.variants.drawing import Way, is_for_computer, ways
 from symdiscrim.exams.variants.fairness import Shape, Signature, Unfair, demand
 from symdiscrim.exams.variants.story import check_story, told
-from symdiscrim.exams.wrong_answers import Outcome, graded_cells, outcomes
+from symdiscrim.exams.variants.variant import Variant
+from symdiscrim.exams.wrong_answers import Outcome, outcomes
 from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.rules.decisions import decision
+from symdiscrim.methods.stepwise.selection import all_variables
 from symdiscrim.reading.problem_file import read_problem
-from symdiscrim.solution import Solution
 
 TRIAL_DRAWS, TRIALS = 120, 7  # to learn what this problem allows
 SLIP_TRIALS = 4
-DRAWS_FOR_A_VERDICT = 8
+DRAWS_FOR_A_VERDICT = 12
+MOST_SHEETS_KEPT = 300
 DRAWS_AT_EACH_REACH, REACHES = 60, 4
-
-
-@dataclass(frozen=True)
-class Variant:
-    source: dict[str, Any]
-    solution: Solution
-    shape: Shape
-    signature: Signature
-    outcomes: tuple[Outcome, ...] = ()
-
-
-class TooFew(Exception):
-    """The argument counts the draws that failed each constraint."""
+Failures = Counter[str]  # how many draws broke each constraint
 
 
 class Search:
@@ -48,110 +40,130 @@ class Search:
 
     def __init__(self, source: Mapping[str, Any], problem: Problem, options: Options, seed: str):
         self.source, self.problem, self.options, self.seed = source, problem, options, seed
-        self.settings: Settings = read_settings(source.get("exam", {}), problem)
+        self.settings = read_settings(source.get("exam", {}), problem)
         check_story(self.settings, problem)
         self.original, solved = Sheet(problem), open_sheet(problem)
         self.asked = [q for q in asked(solved) if solved.refs(q)]
         self.is_by_hand = not is_for_computer(problem)
+        self._sheets: dict[str, Sheet] = {}
         self.way, trials = self._first_way(fairness.shape(solved, self.asked))
-        self.shape = trials[0].shape
-        self.sample = trials[0].solution
-        self.tallest = 2 * median_low(self._height(trial) for trial in trials)
+        self.sample = trials[0]
+        heights = [max(fairness.height(trial.sheet, q) for q in self.asked) for trial in trials]
+        self.tallest = 2 * median_low(heights)
         self.telling = self._telling(trials[:SLIP_TRIALS])
 
-    def variant(self, name: str, others: Sequence[Signature]) -> Variant:
+    def variant(self, number: int, others: Sequence[Signature]) -> Variant:
         """A fair variant, whose answers are not those of the `others`."""
-        failures: Counter[str] = Counter()
+        failures, name = Failures(), f"{number}/{len(others)}"
         verdict = Random(f"{self.seed}/{name}").choice(self.problem.labels)
         for reach in range(REACHES):
             draws = self._draws(self.way, f"{name}/{reach}", reach, DRAWS_AT_EACH_REACH, failures)
-            for tried, found in enumerate(draws):
-                if not reach and tried < DRAWS_FOR_A_VERDICT and not self._decides(found, verdict):
-                    continue
-                try:
-                    return self._passed(found, others, reach)
-                except Unfair as failure:
-                    failures[str(failure)] += 1
-        raise TooFew(failures)
+            for tried, draw in enumerate(draws):
+                with _counted(failures):
+                    if reach or tried >= DRAWS_FOR_A_VERDICT or self._decides(draw, verdict):
+                        return self._passed(draw, others, reach)
+        raise self._too_few(len(others), failures)
 
-    def _decides(self, variant: Variant, label: str) -> bool:
+    def _decides(self, draw: Variant, label: str) -> bool:
         """Each class should be the answer as often as any other, so that guessing does not pay."""
-        return decision not in self.asked or variant.solution.sheet[decision(0)] == label
+        return decision not in self.asked or draw.sheet[decision(0)] == label
 
     def _first_way(self, original: Shape) -> tuple[Way, list[Variant]]:
         """The first way that keeps the original's outline; failing that, the first that works."""
-        failures: Counter[str] = Counter()
-        fallbacks = []
+        failures, fallback = Failures(), None
         for way in ways(self.original, self.asked):
             by_shape: dict[Shape, list[Variant]] = defaultdict(list)
             for trial in self._draws(way, "trial", 0, TRIAL_DRAWS, failures):
-                by_shape[trial.shape].append(trial)
-                if len(alike := by_shape[trial.shape]) == TRIALS:
-                    if trial.shape.outline == original.outline:
+                with _counted(failures):
+                    keeps_outline = trial.shape.outline == original.outline
+                    if fallback and not keeps_outline:
+                        continue
+                    self._check_answers(trial, inf)
+                    (alike := by_shape[trial.shape]).append(trial)
+                    if len(alike) == TRIALS and keeps_outline:
                         return way, alike
-                    fallbacks.append((way, alike))
-        if not fallbacks:
-            raise TooFew(failures)
-        return fallbacks[0]
+                    if len(alike) == TRIALS:
+                        fallback = way, alike
+        if not fallback:
+            raise self._too_few(0, failures)
+        return fallback
 
     def _draws(
-        self, way: Way, name: str, reach: int, count: int, failures: Counter[str]
+        self, way: Way, name: str, reach: int, count: int, failures: Failures
     ) -> Iterator[Variant]:
         for attempt in range(count):
             dice = Dice(f"{self.seed}/{name}/{attempt}", self.settings, reach)
-            try:
+            with _counted(failures):
                 yield self._sound(way(dice, self.problem))
-            except Unfair as failure:
-                failures[str(failure)] += 1
-            except InputError as error:
-                failures[f"a sound problem ({error.where})"] += 1
 
     def _sound(self, drawn: Problem) -> Variant:
-        """The draw as read back from its file, if it is neither degenerate nor trivial."""
+        """The draw as read back from its file, if its classes are fit for a question."""
         drawn = replace(drawn, story=told(self.settings, drawn, self.options))
         source = as_source(drawn, self.source, [q.answer or "" for q in self.asked])
-        problem = read_problem(source)
-        fairness.check_ranges(s := Sheet(problem), self.settings)
+        s = self._sheet(source)
+        fairness.check_ranges(all_variables(s).problem, self.settings)
         if self.is_by_hand:
-            fairness.check_separation(s, self.original)
-        solution = Solution(problem, self.options)
-        s = solution.sheet
-        fairness.check_answers(s, self.asked)
-        if self.is_by_hand:
-            fairness.check_roots(s, self.asked)
-        signature = fairness.signature(s, graded_cells(s, self.asked))
-        return Variant(source, solution, fairness.shape(s, self.asked), signature)
+            fairness.check_separation(all_variables(s), self.original)
+        fairness.check_classes_differ(s.problem)
+        return Variant(source, s, self.asked)
 
-    def _height(self, variant: Variant) -> int:
-        return fairness.height(variant.solution.sheet, self.asked) if self.is_by_hand else 0
+    def _sheet(self, source: Mapping[str, Any]) -> Sheet:
+        """Where few numbers are possible, the same draws come up again and again."""
+        if not self.is_by_hand or len(self._sheets) > MOST_SHEETS_KEPT:
+            self._sheets.clear()
+        if (key := repr(source)) not in self._sheets:
+            self._sheets[key] = open_sheet(read_problem(source))
+        return self._sheets[key]
 
-    def _outcomes(self, variant: Variant) -> Iterator[Outcome]:
-        s = variant.solution.sheet
-        return outcomes(s, graded_cells(s, self.asked) if self.is_by_hand else {})
+    def _check_answers(self, draw: Variant, tallest: float) -> None:
+        """One at a time, since the later ones are the slower."""
+        for answer in self.asked:
+            fairness.check_answer(draw.sheet, answer)
+            if self.is_by_hand:
+                is_small = fairness.height(draw.sheet, answer) <= tallest
+                demand(is_small, "numbers as small as the others'")
+                fairness.check_roots(draw.sheet, answer)
+
+    def _outcomes(self, draw: Variant) -> Iterator[Outcome]:
+        return outcomes(draw.sheet, draw.graded if self.is_by_hand else {})
 
     def _telling(self, trials: Sequence[Variant]) -> set[tuple[str, str, str]]:
-        """A slip that spoils an answer in no trial cannot spoil it, as a dropped equal prior."""
+        """The slips that spoil an answer in two trials. A dropped equal prior never does."""
         found = Counter(o.key for trial in trials for o in self._outcomes(trial) if o.wrong)
         return {key for key, count in found.items() if count > 1}
 
-    def _passed(self, variant: Variant, others: Sequence[Signature], reach: int) -> Variant:
-        is_small = self._height(variant) <= self.tallest * 4**reach
-        demand(variant.shape == self.shape, "the same shape of boundary")
-        demand(is_small, "numbers as small as the others'")
-        demand(
-            is_distinct(variant.signature, others, reach), "answers that differ from the others'"
-        )
-        found = []
-        for outcome in self._outcomes(variant):
-            is_hidden = not outcome.wrong and outcome.key in self.telling
-            demand(not is_hidden, f"a wrong answer from the slip {outcome.slip}")
-            found += [outcome] * bool(outcome.wrong)
-        report = variant.solution.simulate(only_asked=True)
-        demand(report.agrees is not False, "agreement with the NumPy check")
-        return replace(variant, outcomes=tuple(found))
+    def _passed(self, draw: Variant, others: Sequence[Signature], reach: int) -> Variant:
+        """The cheapest checks come first."""
+        demand(draw.shape == self.sample.shape, "the same shape of boundary")
+        self._check_answers(draw, self.tallest * 4**reach)
+        if reach:
+            draw.signature = draw.signature._replace(must_differ=1)
+        demand(draw.signature.differs_from(others), "answers that differ from the others'")
+        draw.outcomes = list(self._spoiling(draw))
+        demand(draw.is_confirmed(), "agreement with the NumPy check")
+        return draw
+
+    def _spoiling(self, draw: Variant) -> Iterator[Outcome]:
+        for outcome in self._outcomes(draw):
+            if outcome.wrong:
+                yield outcome
+            elif outcome.key in self.telling:
+                raise Unfair(f"a wrong answer from the slip {outcome.slip}")
+
+    def _too_few(self, found: int, failures: Failures) -> InputError:
+        counts = "; ".join(f"{constraint} ({n})" for constraint, n in failures.most_common(3))
+        why = f"only {found} fair variants were found. The other draws failed to have: {counts}"
+        fewer = "Ask for fewer variants" if found else "Ask for fewer answers"
+        fix = f"{fewer}, or change what is fixed and the ranges under [exam]."
+        return InputError(str(next(iter(self.problem.sources), "problem")), why, fix)
 
 
-def is_distinct(signature: Signature, others: Sequence[Signature], reach: int) -> bool:
-    """Most answers must differ; once the plainest numbers are used up, at least one."""
-    shares = (fairness.copies(signature, other) for other in others)
-    return all(share < 1 and (share <= 0.5 or reach > 0) for share in shares)
+@contextmanager
+def _counted(failures: Failures) -> Iterator[None]:
+    """A draw that fails is counted under its constraint, and the search goes on."""
+    try:
+        yield
+    except Unfair as failure:
+        failures[str(failure)] += 1
+    except InputError as error:
+        failures[f"a sound problem ({error.where})"] += 1
