@@ -3,6 +3,7 @@
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.kinds import (
     has_fair_costs,
+    has_many_classes,
     has_means,
     has_one_cut,
     has_rule,
@@ -18,6 +19,7 @@ from symdiscrim.methods.validation.confusion import has_test_rows
 from symdiscrim.methods.validation.leave_one_out import has_updates
 
 MOST_POINTS_IN_FULL = 200
+MOST_POSTERIOR_TERMS = 20_000  # at each point, every class's has one for every class
 GIVENS = ("covariance", "precision", "within", "between", "total", "separation")
 
 
@@ -71,6 +73,7 @@ def _rule(s: Sheet) -> dict[str, bool]:
     problem = s.problem
     is_pairwise = problem.rule == "pairwise"
     is_weighed = problem.has_costs or problem.rule in ("minimax", "neyman-pearson")
+    has_pairs = not (has_two_classes(s) or has_many_classes(s))
     has_scores = problem.is_normal and problem.rule == "bayes"
     return {
         "scores": has_scores and not has_two_classes(s),
@@ -81,7 +84,7 @@ def _rule(s: Sheet) -> dict[str, bool]:
         "boundary": has_two_classes(s) and (is_worked(s) or is_linear_pair(s)),
         "inequality": has_one_cut(s),
         "conic": has_two_classes(s) and is_quadratic(s) and problem.dimension == 2,
-        "boundaries": not has_two_classes(s) and (problem.dimension in (2, 3) or is_pairwise),
+        "boundaries": has_pairs and (problem.dimension in (2, 3) or is_pairwise),
         "thresholds regions": problem.dimension == 1,
     }
 
@@ -89,6 +92,7 @@ def _rule(s: Sheet) -> dict[str, bool]:
 def _points(s: Sheet) -> dict[str, bool]:
     problem = s.problem
     is_few = 0 < problem.point_count <= MOST_POINTS_IN_FULL
+    terms = problem.point_count * len(s.classes) ** 2
     by_centroids = problem.rule == "fisher" and not has_two_classes(s)
     return {
         "distances": is_few
@@ -96,7 +100,7 @@ def _points(s: Sheet) -> dict[str, bool]:
         and problem.rule != "pairwise"
         and not by_centroids,
         "centroid_distances": is_few and by_centroids,
-        "posteriors": is_few and problem.rule == "bayes",
+        "posteriors": is_few and problem.rule == "bayes" and terms <= MOST_POSTERIOR_TERMS,
         "risks": is_few and problem.has_costs,
         "conditional_risks": is_few and problem.reject_cost is not None,
         "decisions": problem.point_count > 0,

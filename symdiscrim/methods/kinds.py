@@ -6,6 +6,7 @@ from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.sheet import Sheet
 
 LARGEST_WORKED = 3  # variables up to which matrices and quadratic forms are written out
+MOST_CLASSES_PAIRED = 10  # up to which there is working for every pair of classes
 NARROW = "Give numbers, or narrow them with `assume`."
 
 
@@ -16,6 +17,10 @@ def require(holds: object, why: str, fix: str = "") -> None:
 
 def has_two_classes(s: Sheet) -> bool:
     return len(s.classes) == 2
+
+
+def has_many_classes(s: Sheet) -> bool:
+    return len(s.classes) > MOST_CLASSES_PAIRED
 
 
 def require_two_classes(s: Sheet) -> None:

@@ -13,6 +13,7 @@ from symdiscrim.methods.canonical.axes import (
     axis_direction,
     axis_variance,
     canonical_coefficients,
+    eigensystem,
     eigenvalue,
     scatter_ratio,
     within_covariance,
@@ -58,7 +59,7 @@ def kept_metric(s: Sheet) -> Matrix:
     """Σ aaᵀ over the axes kept. Over all of them it is rational: C(CᵀSC)⁻¹Cᵀ for any basis C."""
     ratio, zero = s.matrix(scatter_ratio()), Matrix.zeros(s.problem.dimension)
     if keeps_every_axis(s) and matrices.is_rational(ratio) and ratio != zero:
-        basis = ratio[:, list(matrices.in_domain(ratio).rref()[1])]
+        basis = s[eigensystem()].columns
         gram = Value(basis).T * Value(within_covariance(s)) * Value(basis)
         return matrices.as_matrix(s.evaluate(Value(basis) * gram**-1 * Value(basis).T))
     scales = {j: Value(s.evaluate(1 / axis_variance(j))) for j in axes_kept(s)}

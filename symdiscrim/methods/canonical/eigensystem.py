@@ -41,15 +41,15 @@ class Eigensystem:
         if s.problem.symbols:  # priors that sum to 1 lower the rank
             matrix, metric = (m.applyfunc(s.problem.assumptions.solved) for m in (matrix, metric))
         self._sheet, self._metric = s, metric
-        self._columns, self._small = Matrix.eye(matrix.rows), matrix
+        self.columns, self._small = Matrix.eye(matrix.rows), matrix
         if is_rational(matrix) and not matrix.is_zero_matrix:
-            rows, pivots = in_domain(matrix).rref()
-            self._columns = matrix[:, list(pivots)]
-            self._small = from_domain(rows[: len(pivots), :] * in_domain(self._columns))
+            rows, pivots = in_domain(matrix).rref(method="GJ")  # far the quickest at a low rank
+            self.columns = matrix[:, list(pivots)]
+            self._small = from_domain(rows[: len(pivots), :] * in_domain(self.columns))
 
     def polynomial(self, x: sp.Symbol) -> sp.Expr:
         """|xI − W⁻¹B|"""
-        zeros = self._columns.rows - self._small.rows
+        zeros = self.columns.rows - self._small.rows
         return sp.Add(*[c * x ** (zeros + i) for i, c in enumerate(self._coefficients)])
 
     @cached_property
@@ -88,7 +88,7 @@ class Eigensystem:
             is_exact = is_manageable(value, *[] if is_rational(self._small) else self._small)
             basis = self._solved(value) if is_exact else self._iterated(value, count)
             require(len(basis) == count, "the eigenvalue has too few eigenvectors")
-            found += self._orthogonal([transform(self._columns, v) for v in basis])
+            found += self._orthogonal([transform(self.columns, v) for v in basis])
         return tuple(found)
 
     def _solved(self, value: sp.Expr) -> list[Matrix]:

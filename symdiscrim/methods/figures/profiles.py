@@ -3,12 +3,13 @@
 import math
 from itertools import count, pairwise, takewhile
 
-import sympy as sp
+from flint import arb
 
 from symdiscrim.core.plots import Line, Point
 from symdiscrim.core.problem import Piece
 from symdiscrim.methods.figures.floats import Floats, evenly
 from symdiscrim.methods.kinds import require
+from symdiscrim.methods.univariate.balls import enclosure, precision
 from symdiscrim.methods.univariate.laws import Law
 from symdiscrim.methods.univariate.terms import x
 
@@ -62,10 +63,12 @@ def _visible(f: Floats, piece: Piece, anchors: list[float]) -> tuple[float, floa
 def _steps(f: Floats, piece: Piece, mean: int) -> Line:
     """A step of width 1 for each whole number."""
     require(mean <= LARGEST_COUNT, "there are too many values to draw")
-    formula, low, high = f.exact(piece.formula), f.real(piece.low), f.real(piece.high)
+    formula = enclosure(f.exact(piece.formula))
+    low, high = f.real(piece.low), f.real(piece.high)
 
     def bar(n: int) -> Point:
-        return n, float(formula.xreplace({x: sp.Integer(n)})) if low <= n <= high else 0.0
+        with precision():
+            return n, float(formula(arb(n))) if low <= n <= high else 0.0
 
     faint = FAINT * bar(mean)[1]
     sides = (map(bar, count(mean)), map(bar, count(mean - 1, -1)))

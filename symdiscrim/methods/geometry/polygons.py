@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import mpmath
 import sympy as sp
+from flint import fmpq
 
 from symdiscrim.core import matrices
 from symdiscrim.core.exact import tidy
@@ -16,11 +16,12 @@ from symdiscrim.core.matrices import Matrix, from_rows
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
 from symdiscrim.methods.geometry.quadrics import Quadric, known_sign
 from symdiscrim.methods.kinds import require
-from symdiscrim.methods.rules.contests import has_polynomial_leads, lead_over, rivals
+from symdiscrim.methods.rules.contests import has_polynomial_leads, lead_over, rivals, standings
+from symdiscrim.methods.rules.pairwise import is_pairwise
 
 Point = tuple[sp.Expr, sp.Expr]
 MOST_UNSCREENED = 4  # lines
-DIGITS, SLACK = 60, 1e-30
+DIGITS, SLACK = 60, fmpq(1, 10**30)
 
 
 def _sign(s: Sheet, value: sp.Expr) -> int:
@@ -29,7 +30,7 @@ def _sign(s: Sheet, value: sp.Expr) -> int:
 
 @dataclass(frozen=True)
 class Line:
-    """a·y₁ + b·y₂ + c, run along by y₁ or, if it is vertical, by y₂. Exact, or in mpmath."""
+    """a·y₁ + b·y₂ + c, run along by y₁ or, if it is vertical, by y₂. Exact, or in fractions."""
 
     a: sp.Expr
     b: sp.Expr
@@ -38,6 +39,13 @@ class Line:
     @property
     def is_vertical(self) -> bool:
         return bool(self.b == 0)
+
+    @property
+    def is_flat(self) -> bool:
+        return bool(self.a == 0 and self.b == 0)
+
+    def __sub__(self, other: Line) -> Line:
+        return Line(tidy(self.a - other.a), tidy(self.b - other.b), tidy(self.c - other.c))
 
     def point(self, t: sp.Expr) -> Point:
         if self.is_vertical:
@@ -111,18 +119,29 @@ def _edge(sign: Callable[[Any], int], key: int, lines: Mapping[int, Line]) -> Ed
     return Edge(line, ends.get(1), ends.get(-1), is_repeat)
 
 
+def _fraction(number: sp.Expr) -> Any:
+    near = number if number.is_Rational else sp.Rational(number.evalf(DIGITS))
+    return fmpq(near.p, near.q)
+
+
 def _within_reach(lines: dict[int, Line]) -> dict[int, Line]:
-    """Of many lines, those that a quick pass in decimals finds touching the region."""
+    """Of many lines, those that a quick pass in fractions finds touching the region."""
     terms = {key: (line.a, line.b, line.c) for key, line in lines.items()}
-    if len(lines) <= MOST_UNSCREENED or any(sp.Tuple(*t).free_symbols for t in terms.values()):
+    if len(lines) <= MOST_UNSCREENED or not all(c.is_number for t in terms.values() for c in t):
         return lines
-    with mpmath.workdps(DIGITS):
-        rough = {key: [mpmath.mpf(c.evalf(DIGITS)) for c in t] for key, t in terms.items()}
-        loose = {
-            k: Line(a, b, c + SLACK * mpmath.norm([a, b, c])) for k, (a, b, c) in rough.items()
-        }
-        kept = [k for k in lines if _edge(mpmath.sign, k, loose | {k: Line(*rough[k])})]
-    return {key: lines[key] for key in kept}
+    rough = {key: [*map(_fraction, t)] for key, t in terms.items()}
+    loose = {
+        k: Line(a, b, c + SLACK * (abs(a) + abs(b) + abs(c))) for k, (a, b, c) in rough.items()
+    }
+
+    def touches(key: int, among: Iterable[int]) -> bool:
+        others = {k: loose[k] for k in among} | {key: Line(*rough[key])}
+        return _edge(lambda x: (x > 0) - (x < 0), key, others) is not None
+
+    likely: list[int] = []  # near classes have gentle slopes, and rule out most of the others
+    for key in sorted(lines, key=lambda k: loose[k].a ** 2 + loose[k].b ** 2):
+        likely += [key] * touches(key, likely)
+    return {key: lines[key] for key in sorted(likely) if touches(key, lines)}
 
 
 def _edges(s: Sheet, lines: dict[int, Line]) -> Iterator[tuple[int, Edge]]:
@@ -145,31 +164,50 @@ def _plane(s: Sheet, slopes: list[Matrix]) -> tuple[Matrix, list[int]]:
     return from_rows([*rows, *spare][:2]), list(pivots)
 
 
-def _lines(functions: Mapping[int, Quadric], places: list[int]) -> Iterator[tuple[int, Line]]:
-    for key, q in functions.items():
-        a, b, *_ = *[q.slope[place] for place in places], sp.S.Zero
-        yield key, Line(a, b, q.constant)
-
-
-def where_positive(s: Sheet, polynomials: Mapping[int, sp.Expr]) -> Polygon:
+def _in_plane(s: Sheet, polynomials: Mapping[int, sp.Expr]) -> tuple[Matrix, dict[int, Line]]:
     functions = {key: Quadric.of(s, polynomial) for key, polynomial in polynomials.items()}
     require(all(q.is_linear for q in functions.values()), "the boundaries are curved")
     is_exact = not any(q.slope.has(sp.Float) for q in functions.values())
     require(is_exact, "the boundaries are known only in decimals")
-    flat = [_sign(s, q.constant) for q in functions.values() if q.is_constant]
-    sloped = {key: q for key, q in functions.items() if not q.is_constant}
-    basis, places = _plane(s, [q.slope for q in sloped.values()])
-    lines = dict(_lines(sloped, places))
-    edges = {} if -1 in flat else dict(_edges(s, _within_reach(lines)))
-    return Polygon(basis, edges, -1 in flat or bool(lines and not edges), 1 + flat.count(0))
+    basis, places = _plane(s, [q.slope for q in functions.values() if not q.is_constant])
+
+    def line(q: Quadric) -> Line:
+        a, b, *_ = *[q.slope[place] for place in places], sp.S.Zero
+        return Line(a, b, q.constant)
+
+    return basis, {key: line(q) for key, q in functions.items()}
+
+
+def _polygon(s: Sheet, basis: Matrix, lines: Mapping[int, Line]) -> Polygon:
+    flat = [_sign(s, line.c) for line in lines.values() if line.is_flat]
+    sloped = {key: line for key, line in lines.items() if not line.is_flat}
+    edges = {} if -1 in flat else dict(_edges(s, _within_reach(sloped)))
+    return Polygon(basis, edges, -1 in flat or bool(sloped and not edges), 1 + flat.count(0))
+
+
+def where_positive(s: Sheet, polynomials: Mapping[int, sp.Expr]) -> Polygon:
+    return _polygon(s, *_in_plane(s, polynomials))
+
+
+@quantity(kind="internal")
+def plane_standings(s: Sheet) -> tuple[Matrix, dict[int, Line]]:
+    return _in_plane(s, standings(s))
 
 
 @quantity(None, CLASS, kind="internal")
 def territory(s: Sheet, k: int) -> Polygon:
     """Where class k is preferred to every rival. Its edges are keyed by rival."""
     require(s.problem.dimension > 1 and has_polynomial_leads(s), "the regions are not polygons")
-    return where_positive(s, {j: lead_over(s, k, j) for j in rivals(s, k)})
+    if is_pairwise(s):
+        return where_positive(s, {j: lead_over(s, k, j) for j in rivals(s, k)})
+    basis, lines = s[plane_standings()]
+    return _polygon(s, basis, {j: lines[k] - lines[j] for j in rivals(s, k)})
+
+
+@quantity(kind="internal")
+def all_polygons(s: Sheet) -> bool:
+    return all(s.has(territory(k)) for k in s.classes)
 
 
 def has_polygons(s: Sheet) -> bool:
-    return all(s.has(territory(k)) for k in s.classes)
+    return bool(s[all_polygons()])

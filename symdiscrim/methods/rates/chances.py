@@ -1,6 +1,6 @@
 """The chance that a member of each class gets each option, under any rule."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Any
 
 import sympy as sp
@@ -8,7 +8,13 @@ import sympy as sp
 from symdiscrim.core.forms import Form, add, lift
 from symdiscrim.core.sheet import CLASS, Axis, Sheet, quantity
 from symdiscrim.methods.geometry.polygons import has_polygons
-from symdiscrim.methods.kinds import has_one_cut, has_two_classes, is_linear_pair, require
+from symdiscrim.methods.kinds import (
+    has_many_classes,
+    has_one_cut,
+    has_two_classes,
+    is_linear_pair,
+    require,
+)
 from symdiscrim.methods.rates.band import has_band
 from symdiscrim.methods.rates.digits import TRUE_PLACES, places_within, to_places
 from symdiscrim.methods.rates.linear import polygon_chance
@@ -19,7 +25,7 @@ from symdiscrim.methods.rules.contests import lead
 from symdiscrim.methods.rules.options import REJECT, Option
 from symdiscrim.methods.rules.pairwise import DUEL, is_pairwise, pair_spread
 
-Weight = Callable[[int, Option], Any]  # by true class and option
+Weights = Mapping[tuple[int, Option], sp.Expr | int]  # by true class and option
 
 
 def may_reject(s: Sheet) -> bool:
@@ -38,6 +44,11 @@ def is_spatial(s: Sheet) -> bool:
     return s.problem.is_normal and s.problem.dimension > 1 and not is_linear_pair(s)
 
 
+def is_abridged(s: Sheet) -> bool:
+    """Whether errors are found from the chances of being right alone, for pairs are too many."""
+    return has_many_classes(s) and not (may_reject(s) or s.problem.has_costs)
+
+
 def is_estimated(s: Sheet) -> bool:
     if not is_spatial(s) or has_two_classes(s):
         return False
@@ -51,11 +62,16 @@ def survey(s: Sheet) -> Any:
     return survey_of(s)
 
 
-def estimate(s: Sheet, weight: Weight) -> tuple[sp.Expr, int]:
+def estimate(s: Sheet, weights: Weights) -> tuple[sp.Expr, int]:
     """Σ weight × chance with its true digits only, and the number of places that they fill."""
-    value, bound = s[survey()].estimate([[weight(k, j) for j in outcomes(s)] for k in s.classes])
+    value, bound = s[survey()].estimate(weights)
     places = places_within(bound)
     return to_places(value, places), places
+
+
+@quantity(kind="internal")
+def duels_decide(s: Sheet) -> bool:
+    return all(s[lead(pair)] != 0 for pair in DUEL.indices(s))
 
 
 def _always_decides(s: Sheet) -> bool:
@@ -80,14 +96,15 @@ def assignment(s: Sheet, true: int, option: Option) -> Form | sp.Expr:
     if has_one_cut(s):
         return 1 - one_cut_error(s, true) if option == true else one_cut_error(s, true)
     if is_pairwise(s):
-        why = "two classes have the same mean, so their function decides nothing"
-        require(all(s[lead(pair)] != 0 for pair in DUEL.indices(s)), why)
+        require(
+            s[duels_decide()], "two classes have the same mean, so their function decides nothing"
+        )
         if option == REJECT and _always_decides(s):
             return lift(0)
     if not is_spatial(s):
         return regions.chance(true, option)
     if is_estimated(s):
-        return estimate(s, lambda k, j: int((k, j) == (true, option)))[0]
+        return estimate(s, {(true, option): 1})[0]
     if isinstance(option, str):
         return _rejected(s, true)
     return (quadratic_chance if has_two_classes(s) else polygon_chance)(s, true, option)

@@ -1,20 +1,27 @@
 """The chance that a rule misassigns a member of each class, and the totals."""
 
+from collections.abc import Callable
+from itertools import product
+
 import sympy as sp
 
 from symdiscrim.core.forms import Form, Name, add, lift, op
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
-from symdiscrim.methods.kinds import has_one_cut, has_two_classes, require
+from symdiscrim.methods.kinds import has_many_classes, has_one_cut, has_two_classes, require
 from symdiscrim.methods.moments.priors import cost, prior
 from symdiscrim.methods.notation import class_name, indexed, probability
 from symdiscrim.methods.rates.chances import (
-    Weight,
+    Weights,
     assignment,
     estimate,
+    is_abridged,
     is_estimated,
+    is_spatial,
     may_reject,
     outcomes,
 )
+from symdiscrim.methods.rates.digits import computed
+from symdiscrim.methods.rates.linear import polygon_masses
 from symdiscrim.methods.rates.linear_errors import (
     by_separation,
     has_separation_formula,
@@ -24,18 +31,14 @@ from symdiscrim.methods.rules.contests import rivals
 from symdiscrim.methods.rules.distances import root_separation
 from symdiscrim.methods.rules.options import REJECT, Option
 
-LEAST_COMPLEMENT = 1e-300
+LEAST_COMPLEMENT = sp.Rational(1, 10**300)
 
 
-def is_mistake(true: int, option: Option) -> int:
-    return int(option not in (true, REJECT))
-
-
-def _summed(s: Sheet, formula: Form, weight: Weight) -> Form:
+def _summed(s: Sheet, formula: Form, weights: Callable[[], Weights]) -> Form:
     """A weighted sum of chances. Estimates are summed before they are rounded."""
-    weights = [sp.S(weight(k, option)) for k in s.classes for option in outcomes(s)]
-    if is_estimated(s) and all(w.is_number for w in weights):
-        return op("shorthand", formula, estimate(s, weight)[0])
+    found = weights() if is_estimated(s) else {}
+    if found and all(sp.S(weight).is_number for weight in found.values()):
+        return op("shorthand", formula, estimate(s, found)[0])
     return formula
 
 
@@ -45,12 +48,11 @@ def _class_error_symbol(s: Sheet, k: int) -> Form:
     return indexed(s, "ε", k)
 
 
-def _is_complement(s: Sheet, k: int, wrong: Form) -> bool:
+def _is_complement(s: Sheet, k: int) -> bool:
     """Whether one closed form serves in place of a sum, without cancelling all its digits."""
-    if has_two_classes(s) or may_reject(s) or s[assignment(k, k)].has(sp.Float):
+    if has_two_classes(s) or may_reject(s) or (right := s[assignment(k, k)]).has(sp.Float):
         return False
-    total = s.evaluate(wrong)
-    return not total.is_number or bool(total.evalf() > LEAST_COMPLEMENT)
+    return not right.is_number or s.sign(1 - right - LEAST_COMPLEMENT) == 1
 
 
 @quantity(_class_error_symbol, CLASS, answer="class_errors")
@@ -58,15 +60,21 @@ def class_error(s: Sheet, k: int) -> Form:
     """A rejection is not a wrong assignment."""
     if has_one_cut(s):
         return one_cut_error(s, k)
-    wrong = add(assignment(k, j) for j in rivals(s, k))
-    if _is_complement(s, k, wrong):
-        return 1 - assignment(k, k)
-    return _summed(s, wrong, lambda true, option: (true == k) * is_mistake(true, option))
+    rest = 1 - assignment(k, k)
+    if _is_complement(s, k):
+        return rest
+    if not (is_abridged(s) and is_spatial(s)):
+        wrong = add(assignment(k, j) for j in rivals(s, k))
+    elif is_estimated(s):
+        wrong = rest
+    else:
+        wrong = op("shorthand", rest, computed(s[polygon_masses(k, k)][1]))
+    return _summed(s, wrong, lambda: {(k, j): 1 for j in rivals(s, k)})
 
 
 @class_error.route("complement")
 def _(s: Sheet, k: int) -> Form:
-    return 1 - add(assignment(k, j) for j in outcomes(s) if not is_mistake(k, j))
+    return 1 - add(assignment(k, j) for j in outcomes(s) if j in (k, REJECT))
 
 
 @class_error.route("separation")
@@ -92,7 +100,9 @@ def _(s: Sheet, k: int) -> Form | None:
 @quantity(Name("P", "e"), answer="error")
 def error(s: Sheet) -> Form:
     weighted = add(prior(k) * class_error(k) for k in s.classes)
-    return _summed(s, weighted, lambda k, option: s[prior(k)] * is_mistake(k, option))
+    return _summed(
+        s, weighted, lambda: {(k, j): s[prior(k)] for k in s.classes for j in rivals(s, k)}
+    )
 
 
 @error.slip("priors-not-applied")
@@ -109,7 +119,7 @@ def _(s: Sheet) -> Form:
 def reject_rate(s: Sheet) -> Form:
     require(may_reject(s), "this rule always decides", "Add `reject_cost`.")
     weighted = add(prior(k) * assignment(k, REJECT) for k in s.classes)
-    return _summed(s, weighted, lambda k, option: s[prior(k)] * int(option == REJECT))
+    return _summed(s, weighted, lambda: {(k, REJECT): s[prior(k)] for k in s.classes})
 
 
 def _price(s: Sheet, true: int, option: Option) -> sp.Expr:
@@ -125,10 +135,19 @@ def _share(s: Sheet, true: int, k: int) -> Form:
     return class_error(true) if has_two_classes(s) and k != true else assignment(true, k)
 
 
+def _over_pairs() -> Form:
+    true, assigned = Name("G", "k"), Name("G", "j")
+    term = Name("π", "k") * Name("c").of(op("given", assigned, true)) * probability(assigned, true)
+    return op("series", op("series", term, Name("j")), Name("k"))
+
+
 @quantity(Name("ECM"), answer="expected_cost")
 def expected_cost(s: Sheet) -> Form:
     charged = [(k, j) for k in s.classes for j in s.classes if _price(s, k, j) != 0]
     terms = [prior(k) * cost(k, j) * _share(s, k, j) for k, j in charged]
+    if has_many_classes(s):
+        terms = [op("shorthand", _over_pairs(), add(terms))]
     if s.problem.reject_cost is not None:
         terms.append(lift(s.problem.reject_cost) * reject_rate())
-    return _summed(s, add(terms), lambda k, option: s[prior(k)] * _price(s, k, option))
+    cells = list(product(s.classes, outcomes(s)))
+    return _summed(s, add(terms), lambda: {(k, o): s[prior(k)] * _price(s, k, o) for k, o in cells})

@@ -68,7 +68,8 @@ def _frame(basis: Matrix, mean: Matrix, covariance: Matrix) -> tuple[Any, Any, A
     return list(centre), root.tolist(), (root**-1).tolist()
 
 
-def polygon_mass(polygon: Polygon, mean: Matrix, covariance: Matrix) -> Real:
+def polygon_mass(polygon: Polygon, mean: Matrix, covariance: Matrix) -> tuple[Real, Real]:
+    """Inside it and outside it, each with its own digits."""
     frame = _frame(polygon.basis, mean, covariance)
     placed = [_placed(edge, *frame) for edge in polygon.sides.values()]
     behind = [
@@ -76,4 +77,5 @@ def polygon_mass(polygon: Polygon, mean: Matrix, covariance: Matrix) -> Real:
         for h, low, high in placed
         for start, end in _halves(low, high)
     ]
-    return int(all(h > 0 for h, _, _ in placed)) - sum(behind)
+    holds_mean = int(all(h > 0 for h, _, _ in placed))
+    return holds_mean - sum(behind), 1 - holds_mean + sum(behind)

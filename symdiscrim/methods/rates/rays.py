@@ -1,24 +1,33 @@
 """The chance of each decision under any rule, estimated along rays from a class's mean.
 
 In standard units the radius is a χ variable, independent of the direction. On each ray the changes
-of decision are bisected and the mass between them is exact; only the directions are sampled.
+of decision are found and the mass between them is exact; only the directions are sampled.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import sympy as sp
 from scipy.special import gammaincc
 
-from symdiscrim.core.sheet import PAIR, Sheet
+from symdiscrim.core.exact import tidy
+from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.geometry.quadrics import Quadric
 from symdiscrim.methods.moments.priors import cost
+from symdiscrim.methods.rates.crossings import Profiles, by_bisection, of_greatest
 from symdiscrim.methods.rates.directions import spread_directions
 from symdiscrim.methods.rates.inversion import Array
 from symdiscrim.methods.rates.standard import Units, floats, precise
-from symdiscrim.methods.rules.contests import has_polynomial_leads, lead, lead_over
+from symdiscrim.methods.rules.contests import (
+    has_polynomial_leads,
+    lead,
+    standings,
+)
+from symdiscrim.methods.rules.options import Option
 from symdiscrim.methods.rules.pairwise import DUEL, is_pairwise
 from symdiscrim.methods.rules.scores import score
 
@@ -26,7 +35,6 @@ REPLICATES = 16
 PLANE_RAYS, SPACE_RAYS, LEAST_RAYS = 4096, 16384, 512  # in a replicate
 MOST_CLASSES_IN_FULL = 5  # more classes get fewer rays each
 STANDARD_ERRORS = 4
-HALVINGS = 12
 REACH = 7  # past the typical radius; the mass beyond is below 1e-10
 RISK_GRID = 16
 
@@ -37,7 +45,7 @@ class Rule:
 
     functions: Sequence[sp.Expr]
     choose: Callable[[Array], Array]
-    grid: int = 2  # radii tried on every ray
+    changes: Callable[[Profiles], Array]
 
 
 @dataclass(frozen=True)
@@ -47,12 +55,14 @@ class Survey:
     shares: Array
     rays: int
 
-    def estimate(self, weights: Sequence[Sequence[sp.Expr]]) -> tuple[float, float]:
+    def estimate(self, weights: Mapping[tuple[int, Option], Any]) -> tuple[float, float]:
         """Σ weight × chance, and a bound on its error that allows for what all rays missed."""
-        table = np.array([[float(precise(sp.S(w))) for w in row] for row in weights])
-        totals = (self.shares[:, :, : table.shape[1]] * table).sum(axis=(1, 2))
+        rows = np.array([true for true, _ in weights])
+        columns = [option if isinstance(option, int) else -1 for _, option in weights]
+        sizes = np.array([float(precise(sp.S(weight))) for weight in weights.values()])
+        totals = self.shares[:, rows, columns] @ sizes
         spread = STANDARD_ERRORS * totals.std(ddof=1) / REPLICATES**0.5
-        missed = np.abs(table).max(axis=1).sum() / (self.rays * REPLICATES)
+        missed = sum(np.abs(sizes[rows == k]).max() for k in set(rows)) / (self.rays * REPLICATES)
         return float(totals.mean()), float(max(spread, missed, 1e-15))
 
 
@@ -65,7 +75,11 @@ def _least_risk(s: Sheet) -> Rule:
     def choose(scores: Array) -> Array:
         return np.asarray((regrets.T @ np.exp(scores - scores.max(axis=0))).argmin(axis=0))
 
-    return Rule([s[score(k)] - s[score(0)] for k in s.classes], choose, RISK_GRID)
+    return Rule(
+        [s[score(k)] - s[score(0)] for k in s.classes],
+        choose,
+        partial(by_bisection, choose=choose, grid=RISK_GRID),
+    )
 
 
 def _duels(s: Sheet) -> Rule:
@@ -78,7 +92,9 @@ def _duels(s: Sheet) -> Rule:
             unbeaten[j] &= values <= 0
         return np.asarray(unbeaten.argmax(axis=0))
 
-    return Rule([s[lead(pair)] for pair in pairs], choose)
+    return Rule(
+        [s[lead(pair)] for pair in pairs], choose, partial(by_bisection, choose=choose, grid=2)
+    )
 
 
 def _rule(s: Sheet) -> Rule:
@@ -86,45 +102,7 @@ def _rule(s: Sheet) -> Rule:
         return _duels(s)
     if s.problem.reject_cost is not None or not has_polynomial_leads(s):
         return _least_risk(s)
-    leads = [lead_over(s, k, 0) if k else sp.S.Zero for k in s.classes]
-    return Rule(leads, lambda values: values.argmax(axis=0))
-
-
-def _radii(curves: Array, slopes: Array, grid: int, farthest: Array) -> Array:
-    """By ray, radii between which the difference of any two functions is monotonic."""
-    radii = list(np.linspace(0, farthest, grid))
-    for i, j in combinations(range(len(curves) * bool(curves.any())), 2):
-        bend = 2 * (curves[i] - curves[j])
-        turn = np.divide(slopes[j] - slopes[i], bend, out=np.zeros_like(bend), where=bend != 0)
-        radii.append(turn.clip(0, farthest))
-    return np.sort(radii, axis=0)
-
-
-def _along(rule: Rule, curves: Array, slopes: Array, heights: Array, farthest: Array) -> Array:
-    """The changes of decision: rows of the radius, the option left and the option entered."""
-
-    def choice(rays: Array | slice, r: Array) -> Array:
-        return rule.choose((curves[:, rays] * r + slopes[:, rays]) * r + heights[:, None])
-
-    radii = _radii(curves, slopes, rule.grid, farthest)
-    chosen = np.array([choice(slice(None), r) for r in radii])
-    place, rays = np.nonzero(chosen[1:] != chosen[:-1])
-    ends = [radii[place, rays], radii[place + 1, rays]]
-    options = [chosen[place, rays], chosen[place + 1, rays]]
-    for _ in range(HALVINGS):
-        middle = (ends[0] + ends[1]) / 2
-        found = choice(rays, middle)
-        near, far = found != options[0], found != options[1]
-        rays = np.concatenate([rays[near], rays[far]])
-        ends, options = _halves(ends, middle, near, far), _halves(options, found, near, far)
-    return np.array([(ends[0] + ends[1]) / 2, *options])
-
-
-def _halves(ends: list[Array], middle: Array, near: Array, far: Array) -> list[Array]:
-    return [
-        np.concatenate([ends[0][near], middle[far]]),
-        np.concatenate([middle[near], ends[1][far]]),
-    ]
+    return Rule(list(standings(s).values()), lambda values: values.argmax(axis=0), of_greatest)
 
 
 def _in_units(units: Units, functions: Sequence[Quadric]) -> tuple[Array, Array, Array]:
@@ -145,7 +123,7 @@ def _shares(rule: Rule, coefficients: tuple[Array, ...], rays: Array, options: i
     size, count = rays.shape
     directions = rays / (lengths := np.linalg.norm(rays, axis=0))
     curves = ((squares @ directions) * directions).sum(axis=1)
-    radius, left, entered = _along(rule, curves, slopes @ directions, heights, lengths)
+    radius, left, entered = rule.changes(Profiles(curves, slopes @ directions, heights, lengths))
     moved = gammaincc(size / 2, radius**2 / 2) / count
     gained, lost = (np.bincount(side.astype(int), moved, options) for side in (entered, left))
     return np.asarray(np.eye(options)[rule.choose(heights[:, None])[0]] + gained - lost)
@@ -154,8 +132,9 @@ def _shares(rule: Rule, coefficients: tuple[Array, ...], rays: Array, options: i
 def _even_split(s: Sheet) -> Array:
     """The matrix that shares out the chances of classes that tie everywhere."""
     ties = np.eye(len(s.classes) + 1)
-    for i, j in PAIR.indices(s) if has_polynomial_leads(s) else ():
-        ties[i, j] = ties[j, i] = s[lead((i, j))] == 0
+    if has_polynomial_leads(s) and not is_pairwise(s):
+        for (i, first), (j, second) in combinations(standings(s).items(), 2):
+            ties[i, j] = ties[j, i] = tidy(first - second) == 0
     return np.asarray(ties / ties.sum(axis=0))
 
 

@@ -34,8 +34,14 @@ def is_polynomial(s: Sheet, pair: Pair) -> bool:
     return signs == dict.fromkeys(s.classes, 0) | {pair[0]: 1, pair[1]: -1}
 
 
+@quantity(kind="internal")
+def all_polynomial(s: Sheet) -> bool:
+    pairs = PAIR.indices(s) if s.problem.has_costs else [(0, 1)]
+    return all(is_polynomial(s, pair) for pair in pairs)
+
+
 def has_polynomial_leads(s: Sheet) -> bool:
-    return all(is_polynomial(s, pair) for pair in PAIR.indices(s))
+    return bool(s[all_polynomial()])
 
 
 def _share_support(s: Sheet) -> bool:
@@ -94,6 +100,14 @@ def has_boundary(s: Sheet, pair: Pair) -> bool:
 def lead_over(s: Sheet, k: int, rival: int) -> sp.Expr:
     """Positive where class k is preferred to its rival."""
     return s[lead((k, rival))] if k < rival else -s[lead((rival, k))]
+
+
+def standings(s: Sheet) -> dict[int, sp.Expr]:
+    """Each class's lead over the first. The polynomial leads of all pairs are their differences.
+
+    That fails for the pairwise rule, whose pairs have covariances of their own.
+    """
+    return {k: lead_over(s, k, 0) if k else sp.S.Zero for k in s.classes}
 
 
 def rivals(s: Sheet, k: int) -> list[int]:

@@ -6,10 +6,10 @@ from functools import partial
 from symdiscrim.core.derivation import MOST_TABLE_ROWS, Derivation, shown, symbol, table
 from symdiscrim.core.forms import Form, Value, children, exp, has_head, relate, rewrite
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
-from symdiscrim.core.steps import Inline, say
+from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.canonical.centroids import centroid_distance
-from symdiscrim.methods.kinds import is_bayes, is_worked
+from symdiscrim.methods.kinds import has_many_classes, is_bayes, is_worked
 from symdiscrim.methods.notation import X, coordinates
 from symdiscrim.methods.rules.decisions import (
     Decision,
@@ -55,12 +55,23 @@ def _at_each_point(d: Derivation, key: str, of: Quantity, work: Callable[[Ref], 
     s, count = d.sheet, d.sheet.problem.point_count
     is_few = count <= MOST_POINTS_WORKED[d.depth]
     worked = [ref for i in range(count if is_few else 1) for ref in cells_at(s, of, i)]
+    is_by_class = has_many_classes(s) and len(of.over) > 1
     d.part("points.title")
-    d.step(key, *map(work, worked))
-    if not is_few:
+    d.step(key, *map(work, worked[:1] if is_by_class else worked))
+    if is_few and is_by_class:
+        d.step("points.others", _by_class(d, of))
+    elif not is_few:
         header: list[Inline] = [say("statement.point"), *[_at_any_point(s, ref) for ref in worked]]
         rows = table(header, count, lambda i: [point(i), *map(d.cell, cells_at(s, of, i))])
         d.step("points.table", rows)
+
+
+def _by_class(d: Derivation, of: Quantity) -> Table:
+    """A column for each point."""
+    s, points = d.sheet, range(d.sheet.problem.point_count)
+    lines = zip(*[cells_at(s, of, i) for i in points], strict=True)
+    rows = tuple((_at_any_point(s, refs[0]), *map(d.cell, refs)) for refs in lines)
+    return Table(("", *map(point, points)), rows)
 
 
 def _evaluated(d: Derivation, function: Quantity, ref: Ref) -> Form:

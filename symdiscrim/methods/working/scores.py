@@ -93,10 +93,17 @@ def _coefficients(d: Derivation) -> None:
     formulas = [relate(q(0), "=", q.rule(s, 0)) for q in (score, score_slope, score_constant)]
     d.step("scores.formulas", *formulas, label=label(s, 0))
 
+    is_tall = len(s.classes) > max(MOST_CLASSES_WORKED, len(xs))  # a row for each class
+
     def row(j: int) -> list[Inline]:
         if j == len(xs):
             return [say("scores.constant"), *map(d.cell, s.refs(score_constant))]
         return [Value(xs[j]), *[Value(s.matrix(score_slope(k))[j]) for k in s.classes]]
 
-    rows = tuple(tuple(row(j)) for j in range(len(xs) + 1))
-    d.step("scores.table", Table((say("axis.variable"), *s.problem.labels), rows))
+    header: list[Inline] = [
+        say("statement.class" if is_tall else "axis.variable"),
+        *s.problem.labels,
+    ]
+    rows = [tuple(header), *[tuple(row(j)) for j in range(len(xs) + 1)]]
+    first, *rest = zip(*rows, strict=True) if is_tall else rows
+    d.step("scores.table", Table(first, tuple(rest)))

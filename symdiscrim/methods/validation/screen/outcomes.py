@@ -15,7 +15,6 @@ from symdiscrim.methods.canonical.axes import canonical_coefficients, has_known_
 from symdiscrim.methods.canonical.centroids import axes_kept
 from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_quadratic
 from symdiscrim.methods.moments.inverses import determinant
-from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.priors import cost, prior, shift, size
 from symdiscrim.methods.moments.scatter import (
     class_covariance,
@@ -27,7 +26,7 @@ from symdiscrim.methods.rules.discriminant import is_cut_weighted, is_shifted
 from symdiscrim.methods.rules.pairwise import is_pairwise, pair_spread
 from symdiscrim.methods.validation.screen.bounds import Array, Bounds
 from symdiscrim.methods.validation.screen.distances import Distances, Removal, floats
-from symdiscrim.methods.validation.screen.proved import float_whitener
+from symdiscrim.methods.validation.screen.proved import float_mean, float_whitener
 
 Outcomes = NDArray[np.int_]  # the index of a class; one more than the last for a rejection
 UNSURE = -1
@@ -51,7 +50,7 @@ def _least(losses: Sequence[Bounds]) -> Outcomes:
 class _Screen:
     def __init__(self, s: Sheet, points: Array, own: int | None) -> None:
         self.s, self.points, self.own = s, points, own
-        self.means = [floats(s.matrix(mean(k)))[:, 0] for k in s.classes]
+        self.means = [s[float_mean(k)] for k in s.classes]
 
     def _distances(
         self, classes: Sequence[int], whitener: Array, divisor: sp.Expr | None

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from symdiscrim.core.sheet import Ref, Sheet, quantity
+from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
 from symdiscrim.methods.moments.inverses import MATRIX, inverse
+from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.rules.distances import point
 from symdiscrim.methods.rules.options import REJECT
 
@@ -20,6 +21,13 @@ def float_whitener(s: Sheet, of: Ref) -> Any:
     from symdiscrim.methods.validation.screen.distances import whitener
 
     return whitener(s.matrix(inverse(of)))
+
+
+@quantity(None, CLASS, kind="internal")
+def float_mean(s: Sheet, k: int) -> Any:
+    from symdiscrim.methods.validation.screen.distances import floats
+
+    return floats(s.matrix(mean(k)))[:, 0]
 
 
 def screened(s: Sheet, rows: Rows, left_out_of: int | None = None) -> list[str | None]:

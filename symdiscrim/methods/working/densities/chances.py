@@ -11,7 +11,7 @@ from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.kinds import has_two_classes, is_sample
 from symdiscrim.methods.moments.priors import cost
 from symdiscrim.methods.notation import X, coordinates
-from symdiscrim.methods.rates.chances import assignment
+from symdiscrim.methods.rates.chances import assignment, is_abridged
 from symdiscrim.methods.rates.errors import class_error
 from symdiscrim.methods.rates.linear_errors import shares_variance
 from symdiscrim.methods.rules.densities import is_discrete, true_law
@@ -34,6 +34,7 @@ from symdiscrim.methods.working.densities.ratio import bands
 from symdiscrim.methods.working.densities.regions import regions
 from symdiscrim.methods.working.densities.statement import formula_in, put_for_x
 from symdiscrim.methods.working.points import verdict_of
+from symdiscrim.methods.working.rates.totals import errors_table
 from symdiscrim.methods.working.values import in_brief, is_short
 
 LONGEST_RESULT = 30  # nodes in an exact probability that is worth printing
@@ -56,9 +57,14 @@ def chances(d: Derivation) -> None:
     else:
         d.part("errors.title")
         key = _outcomes(d)
+    words: dict[str, Inline] = {"Phi": Name("Φ"), **_accuracy(s)}
+    if is_abridged(s):
+        d.step(f"chances.{key}", *[_chance(d, k, k, k == 0) for k in s.classes], **words)
+        d.step("rates.complements", errors_table(d))
+        return
     wanted = [(k, o) for k in s.classes for o in options(s) if o != k or s[cost(k, k)] != 0]
     lines = [_chance(d, k, o, len(wanted) <= MOST_CHANCES_WORKED) for k, o in wanted]
-    d.step(f"chances.{key}", *lines, Phi=Name("Φ"), **_accuracy(s))
+    d.step(f"chances.{key}", *lines, **words)
     if not has_two_classes(s):
         sums = [add(chance(k, j) for j in s.classes if j != k) for k in s.classes]
         totals = [_result(d, class_error(k), total) for k, total in enumerate(sums)]

@@ -8,11 +8,12 @@ from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.geometry.polygons import territory
-from symdiscrim.methods.kinds import has_two_classes, is_sample
+from symdiscrim.methods.kinds import has_many_classes, has_two_classes, is_sample
 from symdiscrim.methods.notation import label
 from symdiscrim.methods.rates.chances import (
     assignment,
     estimate,
+    is_abridged,
     is_estimated,
     is_spatial,
     may_reject,
@@ -30,7 +31,7 @@ from symdiscrim.methods.rules.contests import has_polynomial_leads, lead
 from symdiscrim.methods.rules.pairwise import ordered
 from symdiscrim.methods.working.geometry.boundaries import leads
 from symdiscrim.methods.working.geometry.regions import regions
-from symdiscrim.methods.working.rates.totals import summed
+from symdiscrim.methods.working.rates.totals import errors_table, summed
 from symdiscrim.methods.working.scores import classification_functions
 from symdiscrim.methods.working.statement import assigned_to
 from symdiscrim.methods.working.values import in_brief
@@ -45,24 +46,38 @@ def accuracy(places: int) -> Form:
 @explains(class_error, when=lambda s: is_spatial(s) and not has_two_classes(s))
 def many_classes(d: Derivation) -> None:
     s = d.sheet
-    if is_estimated(s):
+    if is_estimated(s) or has_many_classes(s):
         d.need(leads if has_polynomial_leads(s) else classification_functions)
     else:
         d.need(regions)
     d.part("errors.title")
     if is_sample(s):
         d.step("rates.plug_in")
+    if is_abridged(s):
+        _abridged(d)
+        return
     if is_estimated(s):
-        d.step("rates.estimated", _chances(d), accuracy=accuracy(_fewest_places(s)))
+        places = _fewest_places(s, s.refs(assignment))
+        d.step("rates.estimated", _chances(d), accuracy=accuracy(places))
     else:
         _by_polygons(d)
     key = "rates.class_errors_rejection" if may_reject(s) else "rates.class_errors"
-    d.step(key, *[summed(d, ref) for ref in s.refs(class_error)])
+    chains = (summed(d, ref) for ref in s.refs(class_error))
+    d.step(key, *[errors_table(d)] if has_many_classes(s) else chains)
 
 
-def _fewest_places(s: Sheet) -> int:
-    cells = [ref.index for ref in s.refs(assignment)]
-    return min(estimate(s, lambda *cell, at=at: int(cell == at))[1] for at in cells)
+def _abridged(d: Derivation) -> None:
+    s = d.sheet
+    if is_estimated(s):
+        places = _fewest_places(s, [assignment(k, k) for k in s.classes])
+        d.step("rates.own_estimated", accuracy=accuracy(places))
+    else:
+        d.step("rates.own_polygon", accuracy=accuracy(TRUE_PLACES))
+    d.step("rates.complements", errors_table(d))
+
+
+def _fewest_places(s: Sheet, refs: list[Ref]) -> int:
+    return min(estimate(s, {ref.index: 1})[1] for ref in refs)
 
 
 def _chances(d: Derivation) -> Table:

@@ -5,8 +5,10 @@ import sympy as sp
 from symdiscrim.core.derivation import Derivation
 from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.steps import Table, say
 from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.kinds import has_one_cut
+from symdiscrim.methods.notation import label
 from symdiscrim.methods.rates.chances import is_estimated
 from symdiscrim.methods.rates.errors import class_error, error, expected_cost, reject_rate
 from symdiscrim.methods.rules.pairwise import is_pairwise
@@ -21,6 +23,12 @@ def summed(d: Derivation, ref: Ref) -> Form:
     s = d.sheet
     is_plain = s[ref].is_Rational or (isinstance(s[ref], sp.Float) and not is_estimated(s))
     return d.chain(ref, numbers=is_plain, exact=is_plain)
+
+
+def errors_table(d: Derivation) -> Table:
+    s = d.sheet
+    rows = tuple((label(s, k), d.cell(class_error(k))) for k in s.classes)
+    return Table((say("statement.true_class"), say("rates.class_error")), rows)
 
 
 def _total(d: Derivation, key: str, ref: Ref) -> None:
