@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from flint import ctx
 
-from symdiscrim.core.forms import Form, Name, has_head, op, walk
+from symdiscrim.core.forms import Form, op
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.sums import indexed, instances
 from symdiscrim.marking.judges import decisions, labels, tables
@@ -15,8 +15,9 @@ from symdiscrim.marking.judges.relations import conditions
 from symdiscrim.marking.key.answer_key import Key
 from symdiscrim.marking.key.cells import attempt
 from symdiscrim.marking.links.sides import Side, unreadable
+from symdiscrim.marking.links.wholes import as_one_name
 from symdiscrim.marking.numerics.balls import precision
-from symdiscrim.marking.script import Grid, Operand, Passage, Remark, Statement, cues, read_script
+from symdiscrim.marking.script import Grid, Passage, Remark, Statement, cues, read_script
 from symdiscrim.marking.verdicts import Entry, Verdict, merged, unchecked
 from symdiscrim.marking.watchdog import OutOfTime, Watchdog
 from symdiscrim.methods.moments.priors import shift
@@ -112,22 +113,9 @@ def _instance(statement: Statement, classes: dict[str, str]) -> Statement:
 def _sides(desk: Desk, statement: Statement) -> list[Side]:
     relations = ("=", *statement.relations)
     return [
-        Side(desk, _whole(o), sign) for o, sign in zip(statement.operands, relations, strict=True)
+        Side(desk, as_one_name(desk, o), sign)
+        for o, sign in zip(statement.operands, relations, strict=True)
     ]
-
-
-def _whole(operand: Operand) -> Operand:
-    """(a₁, a₂) is the vector a."""
-    names = [
-        node
-        for form in operand.readings[:1]
-        for node in walk(form)
-        if not has_head(node, "tuple", "matrix", "row", "transpose")
-    ]
-    for letter in "awb":
-        if len(names) > 1 and names == [Name(letter, str(j + 1)) for j in range(len(names))]:
-            return replace(operand, readings=(Name(letter),))
-    return operand
 
 
 def _statement(desk: Desk, statement: Statement) -> Iterator[Entry]:

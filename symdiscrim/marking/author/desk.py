@@ -12,6 +12,7 @@ from symdiscrim.core.forms import Form, Value, children, has_head, rewrite
 from symdiscrim.marking.author.glossary import Glossary
 from symdiscrim.marking.author.ledger import Ledger
 from symdiscrim.marking.key.answer_key import Key
+from symdiscrim.marking.key.spelling import counts_from_zero
 from symdiscrim.marking.numerics.agreement import fit
 from symdiscrim.marking.numerics.shapes import decimals, is_literal, members
 from symdiscrim.marking.script import Passage, Statement
@@ -47,12 +48,13 @@ class Desk:
     def __post_init__(self) -> None:
         self.exact_numerals |= self.key.numerals
         self.ledger = Ledger(self.key)
-        self.glossary = Glossary(self.key)
+        self.statements = [p for p in self.script if isinstance(p, Statement)]
+        forms = (f for p in self.statements for operand in p.operands for f in operand.readings)
+        self.glossary = Glossary(self.key, counts_from_zero(forms, self.key.sheet))
 
     def mentions(self, roots: Iterable[Form], signs: str = "=≈<>≤≥") -> bool:
         """Whether each of these values, zero apart, stands somewhere beside one of these signs."""
-        statements = [p for p in self.script if isinstance(p, Statement)]
-        operands = [o for p in statements if set(p.relations) & set(signs) for o in p.operands]
+        operands = [o for p in self.statements if set(p.relations) & set(signs) for o in p.operands]
         forms = [value for o in operands for form in o.readings[:1] for value in self._values(form)]
         return all(
             root == Value(sp.S.Zero)
@@ -81,5 +83,5 @@ class Desk:
 
     def is_ahead(self, pattern: str) -> bool:
         """Whether a statement still to come has this in it."""
-        later = [passage for passage in self.script if isinstance(passage, Statement)]
-        return any(re.search(pattern, statement.source) for statement in later[self.position + 1 :])
+        later = self.statements[self.position + 1 :]
+        return any(re.search(pattern, statement.source) for statement in later)

@@ -17,7 +17,7 @@ from symdiscrim.marking.author.sums import expansions
 from symdiscrim.marking.key.answer_key import Key
 from symdiscrim.marking.key.cells import attempt, refs_in
 from symdiscrim.marking.key.lexicon import Meaning
-from symdiscrim.marking.key.spelling import spellings
+from symdiscrim.marking.key.spelling import Labels, spellings
 from symdiscrim.methods.fisher.ratio import between_squares, ratio, total_squares
 from symdiscrim.methods.rules.distances import point
 
@@ -27,8 +27,9 @@ RESULTS = (Name("w"), Name("b"))  # more often the weights found than weights st
 
 
 class Glossary:
-    def __init__(self, key: Key) -> None:
+    def __init__(self, key: Key, counts_from_zero: bool = False) -> None:
         self.key, self.lexicon, self.places = key, key.lexicon, Places(key)
+        self.labels = Labels(key.sheet, first=0) if counts_from_zero else key.lexicon.labels
         self.bound: dict[Form, Meaning] = {}
 
     def bind(self, name: Form, meaning: Meaning) -> None:
@@ -54,14 +55,15 @@ class Glossary:
         places.point, places.elsewhere = ref.index[0], None
 
     def is_name(self, form: Form) -> bool:
-        return bool(spellings(form, self.lexicon.labels))
+        return bool(spellings(form, self.labels))
 
     def is_function(self, name: Form) -> bool:
         return any(self.places.variables(m.form) for m in islice(self.meanings(name), 1))
 
     def variables_of(self, arguments: Sequence[Form]) -> list[sp.Symbol]:
         """The variables that these arguments are, if that is all they are."""
-        if not all(isinstance(argument, Name) for argument in arguments):
+        labels = self.labels
+        if not all(isinstance(a, Name) and labels.of_form(a) is None for a in arguments):
             return []
         forms = [next(self.meanings(argument)).form for argument in arguments]
         found = [x for form in forms for x in as_matrix(getattr(form, "value", sp.nan))]
@@ -139,12 +141,14 @@ class Glossary:
             return
         if has_head(name, "prime"):
             yield from (replace(m, form=m.form.T) for m in self._known(first))
-        elif has_head(name, "apply") and not has_head(rest[0], "given") and self._is_factor(first):
+        elif has_head(name, "apply") and self._is_product(first, rest):
             yield from self._of_formula(op("product", first, _together(rest)))
         yield _unknown(name)
 
-    def _is_factor(self, name: Form) -> bool:
-        """n(3) is a product."""
+    def _is_product(self, name: Form, inside: Sequence[Form]) -> bool:
+        """n(3) is one, and ℓ(x) is not."""
+        if has_head(inside[0], "given") or list(inside) in ([Name("x")], [Name("X")]):
+            return False
         is_known = any(not meaning.unknown for meaning in islice(self.meanings(name), 1))
         return is_known and not self.is_function(name)
 
@@ -159,7 +163,7 @@ class Glossary:
         yield from called
         if called and not self.variables_of(children(name)[1:]):
             return
-        for meaning, where in self.lexicon.meanings(spellings(name, self.lexicon.labels), is_head):
+        for meaning, where in self.lexicon.meanings(spellings(name, self.labels), is_head):
             yield from self.placed(meaning, where)
         yield from self.lexicon.variables(name) if name in RESULTS else self._entries(name)
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -45,6 +45,7 @@ class Outlook:
     conventions: Conventions
     pins: Mapping[Ref, Any]
     swaps: Swaps
+    unslipped: "Outlook | None" = None  # from which this one differs by a slip being tried
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -59,13 +60,19 @@ class Outlook:
         """With all the roundings that bear on it, with each alone, and with all but each."""
         is_own = self.verdict == Verdict.FOLLOWS
         rounded = self.ledger.own_roundings if is_own else self.ledger.roundings
-        used = [ref for ref in self.lineage if ref in rounded][-MOST_ROUNDINGS:] if rounded else []
+        used = [ref for ref in self.lineage if ref in rounded] if rounded else []
+        used = [ref for ref in used if not self._is_slipped(ref)][-MOST_ROUNDINGS:]
         subsets = [used, *[[ref] for ref in used], *[[r for r in used if r != ref] for ref in used]]
         pins = {
             tuple(subset): {ref: rounded[ref] for ref in subset} for subset in subsets if subset
         }
         fork = self.ledger.key.fork
         return [fork(self.conventions, {**self.pins, **more}, self.swaps) for more in pins.values()]
+
+    def _is_slipped(self, ref: Ref) -> bool:
+        """What the author rounded is then no rounding of this cell."""
+        before = self.unslipped
+        return before is not None and attempt(before.sheet, ref) != attempt(self.sheet, ref)
 
     @property
     def is_smooth(self) -> bool:
@@ -78,8 +85,10 @@ class Outlook:
         return all(ref.quantity in self.swaps for ref in jumps)
 
     def swapped(self, swaps: Swaps) -> "Outlook":
-        together = {**self.swaps, **swaps}
-        return Outlook(self.ledger, self.refs, self.verdict, self.conventions, self.pins, together)
+        return replace(self, swaps={**self.swaps, **swaps})
+
+    def slipped(self, at: Quantity | Ref, rule: Rule) -> "Outlook":
+        return replace(self, swaps={**self.swaps, at: rule}, unslipped=self)
 
     def by_other_routes(self) -> Iterator["Outlook"]:
         """Breadth first: one cell by another route, then two."""

@@ -10,14 +10,17 @@ from symdiscrim.core.matrices import Matrix, as_matrix
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.ledger import Values
-from symdiscrim.marking.key.cells import attempt, cell, exact, formula_cell, guarded
+from symdiscrim.marking.key.cells import attempt, cell, exact, formula_cell, guarded, refs_in
 from symdiscrim.marking.key.variants import entry, projection_at, weighted_sum_at
-from symdiscrim.marking.numerics.agreement import Fit
+from symdiscrim.marking.numerics.agreement import Fit, fit
+from symdiscrim.marking.numerics.shapes import decimals
 from symdiscrim.marking.numerics.terms import factor
 from symdiscrim.methods.fisher.lagrange import direction
 from symdiscrim.methods.kinds import is_linear_pair
+from symdiscrim.methods.moments.means import mean, mean_difference
 from symdiscrim.methods.rules.boundary import boundary, projection, score_weights
 from symdiscrim.methods.rules.discriminant import discriminant, weights
+from symdiscrim.methods.rules.distances import point
 from symdiscrim.methods.rules.linear_forms import slopes
 
 # What is stated only up to a factor, and the cell that later work is done from.
@@ -95,12 +98,20 @@ def _pin_entry(desk: Desk, ref: Ref, values: Values, own: Sheet) -> None:
     desk.ledger.record(whole, unrounded._replace(rounded=rounded))
 
 
-def sets_scale(desk: Desk, ref: Ref) -> bool:
-    quantity = desk.key.lexicon.at_points.get(ref, (None,))[0]
-    return ref in (*SOURCES, *SOURCES.values()) or quantity in (projection_at, weighted_sum_at)
+def sets_scale(desk: Desk, ref: Ref, written: Form) -> bool:
+    """A score or its weights; or, under any name, a vector that is a multiple of the weights."""
+    key = desk.key
+    quantity = key.lexicon.at_points.get(ref, (None,))[0]
+    if ref in (*SOURCES, *SOURCES.values()) or quantity in (projection_at, weighted_sum_at):
+        return True
+    if not (key.has_problem and is_linear_pair(key.sheet)) or refs_in(written):
+        return False
+    ours = attempt(key.sheet, weights()) if isinstance(attempt(key.sheet, ref), Matrix) else None
+    is_vector = isinstance(ours, Matrix) and ref.quantity not in (mean, mean_difference, point)
+    return is_vector and bool(fit(key.samples, written, [Value(ours)], decimals(written), "scale"))
 
 
-def rescale(desk: Desk, form: Form, fit: Fit | None = None) -> None:
+def rescale(desk: Desk, form: Form, found: Fit | None = None) -> None:
     """From now on the score may be scaled as this vector, or this function of x, is."""
     if not (desk.key.has_problem and is_linear_pair(desk.key.sheet)):
         return
@@ -117,7 +128,7 @@ def rescale(desk: Desk, form: Form, fit: Fit | None = None) -> None:
         return None if scale is None else Value(scale) * STRETCH * SHRINK * Value(ours)
 
     desk.ledger.rescale(rule)
-    if fit is not None and fit.is_rounded and fit.scale is not None:
-        doubt = sp.Rational(f"{float(abs(fit.scale.rad() / fit.scale.mid())):.2e}")
+    if found is not None and found.is_rounded and found.scale is not None:
+        doubt = sp.Rational(f"{float(abs(found.scale.rad() / found.scale.mid())):.2e}")
         for end, length in ((STRETCH, 1 + 2 * doubt), (SHRINK, 1 - 2 * doubt)):
             desk.ledger.record(end, Values(None, length, is_right=True))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from symdiscrim.core.forms import Form
 from symdiscrim.core.matrices import as_matrix
-from symdiscrim.core.sheet import CLASS, POINT, Quantity, Ref, Sheet
+from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet
 from symdiscrim.core.steps import Inline, Say
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.ledger import Outlook
@@ -145,19 +145,31 @@ def verdict(desk: Desk, line: int, ref: Ref, option: Option) -> Entry:
 
 def _is_by_own_scores(desk: Desk, ref: Ref, option: Option) -> bool:
     """Whether the author's wrong scores, ranked as the right ones must be, give this class."""
-    ledger, s = desk.ledger, desk.key.sheet
+    s, own, x = desk.key.sheet, desk.ledger.own().sheet, desk.key.lexicon.x
 
-    def best(sheet: Sheet, score: Quantity, pick: Callable[..., int]) -> int:
-        return pick(s.classes, key=lambda k: float(sheet[score(*ref.index, k)]))
+    def best(sheet: Sheet, scores: list[Ref], pick: Callable[..., int]) -> int:
+        place = dict(zip(x, s.matrix(point(*ref.index)), strict=True)) if x else {}
+        return pick(s.classes, key=lambda k: float(sheet[scores[k]].xreplace(place)))
 
-    scores = {at.quantity for at in ledger.mistakes if at.quantity.over == (POINT, CLASS)}
     return any(
-        (k := guarded(best, s, score, pick)) is not None
+        (k := guarded(best, s, scores, pick)) is not None
         and option_label(s, k) == attempt(s, ref)
-        and guarded(best, ledger.own().sheet, score, pick) == option
-        for score in scores
+        and guarded(best, own, scores, pick) == option
+        for mistake in desk.ledger.mistakes
+        if (scores := _by_class(desk, mistake, ref))
         for pick in (min, max)
     )
+
+
+def _by_class(desk: Desk, score: Ref, decided: Ref) -> list[Ref]:
+    """A class's score, at a point or as a function of x, for each class in turn."""
+    lexicon, classes = desk.key.lexicon, desk.key.sheet.classes
+    quantity, index = lexicon.at_points.get(score, (score.quantity, score.index[1:]))
+    if quantity.over[:2] != (POINT, CLASS):
+        return []
+    if score in lexicon.at_points:
+        return [lexicon.function(quantity, (k, *index[1:])) for k in classes]
+    return [quantity(*decided.index, k, *index[1:]) for k in classes]
 
 
 def _is_by_own_rule(desk: Desk, ref: Ref, option: Option) -> bool:

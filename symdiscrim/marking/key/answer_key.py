@@ -20,7 +20,9 @@ from symdiscrim.marking.key.model_tables import DEPTHS, Column, columns
 from symdiscrim.marking.key.variants import chi_cut
 from symdiscrim.marking.numerics.agreement import Middle, Place, Samples, fit
 from symdiscrim.marking.numerics.terms import terms
-from symdiscrim.methods.fisher.lagrange import direction
+from symdiscrim.methods.canonical.axes import eigenvalue
+from symdiscrim.methods.fisher.lagrange import correlation_ratio, direction, multipliers
+from symdiscrim.methods.fisher.ratio import best_slope, stationary_points
 from symdiscrim.methods.moments.means import grand_mean, mean
 from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.rules.boundary import boundary, score_cut, score_weights
@@ -44,6 +46,7 @@ RESTATES = {
     discriminant(): [boundary()],
     **{tipping_ratio((k, REJECT)): [reject_band()] for k in (0, 1)},
 }
+FISHERS = {direction, eigenvalue, multipliers, correlation_ratio, stationary_points, best_slope}
 WRITTEN = ("value", "matrix", "vector", "direction", "signless", "equation")
 NO_PROBLEM = Problem(groups=(), dimension=0)
 
@@ -136,6 +139,18 @@ class Key:
         found = lineage(s, refs)
         found = [ref for ref in found if is_registered(ref) and ref.quantity.kind in WRITTEN]
         return [ref for ref in found if attempt(s, ref) is not None]
+
+    def needs(self, ref: Ref) -> bool:
+        """Whether it is on the way to an answer, or is another book's form of such a cell."""
+        if is_registered(ref):
+            return ref in self.pool or (ref.quantity in FISHERS and self.is_about_axes)
+        return any(map(self.needs, guarded(self.sheet.reads, ref) or ()))
+
+    @cached_property
+    def is_about_axes(self) -> bool:
+        """Whether Fisher's criterion is maximised, by any route."""
+        wanted = {*self.asked, *[ref.quantity for ref in self.pool]}
+        return self.problem.rule == "fisher" or not wanted.isdisjoint(FISHERS)
 
     @cached_property
     def givens(self) -> list[Any]:

@@ -1,21 +1,35 @@
 """A name as a pattern: M_A^2 is M_@^2 of the first class, and P(G_2 | x_0) is P(@|x)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
-from symdiscrim.core.forms import Form, Name, Num, Op, Text, children, has_head, lift, parts
+from symdiscrim.core.forms import (
+    Chain,
+    Form,
+    Name,
+    Num,
+    Op,
+    Text,
+    children,
+    has_head,
+    lift,
+    parts,
+    walk,
+)
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.marking.script.statements import LIMIT
 from symdiscrim.methods.notation import subscript
 from symdiscrim.methods.rules.options import REJECT, Option
 
 CLASS_LETTERS = "GCKHgπΠωα"
+CLASS_VARIABLES = [Name(letter) for letter in "yYGC"]
 _CLASS_WORD = (
     r"(?:(?i:class|group|population|category)\s*|(?i:класс|групп|совокупност)\w*\s*"
     r"|クラス|グループ|群|第|总体|类别?|组|[GCπΠω])"
 )
+_BY_CLASS = ("μ", "μhat", "m", "xbar", "Σ", "S", "π", "n", "N")
 _ORDINALS = ("first|перв|第一", "second|втор|第二", "third|трет|第三")
 
 
@@ -28,12 +42,13 @@ class Spelling(NamedTuple):
 
 
 class Labels:
-    """The ways in which the classes of a problem are written."""
+    """The ways in which the classes of a problem are written. Their numbers start at `first`."""
 
-    def __init__(self, s: Sheet) -> None:
+    def __init__(self, s: Sheet, first: int = 1) -> None:
         labels = s.problem.labels
         own = {alias: k for k in s.classes for alias in (subscript(s, k), labels[k])}
-        self.short = {str(k + 1): k for k in s.classes} | own
+        numbers = {str(k + first): k for k in s.classes}
+        self.short = numbers | own if first else own | numbers
         lettered = {g + alias: k for alias, k in self.short.items() for g in CLASS_LETTERS}
         self.aliases = lettered | {label.lower(): k for k, label in enumerate(labels)} | self.short
         self._words = {label: k for k, label in enumerate(labels) if not label.isdigit()}
@@ -49,6 +64,8 @@ class Labels:
             return self.short.get(str(form.value))
         if form in (Name(REJECT), Text(REJECT)):
             return REJECT
+        if isinstance(form, Chain) and form.relations == ("=",):  # the y = 1 of P(y = 1 | x)
+            return self.of_form(form.operands[1]) if form.operands[0] in CLASS_VARIABLES else None
         if isinstance(form, Name):
             return self.aliases.get(form.base + form.sub)
         return self.aliases.get(form.text) if isinstance(form, Text) else None
@@ -66,6 +83,18 @@ class Labels:
         if found["ordinal"]:
             return next(k for k, words in enumerate(_ORDINALS) if found["ordinal"] in words)
         return self._words[found["word"]] if found["word"] else self.short[found["short"]]
+
+
+def counts_from_zero(forms: Iterable[Form], s: Sheet) -> bool:
+    """Whether the classes are numbered 0 to K − 1, as μ₀ and μ₁ with no μ₂ show."""
+    if not s.classes or any(label[-1:].isdigit() for label in s.problem.labels):
+        return False
+    names = {node for form in forms for node in walk(form) if isinstance(node, Name)}
+    numbers = [str(k) for k in range(len(s.classes) + 1)]
+    found = [{name.sub for name in names if name.base + name.accent == stem} for stem in _BY_CLASS]
+    return any(subs >= set(numbers[:-1]) for subs in found) and not any(
+        numbers[-1] in subs for subs in found
+    )
 
 
 def _any_of(words: dict[str, int]) -> str:

@@ -72,6 +72,7 @@ _same_as(
     deviation=lambda s: sqrt(covariance()),
     score_intercept=lambda s: -score_cut(),
     squares_to_within=lambda s: between_squares() / (total_squares() - between_squares()),
+    degrees_of_freedom=lambda s: pooled_divisor(s),
     log_threshold=lambda s: -shift(),
     intercept=lambda s: -cutoff(),
     common_score_variance=lambda s: score_variance(0),

@@ -1,10 +1,9 @@
 """Why a value is wrong: every known slip that gives it, and small repairs that would mend it."""
 
 from collections.abc import Callable, Iterator, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import islice
-from typing import Any
 
 from flint import arb
 
@@ -117,7 +116,7 @@ def _known_slips(
 ) -> Iterator[tuple[str, dict[Quantity | Ref, Rule], Outlook]]:
     """Slips in cells that the author has stated count only if no other explains the value."""
     own = ledger.own(refs)
-    own = Outlook(ledger, refs, own.verdict, own.conventions, _without(own.pins, refs), own.swaps)
+    own = replace(own, pins={ref: value for ref, value in own.pins.items() if ref not in refs})
     starts = [*ledger.scaled(own), *islice(own.by_other_routes(), MOST_ROUTES_SEARCHED)]
     places = {ref: start for start in reversed(starts) for ref in start.lineage}
     is_found = False
@@ -130,17 +129,13 @@ def _known_slips(
                 is_table = ref.quantity.over == (CLASS, CLASS)  # a slip in one is a slip in all
                 for at in (ref, ref.quantity)[is_table : min(siblings + is_table, 2)]:
                     tried = [s for s in starts if ref in s.lineage and at not in s.swaps]
-                    slipped = (s.swapped({at: rule}) for s in tried[: 1 + len(ledger.scales)])
+                    slipped = (s.slipped(at, rule) for s in tried[: 1 + len(ledger.scales)])
                     if made := next((s for s in slipped if holds(written, s)), None):
                         is_found = True
                         yield name, {at: rule}, made
                         break
         if is_found:
             return
-
-
-def _without(pins: Any, refs: Sequence[Ref]) -> dict[Ref, Any]:
-    return {ref: value for ref, value in pins.items() if ref not in refs}
 
 
 def in_base_ten(form: Form) -> Form:

@@ -26,7 +26,7 @@ INTRODUCES = _any(
 )
 BEST = _any(r"\b(best|optim\w+|maxim\w+)|最[適优佳大良]|лучш|оптимальн|максим")
 BOUNDARY = _any(r"(\bboundary is|(境界線?|边界|分界线)[は为是]|\bграница имеет вид)[\s,、:]*$")
-REGION = re.compile(r"[RΩ](\w+)\s*:\s*$")
+REGION = re.compile(r"[RDΩ](\w+)\s*:\s*$")
 
 OTHER_PRIORS = _any(
     r"\b(if|when|with|were|without|ignoring)\b.{,24}\b(priors?|costs?)\b.{,12}\b(equal|same|ignored)",

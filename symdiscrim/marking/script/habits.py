@@ -10,12 +10,16 @@ _STACKED = re.compile(
     rf"(?<=[\d])[ \t]*[\])][ \t]*\n(?P<gap>[ \t]+)[\[(](?={_NUMBERS}[\])][ \t]*$)", re.M
 )
 _TALL = re.compile(rf"[\[(]{_NUMBERS}[\])]")
-_REGION = r"(?P<name>(?:R|Ω|\\Omega|\\mathcal\{R\})_?\{?\w+\}?)\s*&?=\s*"
+_REGION = r"(?P<name>(?:[RDΩ]|\\Omega|\\mathcal\{R\})_?\{?\w+\}?)\s*&?=\s*"
 _SET = re.compile(
     rf"{_REGION}(?:\\left)?\\?\{{\s*(?:\\\w+\s*)?\{{?x\}}?\s*(?::|\||\\mid|;)"
     r"(?P<condition>(?:[^{}\n\\]|\\[^}\n]|\{[^{}\n]*\}|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*?)(?:\\right)?\\?\}"
 )
 _INTERVAL = re.compile(rf"{_REGION}(?=(?:\\left)?[(\[][^,\n]{{1,60}},[^,\n]{{1,60}}[)\]])")
+_COUNTS = re.compile(
+    rf"{_REGION}\\?\{{\s*(?P<counts>\d{{1,4}}(?:\s*,\s*\d{{1,4}})*)"
+    r"(?P<endless>\s*,\s*(?:\.\.\.|…|\\[lc]?dots))?\s*\\?\}"
+)
 _SPELLINGS = {
     r"\^\{\*\s*(T|\\top)\}": r"^*^T",
     r"(?<=[A-Za-z])\*(?=\s*[=≈<>]|\^)": "^*",
@@ -34,8 +38,18 @@ def regularised(text: str, labels: Sequence[str], dimension: int) -> str:
         text = re.sub(pattern, replacement, text)
     text = _SET.sub(r"\g<name>: \g<condition>", text)
     if dimension == 1:
+        text = _COUNTS.sub(_as_range, text)
         text = _UNION.sub(" ∨ x ∈ ", _INTERVAL.sub(r"\g<name>: x ∈ ", text))
     return text if is_typeset else _with_subscripts(_with_rows(text), labels)
+
+
+def _as_range(found: re.Match[str]) -> str:
+    """R₁ = {0, 1, 2} is 0 ≤ x ≤ 2."""
+    counts = [int(count) for count in found["counts"].split(",")]
+    if counts != list(range(counts[0], counts[0] + len(counts))) or "\n" in found[0]:
+        return found[0]
+    bounds = f"x ≥ {counts[0]}" if found["endless"] else f"{counts[0]} ≤ x ≤ {counts[-1]}"
+    return f"{found['name']}: {bounds}"
 
 
 def _with_rows(text: str) -> str:

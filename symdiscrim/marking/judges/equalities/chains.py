@@ -8,20 +8,24 @@ from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Ref
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.ledger import Values
-from symdiscrim.marking.judges.equalities import definitions, excuses, heads, mistakes, roots
+from symdiscrim.marking.judges.equalities import (
+    definitions,
+    evidence,
+    excuses,
+    heads,
+    mistakes,
+    roots,
+)
 from symdiscrim.marking.judges.equalities.settling import Outcome, settle
 from symdiscrim.marking.judges.relations import conditions
 from symdiscrim.marking.key.cells import attempt, formula_cell, is_registered, refs_in
 from symdiscrim.marking.key.lexicon import Meaning
 from symdiscrim.marking.links import explanation
-from symdiscrim.marking.links.diagnosis import KNOWN
 from symdiscrim.marking.links.matching import Known, Match, find, find_likely, identify, suits
 from symdiscrim.marking.links.sides import NUMBER, Side, outline, unreadable
 from symdiscrim.marking.numerics.shapes import decimals, is_literal, is_particular
-from symdiscrim.marking.script import Statement, cues
+from symdiscrim.marking.script import Statement
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
-from symdiscrim.methods.rates.errors import error
-from symdiscrim.methods.rules.distances import point
 
 MOST_FORESEEN = 24  # meanings of the head
 Pairs = list[tuple[Known, Meaning]]
@@ -90,7 +94,7 @@ class Chain:
     def _read_as_leading_to(self, side: Side, ahead: Side) -> None:
         """In w ∝ S⁻¹d = (7, −5), any S fits the head, and only one fits the numbers."""
         knowns = [Known(meaning) for meaning in side.plausible()]
-        if side.relation == "∝" and (found := find_likely(self.desk, knowns, ahead)):
+        if knowns[1:] and (found := find_likely(self.desk, knowns, ahead)):
             side.offer([found.known.meaning])
 
     def _held(self, side: Side, match: Match) -> Entry:
@@ -192,13 +196,14 @@ class Chain:
         if unknown and any(heads.is_sure(self.statement, known) for known in knowns):
             return unchecked(side.line, "unknown-name", name=tuple(dict.fromkeys(unknown)))
         found = None if unknown else self._mistake(side, suited)
-        if found and self._is_meant(side, found):
+        if found and evidence.is_meant(self.statement, head, side, found):
             return self._wrong(side, found)
         if not suited and head.form in desk.glossary.bound and desk.glossary.is_function(head.form):
             return unchecked(side.line, "no-such-equation")
         if match := identify(desk, side):
             return self._held(side, match)
-        side.offer([self._as_continued(side)])
+        if self.sides[2:]:
+            self._read_as_leading_to(side, self.sides[2])
         self.subject = Meaning(formula_cell(side.meaning.form))
         self._advance(side, Known(side.meaning), None)
         self.precise = None
@@ -208,34 +213,10 @@ class Chain:
         """In a sure meaning of the name, unless a slip convicts an unsure one."""
         found = mistakes.examine(self.desk, suited, side) if suited else None
         sure = [pair for pair in suited if pair[0].meaning.is_sure]
-        if found and sure and not (found.known.meaning.is_sure or found.is_convincing(side)):
-            return mistakes.examine(self.desk, sure, side)
-        return found
-
-    def _is_meant(self, side: Side, found: mistakes.Mistake) -> bool:
-        """With no slip to show for it, a letter may be the author's name for something else."""
-        meant, is_explained = found.known.meaning, found.diagnosis.weight == KNOWN
-        if getattr(meant.form, "quantity", None) is point and not is_literal(side.meaning.form):
-            return False
-        if meant.is_captioned and is_explained and not cues.is_defining(self.statement):
-            return True
-        if not heads.is_sure(self.statement, found.known):
-            is_place = heads.is_variable(self.head) and cues.is_defining(self.statement)
-            if is_place or not found.is_convincing(side):
-                return False
-            is_chance = getattr(meant.form, "quantity", None) is error  # P may be one class's
-            return not (is_chance and heads.is_letter(self.head) and identify(self.desk, side))
-        if is_explained or not heads.is_letter(self.head):
-            return True
-        if isinstance(side.meaning.form, Ref) or identify(self.desk, side):
-            return False
-        return bool(found.slips) or not heads.is_borrowed(self.desk, self.head, meant)
-
-    def _as_continued(self, side: Side) -> Meaning:
-        """In a = wᵀx + w₀ = −0.0055, the number shows that x is the given point."""
-        knowns = [Known(meaning) for meaning in side.plausible()]
-        found = find(self.desk, knowns, self.sides[2]) if knowns[1:] and self.sides[2:] else None
-        return found.known.meaning if found else side.meaning
+        if not (found and sure) or found.known.meaning.is_sure:
+            return found
+        is_convicted = evidence.is_convincing(side, found)
+        return found if is_convicted else mistakes.examine(self.desk, sure, side)
 
     def _wrong(self, side: Side, found: mistakes.Mistake) -> Entry:
         if self.desk.is_supposing:

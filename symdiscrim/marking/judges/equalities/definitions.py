@@ -20,6 +20,7 @@ from symdiscrim.marking.links.sides import Side, outline
 from symdiscrim.marking.numerics.shapes import is_final, members
 from symdiscrim.marking.script import Statement, cues
 from symdiscrim.marking.verdicts import Entry, Verdict, merged, note, supposition
+from symdiscrim.methods.rules.distances import point
 
 
 def in_passing(
@@ -57,7 +58,10 @@ def judge(desk: Desk, statement: Statement, sides: Sequence[Side], near: Mistake
     is_worked = len(sides) > 2 or not is_final(side.meaning.form)
     is_function = outline(desk, side.meaning.form).variables
     is_plain = not is_wanted and (is_worked or is_function)
-    if is_plain or cues.is_defining(statement) or _is_no_result(desk, side.meaning):
+    is_result = is_wanted and getattr(meant, "quantity", None) is not point
+    is_contested = is_result and near is not None and near.known.meaning.is_sure
+    is_aside = _is_no_result(desk, side.meaning) and not is_contested
+    if is_plain or is_aside or cues.is_defining(statement):
         return Entry(side.line, Verdict.CORRECT, (note("definition", name=name),))
     comment = [note("unplaced", name=name)]
     if (

@@ -20,6 +20,7 @@ from symdiscrim.marking.numerics.terms import terms
 from symdiscrim.marking.verdicts import Verdict
 
 LEAST_DIGITS_ROUNDED = 3
+MOST_KNOWNS = 4
 MOST_MISCOUNTS = 200
 
 
@@ -27,6 +28,7 @@ def excuse(desk: Desk, knowns: Sequence[Known], previous: Side, side: Side) -> M
     return (
         _as_algebra(desk, previous, side)
         or _by_earlier_rounding(desk, knowns, side)
+        or _by_two_conventions(desk, knowns, side)
         or _by_own_numbers(desk, knowns, side)
         or roots.solution(desk, knowns, previous, side)
         or roots.landmark(desk, previous, side)
@@ -66,6 +68,18 @@ def _may_be_rounded(desk: Desk, numeral: Num) -> bool:
     )
 
 
+def _by_two_conventions(desk: Desk, knowns: Sequence[Known], side: Side) -> Match | None:
+    """S₁ and S₂ divided by n may still be pooled over n − 2."""
+    ledger, form = desk.ledger, side.meaning.form
+    theirs = valued(form, ledger.right().sheet) if ledger.conventions and refs_in(form) else None
+    for known in knowns[:MOST_KNOWNS] if theirs is not None else ():
+        plain = next(ledger.likely(refs_in(known.meaning.form)))
+        if found := agree(plain, theirs, known.meaning.form, side.loose(form), "none"):
+            ledger.conventions = frozenset()
+            return Match(known, Meaning(theirs), plain, found)
+    return None
+
+
 def _by_own_numbers(desk: Desk, knowns: Sequence[Known], side: Side) -> Match | None:
     """A calculation by a route of the author's own, which would be right with the right numbers."""
     form, point = side.meaning.form, desk.key.samples.generic[0]
@@ -80,7 +94,7 @@ def _by_own_numbers(desk: Desk, knowns: Sequence[Known], side: Side) -> Match | 
         return next(map(Value, found), None)
 
     mended = rewrite(form, mend)
-    for known in knowns[:4] if mended != form else ():
+    for known in knowns[:MOST_KNOWNS] if mended != form else ():
         expected, freedom = known.meaning.form, known.meaning.freedom
         outlook = desk.ledger.right(refs_in(expected))
         if found := agree(outlook, mended, expected, side.loose(mended), freedom):

@@ -7,25 +7,25 @@ from itertools import chain
 
 import sympy as sp
 
-from symdiscrim.core.derivation import symbol
 from symdiscrim.core.forms import Form, Name, Value, children, has_head, lift
 from symdiscrim.core.sheet import Ref
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.judges.equalities import roots
-from symdiscrim.marking.key.cells import attempt, exact, guarded, is_registered, refs_in
+from symdiscrim.marking.key.cells import attempt, exact, guarded, refs_in
 from symdiscrim.marking.key.lexicon import Meaning
 from symdiscrim.marking.links.matching import Known
-from symdiscrim.marking.links.sides import NUMBER, Side, outline
+from symdiscrim.marking.links.sides import Side, outline
 from symdiscrim.marking.script import Statement, cues, sentences
 from symdiscrim.methods.kinds import is_linear
 from symdiscrim.methods.moments.means import mean_of_means
 from symdiscrim.methods.moments.priors import shift
-from symdiscrim.methods.moments.scatter import within
+from symdiscrim.methods.moments.scatter import class_scatter, within
 from symdiscrim.methods.notation import subscript
 
 BRINGS_IN_PRIORS = r"(\b|\\)l(og|n)|^[fg]\b.*([<>≤≥]|\\[lg]eq*)(?![=\s]*0\s*$)"
 DIVIDES_SCATTER = r"S\s*/|\\frac\{S\}|[)}]\s*S(?![\w^⁻])|\b(V|Σ|Sigma)"
 LETTER_AT_NUMBER = r"[^\W\d]\s*\([-−\d./ ]+\)"
+SCATTERS = (within, class_scatter)
 SUMS_ABOUT_MEAN = r"^(T|B|S_?\{?[TB])\b"
 
 
@@ -42,7 +42,7 @@ class Candidates:
         for meaning in self.head:
             is_general = not is_equation or outline(self.desk, meaning.form).variables
             if is_general and not self._is_undefined(meaning) and self._is_likely(meaning):
-                is_open = meaning.is_sure and (self._is_free(meaning) or self._is_remote(meaning))
+                is_open = is_free(self.head, meaning) or self._is_remote(meaning)
                 yield Known(replace(meaning, is_sure=False) if is_open else meaning)
         yield from roots.supposed(self.desk, self.head)
 
@@ -55,29 +55,13 @@ class Candidates:
             return right.form == lift(0) and has_head(self.head.form, "apply")
         return right.form == lift(0) or bool(outline(self.desk, right.form).variables)
 
-    def _is_free(self, meaning: Meaning) -> bool:
-        """The author may give a number of their own naming a new value."""
-        is_own = (
-            isinstance(meaning.form, Ref) and not meaning.form.quantity.name and self.head.is_name
-        )
-        is_own = (
-            is_own
-            and meaning.form not in self.desk.glossary.places.of_cells
-            and not has_head(self.head.form, "apply")
-        )
-        return (
-            is_own
-            and not outline(self.desk, meaning.form).variables
-            and not self.desk.glossary.is_function(self.head.form)
-        )
-
     def _is_remote(self, meaning: Meaning) -> bool:
-        """A mere letter is not surely a number that the answers do not need."""
-        refs = [ref for ref in refs_in(meaning.form) if is_registered(ref)]
-        if not (refs and is_letter(self.head)) or outline(self.desk, meaning.form) != NUMBER:
+        """A mere letter is not surely something that the answers do not need."""
+        refs = refs_in(meaning.form)
+        if not (meaning.is_sure and refs and is_letter(self.head)):
             return False
         is_ours = has_head(self.head.form, "power") and isinstance(meaning.form, Ref)
-        return not (is_ours or any(ref in self.desk.key.pool for ref in refs))
+        return not (is_ours or any(map(self.desk.key.needs, refs)))
 
     def _is_undefined(self, meaning: Meaning) -> bool:
         is_bare = isinstance(meaning.form, Value) and is_variable(self.head)
@@ -97,7 +81,7 @@ class Candidates:
             value = exact(self.side.meaning.form, desk.key.sheet)
             if isinstance(value, sp.Number) and value < 0:  # no book's D² is negative here
                 return False
-        if meaning.foreign is not None and meaning.form == within():
+        if meaning.foreign is not None and getattr(meaning.form, "quantity", None) in SCATTERS:
             return desk.key.problem.rule == "fisher" or desk.is_ahead(DIVIDES_SCATTER)
         if meaning.foreign is not None and not outline(desk, meaning.form).variables:
             value = exact(self.side.meaning.form, desk.key.sheet)
@@ -161,16 +145,17 @@ def is_variable(head: Side) -> bool:
 def is_letter(head: Side) -> bool:
     """A single letter, perhaps with an index or a power, that the author has not used yet."""
     name = children(head.form)[0] if has_head(head.form, "power") else head.form
-    is_new = head.desk.glossary.bound.keys().isdisjoint((name, head.form)) and not is_variable(head)
+    is_new = head.desk.glossary.bound.keys().isdisjoint((name, head.form))
     return is_new and isinstance(name, Name) and len(name.base) == 1 and not name.accent
 
 
-def is_borrowed(desk: Desk, head: Side, meaning: Meaning) -> bool:
-    """Whether it is some book's letter for a number, and not the one that we print."""
-    if has_head(head.form, "power"):  # d₁² and Δ² are as plain as our D₁²
-        return not isinstance(meaning.form, Ref)
-    ours = guarded(symbol, desk.key.sheet, meaning.form)
-    return ours != head.form and outline(desk, meaning.form) == NUMBER
+def is_free(head: Side, meaning: Meaning) -> bool:
+    """A value that the author has named may be given a new one."""
+    glossary, ref = head.desk.glossary, meaning.form
+    if not (isinstance(ref, Ref) and head.is_name) or ref.quantity.name:
+        return False
+    is_called = has_head(head.form, "apply") or ref in glossary.places.of_cells
+    return not (is_called or outline(head.desk, ref).variables or glossary.is_function(head.form))
 
 
 def is_call(head: Side) -> bool:

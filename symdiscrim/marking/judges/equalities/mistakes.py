@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from symdiscrim.core.forms import Form, Num, Value, has_head, parts, walk
-from symdiscrim.core.sheet import POINT
+from symdiscrim.core.forms import Form, Num, Value, has_head, walk
 from symdiscrim.core.steps import Say
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.ledger import Outlook
@@ -16,11 +15,10 @@ from symdiscrim.marking.links.explanation import odd_one_out, right_value
 from symdiscrim.marking.links.matching import Known, agree
 from symdiscrim.marking.links.sides import Side
 from symdiscrim.marking.numerics.agreement import fit
-from symdiscrim.marking.numerics.shapes import decimals, is_final, is_particular
+from symdiscrim.marking.numerics.shapes import decimals, is_final, is_literal
 from symdiscrim.marking.numerics.terms import refined
 
 MOST_EXAMINED = 4  # pairs of meanings
-MOST_TERMS_BY_CHANCE = 5
 
 
 class Mistake(NamedTuple):
@@ -34,17 +32,10 @@ class Mistake(NamedTuple):
     def slips(self) -> tuple[str, ...]:
         return tuple(self.diagnosis.slips)
 
-    def is_convincing(self, side: Side) -> bool:
-        """Whether a slip fits so well that an unsure name must mean what the slip is made in."""
-        form, weight = self.meaning.form, self.diagnosis.weight
-        is_at_point = any(POINT in ref.quantity.over for ref in refs_in(self.known.meaning.form))
-        if is_at_point or not is_particular(form):
-            return False
-        if self.slips and len(parts(form, "sum")) > MOST_TERMS_BY_CHANCE:
-            return True
-        is_sharp = all(len(numeral.value.as_tuple().digits) > 3 for numeral in side.loose(form))
-        is_whole = isinstance(form, Num) and not decimals(form)
-        return weight > is_whole if is_final(form) else weight == KNOWN and is_sharp
+    @property
+    def is_near(self) -> bool:
+        """Whether a telling repair mends it, or all its entries or terms but one are right."""
+        return bool(self.diagnosis.weight or {"entry-wrong", "term-wrong"} & set(self.slips))
 
 
 def examine(
@@ -114,7 +105,8 @@ def _diagnosis(desk: Desk, known: Known, meaning: Meaning, side: Side) -> Diagno
     rough = side.loose(meaning.form)
 
     def loose(written: Form) -> frozenset[Num]:
-        return side.loose(written) if is_final(written) else rough
+        is_result = is_literal(written) or (rough and is_final(written))
+        return side.loose(written) if is_result else rough
 
     def holds(written: Form, outlook: Outlook) -> bool:
         found = agree(outlook, written, expected, loose(written), freedom, is_thorough=False)

@@ -44,7 +44,7 @@ def settle(desk: Desk, head: Side, subject: Meaning, outcome: Outcome) -> None:
         if not refs_in(ref):
             return
         ref = formula_cell(ref)
-    if sets_scale(desk, ref):
+    if sets_scale(desk, ref, written):
         rescale(desk, written, outcome.fit)
     named = record(
         desk, ref, values, exact(written, desk.ledger.own().sheet) if outcome.is_scaled else None

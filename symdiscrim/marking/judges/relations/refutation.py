@@ -15,8 +15,9 @@ from symdiscrim.marking.key.targets import Target
 from symdiscrim.marking.links.diagnosis import KNOWN, Diagnosis, diagnose
 from symdiscrim.marking.links.explanation import odd_one_out, right_value
 from symdiscrim.marking.verdicts import Entry, Verdict, note, unchecked
-from symdiscrim.methods.canonical.axes import eigenvalue
 from symdiscrim.methods.fisher.lagrange import direction
+
+REVERSALS = ("inequality-not-reversed", "inside-for-outside")
 
 
 def refuted(claim: Claim) -> Entry:
@@ -35,7 +36,8 @@ def refuted(claim: Claim) -> Entry:
         return entry
     found = [(target, _diagnosis(claim, margin, target)) for target in aims[:MOST_PURSUED]]
     target, diagnosis = max(found, key=lambda each: each[1].weight)
-    if desk.is_supposing or not (margin.is_sure or diagnosis.weight):
+    is_reversed = not diagnosis.slips.keys().isdisjoint(REVERSALS)  # books differ in their signs
+    if desk.is_supposing or not (margin.is_sure or (diagnosis.weight and not is_reversed)):
         return unchecked(margin.line, "supposing" if desk.is_supposing else "unsure-names")
     if diagnosis.weight < KNOWN and _is_remote(claim, margin, target):
         return unchecked(margin.line, "no-such-equation")
@@ -69,10 +71,9 @@ def _as_direction(claim: Claim, margin: Margin) -> Entry | None:
 def _is_remote(claim: Claim, margin: Margin, target: Target) -> bool:
     """An equation in k or λ is surely Fisher's only where the problem asks for what it gives."""
     key = claim.desk.key
-    if key.problem.rule == "fisher" or margin.variables & {*key.lexicon.x, *key.problem.symbols}:
+    if key.is_about_axes or margin.variables & {*key.lexicon.x, *key.problem.symbols}:
         return False
-    is_fisher = {direction, eigenvalue} & {*key.asked, *[ref.quantity for ref in key.pool]}
-    return not (is_fisher or any(ref in key.pool for ref in refs_in(target.margin)))
+    return not any(ref in key.pool for ref in refs_in(target.margin))
 
 
 def _wrong(claim: Claim, margin: Margin, target: Target, diagnosis: Diagnosis) -> Entry:

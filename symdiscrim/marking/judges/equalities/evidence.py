@@ -1,0 +1,78 @@
+"""Whether a name surely meant the quantity whose value the author has missed.
+
+Books use one letter for many things, so a mismatch alone proves nothing. The less the name says,
+the more the value must: a known slip gives it, or it is nearly right in a way that chance is not.
+"""
+
+from symdiscrim.core.derivation import symbol
+from symdiscrim.core.forms import has_head, parts
+from symdiscrim.core.sheet import POINT, Ref
+from symdiscrim.marking.judges.equalities import heads
+from symdiscrim.marking.judges.equalities.mistakes import Mistake
+from symdiscrim.marking.key.cells import guarded, refs_in
+from symdiscrim.marking.links.diagnosis import KNOWN, TELLING
+from symdiscrim.marking.links.matching import identify
+from symdiscrim.marking.links.sides import NUMBER, Side, outline
+from symdiscrim.marking.numerics.shapes import (
+    decimals,
+    is_final,
+    is_literal,
+    is_particular,
+    numerals,
+)
+from symdiscrim.marking.script import Statement, cues
+from symdiscrim.methods.rates.errors import error
+from symdiscrim.methods.rules.distances import point
+
+MOST_TERMS_BY_CHANCE = 5
+MISCOPY = "digit-miscopied"  # one of three digits, which some meaning has for one number in fifty
+
+
+def is_meant(statement: Statement, head: Side, side: Side, found: Mistake) -> bool:
+    meant, is_explained = found.known.meaning, found.diagnosis.weight == KNOWN
+    quantity = getattr(meant.form, "quantity", None)
+    if heads.is_free(head, meant) or (quantity is point and not is_literal(side.meaning.form)):
+        return False
+    if meant.is_captioned and is_explained and not cues.is_defining(statement):
+        return True
+    if heads.is_sure(statement, found.known):
+        is_plain = is_explained or meant.is_captioned or not heads.is_letter(head)
+        return is_plain or _is_letter_meant(head, side, found)
+    if heads.is_variable(head) and cues.is_defining(statement):
+        return False
+    is_one_class = quantity is error and heads.is_letter(head) and identify(head.desk, side)
+    return is_convincing(side, found) and not is_one_class
+
+
+def is_convincing(side: Side, found: Mistake) -> bool:
+    """Whether a slip fits so well that an unsure name must mean what the slip is made in."""
+    form, weight = found.meaning.form, found.diagnosis.weight
+    is_at_point = any(POINT in ref.quantity.over for ref in refs_in(found.known.meaning.form))
+    if is_at_point or not is_particular(form):
+        return False
+    if found.slips and len(parts(form, "sum")) > MOST_TERMS_BY_CHANCE:
+        return True
+    is_sharp = all(len(numeral.value.as_tuple().digits) > 3 for numeral in side.loose(form))
+    if not is_final(form):
+        return weight == KNOWN and is_sharp
+    is_lone = len(numerals(form)) == 1
+    is_chancy = is_lone and not (decimals(form) and (is_sharp or found.slips[:1] != (MISCOPY,)))
+    return weight == KNOWN or (weight == TELLING and not is_chancy)
+
+
+def _is_letter_meant(head: Side, side: Side, found: Mistake) -> bool:
+    """A letter that usually has this meaning, where no known slip gives its value."""
+    desk, meant = head.desk, found.known.meaning.form
+    if isinstance(side.meaning.form, Ref) or identify(desk, side):
+        return False
+    if found.is_near:
+        return True
+    if has_head(head.form, "power"):  # d₁² and Δ² are as plain as our D₁²
+        return isinstance(meant, Ref)
+    if refs_in(side.meaning.form):  # the author has said what the letter stands for
+        return False
+    if outline(desk, meant) != NUMBER:
+        return True
+    is_set = getattr(getattr(meant, "quantity", None), "answer", None) in desk.key.problem.ask
+    is_plain = is_set or bool(getattr(head.form, "sub", ""))
+    return is_plain and guarded(symbol, desk.key.sheet, meant) == head.form
