@@ -88,8 +88,8 @@ def _judged(desk: Desk, passages: Sequence[Passage]) -> list[Entry]:
         return decisions.judge(desk, first) or labels.judge(desk, first)
     if isinstance(first, Grid):
         return tables.judge(desk, first)
-    if cues.changes_givens(first) and attempt(desk.key.sheet, shift()) not in (0, None):
-        desk.suppose()
+    if _is_hypothetical(desk, first):
+        desk.suppose(desk.rest_of_line())
     if len(passages) > 1:
         statements = [p for p in passages if isinstance(p, Statement)]
         whole = replace(first, after=statements[-1].after)
@@ -98,6 +98,12 @@ def _judged(desk: Desk, passages: Sequence[Passage]) -> list[Entry]:
     particular = [_instance(first, found) for found in instances(forms, desk.key.sheet)]
     found = merged(entry for statement in particular for entry in _statement(desk, statement))
     return [entry for entry in found if entry.refs or not first.is_implied]
+
+
+def _is_hypothetical(desk: Desk, statement: Statement) -> bool:
+    if cues.changes_priors(statement):
+        return attempt(desk.key.sheet, shift()) not in (0, None)
+    return desk.key.has_problem and bool(cues.WHAT_IF.search(cues.lead_in(statement)))
 
 
 def _instance(statement: Statement, classes: dict[str, str]) -> Statement:

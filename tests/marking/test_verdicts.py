@@ -53,6 +53,14 @@ UNEVEN = {
     "classes": {"A": {"mean": 0, "prior": "4/5"}, "B": {"mean": 2, "prior": "1/5"}},
 }
 
+# Σ⁻¹ = [[1/2, -1/2], [-1/2, 3/2]], w = (1, 1), c = 3, Δ² = 6.
+NAMED = {
+    "covariance": [[3, 1], [1, 1]],
+    "classes": {"no": {"mean": [4, 2]}, "yes": {"mean": [0, 0]}},
+}
+# Δ = 3, and the error is Φ(−1.5) = 0.0668.
+EVEN = {"covariance": 25, "classes": {"A": {"mean": 120}, "B": {"mean": 135}}}
+
 SCRIPTS = {
     "arithmetic alone": (None, r"""
         133/242 ≈ 0.550                     # rounded
@@ -250,6 +258,68 @@ SCRIPTS = {
     "a sum at the given point": (PRIORS | {"points": [[2, 1]]}, """
         x1 + x2 = 3                         # correct
     """),
+    "classes numbered from zero": (NAMED, """
+        μ_0 = (4, 2), μ_1 = (0, 0)          # correct
+        w = Σ(μ_1 - μ_0) = (-14, -6)        # wrong not-inverted
+    """),
+    "letters of a quantity that the problem does not need": (EVEN, """
+        λ_1 = 3                             # unchecked
+        k_1 = 7.31                          # unchecked
+        a = 7                               # unchecked
+    """),
+    "a letter that the author defines otherwise": (SEVEN, """
+        n = n_1 + n_2 - 2 = 5               # correct
+        c = (n_1 + 4)/n_2                   # unchecked
+    """),
+    "a letter for what is asked, and one that is not": (NAMED | {"ask": ["cutoff"]}, """
+        b = 7.7                             # unchecked
+        c = 7.7                             # wrong
+    """),
+    "a usual letter with the value of something else": (NAMED, """
+        b = (4, 2)                          # correct
+        V = [[0.92, -0.38], [0.38, 0.92]]   # unchecked
+        u = (5, 1)                          # unchecked
+    """),
+    "a name given one value after another": (None, """
+        v = (1, 1)                          # correct
+        v = (1, -1)                         # correct
+    """),
+    "other cases than the problem's": (SEVEN, """
+        m_1 = (4, 10), D^2 = 3.5589                     # rounded
+        Leaving out (2, 12): m_1 = (5, 9), n_1 = 2      # unchecked
+        For the first variable alone, D^2 = 2.917       # unchecked
+        Answer: D^2 = 3.9                               # wrong
+    """),
+    "classes as the arguments of P": (SCREENING, """
+        P(ω1) = 0.05, P(ω2) = 0.95          # correct
+        P(+) = 0.04 + 0.095 = 0.135         # correct
+        P(ω1|+) = 0.296                     # rounded
+        P(-|ill) = 0.2                      # unchecked
+    """),
+    "two letters as one name": ({"classes": {
+        "A": {"rows": [1, 2, 3, 6]}, "B": {"rows": [4, 7, 8, 9]}}}, """
+        SS_A = 14, df = 6                   # correct
+        SS_B = 41                           # wrong digits-swapped
+    """),
+    "divided by n, and pooled over n - 2": (SEVEN, """
+        S_1 = (1/3)[[8, -4], [-4, 8]]       # convention
+        S_2 = (1/4)[[13, 13], [13, 27]]     # convention
+        S = (3 S_1 + 4 S_2)/5               # correct
+        D^2 = 3.5589                        # rounded
+    """),
+    "the Laplace function of Russian tables": (EVEN, """
+        По таблице Φ(1,5) = 0,4332          # rounded
+        P_e = 0,5 - Φ(1,5) = 0,0668         # rounded
+    """),
+    "regions as sets of counts": (COUNTS, """
+        R_A = {0, 1, 2, 3}                  # correct
+        R_B = {5, 6, ...}                   # wrong
+    """),
+    "a decision from a wrong score function": (THREE, """
+        h1(x) = x1 - 0.5                    # convention
+        h2(x) = 2x1 + 2x2 - 12              # wrong half-dropped
+        So x_0 is assigned to class 1.      # follows
+    """),
     "tables": (SEVEN, """
         | point | D_1^2 | decision |
         |---|---|---|
@@ -277,3 +347,9 @@ def test_each_line_gets_the_verdict_that_a_marker_gave_it(name):
         verdict, *slips = marks.split() or [None]
         assert (worst and worst.verdict) == verdict, work
         assert set(slips) <= {slip for entry in entries for slip in entry.slips}, work
+
+
+def test_a_slip_is_not_named_through_a_rounding_made_without_it():
+    """Δ² = 3.5589. No slip gives 2.742, though it lies between a slip's value and the rounding."""
+    report = check(SEVEN, text="S^-1 ≈ [[0.27, -0.07], [-0.07, 0.16]]\nD^2 = 2.742")
+    assert (report.first_error, report.entries[1].slips) == (2, ())

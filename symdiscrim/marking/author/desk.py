@@ -19,6 +19,8 @@ from symdiscrim.marking.script import Passage, Statement
 from symdiscrim.marking.verdicts import Verdict
 from symdiscrim.methods.rules.options import Option
 
+MOST_ON_A_LINE = 12
+
 
 class Condition(NamedTuple):
     """An equation or inequality that was stated: `margin` is zero, or positive."""
@@ -48,7 +50,9 @@ class Desk:
     def __post_init__(self) -> None:
         self.exact_numerals |= self.key.numerals
         self.ledger = Ledger(self.key)
-        self.statements = [p for p in self.script if isinstance(p, Statement)]
+        self.statements = [
+            p for p in self.script if isinstance(p, Statement) and p.joint != "mention"
+        ]
         forms = (f for p in self.statements for operand in p.operands for f in operand.readings)
         self.glossary = Glossary(self.key, counts_from_zero(forms, self.key.sheet))
 
@@ -73,6 +77,11 @@ class Desk:
 
     def suppose(self, further: int = 0) -> None:
         self.supposed_until = max(self.supposed_until, self.position + further)
+
+    def rest_of_line(self) -> int:
+        """How many statements follow this one on its line."""
+        lines = [s.line for s in self.statements[self.position : self.position + MOST_ON_A_LINE]]
+        return sum(line == lines[0] for line in lines[1:])
 
     def note_numerals(self, form: Form, is_rounded: bool) -> None:
         found = {numeral.value for numeral in decimals(form)}

@@ -31,6 +31,7 @@ class Glossary:
         self.key, self.lexicon, self.places = key, key.lexicon, Places(key)
         self.labels = Labels(key.sheet, first=0) if counts_from_zero else key.lexicon.labels
         self.bound: dict[Form, Meaning] = {}
+        self.known_by_value: dict[Form, Form] = {}  # names that only their value has placed
 
     def bind(self, name: Form, meaning: Meaning) -> None:
         """f(x) binds f too, so that f(1, 2) can follow."""
@@ -187,6 +188,8 @@ class Glossary:
 
     def _called(self, function: Form, *arguments: Form) -> Iterator[Meaning]:
         """The author's own function, or its derivative, at these arguments."""
+        if has_head(arguments[0], "given"):
+            return
         is_derivative = has_head(function, "prime")
         known = self.bound.get(children(function)[0] if is_derivative else function)
         if known and (variables := self.places.variables(known.form)):
@@ -197,7 +200,10 @@ class Glossary:
     def placed(self, meaning: Meaning, where: tuple[Form, ...] = ()) -> Iterator[Meaning]:
         """A function at its arguments. With none, or with x, it may be meant at a given point."""
         at_points = self.lexicon.at_points.get(meaning.form)
-        where = () if at_points and self.key.problem.has_likelihoods else where
+        if at_points and self.key.problem.has_likelihoods:
+            if not self.places.is_observed(where):
+                return
+            where = ()
         if where and where != (Name("x"),) and self.variables_of(where) != list(self.lexicon.x):
             for place in islice(self._of_formula(_together(where)), 3):
                 if (found := self.places.at(meaning, place.form)) and self.lexicon.has(found):

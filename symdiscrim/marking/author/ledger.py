@@ -45,7 +45,7 @@ class Outlook:
     conventions: Conventions
     pins: Mapping[Ref, Any]
     swaps: Swaps
-    unslipped: "Outlook | None" = None  # from which this one differs by a slip being tried
+    origin: "Outlook | None" = None  # from which it differs by a slip or convention being tried
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -61,7 +61,7 @@ class Outlook:
         is_own = self.verdict == Verdict.FOLLOWS
         rounded = self.ledger.own_roundings if is_own else self.ledger.roundings
         used = [ref for ref in self.lineage if ref in rounded] if rounded else []
-        used = [ref for ref in used if not self._is_slipped(ref)][-MOST_ROUNDINGS:]
+        used = [ref for ref in used if not self._is_changed(ref)][-MOST_ROUNDINGS:]
         subsets = [used, *[[ref] for ref in used], *[[r for r in used if r != ref] for ref in used]]
         pins = {
             tuple(subset): {ref: rounded[ref] for ref in subset} for subset in subsets if subset
@@ -69,9 +69,9 @@ class Outlook:
         fork = self.ledger.key.fork
         return [fork(self.conventions, {**self.pins, **more}, self.swaps) for more in pins.values()]
 
-    def _is_slipped(self, ref: Ref) -> bool:
+    def _is_changed(self, ref: Ref) -> bool:
         """What the author rounded is then no rounding of this cell."""
-        before = self.unslipped
+        before = self.origin
         return before is not None and attempt(before.sheet, ref) != attempt(self.sheet, ref)
 
     @property
@@ -88,7 +88,7 @@ class Outlook:
         return replace(self, swaps={**self.swaps, **swaps})
 
     def slipped(self, at: Quantity | Ref, rule: Rule) -> "Outlook":
-        return replace(self, swaps={**self.swaps, at: rule}, unslipped=self)
+        return replace(self, swaps={**self.swaps, at: rule}, origin=self)
 
     def by_other_routes(self) -> Iterator["Outlook"]:
         """Breadth first: one cell by another route, then two."""
@@ -198,7 +198,8 @@ class Ledger:
             pins = {ref: value for ref, value in stated.items() if value is not None}
             verdict = worst(start.verdict, Verdict.CONVENTION)
             conventions = self.conventions | {convention}
-            yield from self.scaled(Outlook(self, refs, verdict, conventions, pins, start.swaps))
+            tried = Outlook(self, refs, verdict, conventions, pins, start.swaps, start)
+            yield from self.scaled(tried)
 
     def scaled(self, outlook: Outlook) -> Iterator[Outlook]:
         """With the score scaled as we scale it, and in each way that the author has."""

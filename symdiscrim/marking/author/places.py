@@ -25,10 +25,18 @@ _POINT = re.compile(r"(?:0,?(?P<number>[1-9]\d*)|0|o|\*|new)")
 class Places:
     def __init__(self, key: Key) -> None:
         self.key, self.lexicon = key, key.lexicon
+        self._event: Sequence[Form] = ()
         self.point = 0  # the given point last spoken of
         self.elsewhere: Form | None = None  # or the other place
         self.parameters: dict[Ref, Sequence[sp.Symbol]] = {}  # of the author's own functions
         self.of_cells: dict[Ref, Form] = {}  # where each was evaluated, if at no given point
+
+    def is_observed(self, event: Sequence[Form]) -> bool:
+        """The givens are likelihoods of one event: x, or else the first that the author names."""
+        if all(isinstance(name, Name) and name.base in "xX" for name in event):
+            return True
+        self._event = self._event or event
+        return event == self._event
 
     def nearby(self) -> list[int]:
         count = self.key.problem.point_count

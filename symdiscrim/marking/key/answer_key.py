@@ -143,7 +143,8 @@ class Key:
     def needs(self, ref: Ref) -> bool:
         """Whether it is on the way to an answer, or is another book's form of such a cell."""
         if is_registered(ref):
-            return ref in self.pool or (ref.quantity in FISHERS and self.is_about_axes)
+            is_pooled = any(cell in self.pool for cell in (ref, *RESTATES.get(ref, ())))
+            return is_pooled or (ref.quantity in FISHERS and self.is_about_axes)
         return any(map(self.needs, guarded(self.sheet.reads, ref) or ()))
 
     @cached_property

@@ -34,6 +34,18 @@ OTHER_PRIORS = _any(
     "事前確率[がを](等し|無視)|先验概率相等|不考虑先验|при равных|без учёта",
 )
 
+WHAT_IF = _any(
+    r"\b(instead|would|were|ignoring|omitting|dropping|deleting|leav(e|ing) out)\b",
+    r"\b(бы|вместо|исключ\w+)\b",
+    "除くと|除いた|抜くと|仮に|代わりに|無視すると|假如|改为|去掉|剔除|忽略",
+)
+# Words that only lead from one line to the next, or to the answer
+PASSING = _any(
+    r"\b(so|then|hence|thus|therefore|and|now|next|finally|again|we|get|have|find|is|are|the|this"
+    r"|gives|with|using|since|answer|result|final|итак|тогда|отсюда|значит|далее|и|ответ|получаем)\b",
+    r"よって|したがって|以上|より|次に|答え?|所以|因此|于是|由此得?|故|即|答案|[\W\d_]",
+)
+
 # After it
 DEFINED = _any(
     r"\s*(:|gives|yields|goes|is (assigned|classified)"
@@ -83,17 +95,19 @@ def is_defining(statement: Statement) -> bool:
     return bool(DEFINES.search(caption(statement)) or DEFINED.match(statement.after))
 
 
-def changes_givens(statement: Statement) -> bool:
+def lead_in(statement: Statement) -> str:
+    """The words before it, back to the start of the sentence or the line."""
+    return sentences(statement.before)[-1].rpartition("\n")[2]
+
+
+def changes_priors(statement: Statement) -> bool:
     """Whether its sentence asks what equal priors or costs would give."""
-    words = (
-        sentences(statement.before)[-1].rpartition("\n")[2],
-        sentences(statement.after)[0].partition("\n")[0],
-    )
-    return bool(OTHER_PRIORS.search(" ".join(words)))
+    after = sentences(statement.after)[0].partition("\n")[0]
+    return bool(OTHER_PRIORS.search(f"{lead_in(statement)} {after}"))
 
 
 def is_conditional(statement: Statement) -> bool:
     """Whether it is stated as a condition, and so need not be true."""
-    lead_in = sentences(statement.before.rstrip().rstrip(".。"))[-1].rpartition("\n")[2]
+    words = sentences(statement.before.rstrip().rstrip(".。"))[-1].rpartition("\n")[2]
     is_restated = statement.joint == "⇔" or statement.after.lstrip().startswith("⇔")
-    return bool(is_restated or SUPPOSES.search(lead_in) or SUPPOSED.match(statement.after))
+    return bool(is_restated or SUPPOSES.search(words) or SUPPOSED.match(statement.after))

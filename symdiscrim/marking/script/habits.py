@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import erf, sqrt
 
 from symdiscrim.reading.notation.tokens import fold
 
@@ -24,10 +25,14 @@ _SPELLINGS = {
     r"\^\{\*\s*(T|\\top)\}": r"^*^T",
     r"(?<=[A-Za-z])\*(?=\s*[=≈<>]|\^)": "^*",
     r"(?<=_\w)\^\{?Q\}?(?=\()": "",  # the Q of a quadratic score
+    r"(?<=[(|])\s*\+\s*(?=[|)])": " T_p ",  # the result of a test: P(+ | ill)
+    r"(?<=[(|])\s*[-−]\s*(?=[|)])": " T_n ",
     r"\bP(?=ош)": "P_",
     r"(?<!\\)\bdet(?=\s*=)": "determinant",
     r"(?m)^([ \t]*)\((\d{1,2})\)(?=[^\W\d])": r"\1(\2) ",
 }
+_PHI = r"(?:Φ|\\?Phi)"
+_DECIMAL = r"\d(?:(?:[.,]|\{,\})\d{1,9})?"
 _UNION = re.compile(r"∪|\\cup\b")
 
 
@@ -36,11 +41,23 @@ def regularised(text: str, labels: Sequence[str], dimension: int) -> str:
     text = fold(re.sub("[：，；]", lambda mark: f"{mark[0]} ", text))
     for pattern, replacement in _SPELLINGS.items():
         text = re.sub(pattern, replacement, text)
+    if _uses_laplace(text):
+        text = re.sub(rf"{_PHI}(?=\s*(\\left)?\()", "Φ_0", text)
     text = _SET.sub(r"\g<name>: \g<condition>", text)
     if dimension == 1:
         text = _COUNTS.sub(_as_range, text)
         text = _UNION.sub(" ∨ x ∈ ", _INTERVAL.sub(r"\g<name>: x ∈ ", text))
     return text if is_typeset else _with_subscripts(_with_rows(text), labels)
+
+
+def _uses_laplace(text: str) -> bool:
+    """Russian tables give Φ(z) − ½ under the name Φ, as in Φ(1.5) = 0.4332 or ½ − Φ(1.5)."""
+    if not re.search("[а-я]", text):
+        return False
+    entries = re.findall(rf"{_PHI}\(({_DECIMAL})\)\s*[=≈]\s*({_DECIMAL})", text)
+    values = [[float(re.sub(r"\D+", ".", number)) for number in entry] for entry in entries]
+    is_listed = any(abs(erf(z / sqrt(2)) / 2 - area) < 1e-3 for z, area in values)
+    return is_listed or bool(re.search(rf"(\b0([.,]|\{{,\}})5|\b1/2)\s*[-−+]\s*{_PHI}", text))
 
 
 def _as_range(found: re.Match[str]) -> str:

@@ -127,9 +127,9 @@ class Chain:
         """A direction in plain numbers may still be rescaled: a = (26, 12) = (13, 6)."""
         form = known.meaning.form
         freedom = self.subject.freedom if self.subject and is_literal(form) else "none"
-        self.knowns.append(
-            known._replace(meaning=Meaning(form, freedom=freedom, unknown=known.meaning.unknown))
-        )
+        is_sure = match is not None or known.meaning.is_sure or not known.floor.is_right
+        meaning = Meaning(form, is_sure, freedom, unknown=known.meaning.unknown)
+        self.knowns.append(known._replace(meaning=meaning))
         self.previous, self.last = side, match
         side.offer([known.meaning])
         if not known.is_rounded and (match is None or not refs_in(form)):
@@ -196,11 +196,14 @@ class Chain:
         if unknown and any(heads.is_sure(self.statement, known) for known in knowns):
             return unchecked(side.line, "unknown-name", name=tuple(dict.fromkeys(unknown)))
         found = None if unknown else self._mistake(side, suited)
+        if found and evidence.is_another_case(self.statement, head, found):
+            desk.suppose(desk.rest_of_line())
         if found and evidence.is_meant(self.statement, head, side, found):
             return self._wrong(side, found)
         if not suited and head.form in desk.glossary.bound and desk.glossary.is_function(head.form):
             return unchecked(side.line, "no-such-equation")
         if match := identify(desk, side):
+            desk.glossary.known_by_value[head.form] = match.known.meaning.form
             return self._held(side, match)
         if self.sides[2:]:
             self._read_as_leading_to(side, self.sides[2])
@@ -220,7 +223,11 @@ class Chain:
 
     def _wrong(self, side: Side, found: mistakes.Mistake) -> Entry:
         if self.desk.is_supposing:
-            return unchecked(side.line, "supposing")
+            refs = tuple(filter(is_registered, refs_in(found.known.meaning.form)))
+            self.is_over = self.subject is None
+            return replace(
+                unchecked(side.line, "supposing"), refs=refs if self.head.is_name else ()
+            )
         if not (found.meaning.is_sure or found.meaning.unknown or found.diagnosis.weight):
             return unchecked(side.line, "unsure-names")
         if self.subject is None:

@@ -7,6 +7,7 @@ import sympy as sp
 from symdiscrim.core.derivation import symbol
 from symdiscrim.core.forms import Form, Name, Value, has_head, walk
 from symdiscrim.core.sheet import Ref
+from symdiscrim.core.steps import Say
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.judges import decisions
 from symdiscrim.marking.judges.equalities import roots
@@ -63,15 +64,17 @@ def judge(desk: Desk, statement: Statement, sides: Sequence[Side], near: Mistake
     is_aside = _is_no_result(desk, side.meaning) and not is_contested
     if is_plain or is_aside or cues.is_defining(statement):
         return Entry(side.line, Verdict.CORRECT, (note("definition", name=name),))
-    comment = [note("unplaced", name=name)]
-    if (
-        isinstance(meant, Ref)
-        and meant.quantity.symbol
-        and (ours := guarded(symbol, desk.key.sheet, meant))
-    ):
-        found = right_value(desk, meant, desk.ledger.own(), "if-meant")
-        comment += [note("if-meant", name=ours, **said.args) for said in found]
-    return Entry(side.line, Verdict.UNCHECKED, tuple(comment))
+    return Entry(side.line, Verdict.UNCHECKED, (note("unplaced", name=name), *_hint(desk, meant)))
+
+
+def _hint(desk: Desk, meant: Form | None) -> list[Say]:
+    """The value that the name should have, if it means something that the answers need."""
+    if not (isinstance(meant, Ref) and meant.quantity.symbol and desk.key.needs(meant)):
+        return []
+    answer = meant.quantity.answer if not meant.index else None
+    name = Say(f"ask.{answer}") if answer else guarded(symbol, desk.key.sheet, meant)
+    found = right_value(desk, meant, desk.ledger.own(), "if-meant") if name else []
+    return [note("if-meant", name=name, **said.args) for said in found]
 
 
 def _place(desk: Desk, statement: Statement, side: Side) -> Entry:

@@ -4,12 +4,15 @@ Books use one letter for many things, so a mismatch alone proves nothing. The le
 the more the value must: a known slip gives it, or it is nearly right in a way that chance is not.
 """
 
+import sympy as sp
+
 from symdiscrim.core.derivation import symbol
-from symdiscrim.core.forms import has_head, parts
+from symdiscrim.core.forms import Value, has_head, parts
 from symdiscrim.core.sheet import POINT, Ref
+from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.judges.equalities import heads
 from symdiscrim.marking.judges.equalities.mistakes import Mistake
-from symdiscrim.marking.key.cells import guarded, refs_in
+from symdiscrim.marking.key.cells import exact, guarded, refs_in
 from symdiscrim.marking.links.diagnosis import KNOWN, TELLING
 from symdiscrim.marking.links.matching import identify
 from symdiscrim.marking.links.sides import NUMBER, Side, outline
@@ -21,7 +24,6 @@ from symdiscrim.marking.numerics.shapes import (
     numerals,
 )
 from symdiscrim.marking.script import Statement, cues
-from symdiscrim.methods.rates.errors import error
 from symdiscrim.methods.rules.distances import point
 
 MOST_TERMS_BY_CHANCE = 5
@@ -40,15 +42,26 @@ def is_meant(statement: Statement, head: Side, side: Side, found: Mistake) -> bo
         return is_plain or _is_letter_meant(head, side, found)
     if heads.is_variable(head) and cues.is_defining(statement):
         return False
-    is_one_class = quantity is error and heads.is_letter(head) and identify(head.desk, side)
-    return is_convincing(side, found) and not is_one_class
+    return is_convincing(side, found) and not (heads.is_letter(head) and identify(head.desk, side))
+
+
+def is_another_case(statement: Statement, head: Side, found: Mistake) -> bool:
+    """The author had this value right, and now has words to say of another, which is no miscopy."""
+    desk, earlier = head.desk, head.desk.glossary.bound.get(head.form)
+    was_right = earlier is not None and earlier.form not in desk.ledger.mistakes
+    is_captioned = found.known.meaning.is_captioned
+    has_words = not is_captioned and cues.PASSING.sub("", cues.lead_in(statement))
+    is_function = desk.glossary.is_function(head.form)
+    return bool(was_right and has_words) and not (is_function or found.diagnosis.weight == TELLING)
 
 
 def is_convincing(side: Side, found: Mistake) -> bool:
     """Whether a slip fits so well that an unsure name must mean what the slip is made in."""
-    form, weight = found.meaning.form, found.diagnosis.weight
-    is_at_point = any(POINT in ref.quantity.over for ref in refs_in(found.known.meaning.form))
-    if is_at_point or not is_particular(form):
+    key, form, weight = side.desk.key, found.meaning.form, found.diagnosis.weight
+    refs = refs_in(found.known.meaning.form)
+    if any(POINT in ref.quantity.over for ref in refs) or not any(map(key.needs, refs)):
+        return False
+    if not is_particular(form) or _is_commonplace(side.desk, found):
         return False
     if found.slips and len(parts(form, "sum")) > MOST_TERMS_BY_CHANCE:
         return True
@@ -60,6 +73,15 @@ def is_convincing(side: Side, found: Mistake) -> bool:
     return weight == KNOWN or (weight == TELLING and not is_chancy)
 
 
+def _is_commonplace(desk: Desk, found: Mistake) -> bool:
+    """A value such as 6/12, or a direction such as (1, 4), which many slips give."""
+    form = found.meaning.form
+    if found.known.meaning.freedom == "scale" and is_literal(form):
+        return not desk.key.is_about_axes and all(n.value < 10 for n in numerals(form))
+    value = exact(form, desk.key.sheet) if len(numerals(form)) <= 2 else None
+    return isinstance(value, sp.Rational) and max(abs(value.p), value.q) < 10
+
+
 def _is_letter_meant(head: Side, side: Side, found: Mistake) -> bool:
     """A letter that usually has this meaning, where no known slip gives its value."""
     desk, meant = head.desk, found.known.meaning.form
@@ -69,8 +91,8 @@ def _is_letter_meant(head: Side, side: Side, found: Mistake) -> bool:
         return True
     if has_head(head.form, "power"):  # d₁² and Δ² are as plain as our D₁²
         return isinstance(meant, Ref)
-    if refs_in(side.meaning.form):  # the author has said what the letter stands for
-        return False
+    if refs_in(side.meaning.form) or desk.key.is_given(Value(exact(meant, desk.key.sheet))):
+        return False  # the author says what the letter is; or a given, which is only ever miscopied
     if outline(desk, meant) != NUMBER:
         return True
     is_set = getattr(getattr(meant, "quantity", None), "answer", None) in desk.key.problem.ask

@@ -15,7 +15,7 @@ from symdiscrim.marking.key.cells import attempt, exact, guarded, refs_in
 from symdiscrim.marking.key.lexicon import Meaning
 from symdiscrim.marking.links.matching import Known
 from symdiscrim.marking.links.sides import Side, outline
-from symdiscrim.marking.script import Statement, cues, sentences
+from symdiscrim.marking.script import Statement, cues
 from symdiscrim.methods.kinds import is_linear
 from symdiscrim.methods.moments.means import mean_of_means
 from symdiscrim.methods.moments.priors import shift
@@ -61,6 +61,7 @@ class Candidates:
         if not (meaning.is_sure and refs and is_letter(self.head)):
             return False
         is_ours = has_head(self.head.form, "power") and isinstance(meaning.form, Ref)
+        is_ours |= min(outline(self.desk, meaning.form).size or (1,)) > 1  # a matrix
         return not (is_ours or any(map(self.desk.key.needs, refs)))
 
     def _is_undefined(self, meaning: Meaning) -> bool:
@@ -130,8 +131,7 @@ def offer_captions(desk: Desk, statement: Statement, head: Side) -> Side:
 
 def _group(desk: Desk, statement: Statement) -> int | None:
     """The class that this line is about, as in "For group 1, n = 3 and S = …"."""
-    words = sentences(statement.before)[-1].rpartition("\n")[2]
-    if len(found := set(desk.key.lexicon.labels.in_prose(words))) == 1:
+    if len(found := set(desk.key.lexicon.labels.in_prose(cues.lead_in(statement)))) == 1:
         desk.groups[statement.line] = found.pop()
     return desk.groups.get(statement.line)
 
@@ -152,7 +152,8 @@ def is_letter(head: Side) -> bool:
 def is_free(head: Side, meaning: Meaning) -> bool:
     """A value that the author has named may be given a new one."""
     glossary, ref = head.desk.glossary, meaning.form
-    if not (isinstance(ref, Ref) and head.is_name) or ref.quantity.name:
+    is_own = ref == glossary.known_by_value.get(head.form)
+    if not (isinstance(ref, Ref) and head.is_name) or (ref.quantity.name and not is_own):
         return False
     is_called = has_head(head.form, "apply") or ref in glossary.places.of_cells
     return not (is_called or outline(head.desk, ref).variables or glossary.is_function(head.form))
