@@ -24,15 +24,17 @@ GREATEST_FACTORIAL = 5000
 
 def evaluate(form: Form, lookup: Lookup = CONSTANTS.__getitem__) -> Any:
     """A scalar or a matrix, never 1×1. `lookup` values names and whatever is not arithmetic."""
-    if isinstance(form, Num):
+    if type(form) is Num:
         return sp.Rational(*form.value.as_integer_ratio())
-    if isinstance(form, Value):
+    if type(form) is Value:
         return squeeze(form.value)
-    if isinstance(form, Op) and form.head == "shorthand":
+    if type(form) is not Op:
+        return lookup(form)
+    if operation := OPERATIONS.get(form.head):
+        return squeeze(operation(*[evaluate(arg, lookup) for arg in form.args]))
+    if form.head == "shorthand":
         return evaluate(form.args[1], lookup)
-    if isinstance(form, Op) and form.head in OPERATIONS:
-        return squeeze(OPERATIONS[form.head](*[evaluate(arg, lookup) for arg in form.args]))
-    if isinstance(form, Op) and form.head == "apply" and form.args[:-1] == (QUANTILE,):
+    if form.head == "apply" and form.args[:-1] == (QUANTILE,):
         return _on_scalars(_quantile)(evaluate(form.args[1], lookup))
     return lookup(form)
 
@@ -145,7 +147,7 @@ OPERATIONS: dict[Head, Operation] = {
     "product": lambda *factors: reduce(_times, factors),
     "frac": lambda top, bottom: _times(top, _reciprocal(bottom)),
     "power": _power,
-    "transpose": lambda value: squeeze(matrices.transposed(as_matrix(value))),
+    "transpose": lambda value: matrices.transposed(as_matrix(value)),
     "sqrt": _on_scalars(square_root),
     "log": _on_scalars(logarithm),
     "exp": _on_scalars(sp.exp),

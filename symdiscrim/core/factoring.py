@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import compress
 from operator import sub
 from typing import Any
@@ -22,7 +22,7 @@ Fraction = tuple[fmpq_mpoly, fmpq_mpoly]
 @lru_cache(maxsize=4096)
 def factored(value: sp.Expr) -> sp.Expr:
     """One fraction, as a product of irreducible factors. Surds and functions count as symbols."""
-    atoms = tuple(sorted(set(_atoms(value)), key=_atom_order))
+    atoms = _sorted_atoms(value)
     if not atoms or value.has(sp.Float, sp.oo, -sp.oo):
         return value
     return _cancelled(*_in_ring(value, atoms), atoms)
@@ -31,15 +31,16 @@ def factored(value: sp.Expr) -> sp.Expr:
 def collected(value: sp.Expr) -> sp.Expr | None:
     """A sum over products of variables and logarithms, each with one factored coefficient.
 
-    None unless the value is a polynomial in those, with symbols below the bar.
+    With a variable below the bar, one factored fraction. None for any other kind of value.
     """
-    atoms = tuple(sorted(set(_atoms(value)), key=_atom_order))
+    atoms = _sorted_atoms(value)
     if not atoms or not all(atom.is_Symbol or isinstance(atom, sp.log) for atom in atoms):
         return None
     top, bottom = _in_ring(value, atoms)
+    top, bottom = top / (common := top.gcd(bottom)), bottom / common
     is_outer = [isinstance(atom, Variable | sp.log) for atom in atoms]
-    if bottom.is_constant() or any(compress(bottom.degrees(), is_outer)):
-        return None
+    if any(compress(bottom.degrees(), is_outer)):
+        return _cancelled(top, bottom, atoms) if all(atom.is_Symbol for atom in atoms) else None
     groups: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = defaultdict(dict)
     for powers, coefficient in top.terms():
         outer = tuple(int(n) * flag for n, flag in zip(powers, is_outer, strict=True))
@@ -64,6 +65,10 @@ def _cancelled(top: fmpq_mpoly, bottom: fmpq_mpoly, atoms: Atoms) -> sp.Expr:
     return _keep_coeff(rational(above / below), rest)
 
 
+def _sorted_atoms(value: sp.Expr) -> Atoms:
+    return tuple(sorted(set(_atoms(value)), key=_atom_order))
+
+
 def _atom_order(atom: sp.Expr) -> tuple[object, ...]:
     return not isinstance(atom, Variable), not atom.is_Symbol, atom.sort_key()
 
@@ -71,7 +76,8 @@ def _atom_order(atom: sp.Expr) -> tuple[object, ...]:
 def _split(value: sp.Expr) -> tuple[sp.Expr, int] | None:
     """A base and a whole exponent other than 1: u^(−3/2) is (√u)^(−3)."""
     if value.is_Pow and value.exp.is_Rational and value.exp.p != 1:
-        return value.base ** sp.Rational(1, value.exp.q), value.exp.p
+        root = value.base if value.exp.is_Integer else value.base ** sp.Rational(1, value.exp.q)
+        return root, value.exp.p
     return None
 
 
@@ -96,15 +102,20 @@ def _fraction(
     if power := _split(value):
         a, b = _fraction(power[0], generators, ring)
         return (a ** power[1], b ** power[1]) if power[1] > 0 else (b ** -power[1], a ** -power[1])
-    (a, b), *rest = (_fraction(argument, generators, ring) for argument in value.args)
-    for c, d in rest:
-        shared = b.gcd(d)
-        a, b = (
-            (a * c, b * d)
-            if value.is_Mul
-            else (a * (d / shared) + c * (b / shared), b * (d / shared))
-        )
-    return a, b
+    parts = [_fraction(argument, generators, ring) for argument in value.args]
+    return reduce(_sum if value.is_Add else _product, parts)
+
+
+def _product(left: Fraction, right: Fraction) -> Fraction:
+    return left[0] * right[0], left[1] * right[1]
+
+
+def _sum(left: Fraction, right: Fraction) -> Fraction:
+    (a, b), (c, d) = left, right
+    if b == d:
+        return a + c, b
+    shared = b.gcd(d)
+    return a * (d / shared) + c * (b / shared), b * (d / shared)
 
 
 def _factors(polynomial: fmpq_mpoly, atoms: Atoms) -> tuple[fmpq, list[sp.Expr]]:

@@ -1,6 +1,7 @@
 """Writing a file whole or not at all."""
 
 import os
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -16,7 +17,10 @@ def write_whole(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
+            draft.touch(0o600 if target.exists() else 0o666)  # a private file stays private
             draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            if target.exists():
+                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

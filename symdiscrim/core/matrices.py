@@ -1,7 +1,8 @@
 """Exact matrix algebra, through SymPy's domain matrices."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 import sympy as sp
@@ -44,28 +45,31 @@ def vector(entries: Iterable[Any]) -> Matrix:
 def from_rows(rows: Sequence[Sequence[Any]]) -> Matrix:
     """As `Matrix(rows)`, without its slow inspection of entries that are already SymPy's."""
     entries = [entry for row in rows for entry in row]
-    if not (entries and all(isinstance(e, sp.Expr) and not e.is_Matrix for e in entries)):
+    kinds = set(map(type, entries))
+    if not (kinds and all(issubclass(k, sp.Expr) and not k.is_Matrix for k in kinds)):
         return Matrix(rows)
-    domain, element = (QQ, _in_qq) if all(e.is_Rational for e in entries) else (EXRAW, _itself)
-    found = ({j: element(e) for j, e in enumerate(row) if e is not sp.S.Zero} for row in rows)
-    rep = SDM({i: row for i, row in enumerate(found) if row}, (len(rows), len(rows[0])), domain)
-    return _assembled(rep, entries)
+    is_qq = all(issubclass(kind, sp.Rational) for kind in kinds)
+    found: dict[int, dict[int, Any]] = defaultdict(dict)
+    for i, row in enumerate(rows):
+        for j, entry in enumerate(row):
+            if entry is not sp.S.Zero:
+                found[i][j] = _in_qq(entry) if is_qq else entry
+    return _assembled(SDM(found, (len(rows), len(rows[0])), QQ if is_qq else EXRAW), entries)
 
 
 def _in_qq(entry: sp.Rational) -> Any:
     return QQ.dtype(entry.p, entry.q)
 
 
-def _itself(entry: sp.Expr) -> sp.Expr:
-    return entry
-
-
 def _assembled(rep: SDM, entries: Iterable[sp.Expr]) -> Matrix:
     """As `Matrix._fromrep`, which spends most of its time on converting the entries."""
-    shape = map(sp.Integer, rep.shape)
+    shape = map(_integer, rep.shape)
     matrix = sp.Basic.__new__(Matrix, *shape, sp.Basic.__new__(sp.Tuple, *entries))
     (matrix._rows, matrix._cols), matrix._rep = rep.shape, DomainMatrix.from_rep(rep)
     return matrix
+
+
+_integer = cache(sp.Integer)
 
 
 def entrywise(function: Callable[..., sp.Expr], *matrices: Matrix) -> Matrix:
@@ -110,6 +114,8 @@ def add(*matrices: Matrix) -> Matrix:
 
 
 def subtract(left: Matrix, right: Matrix) -> Matrix:
+    if is_rational(left) and is_rational(right):
+        return _from_rationals(_rationals(left) - _rationals(right))
     return add(left, product(right, sp.S.NegativeOne))
 
 
@@ -131,15 +137,15 @@ def _product(left: Matrix, right: Matrix) -> Matrix:
         if left.cols > LARGEST_SPARSE:
             return from_domain(in_domain(left) * in_domain(right))
         return _from_rationals(_rationals(left).matmul(_rationals(right)))
+    rows, columns = table_of(left), list(zip(*table_of(right), strict=True))
     if any(map(divides_by_symbols, flat(left) + flat(right))):
         return left * right  # left whole, for `tidy` to cancel
-    rows = [list(map(terms_of, row)) for row in table_of(left)]
-    columns = [list(map(terms_of, column)) for column in zip(*table_of(right), strict=True)]
-    return from_rows([[total(added(map(multiplied, r, c))) for c in columns] for r in rows])
+    across, down = ([list(map(terms_of, line)) for line in lines] for lines in (rows, columns))
+    return from_rows([[total(added(map(multiplied, r, c))) for c in down] for r in across])
 
 
 def dot(left: Matrix, right: Matrix) -> sp.Expr:
-    return squeeze(_product(transposed(left), right))
+    return plus(*map(times, flat(left), flat(right)))
 
 
 def determinant(matrix: Matrix) -> sp.Expr:

@@ -69,6 +69,8 @@ def added(sums: Iterable[Terms]) -> Terms:
 
 
 def multiplied(left: Terms, right: Terms) -> Terms:
+    if len(left) == 1 and ONE in left:
+        return _scaled(right, left[ONE])
     return added(_scaled(_product(m, n), a * b) for m, a in left.items() for n, b in right.items())
 
 
@@ -82,7 +84,7 @@ def _product(left: sp.Expr, right: sp.Expr) -> Terms:
     return terms_of(left * right)
 
 
-def mapped(value: sp.Expr, function: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
+def _mapped(value: sp.Expr, function: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
     """A linear function of the value, from what it does to each monomial."""
     return total(added(_scaled(terms_of(function(m)), c) for m, c in terms_of(value).items()))
 
@@ -123,26 +125,30 @@ def times(value: sp.Expr, factor: sp.Expr) -> sp.Expr:
     """The same expression as SymPy's product."""
     if not factor.is_Rational:
         return times(factor, value) if value.is_Rational else value * factor
-    if value.is_Rational:
-        return rational(fraction(value) * fraction(factor))
-    return total(_scaled(_as_written(value), fraction(factor)))
+    return _rescaled(value, fraction(factor))
 
 
 def over(value: sp.Expr, divisor: sp.Expr) -> sp.Expr:
     """The same expression as SymPy's quotient."""
     if divisor.is_Rational and divisor.p:
-        return times(value, rational(1 / fraction(divisor)))
+        return _rescaled(value, fmpq(divisor.q, divisor.p))
     return value / divisor
+
+
+def _rescaled(value: sp.Expr, factor: fmpq) -> sp.Expr:
+    if value.is_Rational:
+        return rational(fraction(value) * factor)
+    return total(_scaled(_as_written(value), factor))
 
 
 def substitute(value: sp.Expr, values: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:
     """Multiplied out."""
-    return mapped(value, lambda monomial: monomial.xreplace(values))
+    return _mapped(value, lambda monomial: monomial.xreplace(values))
 
 
 def derivative(value: sp.Expr, variable: sp.Symbol) -> sp.Expr:
     """Multiplied out."""
-    return mapped(value, lambda monomial: _derivative(monomial, variable))
+    return _mapped(value, lambda monomial: _derivative(monomial, variable))
 
 
 _derivative = lru_cache(maxsize=8192)(sp.diff)

@@ -9,6 +9,7 @@ import sympy as sp
 from symdiscrim.core.exact import square_root
 from symdiscrim.core.forms import Value
 from symdiscrim.core.sheet import Sheet
+from symdiscrim.core.terms import over, rational, terms_of
 from symdiscrim.methods.kinds import require
 
 UNDECIDED = "the roots depend on the symbols", "Give numbers, or narrow them with `assume`."
@@ -44,7 +45,7 @@ def _enclosures(irreducible: sp.PurePoly, bits: int) -> list[Any]:
 
 def real_roots(s: Sheet, polynomial: sp.Expr, x: sp.Symbol) -> tuple[sp.Expr, ...]:
     """Ascending, each as often as it is repeated."""
-    (zeros,), rest = sp.Poly(sp.numer(sp.together(polynomial)), x).terms_gcd()
+    (zeros,), rest = _numerator(polynomial, x).terms_gcd()
     roots = [sp.S.Zero] * zeros  # SymPy does not factor over surds, even to take out x
     roots += [root for f, count in rest.factor_list()[1] for root in _of_factor(s, f) * count]
 
@@ -52,6 +53,16 @@ def real_roots(s: Sheet, polynomial: sp.Expr, x: sp.Symbol) -> tuple[sp.Expr, ..
         return _sign(s, a - b)
 
     return tuple(sorted(roots, key=cmp_to_key(compare)))
+
+
+def _numerator(polynomial: sp.Expr, x: sp.Symbol) -> sp.Poly:
+    """With rational coefficients, the polynomial is put together from its terms."""
+    terms = terms_of(polynomial).items()
+    powers = {(x, sp.S.Zero) if m is sp.S.One else m.as_base_exp(): c for m, c in terms}
+    if all(base == x and n.is_Integer and n.p >= 0 for base, n in powers):
+        found = {(n.p,): rational(c) for (_, n), c in powers.items()}
+        return sp.Poly.from_dict(found, x, domain=sp.QQ).clear_denoms(convert=True)[1]
+    return sp.Poly(sp.numer(sp.together(polynomial)), x)
 
 
 def _sign(s: Sheet, value: sp.Expr) -> int:
@@ -67,7 +78,7 @@ def _of_factor(s: Sheet, factor: sp.Poly) -> list[sp.Expr]:
         return _isolated(factor) if is_rational else _approximate(factor)
     *higher, c = factor.all_coeffs()
     if len(higher) < 2:
-        return [s.evaluate(Value(-c / b)) for b in higher]
+        return [s.evaluate(Value(over(-c, b))) for b in higher]
     a, b = higher
     if _sign(s, discriminant := s.evaluate(Value(b**2 - 4 * a * c))) < 0:
         return []

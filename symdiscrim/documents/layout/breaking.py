@@ -10,7 +10,7 @@ from symdiscrim.documents.layout.spelling import DOT, INDENT, Item, Run, Stack, 
 Chunk = list[Item]  # stays on one line
 _BEFORE = {*"+−±=≈<>≤≥≠~∝⇔⇒→·/|"}  # a line may begin with these signs
 _AFTER = {spelling.COMMA, spelling.WIDE_COMMA}  # and end with these
-NEVER_BROKEN, NARROWEST_PIECE = 10, 14  # em
+STRANDED, NEVER_BROKEN, NARROWEST_PIECE = 3.5, 10, 14  # em
 _BARRED = {*spelling.FRACTIONS, "sqrt"}  # their bar groups them, until they are broken
 _FENCES = {"bracket": ("[", "]"), "tuple": ("(", ")"), "abs": ("|(", ")|")}
 
@@ -92,17 +92,24 @@ class Breaker:
         return Equation(first if is_head else None, tuple(map(_run, rows)))
 
     def _filled(self, chunks: list[Chunk], room: float, start: str = INDENT) -> list[Chunk]:
-        lines: list[Chunk] = []
+        lines: list[list[Chunk]] = []
         used = 0.0
         for chunk in chunks:
             width = self._width(chunk)
             if lines and used + width <= room:
-                lines[-1] += chunk
+                lines[-1].append(chunk)
                 used += width
             else:
-                lines.append([start, *chunk] if lines else list(chunk))
+                lines.append([chunk])
                 used = width + self.em * (len(lines) > 1)
-        return lines
+        if len(lines) > 1 and self._is_stranded(lines[-2], used, room):
+            lines[-1].insert(0, lines[-2].pop())
+        return [[start][:i] + [item for c in line for item in c] for i, line in enumerate(lines)]
+
+    def _is_stranded(self, above: list[Chunk], width: float, room: float) -> bool:
+        """Whether a last line as short as "= 0" can take the end of the line above it."""
+        is_short = width < STRANDED * self.em
+        return is_short and len(above) > 1 and width + self._width(above[-1]) <= room
 
     def _row(self, items: Sequence[Item], room: float, is_product: bool) -> list[Chunk]:
         chunks: list[Chunk] = [[]]

@@ -120,7 +120,7 @@ def direction(s: Sheet) -> Matrix:
 
 def plainest(w: Matrix) -> Matrix:
     """A multiple in whole numbers if they are short; otherwise the one that starts with 1."""
-    whole = w if w.has(sp.Float) else primitive(w)
+    whole = w if not is_rational(w) and w.has(sp.Float) else primitive(w)
     if is_rational(whole) and max(map(abs, flat(whole))) >= 10**4:
         return whole / next(entry for entry in whole if entry != 0)
     return whole

@@ -79,8 +79,7 @@ def ratio_top(s: Sheet) -> sp.Expr:
 
 
 def _over_total(s: Sheet, value: sp.Expr) -> sp.Expr:
-    top, bottom = value.as_numer_denom()
-    return tidy(top * lowest_terms(s[ratio_bottom()] / tidy(bottom)))
+    return tidy(lowest_terms(value * s[ratio_bottom()]))
 
 
 def _show_ratio(s: Sheet, value: sp.Expr) -> Form:

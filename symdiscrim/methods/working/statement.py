@@ -1,7 +1,9 @@
 """The problem restated: its givens, the conventions in force, and what is asked."""
 
+import sympy as sp
+
 from symdiscrim.core.derivation import Derivation, equalities, shown, symbol, table
-from symdiscrim.core.forms import Form, Value, op, relate
+from symdiscrim.core.forms import Form, Relation, Value, op, relate
 from symdiscrim.core.matrices import flat
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
@@ -25,6 +27,7 @@ from symdiscrim.methods.working.densities.statement import state_densities
 MOST_POINTS_LISTED = 4
 MOST_COLUMNS_LISTED = 8
 MOST_QUESTIONS_LISTED = 8
+MIRRORED: dict[Relation, Relation] = {">": "<", "≥": "≤"}
 TEST_ANSWERS = ("test_confusion", "test_error")
 
 
@@ -137,10 +140,25 @@ def _shared_givens(d: Derivation) -> None:
 
 
 def _assumed(d: Derivation) -> None:
-    facts = [fact for fact in d.sheet.problem.assumptions.positive if not fact.is_number]
-    if facts:
-        conditions = tuple(relate(fact, ">", 0) for fact in dict.fromkeys(facts))
-        d.step("statement.assumed", conditions=conditions)
+    known = d.sheet.problem.assumptions
+    kinds: dict[Relation, tuple[sp.Expr, ...]] = {
+        ">": known.positive,
+        "≥": known.nonnegative,
+        "≠": known.nonzero,
+        "=": known.zero,
+    }
+    found = [_condition(f, sign) for sign, facts in kinds.items() for f in facts if f.free_symbols]
+    if found:
+        d.step("statement.assumed", conditions=tuple(dict.fromkeys(found)))
+
+
+def _condition(fact: sp.Expr, relation: Relation) -> Form:
+    """1 − p > 0 is written p < 1."""
+    terms = [term for term in sp.Add.make_args(fact) if not term.is_number]
+    left = sp.Add(*[term for term in terms if not term.could_extract_minus_sign()])
+    if left == 0:
+        left, fact, relation = -sp.Add(*terms), -fact, MIRRORED.get(relation, relation)
+    return relate(left, relation, left - fact)
 
 
 def _costs(d: Derivation) -> None:
