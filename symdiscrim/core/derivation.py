@@ -23,7 +23,7 @@ MOST_TABLE_ROWS = 24
 LARGEST_RESTATEMENT = 24  # nodes in a result that is worth printing after its numbers
 LARGEST_SUBSTITUTION = {"answers": 0, "exam": 60, "full": 200}  # numerals in one link
 _UNRESOLVED = forms.UNWRITTEN | forms.holding("shorthand")
-_TRANSPOSED = forms.holding("transpose")
+_TRANSPOSED, _MATRIX = forms.holding("transpose"), forms.holding("matrix")
 
 
 def symbol(s: Sheet, ref: Ref) -> Form:
@@ -67,13 +67,18 @@ def substituted(s: Sheet, form: Form) -> Form:
 
 
 def _as_row(form: Form) -> Form | None:
-    """A transposed column of numbers, written as a row."""
-    if not (
-        forms.has_head(form, "transpose") and forms.has_head(forms.children(form)[0], "matrix")
-    ):
+    """A transposed column of numbers, written as a row, with any factor still in front."""
+    return _flipped(forms.children(form)[0]) if forms.has_head(form, "transpose") else None
+
+
+def _flipped(form: Form) -> Form | None:
+    if forms.has_head(form, "matrix"):
+        return forms.matrix(zip(*map(forms.children, forms.children(form)), strict=True))
+    if not forms.has_head(form, "product"):
         return None
-    rows = map(forms.children, forms.children(forms.children(form)[0]))
-    return forms.matrix(zip(*rows, strict=True))
+    *factors, last = forms.children(form)
+    is_scaled = not any(factor.holds & _MATRIX for factor in factors)
+    return forms.multiply([*factors, row]) if is_scaled and (row := _flipped(last)) else None
 
 
 def _resolved(s: Sheet, form: Form, cell: Callable[[Sheet, Ref], Form], side: int) -> Form:

@@ -62,7 +62,10 @@ def scaled(coefficient: sp.Expr, form: Form, style: Style) -> Form:
     """coefficient × form, with no factor 1 and any minus sign in front."""
     if coefficient is sp.S.One or coefficient is sp.S.NegativeOne:
         return form if coefficient is sp.S.One else -form
-    written = show(coefficient, style)
+    return _times(show(coefficient, style), form)
+
+
+def _times(written: Form, form: Form) -> Form:
     is_negated = forms.has_head(written, "neg")
     factors = forms.parts(forms.children(written)[0] if is_negated else written, "product")
     product = forms.multiply([*factors, *(forms.parts(form, "product") if form != ONE else ())])
@@ -119,11 +122,15 @@ def _compound(value: sp.Expr, style: Style) -> Form:
 
 
 def _sum(value: sp.Expr, style: Style, is_inner: bool = False) -> Form:
+    """Beside one coefficient that must be rounded, fractions are rounded too."""
     terms: list[Form] = []
     collected = coefficients(value)
+    has_decimal = any(c.is_number and not _is_legible(c, style) for c in collected.values())
     for monomial in sorted(collected, key=monomial_order):
         coefficient = collected[monomial]
-        if monomial is sp.S.One:
+        if has_decimal and coefficient.is_Rational and terminating(coefficient) is None:
+            terms.append(_times(rounded(coefficient, style), _monomial(monomial)))
+        elif monomial is sp.S.One:
             terms += _constant_terms(coefficient, style)
         else:
             terms.append(_term(coefficient, monomial, style))
@@ -222,7 +229,7 @@ def _product(value: sp.Expr, style: Style) -> Form:
     turned = [_turned_positive(factor, style) for factor in sp.Mul.make_args(rest)]
     turns = prod(sign for sign, _ in turned) < 0
     is_negative = _is_negative(coefficient) != turns
-    factors = _join_roots(_join_conjugates([f for _, f in turned]))
+    factors = _join_roots(_join_conjugates(_join_powers([f for _, f in turned])))
     factors = sorted(factors, key=_factor_order) if len(factors) > 1 else factors
     below = [1 / f for f in factors if f.is_Pow and _is_negative(f.exp)]
     above = [f for f in factors if not (f.is_Pow and _is_negative(f.exp))]
@@ -242,6 +249,20 @@ def _turned_positive(factor: sp.Expr, style: Style) -> tuple[int, sp.Expr]:
     if can_turn and style.assumptions.sign(base) == -1:
         return -1 if power.is_odd else 1, (-base) ** power
     return 1, factor
+
+
+def _join_powers(factors: list[sp.Expr]) -> list[sp.Expr]:
+    """√u/u becomes 1/√u, and a²/|a| becomes |a|."""
+    if len(factors) < 2:
+        return factors
+    powers: dict[sp.Expr, sp.Expr] = defaultdict(lambda: sp.S.Zero)
+    for factor in factors:
+        base, power = factor.args if factor.is_Pow else (factor, sp.S.One)
+        powers[base] += power
+    for base in [b for b, n in powers.items() if isinstance(b, sp.Abs) and n == -1]:
+        if (n := powers.get(base.args[0], sp.S.Zero)).is_Integer and n >= 2:
+            powers[base], powers[base.args[0]] = sp.S.One, n - 2
+    return [base**power for base, power in powers.items() if power != 0]
 
 
 def _join_conjugates(factors: list[sp.Expr]) -> list[sp.Expr]:

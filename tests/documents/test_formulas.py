@@ -128,3 +128,10 @@ def test_random_forms_read_back_with_their_value(write):
             assert complex(found.evalf(30)) == pytest.approx(expected, rel=1e-12), text
             compared += 1
     assert compared > 80
+
+
+def test_a_broken_equation_leaves_no_bare_zero_on_its_last_line():
+    equation = relate(lift(1111) * x + lift(2222) * x1 + lift(3333) * x2, "=", 0)
+    breaker = Breaker(lambda form: len(phrase(form)), em=2, flat=True)
+    lines = [phrase(line).strip() for line in breaker.lines(equation, 25)]
+    assert lines == ["1111x + 2222x₁", "+ 3333x₂ = 0"]

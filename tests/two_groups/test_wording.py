@@ -56,6 +56,25 @@ CASES = {
         },
         "π_B P(A | B) = pΦ(−m/2 − (1/m)log(p/(1 − p))) + (1 − p)Φ(",
     ),
+    "assumptions": (
+        CORRELATED | {"assume": ["-1 < r <= 1/2", "r != 0"]},
+        "r > −1",
+        "r ≤ 1/2",
+        "r ≠ 0",
+    ),
+    # 6000 S is [[2001, -435], [-435, 1241]], and 2001·1241 − 435² = 2294016.
+    "factor kept outside": (
+        {
+            "rule": "fisher",
+            "classes": {
+                "A": {"rows": [[4.2, 2.1], [5.0, 2.9], [3.9, 2.5], [4.6, 1.8]]},
+                "B": {"rows": [[6.1, 3.3], [5.4, 3.9], [6.8, 3.1]]},
+            },
+        },
+        "|S| = (2001·1241 − (−435)·(−435))/6000²",
+        "S⁻¹ = (6000/2294016)",
+        "itself serves as the score: Z = f(x)",
+    ),
     "square": (CORRELATED, "|Σ| = 1·1 − r² = 1 − r²"),
     "heading taken up again": (
         CORRELATED | {"points": [[1, 1]], "ask": ["weights", "posteriors", "decisions"]},

@@ -4,7 +4,7 @@ import sympy as sp
 
 from symdiscrim.core import forms
 from symdiscrim.core.derivation import Derivation, equalities, iff, shown, table
-from symdiscrim.core.display import ONE, combination, scaled
+from symdiscrim.core.display import ONE, combination, scaled, show
 from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Chain, Form, Value, add, op, relate
 from symdiscrim.core.matrices import Matrix, dot, is_rational, multiple, subtract, vector
@@ -118,8 +118,10 @@ def _factored(s: Sheet, form: Form) -> Form:
 
 
 def _one_factor(s: Sheet, value: sp.Expr) -> Form:
+    """Factored if it is a square, or if that spares a rounded coefficient."""
     is_square = any(f.is_Pow and f.base.is_Add for f in sp.Mul.make_args(factored(value)))
-    return show_factors(s, value) if is_square else Value(value)
+    is_rounded = forms.is_rounded(show(value, s.style))
+    return show_factors(s, value) if is_square or is_rounded else Value(value)
 
 
 @explains(stationary_points)

@@ -140,6 +140,10 @@ def line(d: Derivation) -> None:
 
 def _centred_score(d: Derivation) -> None:
     s = d.sheet
+    if s[score_scale()] == 1:
+        d.finds(boundary())
+        d.step("rule.same_score", score=relate(boundary(), "=", discriminant()))
+        return
     above, below = (0, 1) if side(s) > 0 else (1, 0)
     d.step(
         "rule.centred_score",
