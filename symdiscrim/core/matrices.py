@@ -45,7 +45,7 @@ def vector(entries: Iterable[Any]) -> Matrix:
 def from_rows(rows: Sequence[Sequence[Any]]) -> Matrix:
     """As `Matrix(rows)`, without its slow inspection of entries that are already SymPy's."""
     entries = [entry for row in rows for entry in row]
-    kinds = set(map(type, entries))
+    kinds: set[Any] = set(map(type, entries))
     if not (kinds and all(issubclass(k, sp.Expr) and not k.is_Matrix for k in kinds)):
         return Matrix(rows)
     is_qq = all(issubclass(kind, sp.Rational) for kind in kinds)

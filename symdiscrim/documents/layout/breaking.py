@@ -42,7 +42,7 @@ class Breaker:
         return [Equation(None, self.lines(form, room))]
 
     def lines(self, form: Form, room: float) -> tuple[Form, ...]:
-        return tuple(map(_run, self._filled(self.chunks(form, room - self.em), room)))
+        return tuple(map(_run, self._broken([], form, room, self.em)))
 
     def pieces(self, form: Form, room: float) -> list[Form]:
         """The form in pieces, between which running text of this width may break."""
@@ -78,7 +78,7 @@ class Breaker:
         first, *others = chain.operands
         is_head = self.measure(first) <= room / 4
         room -= self.measure(first) if is_head else 0
-        rows = [] if is_head else self._filled(self.chunks(first, room - self.em), room)
+        rows = [] if is_head else self._broken([], first, room, self.em)
         is_broken = len(rows) > 1
         for relation, operand in zip(chain.relations, others, strict=True):
             link: Chunk = [relation, operand]
@@ -86,30 +86,31 @@ class Breaker:
             if rows and may_join and self._width(rows[-1] + link) <= room:
                 rows[-1] += link
                 continue
-            chunks = self.chunks(operand, room - self._width([relation]) - self.em / 4)
-            lines = self._filled([[relation, *chunks[0]], *chunks[1:]], room)
+            lines = self._broken([relation], operand, room, self._width([relation]) + self.em / 4)
             rows, is_broken = rows + lines, len(lines) > 1
         return Equation(first if is_head else None, tuple(map(_run, rows)))
 
+    def _broken(self, start: Chunk, form: Form, room: float, margin: float) -> list[Chunk]:
+        """Lines after `start`. They are narrowed if the last would be as short as "= 0"."""
+        for width in (room, room - STRANDED * self.em):
+            first, *rest = self.chunks(form, width - margin) or [[]]
+            lines = self._filled([[*start, *first], *rest], width)
+            if len(lines) == 1 or self._width(lines[-1]) > STRANDED * self.em:
+                break
+        return lines
+
     def _filled(self, chunks: list[Chunk], room: float, start: str = INDENT) -> list[Chunk]:
-        lines: list[list[Chunk]] = []
+        lines: list[Chunk] = []
         used = 0.0
         for chunk in chunks:
             width = self._width(chunk)
             if lines and used + width <= room:
-                lines[-1].append(chunk)
+                lines[-1] += chunk
                 used += width
             else:
-                lines.append([chunk])
+                lines.append([start, *chunk] if lines else list(chunk))
                 used = width + self.em * (len(lines) > 1)
-        if len(lines) > 1 and self._is_stranded(lines[-2], used, room):
-            lines[-1].insert(0, lines[-2].pop())
-        return [[start][:i] + [item for c in line for item in c] for i, line in enumerate(lines)]
-
-    def _is_stranded(self, above: list[Chunk], width: float, room: float) -> bool:
-        """Whether a last line as short as "= 0" can take the end of the line above it."""
-        is_short = width < STRANDED * self.em
-        return is_short and len(above) > 1 and width + self._width(above[-1]) <= room
+        return lines
 
     def _row(self, items: Sequence[Item], room: float, is_product: bool) -> list[Chunk]:
         chunks: list[Chunk] = [[]]

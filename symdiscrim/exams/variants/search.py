@@ -11,7 +11,7 @@ from typing import Any
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
-from symdiscrim.core.sheet import Quantity, Sheet
+from symdiscrim.core.sheet import Sheet
 from symdiscrim.documents import Options
 from symdiscrim.exams.output.problem_file import as_source
 from symdiscrim.exams.settings import read_settings
