@@ -3,19 +3,23 @@
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.files import write_whole
 from symdiscrim.core.sheet import QUANTITIES
 from symdiscrim.documents import Options, render
-from symdiscrim.documents.formats import SUFFIXES
+from symdiscrim.documents.formats import FORMATS, SUFFIXES
 from symdiscrim.exams.output.problem_file import toml
 from symdiscrim.exams.scheme import Item
+from symdiscrim.exams.settings import MOST_MARKS
 from symdiscrim.methods.catalogue import ANSWERS
 
 FORMAT_VERSION = 1
+MOST_VARIANTS = 2000
 RECORD = "exam.toml"
 NOTATION = ("lang", "log", "transpose", "decimal_comma")
 
@@ -51,7 +55,7 @@ class Exam:
                 f"{kind}/{self.stem(number)}{self.suffix}" for kind in ("papers", "solutions")
             ]
             for stem in (self.stem(number, index) for index in range(len(self.schemes))):
-                names += [f"problems/{stem}.toml", f"papers/{stem}.csv"]
+                names += [f"problems/{stem}.toml", f"papers/{stem}.csv", f"papers/{stem}-test.csv"]
         return [self.folder / name for name in names]
 
     def record(self) -> str:
@@ -68,32 +72,42 @@ class Exam:
 def open_exam(folder: Path) -> Exam:
     path = folder / RECORD
     try:
-        record = tomllib.loads(path.read_text("utf-8-sig"), parse_float=Fraction)
-        version = int(record["version"])
-        options = Options(**{key: record[key] for key in NOTATION})
-        schemes = tuple(
-            [_item(key, marks) for key, marks in table.items()]
-            for table in record["marks"].values()
-        )
-        exam = Exam(
-            folder, int(record["variants"]), record["seed"], record["format"], options, schemes
-        )
-    except OSError:
+        record = tomllib.loads(path.read_text("utf-8-sig"), parse_float=Decimal)
+        is_later = record["version"] > FORMAT_VERSION
+        exam = None if is_later else _recorded(folder, record)
+    except (FileNotFoundError, NotADirectoryError):
         why = f"this is not an exam folder: it has no {RECORD}"
         raise InputError(str(folder), why, "Name a folder that `symdiscrim exam` wrote.") from None
-    except (ValueError, TypeError, KeyError, AttributeError) as error:
-        why = f"the record is damaged ({error})"
-        raise InputError(str(path), why, "Undo the change, or set the exam again.") from None
-    if version > FORMAT_VERSION:
+    except OSError as error:
+        raise InputError(str(path), f"cannot be read ({error.strerror})") from None
+    except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError) as error:
+        cause = f"it has no key {error}" if isinstance(error, KeyError) else error
+        why = f"this is not a sound record of an exam ({cause})"
+        raise InputError(str(path), why, "Undo any change, or restore it from a copy.") from None
+    if exam is None:
         raise InputError(str(path), "a later release wrote it", "Upgrade symdiscrim.")
     return exam
 
 
-def _item(key: str, marks: Fraction) -> Item:
+def _recorded(folder: Path, record: Mapping[str, Any]) -> Exam:
+    if record["variants"] not in range(1, MOST_VARIANTS + 1) or record["format"] not in FORMATS:
+        raise ValueError("the number of variants or the format is impossible")
+    numbers = [str(index + 1) for index in range(max(len(record["marks"]), 1))]
+    if set(record["marks"]) != set(numbers):
+        raise ValueError("the tables of marks must be [marks.1], [marks.2] and so on")
+    schemes = tuple([_item(*entry) for entry in record["marks"][n].items()] for n in numbers)
+    options = Options(**{key: record[key] for key in NOTATION})
+    return Exam(folder, int(record["variants"]), record["seed"], record["format"], options, schemes)
+
+
+def _item(key: str, marks: Any) -> Item:
     answer, _, quantity = key.partition("/")
-    if answer not in ANSWERS or quantity not in QUANTITIES or Fraction(marks) < 0:
-        raise ValueError(f'"{key}" is no step, or its marks are negative')
-    return Item(answer, quantity, Fraction(marks))
+    if answer not in ANSWERS or quantity not in QUANTITIES:
+        raise ValueError(f'"{key}" is no step')
+    amount = Fraction(marks) if isinstance(marks, str) else marks
+    if not isinstance(amount, int | Decimal | Fraction) or not 0 <= amount <= MOST_MARKS:
+        raise ValueError(f'the marks of "{key}" are not a number from 0 to {MOST_MARKS}')
+    return Item(answer, quantity, Fraction(amount))
 
 
 def named_format(name: str) -> str:
@@ -112,15 +126,41 @@ def claim(folder: Path, force: bool) -> None:
         raise InputError(str(folder), "the folder already holds files", fix)
 
 
-def store(folder: Path, files: Mapping[str, str | bytes], inputs: Iterable[Path]) -> None:
-    """Write these files, and remove those of an earlier exam. Nothing else is touched."""
-    earlier = set(open_exam(folder).files()) if (folder / RECORD).exists() else set()
+def _earlier_files(folder: Path) -> set[Path]:
+    return set(open_exam(folder).files()) if (folder / RECORD).exists() else set()
+
+
+def check_room(exam: Exam, inputs: Iterable[Path]) -> None:
+    """Only the files of an earlier exam may be replaced, and no input among them."""
     sources = {path.resolve() for path in inputs}
-    for path in earlier | {folder / name for name in files}:
-        if path.exists() and (path not in earlier or path.resolve() in sources):
-            why = "this file is an input, or no exam wrote it"
+    is_record_an_input = (exam.folder / RECORD).resolve() in sources
+    earlier = set() if is_record_an_input else _earlier_files(exam.folder)
+    for path in filter(Path.exists, [*exam.files(), *sorted(earlier)]):
+        if path.resolve() in sources:
+            raise InputError(str(path), "this is an input file", "Choose another folder.")
+        if path not in earlier or path.is_dir():
+            why = "this is in the way, and no exam wrote it"
             raise InputError(str(path), why, "Move it, or choose another folder.")
-    for path in earlier:
-        path.unlink(missing_ok=True)
-    for name, content in files.items():
-        write_whole(folder / name, content)
+
+
+def store(folder: Path, files: Mapping[str, str | bytes]) -> None:
+    """Put these files in place of an earlier exam's. Nothing else is touched.
+
+    The earlier exam stands until all are written. Its files go before its record, and the new
+    record comes before its files, so that an interruption leaves no mixture of the two.
+    """
+    earlier = _earlier_files(folder) - {folder / RECORD}
+    try:
+        for name in files:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".part-", dir=folder) as waiting:
+            drafts = {name: Path(waiting, str(i)) for i, name in enumerate(files)}
+            for name, content in files.items():
+                drafts[name].write_bytes(content.encode() if isinstance(content, str) else content)
+            for path in earlier:
+                path.unlink(missing_ok=True)
+            for name in sorted(files, key=RECORD.__ne__):
+                drafts[name].replace(folder / name)
+    except OSError as error:
+        why = f"cannot be written ({error.strerror})"
+        raise InputError(str(folder), why, "Choose another place for the output.") from None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symdiscrim.core.derivation import Derivation, symbol
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Chain
-from symdiscrim.core.sheet import Quantity, Ref
+from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref
 from symdiscrim.reading.values.typed import nearest
 
 HALF = Fraction(1, 2)
@@ -20,6 +20,10 @@ class Item(NamedTuple):
     answer: str
     quantity: str
     marks: Fraction
+
+    @property
+    def is_answer(self) -> bool:
+        return QUANTITIES[self.quantity].answer == self.answer
 
 
 def worked_cells(d: Derivation) -> dict[Quantity, list[Ref]]:

@@ -13,17 +13,16 @@ from symdiscrim.core.steps import Document, say
 from symdiscrim.documents import Options, phrase, render
 from symdiscrim.exams import folder, workers
 from symdiscrim.exams.drafts import Draft, draft, finished, portable
-from symdiscrim.exams.folder import Exam
+from symdiscrim.exams.folder import MOST_VARIANTS, Exam
 from symdiscrim.exams.output import moodle, papers, tables
 from symdiscrim.exams.output.problem_file import toml
 from symdiscrim.exams.output.spreadsheet import spreadsheet
 from symdiscrim.exams.scheme import scheme
 from symdiscrim.exams.variants.fairness import Signature
 from symdiscrim.exams.variants.search import Search
+from symdiscrim.methods.stepwise.selection import all_variables
 from symdiscrim.reading.problem_file import read_problem, read_source
 from symdiscrim.solution import Source
-
-MOST_VARIANTS = 2000
 
 
 @dataclass(frozen=True)
@@ -63,11 +62,11 @@ def exam(
     searches = [_search(source, options, f"{seed}/{i}") for i, source in enumerate(sources)]
     schemes = tuple(scheme(each.sample.derivation, each.settings.marks) for each in searches)
     made = Exam(Path(output), int(n), seed, format, options, schemes)
+    folder.check_room(made, [path for search in searches for path in search.problem.sources])
     sheaves = _distinct_sheaves(made, searches)
     drafts = [item for sheaf in sheaves for item in sheaf.files.items()]
     files = {name: finished(d, format, options) for name, d in tracked(drafts, "Writing papers")}
-    inputs = [path for search in searches for path in search.problem.sources]
-    folder.store(made.folder, files | _shared_files(made, searches, sheaves), inputs)
+    folder.store(made.folder, files | _shared_files(made, searches, sheaves))
     return made
 
 
@@ -101,17 +100,16 @@ def _sheaf(made: Exam, searches: Sequence[Search], others: Sequence[Sheaf], numb
     questions, options = list(zip(variants, made.schemes, strict=True)), made.options
     stems = [made.stem(number, index) for index in range(len(variants))]
     data = [
-        None if s.is_by_hand else f"{stem}.csv" for s, stem in zip(searches, stems, strict=True)
+        tables.data_files(all_variables(variant.sheet).problem, stem, options)
+        for variant, stem in zip(variants, stems, strict=True)
     ]
     paper, solution = papers.paper(number, questions, data), papers.solution(number, questions)
     files = {
         f"papers/{made.stem(number)}{made.suffix}": draft(paper, made.format, options),
         f"solutions/{made.stem(number)}{made.suffix}": draft(solution, made.format, options),
     }
-    for variant, stem, table in zip(variants, stems, data, strict=True):
-        files[f"problems/{stem}.toml"] = toml(variant.source)
-        if table:
-            files[f"papers/{table}"] = tables.data(variant.sheet.problem, options)
+    files |= {f"problems/{s}.toml": toml(v.source) for s, v in zip(stems, variants, strict=True)}
+    files |= {f"papers/{name}": file.content for each in data for name, file in each.items()}
     answers = [row for i, v in enumerate(variants) for row in tables.answers(made, number, i, v)]
     quiz = [moodle.question(stem, *q, options) for stem, q in zip(stems, questions, strict=True)]
     return Sheaf(files, portable(paper), answers, quiz, [v.signature for v in variants])

@@ -2,12 +2,15 @@
 
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
+from symdiscrim.core.errors import InputError
 from symdiscrim.core.progress import tracked
 
 Job = TypeVar("Job")
@@ -26,12 +29,17 @@ def each(work: Callable[[Job], Result], jobs: Sequence[Job], description: str) -
     try:
         results = [pool.submit(_run, job) for job in jobs]
         yield from (result.result() for result in tracked(results, description))
+    except BrokenProcessPool:
+        why = "a process that shared the work was stopped, perhaps for want of memory"
+        raise InputError("", why, "Nothing was written. Try again.") from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def _start(work: Callable[[Any], Any]) -> None:
     _work.append(work)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

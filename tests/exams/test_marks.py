@@ -2,6 +2,7 @@
 
 import csv
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -52,6 +53,7 @@ SCRIPTS = {
     "=1+1.txt": (RIGHT.replace("m_B = 7", "m_B = 8"), 14.5),
     "unfinished.txt": (RIGHT.partition("Δ^2")[0], 5),
     "hedged.txt": (RIGHT.replace("So assign", "Assign to G1.\nOr rather, assign"), 14),
+    "headings.txt": (RIGHT.replace("Problem ", r"\noindent Problem No. "), 16),
     "v01 empty.txt": ("", 0),
     "irrelevant.txt": ("Variant 1\nProblem 1\n2 + 2 = 4\n", 0),
 }
@@ -119,6 +121,12 @@ def test_model_solutions_earn_full_marks_and_papers_none(lang, tmp_path):
         ("02_Tanaka", "", 2),
         ("20270102-Ivanova", "Вариант № 2", 2),
         ("student 1", "版　２", 2),
+        ("Ivanov", "2-й вариант", 2),
+        ("Ivanov", "Группа 1 вариант 2", 2),
+        ("Lee", r"\textbf{Variant} $2$", 2),
+        ("02_Lee", "% Homework template, version 1.3", 2),
+        ("02_Lee", "Matrix inversion 1", 2),
+        pytest.param("Lee", "%\n" * 70 + "\\begin{document}\nVariant 2", 2, id="long preamble"),
         ("student2", "", None),
         ("v01", "Variant 2", None),
         ("v03", "", None),
@@ -154,3 +162,79 @@ def test_a_title_about_rejection_is_no_decision(lang, tmp_path):
     exam = symdiscrim.exam(WORKED / "reject-option.toml", 1, tmp_path, lang=lang)
     result = symdiscrim.mark(tmp_path, tmp_path / "solutions").results["v01"]
     assert (result.marks, result.queries) == (sum(item.marks for item in exam.schemes[0]), [])
+
+
+@pytest.fixture
+def exam(marked, tmp_path):
+    return Path(shutil.copytree(marked.folder.parent, tmp_path / "exam"))
+
+
+def mark_one(exam, text):
+    (script := exam.parent / "script.txt").write_text(text, "utf-8")
+    return symdiscrim.mark(exam, script).results["script"]
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "marks", "reason"),
+    [
+        ("Problem 3", "Last question", 13, "“Problem 3”"),
+        ("m_B", "Problem 2 was harder.\nm_B", 14.5, "back to problem 2"),
+    ],
+)
+def test_work_under_the_wrong_heading_is_pending(exam, old, new, marks, reason):
+    result = mark_one(exam, RIGHT.replace(old, new))
+    assert (result.marks, result.marks + result.pending) == (marks, 16)
+    assert reason in result.queries[0].reason
+
+
+def test_the_record_may_be_reordered_and_its_marks_changed(exam):
+    head, *tables = (exam / "exam.toml").read_text().split("\n[")
+    backwards = [[name, *lines[::-1]] for name, *lines in map(str.splitlines, tables[::-1])]
+    (exam / "exam.toml").write_text("\n[".join([head, *map("\n".join, backwards)]))
+    edit(exam / "exam.toml", '"means/mean" = 3.0', '"means/mean" = 5')
+    assert mark_one(exam, SCRIPTS["no working.txt"][0]).marks == 18
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[marks.2]", "[marks.4]", "and so on"),
+        ("= 3.0", '= "1/0"', "not a sound record"),
+        ("= 3.0", "= -1", "from 0 to 1000"),
+        ("means/mean", "means/meen", "is no step"),
+        ('"md"', '"odt"', "format"),
+        ("variants = 1\n", "", "no key 'variants'"),
+        ("version = 1\nvariants = 1", "version = 2", "later release"),
+    ],
+)
+def test_a_damaged_record_is_refused(exam, old, new, message):
+    edit(exam / "exam.toml", old, new)
+    with pytest.raises(symdiscrim.InputError, match=message):
+        mark_one(exam, RIGHT)
+
+
+def test_a_lost_problem_file_is_named(exam):
+    (exam / "problems" / "v01-2.toml").unlink()
+    result = mark_one(exam, RIGHT)
+    assert result.marks is None and "v01-2.toml" in result.queries[0].reason
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="links, and names that differ in case")
+def test_every_file_has_a_row_and_feedback_of_its_own(exam, tmp_path):
+    (scripts := tmp_path / "scripts").mkdir()
+    for name in ("A.md", "a.md", "a (2).md", "J. Smith", "Lee_01.md", "Lee_01.pdf"):
+        text = RIGHT.removeprefix("Variant 1") if "Lee" in name else RIGHT
+        (scripts / name).write_text(text, "utf-8")
+    (scripts / "link.md").symlink_to("gone")
+    marks = symdiscrim.mark(exam, scripts)
+    assert {name: result.marks for name, result in marks.results.items()} == {
+        **dict.fromkeys(["A", "a", "a (2)", "J. Smith", "Lee_01.md"], 16),
+        **dict.fromkeys(["Lee_01.pdf", "link"]),
+    }
+    assert len(list((marks.folder / "feedback").iterdir())) == 5

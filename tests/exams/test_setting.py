@@ -1,4 +1,5 @@
 import csv
+import errno
 import tomllib
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 import sympy as sp
 
 import symdiscrim
+from symdiscrim.exams.variants.fairness import Signature
 
 WORKED = Path(__file__).parents[2] / "worked_problems"
 BAYES = {
@@ -118,6 +120,41 @@ def test_fixed_entries_ranges_and_the_story(tmp_path):
         assert problem["story"] == f"A is centred at {x}, with prior 2/3 {{sic}}."
 
 
+def test_what_a_paper_cannot_list_is_in_files_beside_it(tmp_path):
+    rows = np.random.default_rng(0).integers(0, 50, (2, 20, 2)).tolist()
+    classes = {k: {"rows": r[:4], "test_rows": r[4:]} for k, r in zip("AB", rows, strict=True)}
+    paper = [
+        {"classes": classes, "ask": ["test_error"]},
+        BAYES | {"points": rows[0] + rows[1], "ask": ["distances"]},
+    ]
+    tested, pointed = problems(symdiscrim.exam(paper, 1, tmp_path).folder)
+    held_out = [[*row, k] for k, group in tested["classes"].items() for row in group["test_rows"]]
+    expected = {"v01-1-test.csv": held_out, "v01-2.csv": [[*x, ""] for x in pointed["points"]]}
+    for name, wanted in expected.items():
+        _, *found = csv.reader((tmp_path / "papers" / name).read_text("utf-8-sig").splitlines())
+        assert found == [list(map(str, row)) for row in wanted] and len(found) > 30
+        assert name in (tmp_path / "papers" / "v01.tex").read_text()
+
+
+def test_a_table_too_large_to_be_marked_is_refused(tmp_path):
+    first, second = np.random.default_rng(0).integers(0, 50, (2, 20_000, 4))
+    problem = {"classes": {"A": {"rows": first}, "B": {"rows": second}}, "ask": ["means"]}
+    with pytest.raises(symdiscrim.InputError, match="fewer rows"):
+        symdiscrim.exam(problem, 1, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("numbers", "must_differ", "differs"),
+    [((1, 5, 6), 2, True), ((1, 2, 6), 2, False), ((1, 2, 6), 1, True), ((1, 2, 3.01), 1, False)],
+)
+def test_answers_differ_if_enough_do_to_three_digits(numbers, must_differ, differs):
+    mine, other = (
+        {name: [{(): x}] for name, x in zip("abc", each, strict=True)}
+        for each in (numbers, (1, 2, 3))
+    )
+    assert Signature(mine, must_differ).differs_from([Signature(other, 1)]) is differs
+
+
 def test_a_large_table_is_sampled(tmp_path):
     rows = np.random.default_rng(0).integers(0, 50, (2, 20, 2)).tolist()
     classes = {"A": {"rows": rows[0]}, "B": {"rows": rows[1]}}
@@ -161,6 +198,43 @@ def test_work_in_the_folder_is_kept(tmp_path):
         symdiscrim.exam(BAYES, 1, tmp_path)
     symdiscrim.exam(BAYES, 1, tmp_path, force=True)
     assert sorted(p.name for p in (tmp_path / "papers").iterdir()) == ["notes.txt", "v01.tex"]
+
+
+def test_a_full_disk_leaves_the_earlier_exam(tmp_path, monkeypatch):
+    before, write = contents(symdiscrim.exam(BAYES, 1, tmp_path).folder), Path.write_bytes
+
+    def write_until_full(path, content):
+        if b"<quiz>" in content:
+            raise OSError(errno.ENOSPC, "No space left")
+        write(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", write_until_full)
+    with pytest.raises(symdiscrim.InputError, match="No space left"):
+        symdiscrim.exam(BAYES, 1, tmp_path, seed=1, force=True)
+    assert contents(tmp_path) == before
+
+
+def test_an_interrupted_exam_can_be_set_again(tmp_path, monkeypatch):
+    move = Path.replace
+
+    def move_until_interrupted(path, target):
+        if target.parent.name == "problems":
+            raise KeyboardInterrupt
+        move(path, target)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", move_until_interrupted)
+        symdiscrim.exam(BAYES, 1, tmp_path)
+    assert len(problems(symdiscrim.exam(BAYES, 2, tmp_path, force=True).folder)) == 2
+
+
+@pytest.mark.parametrize("name", ["exam.toml", "problems/v01.toml"])
+def test_force_spares_the_problem_file(name, tmp_path):
+    (path := tmp_path / name).parent.mkdir(exist_ok=True)
+    path.write_text("separation = 4")
+    with pytest.raises(symdiscrim.InputError, match="input file"):
+        symdiscrim.exam(path, 1, tmp_path, force=True)
+    assert set(contents(tmp_path).values()) == {b"separation = 4"}
 
 
 def test_force_spares_files_that_no_exam_wrote(tmp_path):

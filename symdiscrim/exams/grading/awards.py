@@ -7,6 +7,7 @@ from fractions import Fraction
 from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref
 from symdiscrim.exams.scheme import Item
 from symdiscrim.marking import Entry, Report, Verdict
+from symdiscrim.methods.catalogue import ANSWERS
 
 
 @dataclass(frozen=True)
@@ -22,28 +23,30 @@ def awards(
     report: Report, items: Sequence[Item], worked: dict[Quantity, list[Ref]], is_open: bool
 ) -> list[Award]:
     """`worked` holds the model solution's cells. With `is_open`, what is missing is pending."""
-    cells = {item: _cells(report, item, worked) for item in items}
-    credit = _credit(report, [ref for refs in cells.values() for ref in refs])
+    every = (*items, *map(_answer_of, items))
+    credit = _credit(report, [ref for item in every for ref in _cells(report, item, worked)])
 
     def share(item: Item, verdict: bool | None) -> Fraction:
-        found = [credit.get(ref) is verdict for ref in cells[item]]
+        found = [credit.get(ref) is verdict for ref in _cells(report, item, worked)]
         return Fraction(sum(found), len(found)) if found else Fraction(verdict is None)
 
-    finals = {item.answer: item for item in items}  # an answer comes after its steps
-    made = []
-    for item in items:
-        final = finals[item.answer]
-        implied = share(item, None) * share(final, True) if item != final else Fraction()
-        pending = (share(item, None) - implied) * is_open
-        made.append(Award(item, item.marks * (share(item, True) + implied), item.marks * pending))
-    return made
+    def award(item: Item) -> Award:
+        """A step that is left out is implied, as far as its answer is right."""
+        unstated = share(item, None)
+        implied = 0 if item.is_answer else unstated * share(_answer_of(item), True)
+        pending = (unstated - implied) * is_open
+        return Award(item, item.marks * (share(item, True) + implied), item.marks * pending)
+
+    return list(map(award, items))
+
+
+def _answer_of(item: Item) -> Item:
+    return item._replace(quantity=ANSWERS[item.answer].name)
 
 
 def _cells(report: Report, item: Item, worked: dict[Quantity, list[Ref]]) -> list[Ref]:
     quantity = QUANTITIES[item.quantity]
-    if quantity.answer == item.answer:
-        return report.key.sheet.refs(quantity)
-    return worked.get(quantity, [])
+    return report.key.sheet.refs(quantity) if item.is_answer else worked.get(quantity, [])
 
 
 def hedged(report: Report) -> dict[Ref, Entry]:

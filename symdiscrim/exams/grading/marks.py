@@ -5,20 +5,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
 from itertools import count
 from os import PathLike
 from pathlib import Path
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.files import write_whole
+from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import QUANTITIES
 from symdiscrim.core.steps import say
 from symdiscrim.documents import phrase
 from symdiscrim.exams import workers
 from symdiscrim.exams.drafts import Draft, finished
 from symdiscrim.exams.folder import Exam, claim, named_format, open_exam
-from symdiscrim.exams.grading.script_marks import Result, mark_script
+from symdiscrim.exams.grading.script_marks import Examiner, Result
 from symdiscrim.exams.grading.scripts import script_files
 from symdiscrim.exams.output.spreadsheet import Number, spreadsheet
 from symdiscrim.exams.scheme import plain, total
@@ -60,12 +60,12 @@ def mark(
         raise InputError(
             str(folder), "the scripts lie in this folder", "Choose another for output."
         )
-    results = workers.each(partial(mark_script, made), list(files.items()), "Marking scripts")
+    results = workers.each(Examiner(made).mark, list(files.items()), "Marking scripts")
     marks = Marks(folder, {result.student: result for result in results})
     tables = {"marks": _marks(made, marks), "slips": _slips(made, marks), "review": _review(marks)}
     for name, rows in tables.items():
         write_whole(folder / f"{name}.csv", spreadsheet(rows, made.options))
-    for name, result in _file_names(marks):
+    for name, result in tracked(list(_file_names(marks)), "Writing feedback"):
         _write_feedback(made, folder / "feedback" / name, result.feedback)
     return marks
 
@@ -85,12 +85,15 @@ def _unused(folder: Path) -> Path:
 
 
 def _file_names(marks: Marks) -> Iterator[tuple[str, Result]]:
-    used: Counter[str] = Counter()
+    """Distinct even where a file system ignores case."""
+    used: set[str] = set()
     for student, result in marks.results.items():
-        name = re.sub(r"[/\\]", "_", student).encode()[:LONGEST_NAME].decode(errors="ignore")
-        used[name.lower()] += 1
+        stem = re.sub(r"[/\\]", "_", student).encode()[:LONGEST_NAME].decode(errors="ignore")
+        names = (stem if n == 1 else f"{stem} ({n})" for n in count(1))
         if result.awards:
-            yield (name if used[name.lower()] == 1 else f"{name} ({used[name.lower()]})"), result
+            name = next(name for name in names if name.lower() not in used)
+            used.add(name.lower())
+            yield name, result
 
 
 def _number(marks: Fraction | None) -> str:

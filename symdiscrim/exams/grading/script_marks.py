@@ -4,21 +4,25 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.sheet import Quantity, Ref, Sheet
+from symdiscrim.core.sheet import Quantity, Ref
 from symdiscrim.core.steps import Document, Inline, Part, Step, Table, say
 from symdiscrim.documents import Options, phrase
 from symdiscrim.exams.drafts import Draft, draft
 from symdiscrim.exams.folder import Exam
 from symdiscrim.exams.grading.awards import Award, awards, hedged
-from symdiscrim.exams.grading.scripts import is_heading, sections, variant_of
+from symdiscrim.exams.grading.scripts import Section, is_heading, sections, variant_of
 from symdiscrim.exams.output.papers import item_name, written_marks
 from symdiscrim.exams.scheme import total, worked_cells
 from symdiscrim.marking import Key, Report, Verdict, mark, read_work
 from symdiscrim.reading.problem_file import read_problem
 from symdiscrim.solution import Solution
+
+MOST_MODELS_KEPT = 16
 
 
 @dataclass(frozen=True)
@@ -43,45 +47,85 @@ class Result:
 
     @property
     def marks(self) -> Fraction | None:
-        return (
-            sum((a.marks for each in self.awards for a in each), Fraction())
-            if self.awards
-            else None
-        )
+        given = sum((award.marks for each in self.awards for award in each), Fraction())
+        return given if self.awards else None
 
     @property
     def pending(self) -> Fraction:
         return sum((award.pending for each in self.awards for award in each), Fraction())
 
 
-def mark_script(exam: Exam, script: tuple[str, Path]) -> Result:
-    """Whatever goes wrong with one script becomes a query, so that the others are marked."""
-    student, path = script
+class _Model(NamedTuple):
+    """The key to a problem, and the cells that its model solution derives."""
+
+    key: Key
+    worked: dict[Quantity, list[Ref]]
+
+
+class Examiner:
+    """Marks the scripts of one exam. What it works out for a variant serves the next script too."""
+
+    def __init__(self, exam: Exam) -> None:
+        self.exam = exam
+        self._models = lru_cache(MOST_MODELS_KEPT)(self._read_models)
+
+    def mark(self, script: tuple[str, Path]) -> Result:
+        """Whatever goes wrong with one script becomes a query, so that the others are marked."""
+        student, path = script
+        try:
+            text = read_work(path)
+            number = variant_of(student.removesuffix(path.suffix), text, self.exam.count)
+            return self._marked(student, number, text)
+        except InputError as error:
+            return Result(student, queries=[Query(0, "", f"{error.why}. {error.fix}".strip())])
+        except Exception as error:
+            return Result(student, queries=[Query(0, "", f"it could not be marked ({error!r})")])
+
+    def _read_models(self, number: int) -> list[_Model]:
+        return [_model(self.exam.problem(number, i)) for i in range(len(self.exam.schemes))]
+
+    def _marked(self, student: str, number: int, text: str) -> Result:
+        exam, options = self.exam, self.exam.options
+        models = self._models(number)
+        found = sections(text, len(models), phrase(say("exam.scheme_title"), options))
+        reports = [mark(model.key, each.work) for model, each in zip(models, found, strict=True)]
+        strays = list(_strays(found, reports, options))
+        earned, parts, queries = [], [], [*strays]
+        for i, (model, report) in enumerate(zip(models, reports, strict=True)):
+            queries += (doubts := list(_doubts(report, found[i].work, options)))
+            earned.append(awards(report, exam.schemes[i], model.worked, bool(doubts or strays)))
+            parts += [_marks_part(i, model, earned[-1]), *report.document.parts]
+        slips = frozenset(slip for report in reports for e in report.entries for slip in e.slips)
+        if text.strip() and not queries and not any(a.marks for each in earned for a in each):
+            queries.append(Query(0, "", phrase(say("exam.no_marks"), options)))
+        title = say("exam.feedback", student=student, number=number)
+        feedback = draft(Document(title, tuple(parts)), exam.format, options)
+        return Result(student, number, earned, slips, queries, feedback)
+
+
+def _model(path: Path) -> _Model:
     try:
-        return _marked(exam, student, read_work(path))
+        solution = Solution(problem := read_problem(path), Options())
     except InputError as error:
-        return Result(student, queries=[Query(0, "", f"{error.why}. {error.fix}".strip())])
-    except Exception as error:
-        return Result(student, queries=[Query(0, "", f"it could not be marked ({error!r})")])
+        why = f"the exam's file {path} cannot be used: {error.why}"
+        raise InputError("", why, "Undo any change, or restore it from a copy.") from None
+    return _Model(Key(problem, solution.sheet), worked_cells(solution.derivation))
 
 
-def _marked(exam: Exam, student: str, text: str) -> Result:
-    number, options = variant_of(student, text, exam.count), exam.options
-    reports, earned, parts, queries = [], [], [], []
-    works = sections(text, len(exam.schemes), phrase(say("exam.scheme_title"), options))
-    for index, work in enumerate(works):
-        model = Solution(problem := read_problem(exam.problem(number, index)), options)
-        reports.append(report := mark(Key(problem, model.sheet), work))
-        queries += (doubts := list(_doubts(report, work, options)))
-        worked = worked_cells(model.derivation)
-        earned.append(awards(report, exam.schemes[index], worked, is_open=bool(doubts)))
-        parts += [_marks_part(index, model.sheet, worked, earned[-1]), *report.document.parts]
-    slips = frozenset(slip for report in reports for e in report.entries for slip in e.slips)
-    if text.strip() and not queries and not any(a.marks for each in earned for a in each):
-        queries.append(Query(0, "", phrase(say("exam.no_marks"), options)))
-    title = say("exam.feedback", student=student, number=number)
-    feedback = draft(Document(title, tuple(parts)), exam.format, options)
-    return Result(student, number, earned, slips, queries, feedback)
+def _strays(
+    found: Sequence[Section], reports: Sequence[Report], options: Options
+) -> Iterator[Query]:
+    """Signs that work on one problem was taken for work on another."""
+    for number, section in enumerate(found, 1):
+        for line, source in list(section.starts.items())[1:]:
+            yield Query(line, source, phrase(say("exam.heading_again", number=number), options))
+        if number > 1 and not section.starts and any(map(_has_loose_ends, found, reports)):
+            yield Query(0, "", phrase(say("exam.no_heading", number=number), options))
+
+
+def _has_loose_ends(section: Section, report: Report) -> bool:
+    is_right = all(entry.verdict.is_right for entry in report.entries)
+    return not is_right or bool(_unplaced(report, section.work))
 
 
 def _doubts(report: Report, work: str, options: Options) -> Iterator[Query]:
@@ -109,10 +153,9 @@ def _unplaced(report: Report, work: str) -> dict[int, str]:
     }
 
 
-def _marks_part(
-    index: int, s: Sheet, worked: dict[Quantity, list[Ref]], earned: Sequence[Award]
-) -> Part:
-    lines = [(item_name(s, a.item, worked), a.marks, a.item.marks) for a in earned]
+def _marks_part(index: int, model: _Model, earned: Sequence[Award]) -> Part:
+    s = model.key.sheet
+    lines = [(item_name(s, a.item, model.worked), a.marks, a.item.marks) for a in earned]
     given, most = sum((a.marks for a in earned), Fraction()), total([a.item for a in earned])
     rows: list[tuple[Inline, ...]] = [
         (name, written_marks(marks), written_marks(out_of))

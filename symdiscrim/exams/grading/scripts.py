@@ -3,37 +3,66 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from symdiscrim.core.errors import InputError
 
-VARIANT = r"(?:variant|version|вариант|版|卷号)[\s_:#№.~-]*(?:no\.?\s*)?v?(\d{1,5})"
-IN_NAME = rf"{VARIANT}|(?<![^\W_])v(?:ar)?[_-]?(\d{{1,5}})(?![^\W_])"
+NUMBER = r"[\s_:#№.~*${}-]*(?:no\.?\s*)?v?(\d{1,5})"
+# Not "inversion 2×2" or "инвариант 2", nor a template's "version 1.3".
+WORD = r"(?<![a-zа-я])(?:variant|вариант|version(?!\W*\d+\.\d))|版|卷号"
+VARIANT = rf"(?m)(?:{WORD}){NUMBER}|^[ #*]*(\d{{1,4}})(?:-?й)? +вариант[ .*]*$"
+IN_NAME = (
+    rf"(?:variant|version|вариант|版|卷号){NUMBER}|(?<![^\W_])v(?:ar)?[_-]?(\d{{1,5}})(?![^\W_])"
+)
 BARE_IN_NAME = r"^(\d{1,4})(?=$|[\s_-]+\D)|(?<=\D)[\s_-](\d{1,4})$"
 HEADING = re.compile(
-    r"(?:[\s#*_{\[(【]|\\[a-z]+\*?\{)*(?:(?:problem|задача|問題|问题)[\s~№]*(\d+)|第\s*(\d+)\s*[题問])"
+    r"(?:[\s#*_{\[(【]|\\[a-z]+\b)*"
+    r"(?:(?:problem|задача|問題|问题)(?:[\s~№#]|no\.)*(\d+)|第\s*(\d+)\s*[题問])"
 )
 LINES_SEARCHED = 60
 
 
 def script_files(paths: Iterable[Path]) -> dict[str, Path]:
-    """By student: the file's name without its suffix, after any folders that it lies in."""
-    found: dict[str, Path] = {}
-    for path in paths:
-        if not path.exists():
-            raise InputError(str(path), "there is no such file or folder", "Check the name.")
-        base = path if path.is_dir() else path.parent
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            inside = file.relative_to(base)
-            if file.is_file() and not any(part.startswith((".", "~$")) for part in inside.parts):
-                names = list(map(_legible, (inside.with_suffix(""), inside, file)))
-                found[next((name for name in names if name not in found), names[-1])] = file
-    if not found:
+    """By student: the file's name without its suffix, after any folders that it lies in.
+
+    Files that would share a name keep their suffixes, or else their whole paths.
+    """
+    within = {file: inside for path in paths for file, inside in _files(path)}
+    if not within:
         raise InputError("scripts", "no script was found", "Name the folder that holds them.")
-    return found
+    names = {
+        file: [_legible(name) for name in (_without_suffix(inside), inside, file)]
+        for file, inside in within.items()
+    }
+    uses = Counter(name for choices in names.values() for name in set(choices))
+    return {
+        next((name for name in choices if uses[name] == 1), choices[-1]): file
+        for file, choices in names.items()
+    }
+
+
+def _files(path: Path) -> Iterator[tuple[Path, Path]]:
+    """Each with its place in the folder. A broken link counts, so that the teacher hears of it."""
+    if not path.exists():
+        raise InputError(str(path), "there is no such file or folder", "Check the name.")
+    if not path.is_dir():
+        yield path, Path(path.name)
+        return
+    for file in sorted(path.rglob("*")):
+        inside = file.relative_to(path)
+        is_hidden = any(part.startswith((".", "~$")) for part in inside.parts)
+        if not is_hidden and (file.is_file() or not file.exists()):
+            yield file, inside
+
+
+def _without_suffix(path: Path) -> Path:
+    """What follows the stop in "J. Smith" is no suffix."""
+    return path if " " in path.suffix else path.with_suffix("")
 
 
 def _legible(path: Path) -> str:
@@ -49,9 +78,14 @@ def _numbers(pattern: str, text: str) -> set[int]:
     return {int(match[match.lastindex or 0]) for match in re.finditer(pattern, _folded(text))}
 
 
+def _preamble_length(lines: list[str]) -> int:
+    return next((i + 1 for i, line in enumerate(lines) if r"\begin{document}" in line), 0)
+
+
 def variant_of(student: str, text: str, count: int) -> int:
     """From the script's line and its name, which must agree; else a bare number in the name."""
-    opening = "\n".join(text.splitlines()[:LINES_SEARCHED])
+    lines = text.splitlines()
+    opening = "\n".join(lines[: _preamble_length(lines) + LINES_SEARCHED])
     stated = _numbers(VARIANT, opening) | _numbers(IN_NAME, student)
     numbers = stated or _numbers(BARE_IN_NAME, student.rpartition("/")[2])
     fix = 'Put a line such as "Variant 7" at its top, or v07 in its name.'
@@ -74,24 +108,30 @@ def is_heading(line: str) -> bool:
     )
 
 
-def sections(text: str, count: int, scheme_title: str) -> list[str]:
-    """The work on each problem. Other lines are blanked, so that line numbers hold.
+class Section(NamedTuple):
+    """The work on one problem, with other lines blanked so that line numbers hold."""
 
-    A model solution may be handed in as a test. Its marking scheme is not work.
-    """
+    work: str
+    starts: dict[int, str]  # the headings at which the script turns to it, by line
+
+
+def sections(text: str, count: int, scheme_title: str) -> list[Section]:
+    """A model solution may be handed in as a test. Its marking scheme is not work."""
     lines = text.splitlines()
-    start = next((i + 1 for i, line in enumerate(lines) if r"\begin{document}" in line), 0)
-    owners = list(accumulate(lines, partial(_owner, count, scheme_title), initial=0))[1:]
+    preamble = _preamble_length(lines)
+    before = list(accumulate(lines, partial(_owner, count, scheme_title), initial=0))
+    owners = before[1:]
     if count > 1 and text.strip() and not any(owners):
         why = "it does not say where each problem begins"
         raise InputError("", why, 'Put a line such as "Problem 2" before each.')
-    pairs = list(enumerate(zip(lines, owners, strict=True)))
-    return [
-        "\n".join(
-            line if i < start or (owner or 1) == problem else "" for i, (line, owner) in pairs
-        )
-        for problem in range(1, count + 1)
-    ]
+
+    def section(problem: int) -> Section:
+        own = [i < preamble or (owner or 1) == problem for i, owner in enumerate(owners)]
+        kept = (line * is_own for line, is_own in zip(lines, own, strict=True))
+        starts = {i + 1: x for i, x in enumerate(lines) if owners[i] == problem != before[i]}
+        return Section("\n".join(kept), starts)
+
+    return [section(problem) for problem in range(1, count + 1)]
 
 
 def _owner(count: int, scheme_title: str, before: int, line: str) -> int:

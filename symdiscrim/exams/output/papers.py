@@ -1,6 +1,6 @@
 """The question paper of a variant, and its model solution with the marking scheme."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -15,6 +15,7 @@ from symdiscrim.core.numerals import rounded
 from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref, Sheet
 from symdiscrim.core.steps import Document, Inline, Part, Step, Table, say
 from symdiscrim.core.symbols import Phi, Quantile
+from symdiscrim.exams.output.tables import DataFile
 from symdiscrim.exams.scheme import Item, plain, total, worked_cells
 from symdiscrim.exams.variants.variant import Variant
 from symdiscrim.exams.wrong_answers import Outcome
@@ -37,13 +38,15 @@ def _heading(index: int, variant: Variant) -> Inline:
     return say("exam.problem_titled" if title else "exam.problem", number=index + 1, title=title)
 
 
-def paper(number: int, questions: Sequence[Question], tables: Sequence[str | None]) -> Document:
-    """`tables` names the data file of each problem that has one."""
+def paper(
+    number: int, questions: Sequence[Question], data: Sequence[Mapping[str, DataFile]]
+) -> Document:
+    """`data` holds the data files of each problem."""
     key = "exam.instructions" if len(questions) == 1 else "exam.instructions_several"
     parts = [Part(say("exam.name"), (Step(say(key, number=number)),), numbered=False)]
-    for index, ((variant, items), table) in enumerate(zip(questions, tables, strict=True)):
-        data = [Step(say("exam.data", file=table))] if table else []
-        steps = (*givens(variant), *data, *_questions(items))
+    for index, ((variant, items), files) in enumerate(zip(questions, data, strict=True)):
+        named = [Step(say(file.message, file=name)) for name, file in files.items()]
+        steps = (*givens(variant), *named, *_questions(items))
         parts.append(Part(_heading(index, variant), steps, numbered=False))
     if any(_needs_phi(variant) for variant, _ in questions):
         parts.append(_phi_table())
@@ -89,10 +92,11 @@ def solution(number: int, questions: Sequence[Question]) -> Document:
 
 def item_name(s: Sheet, item: Item, worked: dict[Quantity, list[Ref]]) -> Inline:
     """An answer in words, or a step by its symbols."""
-    quantity = QUANTITIES[item.quantity]
-    if quantity.answer == item.answer:
+    if item.is_answer:
         return say("exam.item", name=say(f"ask.{item.answer}"))
-    return tuple(dict.fromkeys(symbol(s, ref) for ref in worked.get(quantity, [])[:3]))
+    return tuple(
+        dict.fromkeys(symbol(s, ref) for ref in worked.get(QUANTITIES[item.quantity], [])[:3])
+    )
 
 
 def _scheme(variant: Variant, items: Sequence[Item]) -> Part:

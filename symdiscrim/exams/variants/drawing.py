@@ -30,7 +30,7 @@ def is_for_computer(problem: Problem) -> bool:
 def ways(s: Sheet, asked: Sequence[Quantity]) -> list[Way]:
     problem = s.problem
     if is_for_computer(problem):
-        return [_sampled]
+        return [sampled]
     if problem.dimension == 0:
         return [with_new_terms]
     fresh: list[Way] = []
@@ -53,7 +53,7 @@ def _built(original: Sheet, has_axes: bool, dice: Dice, problem: Problem) -> Pro
     return with_new_places(dice, original, problem, has_axes) if has_means(original) else problem
 
 
-def _sampled(dice: Dice, problem: Problem) -> Problem:
+def sampled(dice: Dice, problem: Problem) -> Problem:
     """Most of the rows of each class, chosen at random."""
     groups = []
     for group in with_new_terms(dice, problem).groups:

@@ -13,11 +13,11 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.documents import Options
-from symdiscrim.exams.output.problem_file import as_source
+from symdiscrim.exams.output.problem_file import as_source, toml
 from symdiscrim.exams.settings import read_settings
 from symdiscrim.exams.variants import fairness
 from symdiscrim.exams.variants.dice import Dice
-from symdiscrim.exams.variants.drawing import Way, is_for_computer, ways
+from symdiscrim.exams.variants.drawing import Way, is_for_computer, sampled, ways
 from symdiscrim.exams.variants.fairness import Shape, Signature, Unfair, demand
 from symdiscrim.exams.variants.story import check_story, told
 from symdiscrim.exams.variants.variant import Variant
@@ -25,6 +25,7 @@ from symdiscrim.exams.wrong_answers import Outcome, outcomes
 from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.rules.decisions import decision
 from symdiscrim.methods.stepwise.selection import all_variables
+from symdiscrim.reading import limits
 from symdiscrim.reading.problem_file import read_problem
 
 TRIAL_DRAWS, TRIALS = 120, 7  # to learn what this problem allows
@@ -42,9 +43,11 @@ class Search:
         self.source, self.problem, self.options, self.seed = source, problem, options, seed
         self.settings = read_settings(source.get("exam", {}), problem)
         check_story(self.settings, problem)
+        self.is_by_hand = not is_for_computer(problem)
         self.original, solved = Sheet(problem), open_sheet(problem)
         self.asked = [q for q in asked(solved) if solved.refs(q)]
-        self.is_by_hand = not is_for_computer(problem)
+        if not self.is_by_hand:
+            self._check_size()
         self._sheets: dict[str, Sheet] = {}
         self.way, trials = self._first_way(fairness.shape(solved, self.asked))
         self.sample = trials[0]
@@ -63,6 +66,14 @@ class Search:
                     if reach or tried >= DRAWS_FOR_A_VERDICT or self._decides(draw, verdict):
                         return self._passed(draw, others, reach)
         raise self._too_few(len(others), failures)
+
+    def _check_size(self) -> None:
+        """Marking reads a variant from its problem file, which must stay within the limits."""
+        drawn = sampled(Dice(self.seed, self.settings, 0), self.problem)
+        is_few = drawn.size * drawn.dimension <= limits.MOST_NUMBERS
+        if not is_few or len(toml(self._keys(drawn)).encode()) > 0.95 * limits.LARGEST_FILE:
+            why = f"a variant's rows do not fit in a problem file of {limits.LARGEST_FILE:,} bytes"
+            raise InputError("data", why, "Set the exam on fewer rows or variables.")
 
     def _decides(self, draw: Variant, label: str) -> bool:
         """Each class should be the answer as often as any other, so that guessing does not pay."""
@@ -98,14 +109,16 @@ class Search:
 
     def _sound(self, drawn: Problem) -> Variant:
         """The draw as read back from its file, if its classes are fit for a question."""
-        drawn = replace(drawn, story=told(self.settings, drawn, self.options))
-        source = as_source(drawn, self.source, [q.answer or "" for q in self.asked])
-        s = self._sheet(source)
+        s = self._sheet(source := self._keys(drawn))
         fairness.check_ranges(all_variables(s).problem, self.settings)
         if self.is_by_hand:
             fairness.check_separation(all_variables(s), self.original)
         fairness.check_classes_differ(s.problem)
         return Variant(source, s, self.asked)
+
+    def _keys(self, drawn: Problem) -> dict[str, Any]:
+        drawn = replace(drawn, story=told(self.settings, drawn, self.options))
+        return as_source(drawn, self.source, [q.answer or "" for q in self.asked])
 
     def _sheet(self, source: Mapping[str, Any]) -> Sheet:
         """Where few numbers are possible, the same draws come up again and again."""
