@@ -119,7 +119,7 @@ def test_bounds_hold_the_exact_distance_under_a_nearly_singular_metric(seed):
         return sp.Matrix(random.integers(-(10**9), 10**9, shape).tolist()) / 999_983
 
     thin, centre = draw(4, 1), draw(4, 1) * 10**seed
-    metric = (thin * thin.T + sp.eye(4) / 10**6).inv()
+    metric = (thin * thin.T + sp.eye(4) / 10**6).inv().as_immutable()
     gaps = [thin * sp.Rational(i, 7) + draw(4, 1) / 10**i for i in range(12)]
     points = as_floats(sp.Matrix.hstack(*[centre + gap for gap in gaps])).T
     bounds = squared_distances(points, as_floats(centre)[:, 0], whitener(metric))

@@ -1,5 +1,6 @@
 """Fifty digits, for values whose closed form nobody could read and SymPy could not handle."""
 
+from functools import lru_cache
 from typing import Any
 
 import flint
@@ -32,6 +33,7 @@ def chopped(value: sp.Expr) -> sp.Expr:
     return sp.S.Zero if value.is_Float and abs(value) < NEGLIGIBLE else value
 
 
+@lru_cache(maxsize=64)
 def as_fractions(matrix: Matrix, digits: int = 2 * DIGITS) -> Matrix:
     if is_rational(matrix):
         return matrix

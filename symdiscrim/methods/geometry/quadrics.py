@@ -73,7 +73,13 @@ class Quadric:
     @classmethod
     def of(cls, s: Sheet, polynomial: sp.Expr) -> Quadric:
         xs, found, zero = coordinates(s), coefficients(polynomial), sp.S.Zero
-        square = [[found.get(x * y, zero) / (1 if x == y else 2) for y in xs] for x in xs]
+        place, square = {x: j for j, x in enumerate(xs)}, [[zero] * len(xs) for _ in xs]
+        for monomial, c in found.items():
+            if monomial.is_Pow:
+                square[place[monomial.base]][place[monomial.base]] = c
+            elif monomial.is_Mul:
+                i, j = map(place.__getitem__, monomial.args)
+                square[i][j] = square[j][i] = c / 2
         return cls(from_rows(square), vector(found.get(x, zero) for x in xs), found.get(1, zero))
 
     @property

@@ -1,19 +1,20 @@
 """Why a covariance has no inverse, in terms of the variables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from math import gcd
+from typing import Any
 
 import sympy as sp
+from flint import fmpq_mat, fmpz_mat
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.matrices import (
     Matrix,
-    from_domain,
+    flat,
     in_domain,
     is_rational,
     null_space,
-    primitive,
-    vector,
 )
 from symdiscrim.core.numerals import is_readable, terminating
 from symdiscrim.core.sheet import Ref, Sheet
@@ -22,6 +23,7 @@ from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.scatter import class_covariance, covariance, total, within
 from symdiscrim.methods.notation import coordinates, label
 
+Combination = Mapping[int, sp.Expr]  # the coefficients that are not 0, by variable; the last is 1
 MOST_NAMED = 4
 WIDE = 30  # variables, past which it takes long to form a matrix only to refuse it
 
@@ -41,7 +43,7 @@ def _pooled_from(s: Sheet, of: Ref) -> Sequence[int]:
     return of.index[0] if isinstance(of.index[0], tuple) else of.index
 
 
-def singular(s: Sheet, of: Ref, constants: Sequence[Matrix] = ()) -> Singular:
+def singular(s: Sheet, of: Ref, constants: Sequence[Combination] = ()) -> Singular:
     """The refusal of a singular matrix. `constants` is its null space, if that is known."""
     is_own = of.quantity is class_covariance
     classes = _pooled_from(s, of)
@@ -53,12 +55,12 @@ def singular(s: Sheet, of: Ref, constants: Sequence[Matrix] = ()) -> Singular:
             where, f"{subject} is singular: {shortage}", f"Add rows, use fewer variables, or {fix}."
         )
     constants = constants or _constant_combinations(s.matrix(of))
-    telling = [c for c in constants if not is_own and len(_levels(s, c, classes)) > 1]
-    named = [*telling, *[c for c in constants if c not in telling]]
+    tells = [not is_own and len(_levels(s, c, classes)) > 1 for c in constants]
+    named = [constants[i] for i in sorted(range(len(tells)), key=lambda i: not tells[i])]
     facts = [_fact(s, c, classes) for c in named[:MOST_NAMED]]
     rest = [f"and there are {len(named) - MOST_NAMED} more"] * (len(named) > MOST_NAMED)
     why = f"{subject} is singular: {'; '.join([*facts, *rest])}"
-    return Singular(where, why, _advice(s, constants, is_own, bool(telling)))
+    return Singular(where, why, _advice(s, constants, is_own, any(tells)))
 
 
 def check_rows(s: Sheet, of: Ref) -> None:
@@ -74,24 +76,32 @@ def check_rows(s: Sheet, of: Ref) -> None:
             raise singular(s, of, constants)
 
 
-def _constant_in_rows(s: Sheet, classes: Sequence[int]) -> list[Matrix]:
+def _constant_in_rows(s: Sheet, classes: Sequence[int]) -> list[Combination]:
     """The combinations that are constant in each class's first rows, if they are so in all."""
-    from flint import fmpz_mat
-
     groups = [rows for k in classes if (rows := s.problem.groups[k].rows) is not None]
     scales = groups[0].denominators
     if not all(rows.is_rational and rows.denominators == scales for rows in groups):
         return []
     gaps = [rows.numerators - rows.numerators[0] for rows in groups]
     first = fmpz_mat([row for gap in gaps for row in gap[: 2 * s.problem.dimension].tolist()])
-    basis, nullity = (first.transpose() * first).nullspace()
-    found = [list(map(int, weights)) for weights in basis.transpose().tolist()[:nullity]]
-    if any((gap.astype(object) @ weights).any() for weights in found for gap in gaps):
+    found = _null_vectors(first.transpose() * first)
+    if any((gap[:, [*v]].astype(object) @ [*v.values()]).any() for v in found for gap in gaps):
         return []
-    return [
-        primitive(vector(sp.Integer(w * d) for w, d in zip(weights, scales, strict=True)))
-        for weights in found
+    return [_combination((j, sp.Integer(w * scales[j])) for j, w in v.items()) for v in found]
+
+
+def _null_vectors(matrix: Any) -> list[dict[int, int]]:
+    """Of a matrix of integers: the entries of each that are not 0, in their smallest numbers."""
+    basis, nullity = matrix.nullspace()
+    found = [
+        {j: int(w) for j, w in enumerate(v) if w} for v in basis.transpose().tolist()[:nullity]
     ]
+    return [{j: w // common for j, w in v.items()} for v in found for common in [gcd(*v.values())]]
+
+
+def _combination(entries: Iterable[tuple[int, sp.Expr]]) -> Combination:
+    terms = [(j, c) for j, c in entries if c != 0]
+    return {j: c / terms[-1][1] for j, c in terms}
 
 
 def _matrix_name(s: Sheet, of: Ref) -> str:
@@ -110,36 +120,32 @@ def _shortage(s: Sheet, classes: Sequence[int]) -> str:
     return f"there are too few rows, for {needs} at least {p + len(classes)}, not {rows}"
 
 
-def _constant_combinations(matrix: Matrix) -> list[Matrix]:
+def _constant_combinations(matrix: Matrix) -> list[Combination]:
     """One for each variable that those before it determine; that is its last term."""
     if not is_rational(matrix):
-        return null_space(matrix)
-    basis = from_domain(in_domain(matrix).nullspace())
-    return [primitive(basis[i, :].T) for i in range(basis.rows)]
+        return [_combination(enumerate(direction)) for direction in null_space(matrix)]
+    found = _null_vectors(fmpq_mat(in_domain(matrix).to_list()).numer_denom()[0])
+    return [_combination((j, sp.Integer(w)) for j, w in weights.items()) for weights in found]
 
 
-def _last(combination: Matrix) -> int:
-    return max(j for j, c in enumerate(combination) if c != 0)
-
-
-def _levels(s: Sheet, combination: Matrix, classes: Sequence[int]) -> dict[sp.Expr, list[str]]:
+def _levels(s: Sheet, combination: Combination, classes: Sequence[int]) -> dict[sp.Expr, list[str]]:
     """The classes in which the combination has each of its values."""
     found: dict[sp.Expr, list[str]] = {}
     for k in classes if has_means(s) else ():
-        found.setdefault(tidy(combination.dot(s.matrix(mean(k)))), []).append(label(s, k))
+        centre = flat(s.matrix(mean(k)))
+        level = tidy(sp.Add(*[c * centre[j] for j, c in combination.items()]))
+        found.setdefault(level, []).append(label(s, k))
     return found
 
 
-def _fact(s: Sheet, combination: Matrix, classes: Sequence[int]) -> str:
-    names, last = variable_names(s), _last(combination)
-    combination = combination / combination[last]
-    levels = _levels(s, combination, classes)
-    terms = list(zip(combination, names, strict=True))
+def _fact(s: Sheet, combination: Combination, classes: Sequence[int]) -> str:
+    names, levels = variable_names(s), _levels(s, combination, classes)
+    *others, last = ((c, names[j]) for j, c in combination.items())
     if len(levels) == 1:
-        formula = _sum([*[(-c, name) for c, name in terms[:last]], (next(iter(levels)), "")])
+        formula = _sum([*[(-c, name) for c, name in others], (next(iter(levels)), "")])
         place = "in every row" if len(classes) == len(s.classes) else "in all its rows"
-        return f"{names[last]} = {formula} {place}"
-    fact = f"{_sum([terms[last], *terms[:last]])} is constant within each class"
+        return f"{last[1]} = {formula} {place}"
+    fact = f"{_sum([last, *others])} is constant within each class"
     if not levels:
         return fact
     values = ", ".join(f"{_number(v)} in {' and '.join(labels)}" for v, labels in levels.items())
@@ -165,8 +171,9 @@ def _number(value: sp.Expr) -> str:
     return str(value) if (decimal := terminating(value)) is None else f"{decimal:f}"
 
 
-def _advice(s: Sheet, constants: Sequence[Matrix], is_own: bool, separates: bool) -> str:
-    spare = ", ".join(variable_names(s)[_last(c)] for c in constants)
+def _advice(s: Sheet, constants: Sequence[Combination], is_own: bool, separates: bool) -> str:
+    names = variable_names(s)
+    spare = ", ".join(names[max(c)] for c in constants)
     if is_own:
         return f'Leave out {spare}, or set model = "linear".'
     if separates:

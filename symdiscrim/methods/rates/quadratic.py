@@ -53,9 +53,10 @@ def chi_scale(s: Sheet, k: int) -> sp.Expr:
     """The eigenvalue, if all that are not zero are equal."""
     m, why = s.matrix(relative_square(k)), "the discriminant is not a χ² variable"
     require((trace := tidy(m.trace())) != 0, why)
-    scale = lowest_terms(sp.Add(*m.multiply_elementwise(m.T)) / trace)
+    square = matrices.product(m, m)
+    scale = lowest_terms(square.trace() / trace)
     is_whole = scale != 0 and lowest_terms(trace / scale).is_Integer
-    require(is_whole and plain(matrices.product(m, m) - scale * m).is_zero_matrix, why)
+    require(is_whole and plain(square - scale * m).is_zero_matrix, why)
     require(s.has(stationary_value()), why)
     return scale
 

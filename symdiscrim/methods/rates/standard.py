@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from flint import arb_mat, ctx
 
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.matrices import Matrix, is_rational
 from symdiscrim.core.sheet import Sheet
+from symdiscrim.methods.canonical.approximation import as_fractions, balls
 from symdiscrim.methods.geometry.quadrics import Quadric
 from symdiscrim.methods.kinds import require
 from symdiscrim.methods.moments.means import mean
@@ -20,11 +22,12 @@ from symdiscrim.methods.rates.inversion import PRECISE, Law, Real
 WIDEST_SPECTRUM = 1e5  # beyond this ratio, doubles lose the digits of the small eigenvalues
 LARGEST_PRECISE = 4  # up to this size 60 digits cost little, and a zero is seen to be one
 NOISE = 1e-45
+NO_CLOSED_FORM = "the error has no closed form in symbols", "Give numbers."
 
 
 @lru_cache(maxsize=1024)
 def precise(value: sp.Expr) -> Real:
-    require(value.is_number, "the error has no closed form in symbols", "Give numbers.")
+    require(value.is_number, *NO_CLOSED_FORM)
     if value.is_Rational:
         return PRECISE.mpf(value.p) / value.q
     return PRECISE.mpf(value.evalf(PRECISE.dps)._to_mpmath(PRECISE.prec))
@@ -43,23 +46,40 @@ def floats(matrix: Any) -> Any:
     return np.array(matrix.tolist(), dtype=float)
 
 
+def _balls(matrix: Matrix) -> Any:
+    """FLINT multiplies matrices a hundred times as fast as mpmath."""
+    require(is_rational(matrix) or not matrix.free_symbols, *NO_CLOSED_FORM)
+    return balls(as_fractions(matrix))
+
+
+@lru_cache(maxsize=4)
+def _ball_root(covariance: Matrix) -> Any:
+    return arb_mat(root_of(covariance).tolist())
+
+
+def _precise(matrix: Any) -> Any:
+    return PRECISE.matrix([[PRECISE.mpf(ball.mid()) for ball in row] for row in matrix.tolist()])
+
+
 @dataclass(frozen=True)
 class Units:
+    """Its matrices are FLINT's."""
+
     centre: Matrix
     root: Any
 
     @classmethod
     def of(cls, s: Sheet, k: int) -> Units:
-        return cls(s.matrix(mean(k)), root_of(s.matrix(true_covariance(s, k))))
+        return cls(s.matrix(mean(k)), _ball_root(s.matrix(true_covariance(s, k))))
 
     def express(self, q: Quadric) -> tuple[Any, Any, Real]:
         """The coefficients of a polynomial in terms of z."""
-        square = precise_matrix(q.square)
-        return (
-            square if q.is_linear else self.root.T * square * self.root,
-            self.root.T * precise_matrix(q.gradient(self.centre)),
-            precise(q.at(self.centre)),
-        )
+        with ctx.workprec(PRECISE.prec):
+            turned = self.root.transpose()
+            square = (
+                arb_mat(*q.square.shape) if q.is_linear else turned * _balls(q.square) * self.root
+            )
+            return square, turned * _balls(q.gradient(self.centre)), precise(q.at(self.centre))
 
 
 def _spectrum(square: Any) -> tuple[Any, Any]:
@@ -67,7 +87,7 @@ def _spectrum(square: Any) -> tuple[Any, Any]:
     sizes = np.abs(values)
     if len(values) > LARGEST_PRECISE and sizes.min() * WIDEST_SPECTRUM > sizes.max():
         return PRECISE.matrix(values.tolist()), PRECISE.matrix(axes.tolist())
-    return PRECISE.eigsy(square)  # type: ignore[no-any-return]
+    return PRECISE.eigsy(_precise(square))  # type: ignore[no-any-return]
 
 
 def _cleaned(values: Any) -> list[Real]:
@@ -79,14 +99,14 @@ def standard_form(s: Sheet, polynomial: sp.Expr, k: int) -> Law:
     """The law in class k of a polynomial of degree at most two."""
     square, slope, constant = Units.of(s, k).express(Quadric.of(s, polynomial))
     values, axes = _spectrum(square)
-    return Law(_cleaned(values), [abs(b) for b in _cleaned(axes.T * slope)], constant)
+    return Law(_cleaned(values), [abs(b) for b in _cleaned(axes.T * _precise(slope))], constant)
 
 
 def relative_axes(s: Sheet, first: int, second: int) -> list[tuple[Real, Real]]:
     """The mean and variance of the second class along its axes, in units of the first."""
-    roots = [root_of(s.matrix(model_covariance(s, k))) for k in (first, second)]
-    whitener = roots[0] ** -1
-    relative = whitener * roots[1]
-    variances, axes = _spectrum(relative * relative.T)
-    gap = precise_matrix(s.matrix(mean(second)) - s.matrix(mean(first)))
-    return list(zip(axes.T * (whitener * gap), variances, strict=True))
+    own, other = (_ball_root(s.matrix(model_covariance(s, k))) for k in (first, second))
+    with ctx.workprec(PRECISE.prec):
+        gap = _balls(s.matrix(mean(second)) - s.matrix(mean(first)))
+        relative, offset = (own.solve(part, algorithm="approx") for part in (other, gap))
+        variances, axes = _spectrum(relative * relative.transpose())
+    return list(zip(axes.T * _precise(offset), variances, strict=True))

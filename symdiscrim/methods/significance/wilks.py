@@ -19,7 +19,7 @@ from symdiscrim.methods.kinds import is_sample, require
 from symdiscrim.methods.moments.inverses import determinant
 from symdiscrim.methods.moments.priors import total_size
 from symdiscrim.methods.moments.scatter import between, is_weighted, total, within
-from symdiscrim.methods.moments.singular import singular
+from symdiscrim.methods.moments.singular import check_rows, singular
 from symdiscrim.methods.significance.counts import (
     class_count,
     require_rows_for_variables,
@@ -46,6 +46,7 @@ def wilks(s: Sheet) -> Form:
     if has_only_separation(s):
         _require_weights(s)
         return 1 / (1 + (hotelling() / (total_size() - 2) if is_sample(s) else eigenvalue(0)))
+    check_rows(s, within())
     scatters(s)
     if s[determinant(within())] == 0:
         raise singular(s, within())

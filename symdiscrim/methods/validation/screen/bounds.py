@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -32,8 +32,7 @@ class Bounds:
     def of(value: Bounds | sp.Expr | int) -> Bounds:
         if isinstance(value, Bounds):
             return value
-        number = np.float64(sp.N(value, 20, maxn=1000))
-        return Bounds.widened(number, number)
+        return _about(value)
 
     def __add__(self, other: Bounds | sp.Expr | int) -> Bounds:
         other = Bounds.of(other)
@@ -64,3 +63,9 @@ class Bounds:
 
     def exp(self) -> Bounds:
         return Bounds.widened(np.exp(self.low), np.exp(self.high))
+
+
+@lru_cache(maxsize=1024)
+def _about(value: sp.Expr | int) -> Bounds:
+    number = np.float64(sp.N(value, 20, maxn=1000))
+    return Bounds.widened(number, number)
