@@ -79,6 +79,8 @@ CASES = {
         LINE + "reject_cost = 0.4",
         f"{RATES} thresholds regions expected_cost decisions reject_rate reject_band",
     ),
+    "mass": (THREE + 'like = "mass"', "printed_axes printed_svd"),
+    "spss": (THREE + 'like = "spss"', "printed_constants"),
     "one axis": (THREE + 'rule = "fisher"\nshare = 0.5', "centroid_distances confusion"),
     "known covariance": (TWO + "covariance = [[4, 1], [1, 5]]", "within weights direction wilks"),
     "underflow": (
@@ -219,8 +221,34 @@ def test_only_the_rule_and_the_asked_answers_need_be_tested():
     assert {found.name for found in report.checks} == {"inequality", "means"}
 
 
-def test_a_lost_root_is_caught():
-    answers = solved("costs").answers
-    assert not check(
-        given("costs"), Asking(answers, "thresholds", answers["thresholds"][1:])
-    ).agrees
+FAULTS = {
+    "short": lambda values: values[:-1],
+    "reversed": lambda values: values[::-1],
+    "repeated": lambda values: [*values, values[-1]],
+    "negative": lambda values: [*values[:-1], -values[-1]],
+    "undefined": lambda values: [*values[:-1], sp.nan],
+    "class lost": lambda by_class: dict(list(by_class.items())[:-1]),
+}
+
+
+@pytest.mark.parametrize(
+    ("case", "name", "fault"),
+    [
+        *[("costs", "thresholds", fault) for fault in ("short", "reversed", "repeated")],
+        ("typed", "thresholds", "undefined"),
+        ("scatter", "stationary_points", "reversed"),
+        *[("reject", "reject_band", fault) for fault in ("short", "reversed", "negative")],
+        ("three", "canonical_coefficients", "short"),
+        ("three", "canonical_correlations", "short"),
+        ("three", "cumulative_proportions", "short"),
+        ("three", "bartlett", "short"),
+        ("mass", "printed_axes", "short"),
+        ("mass", "printed_svd", "short"),
+        ("mass", "printed_svd", "negative"),
+        ("spss", "printed_constants", "class lost"),
+    ],
+)
+def test_a_list_that_is_wrong_as_a_whole_is_caught(case, name, fault):
+    answers = solved(case).answers
+    report = check(solved(case).sheet.problem, Asking(answers, name, FAULTS[fault](answers[name])))
+    assert name in {failure.name for failure in report.failures}

@@ -1,6 +1,6 @@
 """Best projections: the roots of |B − λT| and |B − λW|, and the axes that belong to them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 
 import numpy as np
 import sympy as sp
@@ -24,6 +24,19 @@ def are_axes(trial: Trial, name: str, pencil: Pencil, vectors: Array) -> list[Ch
     return trial.compare(name, own, pencil.size, pencil.between @ units)
 
 
+def axis_count(trial: Trial, pencil: Pencil, derived: Sized) -> int:
+    """As many as were derived, unless a root that is surely not zero was left out."""
+    least = (SURELY_APART + 10 * trial.model.tolerance) * pencil.size
+    return max(len(derived), int(np.count_nonzero(pencil.roots > least)))
+
+
+def are_canonical(trial: Trial, name: str, pencil: Pencil, axes: Array) -> Iterator[Check]:
+    """All the axes of the pencil, with aᵀSa = 1."""
+    yield from are_axes(trial, name, pencil, axes)
+    identity = np.eye(axis_count(trial, pencil, axes))
+    yield from trial.compare(name, identity, 1, axes @ trial.model.pooled @ axes.T)
+
+
 def of_total(model: Model) -> Pencil:
     return Pencil(model.between, model.total)
 
@@ -44,7 +57,7 @@ def ratio(trial: Trial) -> list[Check]:
 
 def stationary_points(trial: Trial) -> list[Check]:
     """They are a₁/a₂ for the two axes, but for an axis with a₂ = 0."""
-    pencil, derived = of_total(trial.model), np.sort(trial.numbers("stationary_points"))
+    pencil, derived = of_total(trial.model), trial.numbers("stationary_points")
     if np.ptp(pencil.roots) < SURELY_APART * pencil.size:
         raise Uncheckable
     units = np.sqrt(np.diag(trial.model.total))
@@ -85,7 +98,7 @@ def _shares(trial: Trial) -> Array:
 
 
 def cumulative_proportions(trial: Trial) -> list[Check]:
-    axes = len(trial.answers["cumulative_proportions"])
+    axes = axis_count(trial, of_within(trial.model), trial.answers["cumulative_proportions"])
     return trial.compare("cumulative_proportions", np.cumsum(_shares(trial))[:axes], 1)
 
 
@@ -98,7 +111,7 @@ def axes_needed(trial: Trial) -> list[Check]:
 def canonical_correlations(trial: Trial) -> list[Check]:
     """Compared as squares, since a square root would magnify the rounding of a small root."""
     pencil, derived = of_within(trial.model), trial.numbers("canonical_correlations")
-    roots = pencil.roots[: len(derived)]
+    roots = pencil.roots[: axis_count(trial, pencil, derived)]
     squares = derived * np.abs(derived)
     return trial.compare("canonical_correlations", roots / (1 + roots), pencil.size, squares)
 
@@ -111,9 +124,8 @@ def _coefficients(trial: Trial) -> Array:
 
 
 def canonical_coefficients(trial: Trial) -> Iterator[Check]:
-    name, axes = "canonical_coefficients", _coefficients(trial)
-    yield from are_axes(trial, name, of_within(trial.model), axes)
-    yield from trial.compare(name, np.eye(len(axes)), 1, axes @ trial.model.pooled @ axes.T)
+    pencil = of_within(trial.model)
+    return are_canonical(trial, "canonical_coefficients", pencil, _coefficients(trial))
 
 
 def standardized_coefficients(trial: Trial) -> list[Check]:

@@ -64,12 +64,12 @@ def ratio_threshold(trial: Trial) -> list[Check]:
 
 
 def reject_band(trial: Trial) -> list[Check]:
-    """At each end, rejecting costs just what the better assignment does."""
-    model, ratios = trial.model, trial.numbers("reject_band")
-    ratios = ratios[(ratios > 0) & (ratios < np.inf)]
-    joint = model.priors * np.column_stack([ratios, np.ones(len(ratios))])
-    risks = joint @ model.costs / joint.sum(axis=1, keepdims=True)
-    return trial.compare("reject_band", risks[:, :2].min(axis=1), np.ptp(model.costs), risks[:, 2])
+    """Rejection saves a·r + b on each assignment, at the ratio r. Both savings must be positive."""
+    model = trial.model
+    slopes, levels = model.priors[:, None] * (model.costs[:, :2] - model.costs[:, 2:])
+    ends = -levels / slopes
+    band = ends[slopes > 0].max(initial=0), ends[slopes < 0].min(initial=np.inf)
+    return trial.compare("reject_band", band)
 
 
 def _boundary(trial: Trial, name: str, expression: sp.Expr, i: int, j: int) -> Check:
@@ -99,8 +99,7 @@ def boundary(trial: Trial) -> Iterator[Check]:
 def boundaries(trial: Trial) -> Iterator[Check]:
     derived = trial.answers["boundaries"]
     for (i, first), (j, second) in combinations(enumerate(trial.labels), 2):
-        if (expression := derived.get(f"{first}|{second}")) is not None:
-            yield _boundary(trial, "boundaries", expression, i, j)
+        yield _boundary(trial, "boundaries", derived[f"{first}|{second}"], i, j)
 
 
 def scores(trial: Trial) -> list[Check]:

@@ -24,14 +24,17 @@ def _places(trial: Trial, cuts: Array) -> Array:
 
 def thresholds(trial: Trial) -> list[Check]:
     """One outcome must be best throughout each interval, and another one in the next."""
-    cuts = printed.positions(trial.model, trial.answers["thresholds"])
+    cuts = printed.positions(trial.model, derived := trial.answers["thresholds"])
+    is_ascending = (np.diff(cuts, prepend=-np.inf) >= 0).all() and len(set(derived)) == len(cuts)
+    if not is_ascending:
+        return [none_of("thresholds", True)]
     places = _places(trial, cuts)
     places = places[~np.isin(places, cuts)]
     best, interval = trial.contenders(places[None]), np.searchsorted(cuts, places)
     winners = np.array([best[:, interval == i].all(axis=1) for i in range(len(cuts) + 1)])
     is_sole = winners.sum(axis=1) == 1
     idle = is_sole[1:] & (winners[1:] == winners[:-1]).all(axis=1)
-    return [none_of("thresholds", np.r_[~winners.any(axis=1), idle, ~(np.diff(cuts) >= 0)])]
+    return [none_of("thresholds", np.r_[~winners.any(axis=1), idle])]
 
 
 def regions(trial: Trial) -> list[Check]:

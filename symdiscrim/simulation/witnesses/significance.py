@@ -10,6 +10,7 @@ from symdiscrim.simulation.model import Model, inverse
 from symdiscrim.simulation.pencil import Pencil
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness
+from symdiscrim.simulation.witnesses.axes import axis_count
 
 TAIL_GROWTH = 1e4  # of a rounding error, from a statistic to its p-value
 
@@ -66,9 +67,13 @@ def rao_f(model: Model) -> list[Statistic]:
     return [Statistic(gain * freedom / (p * q), (p * q, freedom))]
 
 
+def _pencil(model: Model) -> Pencil:
+    return Pencil(model.true_total - model.within, model.within)
+
+
 def bartlett(model: Model) -> list[Statistic]:
     n, k, p = _shape(model)
-    logs = np.log1p(Pencil(model.true_total - model.within, model.within).roots)
+    logs = np.log1p(_pencil(model).roots)
     return [
         Statistic((n - 1 - (p + k) / 2) * logs[j:].sum(), ((p - j) * (k - 1 - j),))
         for j in range(min(p, k - 1))
@@ -107,7 +112,7 @@ def _witness(name: str, test: Test, as_p_value: bool) -> Witness:
     def witness(trial: Trial) -> list[Check]:
         found = test(trial.model)
         if test is bartlett:  # axes whose roots are zero are not tested
-            found = found[: len(trial.answers[name])]
+            found = found[: axis_count(trial, _pencil(trial.model), trial.answers[name])]
         if as_p_value:
             own = np.array([statistic.p_value for statistic in found])
             return trial.compare(name, own, own * TAIL_GROWTH + 1e-280)

@@ -8,10 +8,10 @@ from symdiscrim.simulation import rules
 from symdiscrim.simulation.laws import Gaussian
 from symdiscrim.simulation.model import Model, inverse, spread
 from symdiscrim.simulation.numeric import Array, Uncheckable
-from symdiscrim.simulation.pencil import Pencil
+from symdiscrim.simulation.pencil import NO_ROOT, Pencil
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness
-from symdiscrim.simulation.witnesses.axes import SURELY_APART, are_axes
+from symdiscrim.simulation.witnesses.axes import are_canonical, axis_count
 
 
 def _masses(model: Model) -> Array:
@@ -32,9 +32,7 @@ def _axes(trial: Trial) -> Array:
 
 
 def axes(trial: Trial) -> Iterator[Check]:
-    name, found = "printed_axes", _axes(trial)
-    yield from are_axes(trial, name, _pencil(trial.model), found)
-    yield from trial.compare(name, np.eye(len(found)), 1, found @ trial.model.pooled @ found.T)
+    return are_canonical(trial, "printed_axes", _pencil(trial.model), _axes(trial))
 
 
 def _along_axes(trial: Trial, name: str, points: Array) -> list[Check]:
@@ -44,25 +42,25 @@ def _along_axes(trial: Trial, name: str, points: Array) -> list[Check]:
 
 
 def svd(trial: Trial) -> list[Check]:
-    model, squares = trial.model, trial.numbers("printed_svd") ** 2
+    model, derived, pencil = trial.model, trial.numbers("printed_svd"), _pencil(trial.model)
     freedom = len(model.sizes) - (model.problem.conventions.divisor == "n-1")
-    pencil = _pencil(model)
-    return trial.compare(
-        "printed_svd", pencil.roots[: len(squares)], pencil.size, squares * freedom
-    )
+    roots = pencil.roots[: axis_count(trial, pencil, derived)]
+    return trial.compare("printed_svd", roots, pencil.size, derived * np.abs(derived) * freedom)
 
 
 def proportions(trial: Trial) -> list[Check]:
     roots = _pencil(trial.model).roots
-    if not roots[0] > SURELY_APART**2:
+    if not roots[0] > NO_ROOT:
         raise Uncheckable
     return trial.compare("printed_proportions", roots[: len(_axes(trial))] / roots.sum(), 1)
 
 
 def _as_listed(trial: Trial, labels: list[str], by_class: Array) -> Array:
-    """In the answer's order. A single function is its class's less the other's."""
+    """In the answer's order. For two classes, scikit-learn prints one function less the other."""
     order = [trial.labels.index(label) for label in labels]
-    return by_class[order] - by_class[1 - order[0]] if len(order) == 1 else by_class[order]
+    if trial.model.problem.like == "sklearn" and len(trial.labels) == 2:
+        return np.asarray(by_class[order[:1]] - by_class[1 - order[0]])
+    return by_class[order] if len(order) == len(by_class) else by_class
 
 
 def _functions(model: Model) -> tuple[Array, Array, Array]:
