@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from symdiscrim.core.problem import Problem
-from symdiscrim.simulation.model import Model
-from symdiscrim.simulation.numeric import Setting
+from symdiscrim.simulation.classes.model import Model
+from symdiscrim.simulation.numerics.floats import Setting
 from symdiscrim.simulation.sampling import generator_of
 
 DRAWS = 20_000

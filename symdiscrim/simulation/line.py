@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from symdiscrim.simulation import quadrature
-from symdiscrim.simulation.laws import Law
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.classes.laws import Law
+from symdiscrim.simulation.numerics import quadrature
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
 
 SPLIT = np.arange(1, 16) / 16
 REFINEMENTS = 9

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from symdiscrim.simulation.model import Model
-from symdiscrim.simulation.numeric import Array, Uncheckable
-from symdiscrim.simulation.rules import FAINT, contenders, log_densities
+from symdiscrim.simulation.classes.model import Model
+from symdiscrim.simulation.classes.rules import FAINT, contenders, log_densities
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
 from symdiscrim.simulation.sampling import Dissent, TieBreak
 
 

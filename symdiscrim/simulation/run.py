@@ -13,9 +13,9 @@ import sympy as sp
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.signs import Point
-from symdiscrim.simulation import rules
-from symdiscrim.simulation.model import Model
-from symdiscrim.simulation.numeric import Setting, Uncheckable
+from symdiscrim.simulation.classes import rules
+from symdiscrim.simulation.classes.model import Model
+from symdiscrim.simulation.numerics.floats import Setting, Uncheckable
 from symdiscrim.simulation.report import Check, Report
 from symdiscrim.simulation.sampling import generator_of, shared
 from symdiscrim.simulation.trial import Trial, is_linear_pair

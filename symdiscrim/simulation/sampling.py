@@ -10,9 +10,9 @@ from operator import add
 
 import numpy as np
 
-from symdiscrim.simulation.laws import Law
-from symdiscrim.simulation.numeric import Array, block_size
-from symdiscrim.simulation.rules import Merits, contenders
+from symdiscrim.simulation.classes.laws import Law
+from symdiscrim.simulation.classes.rules import Merits, contenders
+from symdiscrim.simulation.numerics.floats import Array, block_size
 
 # From points and their merits, where a printed rule decides otherwise than the merits do.
 Dissent = Callable[[Array, Array], Array]

@@ -11,12 +11,14 @@ import numpy as np
 import sympy as sp
 
 from symdiscrim.core.problem import Problem
-from symdiscrim.simulation import printed, rules, sampling
-from symdiscrim.simulation.formulas import Formula
-from symdiscrim.simulation.laws import Gaussian
+from symdiscrim.simulation import printed, sampling
+from symdiscrim.simulation.classes import rules
+from symdiscrim.simulation.classes.laws import Gaussian
+from symdiscrim.simulation.classes.model import Model
+from symdiscrim.simulation.classes.moments import inverse
 from symdiscrim.simulation.line import Line
-from symdiscrim.simulation.model import Model, given, inverse
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable, given
+from symdiscrim.simulation.numerics.formulas import Formula
 from symdiscrim.simulation.report import Check
 
 T = TypeVar("T")

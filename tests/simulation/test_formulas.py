@@ -5,8 +5,8 @@ import pytest
 import sympy as sp
 
 from symdiscrim.core.symbols import Phi
-from symdiscrim.simulation.formulas import Coordinates
-from symdiscrim.simulation.numeric import Uncheckable
+from symdiscrim.simulation.numerics.floats import Uncheckable
+from symdiscrim.simulation.numerics.formulas import Coordinates
 
 x1, x2 = sp.symbols("x1 x2")
 PLANE = Coordinates([sp.Integer(1), sp.Rational(1, 2)])

@@ -5,9 +5,10 @@ import pytest
 import sympy as sp
 from scipy import stats
 
-from symdiscrim.simulation import intervals, laws, tails
-from symdiscrim.simulation.formulas import Coordinates
-from symdiscrim.simulation.numeric import Uncheckable
+from symdiscrim.simulation.classes import laws
+from symdiscrim.simulation.numerics import intervals, tails
+from symdiscrim.simulation.numerics.floats import Uncheckable
+from symdiscrim.simulation.numerics.formulas import Coordinates
 from symdiscrim.simulation.sampling import generator_of
 
 x = sp.Symbol("x")

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sized
 import numpy as np
 import sympy as sp
 
-from symdiscrim.simulation import rules
-from symdiscrim.simulation.formulas import Coordinates
-from symdiscrim.simulation.model import Model
-from symdiscrim.simulation.numeric import Array, Uncheckable
-from symdiscrim.simulation.pencil import NO_ROOT, Pencil
+from symdiscrim.simulation.classes import rules
+from symdiscrim.simulation.classes.model import Model
+from symdiscrim.simulation.classes.pencil import NO_ROOT, Pencil
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
+from symdiscrim.simulation.numerics.formulas import Coordinates
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness, exactly
 

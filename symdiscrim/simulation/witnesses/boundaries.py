@@ -6,9 +6,10 @@ from itertools import combinations
 import numpy as np
 import sympy as sp
 
-from symdiscrim.simulation import printed, rules, sampling
-from symdiscrim.simulation.model import given, inverse
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation import printed, sampling
+from symdiscrim.simulation.classes import rules
+from symdiscrim.simulation.classes.moments import inverse
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable, given
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness, none_of
 

@@ -8,9 +8,10 @@ from itertools import combinations
 
 import numpy as np
 
-from symdiscrim.simulation import laws, quadrature
-from symdiscrim.simulation.model import Model
-from symdiscrim.simulation.numeric import Array
+from symdiscrim.simulation.classes import laws
+from symdiscrim.simulation.classes.model import Model
+from symdiscrim.simulation.numerics import quadrature
+from symdiscrim.simulation.numerics.floats import Array
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness
 

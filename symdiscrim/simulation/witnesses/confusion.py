@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from symdiscrim.simulation import rules
-from symdiscrim.simulation.model import Model
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.classes import rules
+from symdiscrim.simulation.classes.model import Model
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness
 from symdiscrim.simulation.witnesses.rates import mistakes

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from symdiscrim.simulation.intervals import DEVIATIONS
-from symdiscrim.simulation.model import inverse
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.classes.moments import inverse
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
+from symdiscrim.simulation.numerics.intervals import DEVIATIONS
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness
 

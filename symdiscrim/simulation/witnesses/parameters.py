@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from symdiscrim.simulation.model import Model, inverse, spread
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.classes.model import Model
+from symdiscrim.simulation.classes.moments import inverse, spread
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness, is_linear_pair
 

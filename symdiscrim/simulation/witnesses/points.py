@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from symdiscrim.simulation import rules
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.classes import rules
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness, exactly, none_of
 

@@ -8,9 +8,10 @@ import mpmath
 import numpy as np
 import sympy as sp
 
-from symdiscrim.simulation import rules, sampling
-from symdiscrim.simulation.intervals import rate_interval
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation import sampling
+from symdiscrim.simulation.classes import rules
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
+from symdiscrim.simulation.numerics.intervals import rate_interval
 from symdiscrim.simulation.report import Check, Method
 from symdiscrim.simulation.trial import Trial, Witness
 

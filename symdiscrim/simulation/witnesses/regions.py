@@ -3,8 +3,8 @@
 import numpy as np
 
 from symdiscrim.simulation import printed
-from symdiscrim.simulation.laws import BOTH_WAYS
-from symdiscrim.simulation.numeric import Array
+from symdiscrim.simulation.numerics.floats import Array
+from symdiscrim.simulation.numerics.quadrature import BOTH_WAYS
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness, none_of
 

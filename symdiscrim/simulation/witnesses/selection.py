@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from symdiscrim.core.problem import Stepwise
-from symdiscrim.simulation.model import Model, inverse
-from symdiscrim.simulation.numeric import Uncheckable
+from symdiscrim.simulation.classes.model import Model
+from symdiscrim.simulation.classes.moments import inverse
+from symdiscrim.simulation.numerics.floats import Uncheckable
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness, none_of
 from symdiscrim.simulation.witnesses.significance import Statistic, log_wilks, partial_f

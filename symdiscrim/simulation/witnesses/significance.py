@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symdiscrim.simulation import tails
-from symdiscrim.simulation.model import Model, inverse
-from symdiscrim.simulation.pencil import Pencil
+from symdiscrim.simulation.classes.model import Model
+from symdiscrim.simulation.classes.moments import inverse
+from symdiscrim.simulation.classes.pencil import Pencil
+from symdiscrim.simulation.numerics import tails
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness
 from symdiscrim.simulation.witnesses.axes import axis_count

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from symdiscrim.simulation import rules
-from symdiscrim.simulation.laws import Gaussian
-from symdiscrim.simulation.model import Model, inverse, spread
-from symdiscrim.simulation.numeric import Array, Uncheckable
-from symdiscrim.simulation.pencil import NO_ROOT, Pencil
+from symdiscrim.simulation.classes import rules
+from symdiscrim.simulation.classes.laws import Gaussian
+from symdiscrim.simulation.classes.model import Model
+from symdiscrim.simulation.classes.moments import inverse, spread
+from symdiscrim.simulation.classes.pencil import NO_ROOT, Pencil
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
 from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness
 from symdiscrim.simulation.witnesses.axes import are_canonical, axis_count

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import sympy as sp
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from symdiscrim.core.matrices import in_domain, is_rational
 from symdiscrim.core.rows import Rows
 
+T = TypeVar("T")
 Array = NDArray[Any]
 DIGITS = 60
 BLOCK_PRODUCTS = 250_000  # past this BLAS starts threads, which crawl on a busy machine
@@ -21,6 +22,12 @@ BLOCK_PRODUCTS = 250_000  # past this BLAS starts threads, which crawl on a busy
 
 class Uncheckable(Exception):
     """The givens, or double precision, allow no independent value."""
+
+
+def given(value: T | None) -> T:
+    if value is None:
+        raise Uncheckable
+    return value
 
 
 def block_size(dimension: int) -> int:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from symdiscrim.simulation import quadrature
-from symdiscrim.simulation.laws import BOTH_WAYS
-from symdiscrim.simulation.numeric import Array
+from symdiscrim.simulation.numerics import quadrature
+from symdiscrim.simulation.numerics.floats import Array
+from symdiscrim.simulation.numerics.quadrature import BOTH_WAYS
 
 STEPS = BOTH_WAYS[np.abs(BOTH_WAYS) < 2000]
 

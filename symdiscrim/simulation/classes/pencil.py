@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from symdiscrim.simulation.laws import Gaussian
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.classes.laws import Gaussian
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
 
 SAME = 1e-9  # shares of the roots that differ by less are taken to be equal
 NO_ROOT = 1e-12

@@ -5,8 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from symdiscrim.simulation.numeric import Array, Uncheckable
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
 
+OUTWARD = 2.0 ** np.arange(-40, 50, 0.5)  # edges for a density of unknown scale
+BOTH_WAYS = np.r_[-OUTWARD, 0, OUTWARD]
 MOST_HALVINGS = 40
 MOST_CELLS = 100_000
 CELL_ERROR = 1e-13

@@ -13,7 +13,7 @@ import numpy as np
 import sympy as sp
 
 from symdiscrim.core.symbols import variables
-from symdiscrim.simulation.numeric import DIGITS, Array, Setting, Uncheckable
+from symdiscrim.simulation.numerics.floats import DIGITS, Array, Setting, Uncheckable
 
 Formula = Callable[[Array], Array]
 Terms = dict[tuple[int, ...], Decimal]  # by the indices of the variables multiplied

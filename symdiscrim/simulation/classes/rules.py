@@ -10,10 +10,10 @@ from itertools import combinations
 
 import numpy as np
 
-from symdiscrim.simulation.laws import Gaussian
-from symdiscrim.simulation.model import Model, given
-from symdiscrim.simulation.numeric import Array
-from symdiscrim.simulation.pencil import Pencil
+from symdiscrim.simulation.classes.laws import Gaussian
+from symdiscrim.simulation.classes.model import Model
+from symdiscrim.simulation.classes.pencil import Pencil
+from symdiscrim.simulation.numerics.floats import Array, given
 
 Merits = Callable[[Array], Array]
 TINY = 1e-300

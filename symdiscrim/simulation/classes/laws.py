@@ -11,13 +11,12 @@ from typing import Protocol
 
 import numpy as np
 
-from symdiscrim.simulation import quadrature
-from symdiscrim.simulation.formulas import Formula, log_factorial
-from symdiscrim.simulation.numeric import Array, Uncheckable, blocks
+from symdiscrim.simulation.numerics import quadrature
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable, blocks
+from symdiscrim.simulation.numerics.formulas import Formula, log_factorial
+from symdiscrim.simulation.numerics.quadrature import BOTH_WAYS, OUTWARD
 
 BELL = np.linspace(-38, 38, 153)  # in deviations, as far as doubles hold a normal density
-OUTWARD = 2.0 ** np.arange(-40, 50, 0.5)
-BOTH_WAYS = np.r_[-OUTWARD, 0, OUTWARD]
 SINGULAR = 1e-6  # of a variable's deviation, what must be left once the earlier ones are known
 MOST_COUNTS = 10**6
 TILT = 1e-7  # the most that drawing evenly within one cell of a typed density can misplace

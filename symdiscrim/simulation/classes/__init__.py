@@ -1,0 +1,1 @@
+"""The classes as the givens describe them: moments, distributions and decision rules."""

@@ -1,0 +1,122 @@
+"""The classes as distributions, and how far floating point can be trusted on them."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+
+from symdiscrim.core.factoring import factored
+from symdiscrim.core.problem import Group, Piece
+from symdiscrim.simulation.classes import laws
+from symdiscrim.simulation.classes.moments import Moments, spread
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
+from symdiscrim.simulation.numerics.formulas import Coordinates, Formula
+
+LEAST_TOLERANCE, MOST_TOLERANCE = 1e-9, 1e-3
+ROUNDING = 1e-14  # of a double, with room for its growth through a factorisation
+
+
+class Model(Moments):
+    @cached_property
+    def gaussians(self) -> list[laws.Gaussian]:
+        """The classes as the model has them: with one covariance if it is linear."""
+        if self.problem.model == "linear":
+            return self.with_pooled
+        return list(map(laws.Gaussian, self.means, self.covariances))
+
+    @cached_property
+    def with_pooled(self) -> list[laws.Gaussian]:
+        return list(map(laws.Gaussian(self.means[0], self.pooled).moved, self.means))
+
+    @cached_property
+    def normals(self) -> list[laws.Gaussian]:
+        """As they truly are: a covariance stated as a parameter holds even if the rule pools it."""
+        if self._has_own and not self.problem.has_sizes:
+            return list(map(laws.Gaussian, self.means, self.covariances))
+        return self.gaussians
+
+    @property
+    def populations(self) -> list[laws.Law]:
+        """The classes to draw from."""
+        return list(self.normals) if self.problem.is_normal else self.densities
+
+    @cached_property
+    def densities(self) -> list[laws.Law]:
+        """The classes as the rule takes them to be."""
+        if self.problem.is_normal:
+            return list(self.gaussians)
+        return [self._population(group) for group in self.problem.groups]
+
+    def _population(self, group: Group) -> laws.Law:
+        if group.distributions:
+            named = [(d.family, self._each(d.parameters)) for d in group.distributions]
+            return laws.Independent([laws.FAMILIES[family](*args) for family, args in named])
+        if not group.density:
+            raise Uncheckable
+        return laws.Typed(list(map(self._piece, group.density)))
+
+    def _piece(self, piece: Piece) -> tuple[Formula, float, float]:
+        """In factors, a density keeps its digits where it falls to zero."""
+        formula = self.setting.exact(piece.formula)
+        formula = factored(formula) if formula.is_polynomial() else formula
+        low, high = self._each([piece.low, piece.high])
+        return self.coordinates.as_written(formula), low, high
+
+    def without(self, k: int, i: int) -> Model:
+        """The same priors, and all else estimated without row i of class k."""
+        sizes, means, scatters = self.sizes.copy(), self.means.copy(), self.scatters.copy()
+        away = self.rows[k][:, i] - means[k]
+        sizes[k] -= 1
+        means[k] -= away / sizes[k]
+        scatters[k] -= np.outer(away, away) * self.sizes[k] / sizes[k]
+        scatters[k][np.abs(scatters[k]) < 100 * ROUNDING * spread(self.scatters[k])] = 0
+        refit = Model(self.problem, self.setting)
+        refit.sizes, refit.means, refit.scatters = sizes, means, scatters
+        refit.priors, refit.costs = self.priors, self.costs
+        return refit
+
+    @cached_property
+    def tolerance(self) -> float:
+        """The relative error that rounding may cause."""
+        try:
+            own = self.problem.model == "quadratic"
+            error = max(map(self._rounding, self.covariances if own else [self.pooled]))
+        except Uncheckable:
+            return LEAST_TOLERANCE
+        if not error < MOST_TOLERANCE:
+            raise Uncheckable
+        cancellation = self._cancellation if self._cancellation < MOST_TOLERANCE else 0
+        return LEAST_TOLERANCE + error + cancellation
+
+    def _rounding(self, covariance: Array) -> float:
+        condition = _condition(covariance)
+        with suppress(Uncheckable):
+            return ROUNDING * (condition + _reach(self.means, covariance) * math.sqrt(condition))
+        return ROUNDING * condition
+
+    @cached_property
+    def _cancellation(self) -> float:
+        """The error of multiplying out the squares of a class that lies far from the origin."""
+        if self.problem.model != "quadratic" or not self.problem.is_normal:
+            return 0
+        pairs = zip(self.means, self.covariances, strict=True)
+        return ROUNDING / 10 * max(_condition(c) * _reach(mean, c) ** 2 for mean, c in pairs)
+
+    @property
+    def evaluator(self) -> Coordinates:
+        """For derived functions of the variables, unless rounding would swamp their values."""
+        if not self._cancellation < MOST_TOLERANCE:
+            raise Uncheckable
+        return self.coordinates
+
+
+def _condition(covariance: Array) -> float:
+    return float(np.linalg.cond(np.nan_to_num(covariance / spread(covariance))))
+
+
+def _reach(places: Array, covariance: Array) -> float:
+    """The most deviations by which any of the places lies from the origin."""
+    return float(np.max(np.abs(places) / np.sqrt(np.diag(covariance))))

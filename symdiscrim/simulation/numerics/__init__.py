@@ -1,0 +1,1 @@
+"""Floating-point tools that know nothing of classes or answers."""
