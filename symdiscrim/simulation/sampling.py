@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from itertools import groupby
-from operator import add
+from functools import partial, reduce
+from itertools import starmap
+from operator import add, call
 
 import numpy as np
 
-from symdiscrim.simulation.classes.laws import Law
+from symdiscrim.simulation.classes.laws import Gaussian, Law
 from symdiscrim.simulation.classes.rules import Merits, contenders
 from symdiscrim.simulation.numerics.floats import Array, block_size
 
@@ -20,7 +20,9 @@ Dissent = Callable[[Array, Array], Array]
 TieBreak = Callable[[Array, Array], Array]
 
 CHUNK_ENTRIES = 30_000  # few enough to stay in the processor's cache
-STREAM_ENTRIES = 2_000_000  # drawn by one generator, on one thread
+LEAST_CHUNK = 256  # points
+STREAM_ENTRIES = 500_000  # drawn by one generator, on one thread
+MOST_STREAMS = 1000
 THREADS = 2
 PROBES = 96
 HALVINGS = 26
@@ -62,28 +64,43 @@ class Experiment:
 
     def run(self, samples: int, seed: Sequence[int]) -> list[Tally]:
         """Every stream has its own seed, so the result does not depend on the threads."""
-        dimension, classes = len(self.populations[0].discrete), len(self.populations)
+        counts = shared(samples, len(self.populations))
+        entries = samples * len(self.populations[0].discrete)
+        parts = min(max(entries // STREAM_ENTRIES, 1), min(counts), MOST_STREAMS)
         streams = [
-            (k, count, [*seed, k, i])
-            for k, share in enumerate(shared(samples, classes))
-            for i, count in enumerate(_split(share, STREAM_ENTRIES // dimension))
+            partial(self._stream, shares, [*seed, i])
+            for i, shares in enumerate(zip(*[shared(n, parts) for n in counts], strict=True))
         ]
-        if samples * dimension < STREAM_ENTRIES // 4:
-            tallies = [self._stream(*stream) for stream in streams]
-        else:
-            from concurrent.futures import ThreadPoolExecutor
+        if parts == 1:
+            return streams[0]()
+        from concurrent.futures import ThreadPoolExecutor
 
-            with ThreadPoolExecutor(THREADS) as pool:
-                tallies = list(pool.map(self._stream, *zip(*streams, strict=True)))
-        by_class = groupby(zip(streams, tallies, strict=True), key=lambda pair: pair[0][0])
-        return [reduce(add, (tally for _, tally in pairs)) for _, pairs in by_class]
+        with ThreadPoolExecutor(THREADS) as pool:
+            return _totals(pool.map(call, streams))
 
-    def _stream(self, k: int, count: int, seed: Sequence[int]) -> Tally:
-        law, generator = self.populations[k], generator_of(seed)
-        p, classes = len(law.discrete), len(self.populations)
-        chunks = _split(count, min(CHUNK_ENTRIES // (p + classes), block_size(p)))
+    def _stream(self, counts: Sequence[int], seed: Sequence[int]) -> list[Tally]:
+        generator, p = generator_of(seed), len(self.populations[0].discrete)
+        size = max(min(CHUNK_ENTRIES // (p + len(counts)), block_size(p)), LEAST_CHUNK)
+        chunks = (
+            [min(size, count - start) for count in counts] for start in range(0, max(counts), size)
+        )
         with np.errstate(all="ignore"):
-            return reduce(add, (self._tally(k, law.draw(generator, size)) for size in chunks))
+            return _totals(
+                list(starmap(self._tally, enumerate(self._draws(generator, sizes))))
+                for sizes in chunks
+            )
+
+    def _draws(self, generator: np.random.Generator, sizes: Sequence[int]) -> Iterator[Array]:
+        """Normal classes share their standard normals, which take half of the time to draw.
+
+        The draws of each class are still independent, and that is all that a count rests on.
+        A fit needs the classes to be independent of each other too.
+        """
+        normals = [law for law in self.populations if isinstance(law, Gaussian)]
+        if self.centres is None and len(normals) == len(sizes):
+            standard = generator.standard_normal((len(normals[0].mean), max(sizes)))
+            return (law.placed(standard[:, :n]) for law, n in zip(normals, sizes, strict=True))
+        return (law.draw(generator, n) for law, n in zip(self.populations, sizes, strict=True))
 
     def _tally(self, k: int, points: Array) -> Tally:
         merits = self.merits(points)
@@ -110,9 +127,8 @@ def shared(count: int, parts: int) -> list[int]:
     return [max((count + i) // parts, 1) for i in range(parts)]
 
 
-def _split(count: int, most: int) -> Iterator[int]:
-    most = max(most, 256)
-    return (min(most, count - start) for start in range(0, count, most))
+def _totals(parts: Iterable[list[Tally]]) -> list[Tally]:
+    return reduce(lambda first, second: list(map(add, first, second)), parts)
 
 
 def scattered(populations: Sequence[Law], generator: np.random.Generator) -> Array:

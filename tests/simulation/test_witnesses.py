@@ -12,7 +12,7 @@ import sympy as sp
 import symdiscrim
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.reading.problem_file import read_problem
-from symdiscrim.simulation import check
+from symdiscrim.simulation import check, sampling
 from symdiscrim.simulation.witnesses import WITNESSES
 
 TWO = """
@@ -197,6 +197,16 @@ def test_an_answer_passes_and_a_spoilt_one_fails(case, name):
     assert (report.failures, report.unchecked) == ((), ())
     report = check(problem, Asking(answers, name, spoilt(answers[name])), wider=given(case))
     assert name in {failure.name for failure in report.failures}
+
+
+@pytest.mark.parametrize("case", ["three", "quadratic", "rows", "typed", "counts"])
+@pytest.mark.parametrize("samples", [513, 769, 2051])
+def test_every_sample_is_drawn_however_the_chunks_fall(case, samples, monkeypatch):
+    monkeypatch.setattr(sampling, "CHUNK_ENTRIES", 0)
+    monkeypatch.setattr(sampling, "STREAM_ENTRIES", 1000)
+    answers = solved(case).answers
+    report = check(given(case), Asking(answers, "error", answers["error"]), samples)
+    assert (report.samples, report.agrees) == (samples, True)
 
 
 def test_every_answer_has_a_witness():

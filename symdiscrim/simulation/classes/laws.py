@@ -51,7 +51,11 @@ class Gaussian:
         self.log_height = -np.log(np.diag(self.root) * math.sqrt(2 * math.pi)).sum()
 
     def draw(self, generator: np.random.Generator, count: int) -> Array:
-        points: Array = np.dot(self.root, generator.standard_normal((len(self.mean), count)))
+        return self.placed(generator.standard_normal((len(self.mean), count)))
+
+    def placed(self, standard: Array) -> Array:
+        """Draws of independent standard normals, as draws from this class."""
+        points: Array = np.dot(self.root, standard)
         points += self.mean
         return points
 

@@ -182,4 +182,10 @@ def _quadratic(terms: Terms, dimension: int) -> Formula:
         (c, b, a)[len(monomial)][monomial] = float(coefficient)
     if not a.any():
         return lambda points: np.einsum("i,ij->j", b, points) + c
-    return lambda points: np.einsum("ij,ij->j", a @ points + b[:, None], points) + c
+
+    def formula(points: Array) -> Array:
+        slopes = a @ points
+        slopes += b[:, None]
+        return np.asarray(np.einsum("ij,ij->j", slopes, points) + c)
+
+    return formula
