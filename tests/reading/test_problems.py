@@ -206,8 +206,11 @@ def test_symbolic_priors_are_positive_and_sum_to_one():
     assert [problem.assumptions.sign(value) for value in (p, 1 - p, p + q - 1)] == [1, 1, 0]
 
 
-@pytest.mark.parametrize("condition", ["a^b a = b", "a^(b^a) < 0", "exp(exp(exp(a))) < b"])
-def test_a_condition_too_steep_to_sample_is_taken_on_trust(condition):
+@pytest.mark.parametrize(
+    "condition",
+    ["a^b a = b", "a^(b^a) < 0", "exp(exp(exp(a))) < b", "max(1, log(-1-a)) < b", "Phi(a) > b"],
+)
+def test_a_condition_that_is_hard_to_sample_is_taken_on_trust(condition):
     facts = on_a_line(symbols=["a", "b"], assume=condition).assumptions
     assert len(facts.zero + facts.positive) == 1
 

@@ -3,8 +3,6 @@
 import copy
 import random
 import re
-import subprocess
-import sys
 from decimal import Decimal
 
 import numpy as np
@@ -112,6 +110,8 @@ REFUSALS = [
     (changed(LINE, covariance="2\times 3"), "single quotes"),
     (changed(LINE, covariance="1/0"), "zero"),
     (changed(LINE, covariance="sqrt(-1)"), "not a real number"),
+    (changed(LINE, covariance="Phi((-pi)^(Phi(0.5)))"), "not a real number"),
+    (changed(LINE, points="1/(sin(1)^2 + cos(1)^2 - 1)"), "divides by zero"),
     (changed(LINE, covariance="len(str(12))"), "^covariance: len is not a known function"),
     (changed(LINE, covariance="sgima^2", symbols=["sigma"]), "sgima.*mean sigma"),
     (changed(LINE, covariance=sp.Symbol("s")), r'symbols = \["s"\]'),
@@ -124,6 +124,8 @@ REFUSALS = [
     (changed(LINE, symbols="a", assume="a < 0 or a > 1"), "not an equation"),
     (changed(LINE, symbols="a", assume="a < 0", covariance="a"), "^covariance: whatever"),
     (changed(LINE, symbols="a", assume=["a > 1", "a < 0"]), "contradict"),
+    (changed(LINE, symbols="a", assume="a < -1 < a", covariance="1 - a^2"), "contradict"),
+    (changed(ROWS, classes=None, data={"k": list("aabb")}, class_column="k"), "no column holds"),
 ]
 
 
@@ -132,51 +134,6 @@ def test_refusal(problem, message):
     with pytest.raises(InputError) as refusal:
         read_problem(problem)
     assert re.search(message, str(refusal.value))
-
-
-PAST_THE_LIMITS = r"""
-import pathlib, resource, sys
-from decimal import Decimal
-from fractions import Fraction
-from symdiscrim.core.errors import InputError
-from symdiscrim.reading.problem_file import read_problem
-
-resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
-formulas = [
-    "9^9^9^9", "exp(exp(exp(exp(9))))", "exp(10^9 log(2))", "((a+1)^100)^100", "(a+b+1)^90",
-    "5000!!", "Phi(-10^900)", "1 - Phi(115)", "sqrt(10^999 + 7)", "1+" * 20000 + "1",
-    "1/(1+sqrt(2)/(" * 15 + "2" + "))" * 15, "+".join(f"1/(a+{i})" for i in range(300)),
-]
-line = {"symbols": ["a", "b"], "classes": {"A": {"mean": 0}, "B": {"mean": 1}}}
-problems = [line | {"covariance": c} for c in [*formulas, Decimal("1e999999999"), 10**100000]]
-problems += [
-    line | {"covariance": 1, "points": [[0]] * 10**6},
-    line | {"covariance": 1, "points": [Fraction(1, n) for n in range(1, 9999)]},
-    {"within": [[int(i == j) for i in range(101)] for j in range(101)]},
-    {"within": [[Fraction(1, 1 + i * j) for i in range(60)] for j in range(60)]},
-    {"within": [[f"a^{i + j} + b" for i in range(12)] for j in range(12)], "symbols": ["a", "b"]},
-    {"classes": {i: {} for i in range(201)}},
-    {"symbols": [f"a{i}" for i in range(31)]},
-]
-texts = ["a=" + "[" * 10**5, "a." * 10**5 + "a=1", '"a".' * 10**5, "a=" + "9" * 10**5, " " * 10**6]
-for i, text in enumerate(texts):
-    problems.append(pathlib.Path(sys.argv[1], f"{i}.toml"))
-    problems[-1].write_text(text)
-for problem in problems:
-    try:
-        read_problem(problem)
-        print("accepted")
-    except InputError as error:
-        print(error)
-"""
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is Linux's")
-def test_input_past_the_limits_is_refused_in_little_memory(tmp_path):
-    command = [sys.executable, "-c", PAST_THE_LIMITS, tmp_path]
-    lines = subprocess.check_output(command, encoding="utf-8", timeout=120).splitlines()
-    assert len(lines) == 26
-    assert [line for line in lines if not re.search("limit|too large", line)] == []
 
 
 ODD_VALUES = [

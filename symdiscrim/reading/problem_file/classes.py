@@ -131,6 +131,8 @@ def _size(section: Section, counted: int | None, entries: Entries) -> int | None
     n = entries.number(section["n"], section.at("n"))
     if not (n.is_Integer and n > 0):
         raise InputError(section.at("n"), f"{brief(n)} is not a count", "Write a whole number.")
+    if n > limits.LARGEST_COUNT:
+        raise InputError(section.at("n"), f"it is past the limit of {limits.LARGEST_COUNT:,}")
     if counted not in (None, n):
         why = f"n is {brief(n)}, but the class has {counted} rows"
         raise InputError(section.at("n"), why, "Remove n: the rows are counted.")

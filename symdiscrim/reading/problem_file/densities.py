@@ -67,6 +67,8 @@ def _distribution(text: str, where: str, entries: Entries, facts: Facts) -> Dist
         _check_parameter(name, parameter, f"{name} in {_pattern(family)}", where, facts)
     if family == "Uniform":
         facts.require(values[1] - values[0], "positive", where, "Uniform(a, b) needs a < b")
+    if family == "Poisson" and values[0].is_number and values[0] > limits.LARGEST_COUNT:
+        raise InputError(where, f"the rate is past the limit of {limits.LARGEST_COUNT:,}")
     return Distribution(family, values)
 
 
@@ -91,9 +93,11 @@ def read_density(section: Section, entries: Entries, facts: Facts) -> tuple[Piec
     form = entries.form(typed, where) if isinstance(typed, str) else None
     if form is not None and has_head(form, "cases"):
         section.one_of("density", "support")
+        _check_count(len(children(form)), where)
         pieces = [_case(row, where, entries) for row in children(form)]
     else:
         formulas = as_list(typed if form is None else entries.evaluated(form, where, has_x=True))
+        _check_count(len(formulas), where)
         supports = _supports(section, len(formulas), entries)
         pieces = [
             Piece(entries.scalar(formula, where, has_x=True), *support)
@@ -103,13 +107,18 @@ def read_density(section: Section, entries: Entries, facts: Facts) -> tuple[Piec
     return _in_order([piece for piece in pieces if piece.formula != 0], ends, facts)
 
 
+def _check_count(pieces: int, where: str) -> None:
+    if pieces > limits.MOST_PIECES:
+        raise InputError(where, f"it has more pieces than the limit of {limits.MOST_PIECES}")
+
+
 def _supports(section: Section, count: int, entries: Entries) -> list[tuple[sp.Expr, sp.Expr]]:
     where = section.at("support")
     typed = section.values.get("support", [-sp.oo, sp.oo])
     listed = as_list(typed) if is_list(section["density"]) and is_list(typed) else [typed]
     if count == 1 and len(listed) == 2:
         listed = [typed]
-    if len(listed) != count or count > limits.MOST_TERMS:
+    if len(listed) != count:
         why = f"each of the {count} formulas of the density needs its own interval"
         raise InputError(where, why, "Write such as support = [[0, 1], [1, 2]].")
     return [_interval(interval, where, entries) for interval in listed]

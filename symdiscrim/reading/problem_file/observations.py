@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from math import lcm, log10
+from math import comb, lcm, log10
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,8 +33,12 @@ class Observations:
         self.remarks: list[Say] = []
         self.sources: list[Path] = []
         self.variables = top.texts("variables")
+        if len(self.variables) > limits.MOST_COLUMNS_USED:
+            why = f"there are more than the limit of {limits.MOST_COLUMNS_USED}"
+            raise InputError("variables", why, "List fewer.")
         self.classes: dict[str, Rows] = {}
         self._unclassified: Rows | None = None
+        self._monomials: set[sp.Expr] = set()
         if "data" in top:
             self._read_data()
         elif self.variables:
@@ -54,7 +58,20 @@ class Observations:
         if _is_table(value):
             return self._table(value, where)
         rows = value if hasattr(value, "iloc") else self.by_name(value, where)
-        return self._typed(self.entries.table(rows, where), where)
+        table = self.entries.table(rows, where)
+        self._check_terms(table, where)
+        return self._typed(table, where)
+
+    def _check_terms(self, table: list[list[sp.Expr]], where: str) -> None:
+        """With p variables, the determinant has degree 2p in the symbols and surds of all rows."""
+        for entry in (entry for row in table for entry in row if not entry.is_Rational):
+            self._monomials |= {term.as_coeff_Mul()[1] for term in sp.Add.make_args(entry)} - {1}
+        if (
+            comb(2 * len(table[0]) + len(self._monomials), 2 * len(table[0]))
+            > limits.MOST_ROW_TERMS
+        ):
+            why = "the rows are past the limit of size for those that hold symbols or surds"
+            raise InputError(where, why, "Use fewer different ones, or decimals.")
 
     def by_name(self, value: Any, where: str) -> Any:
         """A series or a square data frame that is indexed by the variables, in their order."""

@@ -19,6 +19,7 @@ _IDENTIFIER = re.compile(
 _PERHAPS_IDENTIFIER = re.compile(
     r"(.*[ _.-])?(no|nr|num|number|code|#)\.?|idx|index|row|rownames|obs|observation|case"
     r"|subject|patient|student|sample|specimen|person|participant|individual|item|serial|record"
+    r"|date|дата|日付|日期"
     r"|(номер|код|№).*|объект|пациент|.*[^ -~]no\.?|個体|被験者|サンプル|样本|样品",
     re.IGNORECASE,
 )

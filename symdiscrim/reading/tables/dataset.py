@@ -123,7 +123,7 @@ def _in_order(
     table: Table, candidates: Sequence[Column], labels: list[str], dimension: int
 ) -> list[Column]:
     """The columns of measurements; `dimension` of them, unless that is 0."""
-    if len(candidates) == dimension:
+    if 0 < dimension == len(candidates):
         return list(candidates)
     columns = variables_in(table, candidates, labels)
     if dimension and len(columns) != dimension:

@@ -10,6 +10,7 @@ from statistics import median_high
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.steps import Say, say
+from symdiscrim.reading.limits import MOST_NOTES
 from symdiscrim.reading.tables.cells import folded, is_missing, is_number, quoted, trimmed
 from symdiscrim.reading.tables.grids import HEAD, Grid, check_size
 
@@ -75,7 +76,7 @@ def table_in(grid: Grid, heading: str) -> Table:
 
 
 def _within_limits(grid: Grid, row: Row) -> Row:
-    check_size(grid.name, 1, len(row[1]))
+    check_size(grid.name, width=len(row[1]))
     return row
 
 
@@ -108,6 +109,9 @@ def _observations(table: Table, names: list[str], rows: Iterable[Row]) -> Iterat
     started = False
     for row in rows:
         if not any(map(is_number, row[1])):
+            if len(table.notes) + len(held) >= MOST_NOTES:
+                why = f"more rows hold no number than the limit of {MOST_NOTES:,}"
+                raise InputError(table.grid.name, why, "Check that it is the right file.")
             words = _filled(row[1])
             is_brief = len(words) < len(names) and not all(map(is_missing, words))
             if words[0].startswith("# ") or words == _filled(names) or (is_brief and not started):

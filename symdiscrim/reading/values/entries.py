@@ -89,7 +89,7 @@ class Entries:
             exact = self._exact(value, where)
             cells = exact.tolist() if isinstance(exact, Matrix) else [[exact]]
             return [[self._finite(cell, where) for cell in row] for row in cells]
-        self._spend(value, where)
+        self._spend(len(value), where)
         rows = as_list(value)
         table = [self._row(row, where, i) for i, row in enumerate(rows, 1)]
         if not table or not table[0]:
@@ -106,12 +106,12 @@ class Entries:
             exact = self._exact(row, place)
             cells = exact.flat() if isinstance(exact, Matrix) else [exact]
             return [self._finite(cell, place) for cell in cells]
-        self._spend(row, where, already=1)
+        self._spend(len(row) - 1, where)  # the row itself was counted as one
         cells = enumerate(as_list(row), 1)
         return [self.number(cell, f"{where}, row {i}, entry {j}") for j, cell in cells]
 
-    def _spend(self, items: Any, where: str, already: int = 0) -> None:
-        self._count += len(items) - already
+    def _spend(self, numbers: int, where: str) -> None:
+        self._count += numbers
         if self._count > limits.MOST_NUMBERS:
             why = f"the problem holds more numbers than the limit of {limits.MOST_NUMBERS}"
             raise InputError(where, why, "Give the observations in a table, with data.")
@@ -139,7 +139,9 @@ class Entries:
     def evaluated(self, form: Form, where: str, has_x: bool = False) -> Any:
         """A scalar or a matrix. Once the size is known, I is the identity."""
         scope: dict[Form, Any] = {X: variable("x")} if has_x else {}
-        if self.dimension and IDENTITY in walk(form):
+        if self.dimension and (uses := list(walk(form)).count(IDENTITY)):
+            self._fit_typed(self.dimension, where)
+            self._spend(uses * self.dimension, where)
             scope[IDENTITY] = Matrix.eye(self.dimension) if self.dimension > 1 else sp.S.One
         try:
             return _checked(formulas.value_of(form, scope | self.symbols))

@@ -1,6 +1,7 @@
 """What is assumed of the symbols: stated in `assume`, or implied by the givens."""
 
-from itertools import chain, pairwise, product
+from collections.abc import Iterator
+from itertools import chain, islice, pairwise, product
 from typing import Any, Literal
 
 import sympy as sp
@@ -10,6 +11,7 @@ from symdiscrim.core.exact import tidy
 from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Chain, Form, parts
 from symdiscrim.core.signs import Assumptions, number_sign
+from symdiscrim.core.symbols import Phi
 from symdiscrim.reading import limits
 from symdiscrim.reading.values.entries import Entries
 from symdiscrim.reading.values.typed import as_text, quoted
@@ -32,21 +34,23 @@ RELATIONS: dict[str, tuple[Kind, int]] = {
 }
 SYMPY_RELATIONS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "="}
 MOST_SYMBOLS_DECIDED = 3  # a condition on more is assumed without a search for its sign
+_UNRULY = (sp.factorial, sp.binomial, sp.Min, sp.Max, sp.sin, sp.cos, sp.erf, Phi)
 
 
 class Facts:
     """Signs are sought only from the facts that are small enough to work with."""
 
     def __init__(self, statements: list[Any], entries: Entries) -> None:
-        if len(statements) > limits.MOST_ASSUMPTIONS:
-            why = f"there are more than the limit of {limits.MOST_ASSUMPTIONS}"
+        stated = chain.from_iterable(_comparisons(statement, entries) for statement in statements)
+        comparisons = list(islice(stated, limits.MOST_COMPARISONS + 1))
+        if len(comparisons) > limits.MOST_COMPARISONS:
+            why = f"there are more comparisons than the limit of {limits.MOST_COMPARISONS}"
             raise InputError("assume", why)
         self._known: dict[Kind, list[sp.Expr]] = {kind: [] for kind in SIGNS}
         self._small: dict[Kind, tuple[sp.Expr, ...]] = dict.fromkeys(SIGNS, ())
         self._workable = Assumptions()
-        for statement in statements:
-            for left, relation, right in _comparisons(statement, entries):
-                self._state(left, relation, right)
+        for comparison in comparisons:
+            self._state(*comparison)
 
     def _state(self, left: sp.Expr, relation: str, right: sp.Expr) -> None:
         kind, factor = RELATIONS[relation]
@@ -93,7 +97,10 @@ class Facts:
         return tidy(rest)
 
     def _sign(self, value: sp.Expr) -> int | None:
-        return self._workable.sign(value) if _is_small(value) else None
+        try:
+            return self._workable.sign(value) if _is_small(value) else None
+        except ZeroDivisionError:  # by a fact that the others make 0; `settled` refuses them
+            return None
 
     def _assume(self, value: sp.Expr, kind: Kind) -> None:
         if value not in self._known[kind]:
@@ -122,34 +129,32 @@ def _fails(number: sp.Expr, kind: Kind) -> bool:
 def _is_small(value: sp.Expr) -> bool:
     """Whether its sign can be sought, and values tried in it, in no time."""
     is_short = len(value.free_symbols) <= MOST_SYMBOLS_DECIDED and len(value.args) <= 20
-    return is_short and not _grows_fast(value)
+    return is_short and not _is_unruly(value)
 
 
-def _grows_fast(value: sp.Basic) -> bool:
+def _is_unruly(value: sp.Basic) -> bool:
+    """At a value tried by chance it may be vast, take long, or have no meaning."""
     if value.is_Pow and value.exp.free_symbols:
         return True
     if isinstance(value, sp.exp) and not value.exp.is_polynomial():
         return True
-    return isinstance(value, sp.factorial | sp.binomial) or any(map(_grows_fast, value.args))
+    return isinstance(value, _UNRULY) or any(map(_is_unruly, value.args))
 
 
-def _comparisons(statement: Any, entries: Entries) -> list[tuple[sp.Expr, str, sp.Expr]]:
+def _comparisons(statement: Any, entries: Entries) -> Iterator[tuple[sp.Expr, str, sp.Expr]]:
     """0 < p < 1 is two comparisons, and so is a, b > 0."""
     if isinstance(statement, sp.Rel):
         left, right = (entries.scalar(side, "assume") for side in statement.args)
-        return [(left, SYMPY_RELATIONS.get(statement.rel_op, statement.rel_op), right)]
+        yield left, SYMPY_RELATIONS.get(statement.rel_op, statement.rel_op), right
+        return
     text = as_text(statement, "assume")
-    found = []
     for links in parts(entries.form(text, "assume"), "list"):
         if not isinstance(links, Chain) or set(links.relations) - set(RELATIONS) or _has_or(text):
             why = f"{quoted(text)} is not an equation or an inequality"
             raise InputError("assume", why, 'Write such as "sigma > 0" or "0 < p < 1".')
         sides = [[_side(f, entries) for f in parts(side, "list")] for side in links.operands]
         for (lefts, rights), relation in zip(pairwise(sides), links.relations, strict=True):
-            found += [(left, str(relation), right) for left, right in product(lefts, rights)]
-    if len(found) > limits.MOST_ASSUMPTIONS:
-        raise InputError("assume", f"there are more than the limit of {limits.MOST_ASSUMPTIONS}")
-    return found
+            yield from product(lefts, [str(relation)], rights)
 
 
 def _has_or(text: str) -> bool:

@@ -72,7 +72,7 @@ def value_of(form: Form, scope: Scope) -> Any:
         return tuple(arguments)
     check_operation(form.head, arguments)
     value = evaluate(Op(form.head, tuple(map(Value, arguments))), scope.get)
-    for entry in value.flat() if isinstance(value, Matrix) else [value]:
+    for entry in value.values() if isinstance(value, Matrix) else [value]:
         check_size(entry)
     return value
 

@@ -9,9 +9,11 @@ import sympy as sp
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Head
 from symdiscrim.core.matrices import Matrix, is_rational
+from symdiscrim.core.signs import number_sign
 from symdiscrim.reading import limits
 
 _TOO_MANY_DIGITS = 10**limits.MOST_DIGITS
+_TOO_SMALL = sp.Rational(1, _TOO_MANY_DIGITS)
 _GREATEST_ROOT = 10**6
 _LARGEST_MATRIX_WORKED = 10
 
@@ -27,12 +29,19 @@ def check_operation(head: Head, arguments: Sequence[Any]) -> None:
         _check_power(sp.E if head == "exp" else arguments[0], exponent)
     elif head in ("Phi", "erf") and _is_far_out(arguments[0]):
         raise InputError("", f"the argument of {head} is past the limit of ±{limits.FARTHEST_TAIL}")
+    elif head in ("min", "max") and sum(map(_compared, arguments)) > limits.MOST_COMPARED:
+        raise InputError("", f"{head} is past the limit of {limits.MOST_COMPARED} arguments")
     elif head in ("factorial", "binomial") and not all(map(_may_be_whole, arguments)):
         raise InputError("", "a factorial or a binomial coefficient needs whole numbers")
 
 
 def _is_far_out(z: sp.Expr) -> bool:
     return bool(z.is_number and z.is_finite and abs(z.evalf(5)) > limits.FARTHEST_TAIL)
+
+
+def _compared(value: sp.Expr) -> int:
+    """SymPy compares each with every other, unless they are fractions."""
+    return len(value.args) if isinstance(value, sp.Min | sp.Max) else int(not value.is_Rational)
 
 
 def _may_be_whole(value: sp.Expr) -> bool:
@@ -65,10 +74,19 @@ def check_size(value: sp.Expr) -> None:
             raise too_many_digits()
         return
     _multiplied_out(value, depth=0)
-    if value.is_number and value.is_finite:
-        size = abs(value.evalf(5))
-        if size.is_Float and not 1 / sp.Float(_TOO_MANY_DIGITS) < size < _TOO_MANY_DIGITS:
+    if value.is_number and not value.has(sp.oo, -sp.oo):
+        if any(map(_is_hidden_pole, sp.Mul.make_args(value))):
+            raise InputError("", "it divides by zero, or by a number that cannot be told from zero")
+        estimate = value.evalf(5)
+        if estimate.has(sp.I):
+            raise InputError("", "it is not a real number")
+        if estimate.is_Float and not _TOO_SMALL < abs(estimate) < _TOO_MANY_DIGITS:
             raise too_many_digits()
+
+
+def _is_hidden_pole(factor: sp.Expr) -> bool:
+    """1/(sin²1 + cos²1 − 1)"""
+    return bool(factor.is_Pow and factor.exp.is_negative and number_sign(factor.base) in (0, None))
 
 
 def too_many_digits() -> InputError:

@@ -29,6 +29,7 @@ def with_column(name, cells):
         ("Unnamed: 0", [0, 1, 2, 3], "identifier"),
         ("flower", list(range(101, 113)), "identifier"),
         ("flower", [*range(1, 7), *range(1, 7)], "identifier"),
+        ("Date", [45365, 45366, 45399, 45400], "identifier"),
         ("name", ["S1", "S2", "S3", "S4"], "text_column"),
         ("day", ["2024-01-02"] * 4, "text_column"),
         ("day", ["02.01.2024"] * 4, "text_column"),

@@ -103,8 +103,9 @@ def test_a_stated_encoding_is_obeyed(read):
     assert list(read(text, saved_as="cp1250", encoding="cp1250").classes) == ["ą", "ő"]
     with pytest.raises(InputError, match="not in the encoding utf-8"):
         read(text, saved_as="cp1250", encoding="utf-8")
-    with pytest.raises(InputError, match="not a known encoding"):
-        read(text, encoding="japanese")
+    for unknown in ("japanese", "hex", "a\0"):
+        with pytest.raises(InputError, match="not a known encoding"):
+            read(text, encoding=unknown)
 
 
 def test_no_header(read):

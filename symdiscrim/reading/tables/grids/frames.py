@@ -21,7 +21,8 @@ def from_python(data: Any, key: str) -> Grid:
     if not isinstance(data, Iterable) or getattr(data, "ndim", 1) not in (1, 2):
         fix = "Give the name of a file, a data frame, or an array with a row per observation."
         raise InputError(key, "this is not a table", fix)
-    given = _array(data) if hasattr(data, "ndim") else list(islice(data, limits.MOST_CELLS + 1))
+    given = _array(data) if hasattr(data, "ndim") else list(islice(data, limits.MOST_ROWS + 1))
+    check_size(key, len(given), max((len(row) for row in given[:1] if _is_row(row)), default=1))
     rows = (texts(row if _is_row(row) else [row], key) for row in given)
     head = list(islice(rows, 1))
     has_header = bool(head) and not any(is_number(c) or is_missing(c) for c in head[0])
@@ -66,6 +67,7 @@ def texts(values: Any, where: str) -> list[str]:
     array = _array(values)
     if array.ndim != 1:
         raise InputError(where, "this is not a single column", "Give one entry per row.")
+    check_size(where, len(array))
     if array.dtype == float or array.dtype.kind in "iu":
         return [text.removesuffix(".0") for text in map(repr, array.tolist())]
     return list(map(as_cell, array))

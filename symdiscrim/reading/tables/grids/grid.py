@@ -39,10 +39,13 @@ class Grid:
     is_workbook: bool = False
 
 
-def check_size(name: str, height: int, width: int) -> None:
+def check_size(name: str, height: int = 1, width: int = 1) -> None:
     if width > limits.MOST_COLUMNS:
         why = f"the table has more columns than the limit of {limits.MOST_COLUMNS:,}"
         raise InputError(name, why, "Put each observation on a row, not in a column.")
+    if height > limits.MOST_ROWS:
+        why = f"the table has more rows than the limit of {limits.MOST_ROWS:,}"
+        raise InputError(name, why, "Use fewer rows. Empty ones count too.")
     check_cells(name, height * width)
 
 

@@ -11,7 +11,7 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.core.steps import say
 from symdiscrim.reading import limits
 from symdiscrim.reading.tables.cells import is_number
-from symdiscrim.reading.tables.grids.grid import HEAD, Grid, as_cell, check_cells
+from symdiscrim.reading.tables.grids.grid import HEAD, Grid, as_cell, check_cells, check_size
 
 DELIMITERS = "\t;|,，"  # of two that serve equally, the earlier is meant
 ENCODINGS = "utf_8 utf_16 utf_16_le utf_32 cp932 euc_jp gb18030 cp950 cp1251 cp866 koi8_r cp1252"
@@ -23,7 +23,7 @@ def from_text(content: bytes, name: str, encoding: str | None, heading: str) -> 
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     blocks = _blocks(text.strip("\ufeff\x1a"), name)
     height = sum(block.count("\n") for block in blocks)
-    check_cells(name, height)
+    check_size(name, height)
     lines = chain.from_iterable(map(io.StringIO, blocks))
     head = list(islice(lines, HEAD))
     if head and (stated := re.fullmatch(r'"?sep=(.)"?[,;\s]*', head[0], re.IGNORECASE)):
@@ -60,10 +60,10 @@ def _decoded(content: bytes, name: str, encoding: str | None, heading: str) -> t
     if encoding:
         try:
             return content.decode(encoding), encoding
-        except LookupError:
-            raise InputError("encoding", f"{encoding} is not a known encoding", fix) from None
         except UnicodeError:
             raise InputError(name, f"the file is not in the encoding {encoding}", fix) from None
+        except (LookupError, ValueError):
+            raise InputError("encoding", f"{encoding} is not a known encoding", fix) from None
     from charset_normalizer import from_bytes
 
     # A table is mostly digits, so the heading that we expect is the best evidence there is.

@@ -1,12 +1,15 @@
 """A sheet of a workbook, as the spreadsheet shows it."""
 
 import io
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.steps import say
+from symdiscrim.reading import limits
 from symdiscrim.reading.tables.cells import folded
 from symdiscrim.reading.tables.grids.grid import HEAD, Grid, as_cell, check_size
 
@@ -16,6 +19,7 @@ WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 def from_workbook(content: bytes, name: str, wanted: str | None, heading: str) -> Grid:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    _check_unpacked(content, name)
     merges = not name.lower().endswith(".ods")
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -31,6 +35,18 @@ def from_workbook(content: bytes, name: str, wanted: str | None, heading: str) -
     check_size(name, height := sheet.total_height + 1, sheet.total_width + 1)
     remarks = (say("table.sheet", file=name, sheet=sheet.name),) if len(sheets) > 1 else ()
     return Grid(name, _sheet_rows(sheet, merges), height, remarks=remarks, is_workbook=True)
+
+
+def _check_unpacked(content: bytes, name: str) -> None:
+    """Every kind of workbook but .xls is an archive."""
+    size = 0
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError):
+        size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
+    if size > limits.LARGEST_UNPACKED:
+        why = (
+            f"unpacked, the workbook is larger than the limit of {limits.LARGEST_UNPACKED:,} bytes"
+        )
+        raise InputError(name, why, "Use fewer rows, columns or sheets.")
 
 
 def _mentions(rows: Iterable[Sequence[Any]], heading: str) -> bool:
