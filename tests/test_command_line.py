@@ -69,7 +69,11 @@ def test_every_example_is_listed_and_solves(name, tmp_path):
         (["solve", "missing.toml"], "missing.toml"),
         (["solve", PROBLEM, "-o", "out.png"], ".tex"),
         (["solve", PROBLEM, "--lang", "fr"], "ja"),
-        (["solve", PROBLEM, "--digits", "99"], "1 to 15"),
+        (["solve", PROBLEM, "--digits", "16"], "1 to 15"),
+        (["simulate", PROBLEM, "-n", 10**10 + 1], "1 to 10^10"),
+        (["simulate", PROBLEM, "-n", 10**400], "1 to 10^10"),
+        (["exam", PROBLEM, "-o", "unwritten", "-n", 2001], "1 to 2000"),
+        (["exam", PROBLEM, "-o", "unwritten", "-n", 10**400], "1 to 2000"),
         (["example", "none"], "two-groups"),
     ],
 )
@@ -79,11 +83,24 @@ def test_unusable_input_exits_with_two(arguments, message):
     assert message in done.stderr
 
 
-def test_an_input_is_never_overwritten(tmp_path):
-    table = tmp_path / "table.txt"
-    table.write_text(rows := "x,g\n1,a\n2,a\n4,b\n6,b\n")
-    assert run("solve", table, "--class", "g", "-o", table).exit_code == 2
-    assert table.read_text() == rows
+@pytest.mark.parametrize(
+    "output", ["problem.txt", "table.txt", "points.txt", "work.txt", "link.txt", "a/../table.txt"]
+)
+def test_an_input_is_never_overwritten(output, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    inputs = {
+        "problem.txt": 'data = "table.txt"\nclass_column = "g"\npoints = "points.txt"',
+        "table.txt": "x,g\n1,a\n2,a\n4,b\n6,b\n",
+        "points.txt": "3\n",
+        "work.txt": "D^2 = 1",
+    }
+    for name, text in inputs.items():
+        Path(name).write_text(text)
+    Path("link.txt").hardlink_to("table.txt")
+    Path("a").mkdir()
+    assert "is an input" in run("check", "problem.txt", "work.txt", "-o", output).stderr
+    assert "is an input" in run("solve", "table.txt", "--class", "g", "-o", "link.txt").stderr
+    assert {name: Path(name).read_text() for name in inputs} == inputs
 
 
 def test_help_imports_no_sympy():
@@ -101,9 +118,30 @@ def test_output_survives_a_console_that_is_not_utf8(encoding):
     assert b"-0.75 log 2" in done.stdout
 
 
-def test_a_closed_pipe_is_no_error():
+@pytest.mark.parametrize(("work", "status"), [("D^2 = 16/3", 0), ("D^2 = 5", 1)])
+def test_a_closed_pipe_is_quiet_and_leaves_the_exit_status(work, status, tmp_path):
+    (tmp_path / "work.txt").write_text(work)
     reading, writing = os.pipe()
     os.close(reading)
-    done = subprocess.run([*COMMAND, "solve", PROBLEM], stdout=writing, stderr=subprocess.PIPE)
+    command = [*COMMAND, "check", PROBLEM, tmp_path / "work.txt"]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
-    assert done.stderr == b""
+    assert (done.returncode, done.stderr) == (status, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's full device")
+@pytest.mark.parametrize(("redirection", "status"), [(">&-", 0), (">/dev/full", 2)])
+def test_output_that_cannot_be_written(redirection, status):
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, "solve", PROBLEM, "--json"]
+    done = subprocess.run(command, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == status
+    assert len(done.stderr.splitlines()) == bool(status)
+
+
+@pytest.mark.parametrize(("event", "status"), [(KeyboardInterrupt, 130), (MemoryError, 2)])
+def test_a_command_cut_short_does_not_report_a_wrong_line(event, status, monkeypatch):
+    def fail(*arguments):
+        raise event
+
+    monkeypatch.setattr("symdiscrim.solution.read_problem", fail)
+    assert run("solve", PROBLEM).exit_code == status

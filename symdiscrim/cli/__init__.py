@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from symdiscrim.cli.check import check
+from symdiscrim.cli.console import INTERRUPTED, UNUSABLE_INPUT
 from symdiscrim.cli.exam import exam
 from symdiscrim.cli.example import example
 from symdiscrim.cli.mark import mark
@@ -18,18 +19,21 @@ from symdiscrim.cli.solve import solve
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.progress import show_progress
 
-UNUSABLE_INPUT = 2
-
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
-            raise  # click ends quietly
+            raise  # from --help; click ends quietly
         except (InputError, OSError) as error:
             click.echo(f"error: {error}", err=True)
             ctx.exit(UNUSABLE_INPUT)
+        except MemoryError:
+            click.echo("error: the memory ran out. Use fewer rows or variables.", err=True)
+            ctx.exit(UNUSABLE_INPUT)
+        except KeyboardInterrupt:  # click would exit with 1, which means a wrong line
+            ctx.exit(INTERRUPTED)
 
 
 @click.group(
@@ -41,8 +45,8 @@ class _Commands(click.Group):
 def main() -> None:
     """Exact, step-by-step discriminant analysis."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are too small to share out
-    gc.set_threshold(100_000)  # importing SymPy makes many objects, and none is garbage
-    atexit.register(gc.freeze)
+    gc.set_threshold(500_000)  # above what the imports leave, since none of that is garbage
+    atexit.register(gc.freeze)  # nor need it be searched at exit
     if sys.stderr.isatty():
         show_progress()
     if isinstance(sys.stdout, io.TextIOWrapper):

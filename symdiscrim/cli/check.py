@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from symdiscrim.cli import options
+from symdiscrim.cli import console, options
 
 
 @click.command()
@@ -27,7 +27,7 @@ def check(files: tuple[Path, ...], output: Path | None, as_json: bool, **setting
     if output:
         report.save(output)
     if as_json:
-        options.print_json(report.json())
+        console.show_json(report.json())
     else:
-        click.echo(report.text(**options.console()), nl=False)
+        console.show(report.text(**console.layout()))
     raise click.exceptions.Exit(report.status)

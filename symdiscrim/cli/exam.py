@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from symdiscrim.cli import options
+from symdiscrim.cli import console, options
 
 
 @click.command()
@@ -21,4 +21,4 @@ def exam(problems: tuple[Path, ...], count: int, output: Path, **settings: Any) 
     import symdiscrim
 
     made = symdiscrim.exam(problems, count, output, **options.given(settings))
-    click.echo(f"Wrote {made.count} variants to {made.folder}. Print papers{made.suffix}.")
+    console.show(f"Wrote {made.count} variants to {made.folder}. Print papers{made.suffix}.")

@@ -3,10 +3,11 @@
 import click
 
 from symdiscrim import examples
+from symdiscrim.cli import console
 
 
 @click.command()
 @click.argument("name", required=False)
 def example(name: str | None) -> None:
     """List the starter problems, or print one."""
-    click.echo(examples.example(name), nl=False)
+    console.show(examples.example(name))

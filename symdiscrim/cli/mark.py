@@ -5,9 +5,7 @@ from typing import Any
 
 import click
 
-from symdiscrim.cli import options
-
-NOT_ALL_JUDGED = 3
+from symdiscrim.cli import console, options
 
 
 @click.command()
@@ -21,7 +19,9 @@ def mark(exam: Path, scripts: tuple[Path, ...], **settings: Any) -> None:
     import symdiscrim
 
     marks = symdiscrim.mark(exam, scripts, **settings)
-    click.echo(f"Scripts: {len(marks.results)}. The marks are in {marks.folder / 'marks.csv'}.")
+    console.show(f"Scripts: {len(marks.results)}. The marks are in {marks.folder / 'marks.csv'}.")
     if marks.to_review:
-        click.echo(f"To look at: {len(marks.to_review)}, listed in {marks.folder / 'review.csv'}.")
-        raise click.exceptions.Exit(NOT_ALL_JUDGED)
+        console.show(
+            f"To look at: {len(marks.to_review)}, listed in {marks.folder / 'review.csv'}."
+        )
+        raise click.exceptions.Exit(console.NOT_ALL_JUDGED)

@@ -1,8 +1,5 @@
-"""Options and output that several commands share."""
+"""Options that several commands share."""
 
-import json
-import shutil
-import sys
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
@@ -14,7 +11,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(path_type=Path)
 
 
-def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
@@ -33,7 +30,7 @@ def output_option(command: Command) -> Command:
 
 def notation_options(command: Command) -> Command:
     """Fields of `documents.Options`. One that is not given is None."""
-    return together(
+    return _together(
         click.option("--lang", metavar="en|ja|zh|ru", help="Language of the document."),
         click.option("--log", metavar="log|ln", help="How to write the natural logarithm."),
         click.option("--transpose", metavar="T|t|'", help="The transpose mark."),
@@ -43,7 +40,7 @@ def notation_options(command: Command) -> Command:
 
 def problem_options(command: Command) -> Command:
     """Keys of the problem file. One that is not given is None."""
-    return together(
+    return _together(
         click.option("--class", "class_column", metavar="COLUMN", help="A table's class column."),
         click.option("--ask", metavar="NAME,NAME", callback=_names, help="The answers wanted."),
         click.option("--variables", metavar="NAME,NAME", callback=_names, help="Columns to use."),
@@ -59,14 +56,3 @@ def problem_options(command: Command) -> Command:
 
 def given(settings: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in settings.items() if value is not None}
-
-
-def console() -> dict[str, Any]:
-    """The fields of `documents.Options` that fit text to this terminal."""
-    width = min(shutil.get_terminal_size((88, 24)).columns, 110)
-    return {"width": max(width, 40), "encoding": sys.stdout.encoding or "utf-8"}
-
-
-def print_json(value: Any) -> None:
-    is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
-    click.echo(json.dumps(value, ensure_ascii=not is_unicode, indent=1))

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from symdiscrim.cli import options
+from symdiscrim.cli import console, options
 
 
 @click.command()
@@ -26,9 +26,9 @@ def simulate(problem: Path, samples: int, seed: int, as_json: bool, **settings: 
     solution = symdiscrim.solve(problem, simulate=False, **options.given(settings))
     report = solution.simulate(samples, seed)
     if as_json:
-        options.print_json(report.json())
+        console.show_json(report.json())
     else:
-        layout = replace(solution.options, **options.console())
-        click.echo(render(Document("", (report.part(),)), "text", layout), nl=False)
+        layout = replace(solution.options, **console.layout())
+        console.show(render(Document("", (report.part(),)), "text", layout))
     if report.agrees is False:
-        raise click.exceptions.Exit(1)
+        raise click.exceptions.Exit(console.DISAGREES)

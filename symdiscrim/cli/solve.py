@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from symdiscrim.cli import options
+from symdiscrim.cli import console, options
 
 
 @click.command()
@@ -39,10 +39,10 @@ def solve(
     if output:
         solution.save(output)
     if as_json:
-        options.print_json(solution.json())
+        console.show_json(solution.json())
     elif not output:
-        click.echo(solution.text(**options.console()), nl=False)
+        console.show(solution.text(**console.layout()))
     elif report:
-        click.echo(solution.verdict)
+        console.show(solution.verdict)
     if report and report.agrees is False:
-        raise click.exceptions.Exit(1)
+        raise click.exceptions.Exit(console.DISAGREES)
