@@ -7,7 +7,7 @@ import symdiscrim
 
 x1, x2 = sp.symbols("x1 x2")
 EYE = [[1, 0], [0, 1]]
-LABELS = "ABCDEFGHI"
+LABELS = "ABCDEFGHIJKLMNOP"
 
 
 def normal(means, covariances=None, priors=None, costs=None, **keys):

@@ -75,6 +75,22 @@ CASES = {
         "S⁻¹ = (6000/2294016)",
         "itself serves as the score: Z = f(x)",
     ),
+    # x̄ = 2 and 5, and s² = 4/3, so f(x) = −(9/4)(x − 7/2).
+    "pairwise rule for two classes": (
+        {"classes": {"A": {"rows": [1, 2, 3]}, "B": {"rows": [4, 6]}}}
+        | {"rule": "pairwise", "points": [3], "ask": ["decisions"]},
+        "= 9/8 A positive value of the discriminant function gives A",
+    ),
+    "rows under a mistake that is free": (
+        {
+            "ask": ["apparent_error"],
+            "classes": {
+                "A": {"rows": [1, 2, 3], "cost_if_assigned": {"B": 0}},
+                "B": {"rows": [4, 6]},
+            },
+        },
+        "APER = 3/5",
+    ),
     "square": (CORRELATED, "|Σ| = 1·1 − r² = 1 − r²"),
     "heading taken up again": (
         CORRELATED | {"points": [[1, 1]], "ask": ["weights", "posteriors", "decisions"]},

@@ -62,6 +62,8 @@ def _root_integral(facts: Assumptions, part: Part) -> sp.Expr:
     span, f, g = part
     (a, u), (b, v) = split(f), split(g)
     function = sp.sqrt(a * b) * sp.exp(tidy((u + v) / 2))
+    if span[0].is_nonnegative:  # √(x²) is x
+        function = function.xreplace({abs(x): x})
     if (beta := _beta_integral(span, f * g)) is not None:
         return beta
     if antiderivative(function) is not None:

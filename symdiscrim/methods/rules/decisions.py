@@ -15,7 +15,7 @@ from symdiscrim.methods.rules.densities import density_at
 from symdiscrim.methods.rules.discriminant import discriminant_at
 from symdiscrim.methods.rules.distances import distance_at, point
 from symdiscrim.methods.rules.options import REJECT, option_label, options
-from symdiscrim.methods.rules.pairwise import unbeaten
+from symdiscrim.methods.rules.pairwise import is_pairwise, unbeaten
 from symdiscrim.methods.rules.posteriors import conditional_risk, joint, require_possible, risk
 from symdiscrim.methods.rules.regions import partition
 from symdiscrim.methods.rules.scores import score_at
@@ -75,7 +75,7 @@ def least(s: Sheet, choices: Mapping[str, sp.Expr]) -> Decision:
 def decision(s: Sheet, i: int) -> Decision:
     if (made := proved_decision(s, i)) is not None:
         return made
-    if s.problem.rule == "pairwise":
+    if is_pairwise(s):
         left = s[unbeaten(i)]
         return REJECT if not left else left[0] if len(left) == 1 else tuple(left)
     require_possible(s, i)

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import sympy as sp
 
+from symdiscrim.core import exact
 from symdiscrim.core.exact import expand, lowest_terms, tidy
 from symdiscrim.core.symbols import variable
 
@@ -76,8 +77,8 @@ def _log_of_constant(constant: sp.Expr) -> sp.Expr:
     constant = constant if constant.is_number else lowest_terms(constant)
     powers = [factor.as_base_exp()[1] for factor in sp.Mul.make_args(constant)]
     if any(power.is_Rational and power.q == 2 for power in powers):
-        return sp.log(constant**2) / 2
-    return sp.log(constant)
+        return exact.logarithm(constant**2) / 2
+    return exact.logarithm(constant)
 
 
 def at(function: sp.Expr, place: sp.Expr) -> sp.Expr:

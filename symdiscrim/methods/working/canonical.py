@@ -8,8 +8,8 @@ from symdiscrim.core import forms
 from symdiscrim.core.derivation import Derivation, equalities, iff, shown
 from symdiscrim.core.display import ONE, combination
 from symdiscrim.core.forms import Form, Name, Value, lift, op, relate, sqrt
-from symdiscrim.core.matrices import is_rational
-from symdiscrim.core.sheet import Quantity, Sheet
+from symdiscrim.core.matrices import Matrix, is_rational
+from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Display, Table, say
 from symdiscrim.core.topics import explains
 from symdiscrim.methods.canonical.axes import (
@@ -47,9 +47,11 @@ from symdiscrim.methods.significance.counts import class_count, variable_count
 from symdiscrim.methods.working.inverses import invert
 from symdiscrim.methods.working.results import decimal, number, variable_table, worked
 from symdiscrim.methods.working.summaries import between_scatter, common_covariance, within_scatter
+from symdiscrim.methods.working.values import from_decimals
 
 MOST_AXES_WORKED, MOST_AXES_TABULATED = 3, 6
 LARGEST_SHOWN = 6  # variables up to which W⁻¹B is printed
+LARGEST_BESIDE_A_SURD = 9999
 UNITLESS = {
     standardized_coefficients: "canonical.standardised",
     structure_coefficients: "canonical.structure",
@@ -155,6 +157,10 @@ def eigenvalues(d: Derivation) -> None:
         d.step("canonical.repeated")
 
 
+def _share(d: Derivation, ref: Ref) -> Form:
+    return worked(d, ref) if _is_plain(d.sheet[ref]) else from_decimals(d, ref)
+
+
 @explains(proportion, cumulative_proportion, axes_needed)
 def shares(d: Derivation) -> None:
     s, refs = d.sheet, d.sheet.refs(proportion)
@@ -166,7 +172,7 @@ def shares(d: Derivation) -> None:
     if len(refs) < 2:
         return
     examples = refs if len(refs) <= MOST_AXES_WORKED else refs[:1]
-    d.step("canonical.shares", *[worked(d, ref) for ref in examples])
+    d.step("canonical.shares", *[_share(d, ref) for ref in examples])
     d.step("canonical.cumulative", _axis_table(d, eigenvalue, proportion, cumulative_proportion))
     if s.has(axes_needed()):
         d.step("canonical.needed", d.result(axes_needed()), share=decimal(s.problem.share))
@@ -181,9 +187,17 @@ def canonical_correlations(d: Derivation) -> None:
         d.step(key, *_per_axis(d, canonical_correlation))
 
 
+def _is_plain(value: sp.Expr | Matrix) -> bool:
+    """Whether any surd in it stands among numbers that a pencil can manage."""
+    numbers = value.atoms(sp.Rational) if value.has(sp.Pow, sp.CRootOf, sp.Float) else ()
+    return all(max(abs(r.p), r.q) <= LARGEST_BESIDE_A_SURD for r in numbers)
+
+
 def _is_by_hand(s: Sheet) -> bool:
     cells = [*s.refs(axis_direction), *s.refs(axis_variance)]
-    return is_worked(s) and not any(forms.is_rounded(shown(s, ref)) for ref in cells)
+    return is_worked(s) and all(
+        _is_plain(s[ref]) and not forms.is_rounded(shown(s, ref)) for ref in cells
+    )
 
 
 def _direction(d: Derivation, j: int) -> Form:

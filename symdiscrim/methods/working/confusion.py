@@ -6,10 +6,10 @@ from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
 from symdiscrim.methods.canonical.axes import has_known_covariance
-from symdiscrim.methods.kinds import has_two_classes, is_quadratic, is_worked
+from symdiscrim.methods.kinds import is_quadratic, is_worked
 from symdiscrim.methods.notation import X, coordinates, label
 from symdiscrim.methods.rules.boundary import boundary, boundary_at
-from symdiscrim.methods.rules.decisions import Decision
+from symdiscrim.methods.rules.decisions import Decision, is_by_sign
 from symdiscrim.methods.rules.discriminant import discriminant, discriminant_at
 from symdiscrim.methods.rules.distances import point
 from symdiscrim.methods.rules.options import REJECT, TIE
@@ -47,7 +47,7 @@ OTHER_OUTCOMES = {TIE: "confusion.tie", REJECT: "confusion.reject", NO_RULE: "co
 
 def _rule(d: Derivation) -> None:
     s = d.sheet
-    if has_two_classes(s):
+    if is_by_sign(s):
         d.need(*topics_for(s, boundary))
     elif is_pairwise(s):
         d.need(*topics_for(s, pair_function))
@@ -71,7 +71,7 @@ def _each_row(d: Derivation, decisions: Quantity) -> Table:
     is_refit = decisions is left_out_decisions
     is_scaled = s.problem.rule == "fisher" and not is_refit
     name, at = (boundary(), boundary_at(0)) if is_scaled else (discriminant(), discriminant_at(0))
-    has_value = has_two_classes(s) and s.problem.reject_cost is None
+    has_value = is_by_sign(s) and s.problem.reject_cost is None
 
     def line(r: int) -> list[Inline]:
         k, i = every[r]

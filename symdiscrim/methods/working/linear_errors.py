@@ -24,6 +24,7 @@ from symdiscrim.methods.rules.distances import root_separation
 from symdiscrim.methods.working.distances import between_means
 from symdiscrim.methods.working.linear_rule import log_shift, score, sides
 from symdiscrim.methods.working.summaries import common_covariance
+from symdiscrim.methods.working.values import from_decimals
 
 
 def _score_distribution(d: Derivation) -> None:
@@ -68,7 +69,7 @@ def class_errors(d: Derivation) -> None:
 def total_error(d: Derivation) -> None:
     d.need(class_errors)
     d.part("errors.title", resume=True)
-    d.step("errors.total", d.chain(error(), numbers=False, exact=False))
+    d.step("errors.total", from_decimals(d, error()))
     if not d.sheet.problem.has_costs:
         d.need(least_error)
 
@@ -77,7 +78,7 @@ def total_error(d: Derivation) -> None:
 def total_cost(d: Derivation) -> None:
     d.need(class_errors)
     d.part("errors.title", resume=True)
-    d.step("errors.expected_cost", d.chain(expected_cost(), numbers=False, exact=False))
+    d.step("errors.expected_cost", from_decimals(d, expected_cost()))
     d.need(least_error)
 
 

@@ -23,7 +23,7 @@ from symdiscrim.methods.rules.discriminant import discriminant, discriminant_at
 from symdiscrim.methods.rules.distances import distance_at, point
 from symdiscrim.methods.rules.odds import likelihood_ratio, ratio_threshold
 from symdiscrim.methods.rules.options import REJECT, Winners, option_label
-from symdiscrim.methods.rules.pairwise import unbeaten
+from symdiscrim.methods.rules.pairwise import is_pairwise, unbeaten
 from symdiscrim.methods.rules.posteriors import (
     conditional_risk,
     evidence,
@@ -37,6 +37,7 @@ from symdiscrim.methods.rules.scores import score, score_at
 from symdiscrim.methods.working.densities.statement import formula_in
 from symdiscrim.methods.working.inverses import model_inverses
 from symdiscrim.methods.working.summaries import means
+from symdiscrim.methods.working.values import from_decimals
 
 MOST_POINTS_WORKED = {"answers": 0, "exam": 3, "full": 12}
 
@@ -170,17 +171,7 @@ def risks(d: Derivation) -> None:
 @explains(conditional_risk)
 def conditional_risks(d: Derivation) -> None:
     d.need(posteriors)
-    work = partial(_weighted_posteriors, d)
-    _at_each_point(d, "points.conditional_risks", conditional_risk, work)
-
-
-def _weighted_posteriors(d: Derivation, ref: Ref) -> Form:
-    """Posteriors that are not fractions are put in as decimals."""
-    s, formula = d.sheet, conditional_risk.rule(d.sheet, *ref.index)
-    if s[ref].is_Rational or not s[ref].is_number:
-        return d.chain(ref)
-    numbers = rewrite(formula, lambda node: d.cell(node) if isinstance(node, Ref) else None)
-    return d.result(ref, formula, numbers, exact=False)
+    _at_each_point(d, "points.conditional_risks", conditional_risk, partial(from_decimals, d))
 
 
 def verdict(made: Decision, labels: Sequence[str] = ()) -> Inline:
@@ -201,7 +192,7 @@ def _criterion(d: Derivation) -> str:
     if problem.reject_cost is not None:
         d.need(conditional_risks)
         return "reject"
-    if problem.rule == "pairwise":
+    if is_pairwise(d.sheet):
         d.need(*topics_for(d.sheet, unbeaten))
         return "pairs"
     if is_by_region(d.sheet):
@@ -262,7 +253,11 @@ def _without_costs(d: Derivation) -> None:
     if not changed:
         d.step("points.costs_change_nothing")
     elif s.problem.point_count == 1:
-        d.step("points.without_costs", decision=verdict(s[likeliest(0)], s.problem.labels))
+        made = s[likeliest(0)]
+        d.step(
+            "points.without_costs" if isinstance(made, str) else "points.tied_without_costs",
+            decision=made,
+        )
     else:
         header = [say("statement.point"), say("points.likeliest")]
         rows = [[point(i), verdict(s[likeliest(i)], s.problem.labels)] for i in changed]

@@ -31,8 +31,10 @@ from symdiscrim.methods.working.summaries import (
     total_scatter,
     within_scatter,
 )
+from symdiscrim.methods.working.values import from_decimals, is_short
 
 MOST_CLASSES_EQUATED = 4
+LONGEST_PUT_IN = 12  # nodes
 BOX_LEAST_ROWS, BOX_MOST_COUNT = 20, 5  # where the χ² approximation is known to be good
 
 
@@ -165,7 +167,8 @@ def box_test(d: Derivation) -> None:
         _determinants(d, (covariance(), *s.refs(class_covariance)))
     d.step("significance.box_m", worked(d, box.box_m()), **_counts(d))
     d.step("significance.box_correction", worked(d, box.box_correction()), **_counts(d))
-    statistic, freedom = worked(d, box.box_chi2()), d.chain(box.box_freedom())
+    work = worked if is_short(d, s[box.box_m()], LONGEST_PUT_IN) else from_decimals
+    statistic, freedom = work(d, box.box_chi2()), d.chain(box.box_freedom())
     d.step("significance.box_chi2", statistic, freedom, freedom=box.box_freedom())
     _conclude(d, "covariances", box.box_p_value())
     is_small = min(group.n or 0 for group in s.problem.groups) <= BOX_LEAST_ROWS

@@ -4,8 +4,9 @@ import sympy as sp
 
 from symdiscrim.core import forms
 from symdiscrim.core.derivation import Derivation
-from symdiscrim.core.exact import tidy
+from symdiscrim.core.exact import lowest_terms, tidy
 from symdiscrim.core.forms import Form, Value, lift, op, relate, sqrt
+from symdiscrim.core.signs import Assumptions
 from symdiscrim.methods.notation import X, unknown
 from symdiscrim.methods.rules.boundary import cleared
 from symdiscrim.methods.univariate.charts import Chart
@@ -27,15 +28,29 @@ def reduced(d: Derivation, function: sp.Expr, span: Span) -> tuple[sp.Expr, list
     facts = d.sheet.problem.assumptions
     plain = plainest(facts, function, span)
     if not plain.has(x):
-        return plain, []
-    plain = cleared(plain) if plain.is_polynomial(x) else plain
-    is_turned = forms.has_head(forms.parts(d.show(plain), "sum")[0], "neg")
+        is_telling = function.has(x) and not plain.is_Integer
+        return plain, [d.written(relate(plain, ">", 0))] * is_telling
+    if plain.is_polynomial(x):
+        plain = _in_whole_numbers(facts, plain)
+        is_turned = facts.sign(powers_of(plain)[0]) == -1
+    else:
+        is_turned = forms.has_head(forms.parts(d.show(plain), "sum")[0], "neg")
     plain = tidy(-plain) if is_turned else plain
     links: list[Form] = [relate(plain, "<" if is_turned else ">", 0)]
     if is_linear(plain) and (line := polynomial_chart(facts, plain)):
         is_above = (line.values[-1] > 0) != is_turned
         links.append(relate(X, ">" if is_above else "<", line.cuts[0]))
     return plain, [d.written(link) for link in links]
+
+
+def _in_whole_numbers(facts: Assumptions, polynomial: sp.Expr) -> sp.Expr:
+    """Past degree one, a factor such as 1/π that all the terms in x share is divided out."""
+    first, *others, _ = powers_of(polynomial)
+    if others and (sign := facts.sign(first)):
+        ratios = (lowest_terms(other / first) for other in others)
+        if not first.is_Add and all(ratio.is_Rational for ratio in ratios):
+            polynomial = tidy(sign * polynomial / first)
+    return cleared(polynomial)
 
 
 def is_linear(function: sp.Expr) -> bool:

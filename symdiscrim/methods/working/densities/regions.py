@@ -38,6 +38,7 @@ from symdiscrim.methods.rules.scores import score
 from symdiscrim.methods.univariate.charts import Chart
 from symdiscrim.methods.univariate.laws import HALF
 from symdiscrim.methods.univariate.solving import Span
+from symdiscrim.methods.univariate.terms import x
 from symdiscrim.methods.working.densities.inequalities import (
     find_roots,
     is_linear,
@@ -46,6 +47,7 @@ from symdiscrim.methods.working.densities.inequalities import (
 from symdiscrim.methods.working.densities.ratio import bands
 from symdiscrim.methods.working.distances import distance_functions
 from symdiscrim.methods.working.points import verdict_of
+from symdiscrim.methods.working.results import statistic
 from symdiscrim.methods.working.summaries import class_covariances, common_covariance, means
 from symdiscrim.methods.working.values import in_brief, is_short
 
@@ -136,7 +138,7 @@ def _contest(d: Derivation, contest: Contest, densities: Sequence[sp.Expr], is_s
         d.step(key, iff(*_comparisons(d, contest, densities), *links), **names)
         find_roots(d, plain, contest.signs, listed=not is_sole or is_discrete(s))
         if not (contest.signs.cuts and (is_sole or is_linear(plain))):
-            _conclude(d, contest, names)
+            _conclude(d, contest, plain, names)
 
 
 def _comparisons(d: Derivation, contest: Contest, densities: Sequence[sp.Expr]) -> list[Form]:
@@ -197,17 +199,19 @@ def _tried(d: Derivation, contest: Contest, names: dict[str, Inline]) -> None:
     def row(i: int) -> list[Inline]:
         n = sp.Integer(numbers[i])
         sums = [s.evaluate(add(w * law(s, k).height(n) for k, w in side)) for side in sides]
-        return [Value(n), *[in_brief(d, value) for value in sums]]
+        write = in_brief if all(value.is_Rational for value in sums) else statistic
+        return [Value(n), *[write(d, value) for value in sums]]
 
     d.step("regions.tried", table([X, *header], len(numbers), row), **names)
 
 
-def _conclude(d: Derivation, contest: Contest, names: dict[str, Inline]) -> None:
+def _conclude(d: Derivation, contest: Contest, plain: sp.Expr, names: dict[str, Inline]) -> None:
     s, signs = d.sheet, contest.signs
     if not signs.cuts:
         winner = contest.rivals[signs.values[0] < 0 :][:1]
-        key = "regions.throughout" if signs.values[0] else "regions.equal"
-        d.step(key, **names, winner=verdict_of(s, winner))
+        may_touch = plain.has(x) and not is_linear(plain)
+        key = {1: "throughout" if may_touch else "holds", 0: "equal", -1: "fails"}[signs.values[0]]
+        d.step(f"regions.{key}", **names, winner=verdict_of(s, winner))
     else:
         spans = [[_rounded(d, end) for end in span] for *span, sign in signs.spans() if sign > 0]
         where = either([interval(low, high, [False, False]) for low, high in spans])
@@ -251,7 +255,8 @@ def _regions(d: Derivation) -> None:
         (verdict_of(s, best), where_won(d, chart, best)) for best in dict.fromkeys(alone + ties)
     ]
     header = (say("points.decision"), say("regions.region"))
-    d.step("regions.counts" if is_discrete(s) else "regions.table", Table(header, tuple(rows)))
+    key = "counts" if is_discrete(s) else "table" if s[thresholds()] else "undivided"
+    d.step(f"regions.{key}", Table(header, tuple(rows)))
     if TIE in REGION.indices(s):
         d.step("regions.ties")
     if () in chart.values[1:-1]:
@@ -271,8 +276,9 @@ def _stretch(d: Derivation, span: Span) -> Form:
     if is_discrete(s):
         return _cell_form(s, span)
     named = [end_form(s, end) for end in span]
+    is_spelled = all(is_short(d, cut, LONGEST_END) for cut in s[thresholds()])
     low, high = (
-        None if end.is_infinite else Value(end) if is_short(d, end, LONGEST_END) else name
+        None if end.is_infinite else Value(end) if is_spelled else name
         for end, name in zip(span, named, strict=True)
     )
     return interval(low, high, [not isinstance(name, Ref) for name in named])

@@ -7,7 +7,7 @@ from symdiscrim.core.topics import explains
 from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic
 from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.priors import prior
-from symdiscrim.methods.moments.scatter import model_covariance
+from symdiscrim.methods.moments.scatter import covariance, model_covariance, true_covariance
 from symdiscrim.methods.notation import unknown
 from symdiscrim.methods.rates.bounds import (
     affinity,
@@ -42,6 +42,8 @@ def _inequality(d: Derivation) -> None:
         mean=first**t * second ** (1 - t),
         range=Chain((lift(0), t, lift(1)), ("≤", "≤")),
     )
+    if is_linear(s) and true_covariance(s, 0) != covariance():
+        d.step("bounds.pooled")
     if not has_two_classes(s):
         d.step("bounds.pairs")
 

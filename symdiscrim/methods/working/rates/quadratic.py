@@ -65,8 +65,9 @@ def quadratic_errors(d: Derivation) -> None:
 def _decisions(d: Derivation) -> None:
     s = d.sheet
     if has_band(s):
-        ratios = [d.chain(tipping_ratio((k, REJECT))) for k in s.classes]
-        d.step("rates.band_ratios", *ratios, ratio=RATIO)
+        ratios = [tipping_ratio((k, REJECT)) for k in s.classes]
+        if ratios[0] not in d.found:
+            d.step("rates.band_ratios", *map(d.chain, ratios), ratio=RATIO)
         d.step("rates.band_edges", *map(d.chain, s.refs(band_edge)))
     above, below = (_chosen(s, k) for k in s.classes)
     key = "rates.band" if has_band(s) else "rates.events"

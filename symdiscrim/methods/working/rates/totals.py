@@ -1,7 +1,5 @@
 """Working for the overall error, the rate of rejection and the expected cost."""
 
-import sympy as sp
-
 from symdiscrim.core.derivation import Derivation
 from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Ref, Sheet
@@ -12,6 +10,7 @@ from symdiscrim.methods.notation import label
 from symdiscrim.methods.rates.chances import is_estimated
 from symdiscrim.methods.rates.errors import class_error, error, expected_cost, reject_rate
 from symdiscrim.methods.rules.pairwise import is_pairwise
+from symdiscrim.methods.working.values import from_decimals
 
 
 def _is_general(s: Sheet) -> bool:
@@ -19,10 +18,10 @@ def _is_general(s: Sheet) -> bool:
 
 
 def summed(d: Derivation, ref: Ref) -> Form:
-    """With the numbers put in, where they are plain."""
-    s = d.sheet
-    is_plain = s[ref].is_Rational or (isinstance(s[ref], sp.Float) and not is_estimated(s))
-    return d.chain(ref, numbers=is_plain, exact=is_plain)
+    """Estimates are summed before they are rounded, so their numbers are not put in."""
+    if is_estimated(d.sheet):
+        return d.chain(ref, numbers=False, exact=False)
+    return from_decimals(d, ref)
 
 
 def errors_table(d: Derivation) -> Table:
