@@ -49,6 +49,14 @@ def test_writing_a_file_prints_only_the_verdict(tmp_path):
     assert run("solve", PROBLEM, "-o", tmp_path / "out.tex", "--no-simulate").stdout == ""
 
 
+def test_an_exam_is_set_and_an_unreadable_script_is_listed(tmp_path):
+    assert "2 variants" in run("exam", PROBLEM, "-n", 2, "-o", tmp_path / "exam").stdout
+    (tmp_path / "ann_v01.txt").write_text("D^2 = \\frac{")
+    done = run("mark", tmp_path / "exam", tmp_path / "ann_v01.txt")
+    assert done.exit_code == 3
+    assert "To look at: 1" in done.stdout
+
+
 def test_a_fragment_has_no_preamble(tmp_path):
     run("solve", PROBLEM, "-o", tmp_path / "whole.tex")
     run("solve", PROBLEM, "-o", tmp_path / "part.tex", "--fragment")

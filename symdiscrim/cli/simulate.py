@@ -29,6 +29,6 @@ def simulate(problem: Path, samples: int, seed: int, as_json: bool, **settings: 
         console.show_json(report.json())
     else:
         layout = replace(solution.options, **console.layout())
-        console.show(render(Document("", (report.part(),)), "text", layout))
+        console.show(str(render(Document("", (report.part(),)), "text", layout)))
     if report.agrees is False:
         raise click.exceptions.Exit(console.DISAGREES)

@@ -34,6 +34,7 @@ mean = [0, 0]
         ("0.5", "０．５"),
         (" = ", "\xa0=\xa0"),
         ("[0, 0]", "[0,0]"),
+        ("  # it's kept", "\u3000＃ 注"),
     ],
 )
 def test_a_file_as_typed_reads_like_a_clean_one(save, clean, typed):

@@ -215,6 +215,12 @@ def test_a_condition_that_is_hard_to_sample_is_taken_on_trust(condition):
     assert len(facts.zero + facts.positive) == 1
 
 
+def test_words_are_not_taken_for_notation():
+    problem = on_a_line(story="Two kinds,\ne.g. cats", symbols="color", assume="color > 0")
+    assert problem.story == "Two kinds,\ne.g. cats"
+    assert problem.assumptions.positive == problem.symbols
+
+
 def test_stated_assumptions():
     c = sp.Symbol("c", positive=True)
     problem = on_a_line(symbols=["a", "b", c], assume=["a, b ≧ 0", r"1 < a < \infty", c < 2])

@@ -47,7 +47,8 @@ def _problem(top: Section, folder: Path) -> Problem:
     groups = read_classes(top, observed, facts)
     givens = _matrices(top, observed, facts) | _scalars(top, entries, facts)
     if (common := _common_covariance(top, groups, settings["rule"])) is not None:
-        settings["stated"] |= set() if _are_named(top) else {"classes.covariance"}
+        if not _has_distributions(top):
+            settings["stated"] |= {"classes.covariance"}
         groups = tuple(replace(group, covariance=None) for group in groups)
         givens["covariance"] = common
     if groups[0].prior is not None:
@@ -107,7 +108,7 @@ def _scalars(top: Section, entries: Entries, facts: Facts) -> dict[str, Any]:
     return found
 
 
-def _are_named(top: Section) -> bool:
+def _has_distributions(top: Section) -> bool:
     return all("distribution" in table for table in top.values.get("classes", {}).values())
 
 
@@ -115,7 +116,7 @@ def _common_covariance(top: Section, groups: tuple[Group, ...], rule: str) -> Ma
     """The covariance that every class states for itself, if no `model` is asked for."""
     if top.among("model", *COMMON):
         return None
-    if not (_are_named(top) or _model(top, groups[0], rule) == "quadratic"):
+    if not (_has_distributions(top) or _model(top, groups[0], rule) == "quadratic"):
         return None
     covariances = {group.covariance for group in groups}
     return covariances.pop() if len(covariances) == 1 else None

@@ -71,7 +71,7 @@ class Section:
         return first or None
 
     def text(self, key: str) -> str:
-        return as_text(self.values.get(key, ""), self.at(key))
+        return as_text(self.values.get(key, ""), self.at(key), is_prose=True)
 
     def texts(self, key: str) -> tuple[str, ...]:
         """A list of distinct texts; one text alone serves for a list."""

@@ -106,8 +106,8 @@ def _retyped(match: re.Match[str]) -> str:
         return match[0]
     if match["comment"]:
         return "#"
-    if (quoted := match["quoted"] or match["single"]) is not None:
-        return json.dumps(quoted, ensure_ascii=False)
+    if match.lastgroup in ("quoted", "single"):
+        return json.dumps(match[match.lastgroup], ensure_ascii=False)
     plain = fold(match[0]).translate(_PUNCTUATION)
     is_label = match["key"] is not None and not plain.isascii() and not plain[0].isdigit()
     return f'"{match[0]}"' if is_label else plain

@@ -1,5 +1,6 @@
 """What is assumed of the symbols: stated in `assume`, or implied by the givens."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise, product
 from typing import Any, Literal
@@ -34,6 +35,7 @@ RELATIONS: dict[str, tuple[Kind, int]] = {
 }
 SYMPY_RELATIONS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "="}
 MOST_SYMBOLS_DECIDED = 3  # a condition on more is assumed without a search for its sign
+_OR = re.compile("(?<![A-Za-z])(l?or|vee)(?![A-Za-z])|или|或|または|∨")
 _UNRULY = (sp.factorial, sp.binomial, sp.Min, sp.Max, sp.sin, sp.cos, sp.erf, Phi)
 
 
@@ -149,16 +151,16 @@ def _comparisons(statement: Any, entries: Entries) -> Iterator[tuple[sp.Expr, st
         return
     text = as_text(statement, "assume")
     for links in parts(entries.form(text, "assume"), "list"):
-        if not isinstance(links, Chain) or set(links.relations) - set(RELATIONS) or _has_or(text):
+        if (
+            not isinstance(links, Chain)
+            or set(links.relations) - set(RELATIONS)
+            or _OR.search(text)
+        ):
             why = f"{quoted(text)} is not an equation or an inequality"
             raise InputError("assume", why, 'Write such as "sigma > 0" or "0 < p < 1".')
         sides = [[_side(f, entries) for f in parts(side, "list")] for side in links.operands]
         for (lefts, rights), relation in zip(pairwise(sides), links.relations, strict=True):
             yield from product(lefts, [str(relation)], rights)
-
-
-def _has_or(text: str) -> bool:
-    return any(word in text for word in (" or ", "{or}", "или", "或", "または", "∨", "lor", "vee"))
 
 
 def _side(form: Form, entries: Entries) -> sp.Expr:

@@ -11,7 +11,8 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.reading.notation.tokens import fold
 
 # What TOML and Python make of the first letter of \frac, \beta, \rho, \theta, \nu ...
-_ESCAPED = re.compile(r"[\a\b\f\v]|\r(?!\n)|\t(?=heta|imes|ext|au|frac|op|ilde)|\n(?=u\b|eq?\b)")
+_ESCAPED = re.compile(r"[\a\b\f\v]|\r(?!\n)|\t(?=heta|imes|ext|au|frac|op|ilde)")
+_ESCAPED_BREAK = re.compile(r"\n(?=u\b|eq?\b)")
 
 
 def as_table(table: object, where: str) -> dict[str, Any]:
@@ -24,10 +25,11 @@ def as_table(table: object, where: str) -> dict[str, Any]:
     return named
 
 
-def as_text(value: object, where: str) -> str:
+def as_text(value: object, where: str, is_prose: bool = False) -> str:
+    """A line of prose may well begin with e or u."""
     if not isinstance(value, str):
         raise InputError(where, f"text is needed, not {quoted(value)}", "Put it in quotes.")
-    if found := _ESCAPED.search(value):
+    if found := _ESCAPED.search(value) or (not is_prose and _ESCAPED_BREAK.search(value)):
         letter = "abtnvfr"[ord(found[0]) - 7]
         what = "a form feed" if letter == "f" else "a control character"
         why = f"in double quotes \\{letter} is {what}, not the start of a LaTeX command"

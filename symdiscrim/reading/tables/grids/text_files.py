@@ -26,7 +26,7 @@ def from_text(content: bytes, name: str, encoding: str | None, heading: str) -> 
     check_size(name, height)
     lines = chain.from_iterable(map(io.StringIO, blocks))
     head = list(islice(lines, HEAD))
-    if head and (stated := re.fullmatch(r'"?sep=(.)"?[,;\s]*', head[0], re.IGNORECASE)):
+    if head and (stated := re.fullmatch(r'"?sep=([^"\n])"?[,;\s]*', head[0], re.IGNORECASE)):
         delimiter, head[0] = stated[1], ""
     else:
         delimiter = _delimiter([line[:2000] for line in head if line.strip()])
