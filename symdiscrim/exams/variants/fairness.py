@@ -18,7 +18,7 @@ from symdiscrim.methods.rules.boundary import score_weights
 from symdiscrim.methods.rules.distances import distance_at, point
 from symdiscrim.methods.rules.options import TIE
 
-SEPARATIONS = (1, 20)  # the squared distance from a class mean to the nearest other
+NEAREST, FARTHEST = 1, 20  # the squared distance from a class mean to the nearest other
 ERRORS = (0.01, 0.49)
 LARGEST_RADICAND = 200
 
@@ -57,9 +57,9 @@ def check_separation(s: Sheet, original: Sheet) -> None:
         return
     nearest = _nearest(s)
     if all(distance.is_number for distance in nearest):
-        is_mixed = min(nearest) < SEPARATIONS[0] and len({original[m] for m in s.refs(mean)}) > 1
+        is_mixed = min(nearest) < NEAREST and len({original[m] for m in s.refs(mean)}) > 1
         demand(not is_mixed, "means at least one standard deviation apart")
-        demand(max(nearest) <= SEPARATIONS[1], "classes not trivially separated")
+        demand(max(nearest) <= FARTHEST, "classes not trivially separated")
 
 
 def _nearest(s: Sheet) -> list[sp.Expr]:
@@ -88,7 +88,8 @@ def check_answer(s: Sheet, answer: Quantity) -> None:
             demand(is_fit, "classes that overlap, but not entirely")
 
 
-def check_roots(s: Sheet, answer: Quantity) -> None:
+def check_plainness(s: Sheet, answer: Quantity, tallest: float) -> None:
+    demand(height(s, answer) <= tallest, "numbers as small as the others'")
     for root in _scalars(s, answer) if answer.answer in ("eigenvalues", "multipliers") else ():
         bases = (power.base for power in root.atoms(sp.Pow))
         is_plain = all(base.is_number and abs(base) <= LARGEST_RADICAND for base in bases)

@@ -17,9 +17,11 @@ Drawn = TypeVar("Drawn")
 TRIES = 300
 
 
-def search(draw: Callable[[], Drawn], is_good: Callable[[Drawn], object]) -> Drawn:
+def search(
+    draw: Callable[[], Drawn], is_good: Callable[[Drawn], object], tries: int = TRIES
+) -> Drawn:
     """The first good draw; failing that, the last, for the checks of fairness to judge."""
-    for _ in range(TRIES):
+    for _ in range(tries):
         if is_good(drawn := draw()):
             break
     return drawn
@@ -89,19 +91,24 @@ def _varies(column: Vector) -> bool:
 def _zero_sum(dice: Random, n: int, spread: int) -> Vector:
     entries = dice.choices(range(-spread, spread + 1), k=n)
     while excess := sum(entries):
-        entries[entries.index(max(entries) if excess > 0 else min(entries))] -= excess // abs(
-            excess
-        )
+        extreme, change = (max(entries), -1) if excess > 0 else (min(entries), 1)
+        entries[entries.index(extreme)] += change
     return entries
 
 
-def orthogonal(dice: Random, metric: Matrix, count: int, to: Sequence[Vector] = ()) -> list[Vector]:
+def whole(matrix: Matrix) -> list[Vector]:
+    """The least multiple of a rational matrix that is whole."""
+    return [list(map(int, row)) for row in (matrix / content(matrix.flat())).tolist()]
+
+
+def orthogonal(
+    dice: Random, metric: list[Vector], count: int, to: Sequence[Vector] = ()
+) -> list[Vector]:
     """Short vectors u with uᵀMv = 0 for each other one, and for each of `to`."""
-    rows = [list(map(int, row)) for row in (metric / content(metric.flat())).tolist()]
     found: list[Vector] = []
     for _ in range(count):
-        images = [[dot(row, v) for row in rows] for v in (*to, *found)]
-        found.append(_perpendicular(dice, images, metric.rows))
+        images = [[dot(row, v) for row in metric] for v in (*to, *found)]
+        found.append(_perpendicular(dice, images, len(metric)))
     return dice.sample(found, count)
 
 

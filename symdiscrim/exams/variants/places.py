@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 from math import log, sqrt
+from operator import mul
 
+import numpy as np
 import sympy as sp
+from numpy.typing import NDArray
 
 from symdiscrim.core.matrices import Matrix, vector
 from symdiscrim.core.problem import Group, Problem
@@ -11,7 +14,8 @@ from symdiscrim.core.rows import Rows
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.dice import Dice, unit
-from symdiscrim.exams.variants.integers import dot, orthogonal, search
+from symdiscrim.exams.variants.fairness import FARTHEST, NEAREST
+from symdiscrim.exams.variants.integers import dot, orthogonal, search, whole
 from symdiscrim.exams.variants.spreads import mean_step
 from symdiscrim.methods.moments.inverses import precision
 from symdiscrim.methods.moments.means import class_weight, mean, mean_of_means
@@ -19,13 +23,14 @@ from symdiscrim.methods.moments.scatter import covariance
 
 LARGEST_CENTRE = 1000
 COMFORTABLE_SEPARATION = 5
+PLACINGS = 8
 
 
 def with_new_places(dice: Dice, original: Sheet, problem: Problem, has_axes: bool) -> Problem:
     """`problem` has its new spreads. With `has_axes`, the canonical roots are made rational."""
     s = Sheet(problem)
     deviations = [sqrt(v) if v.is_number else 1.5 for v in s.matrix(covariance()).diagonal()]
-    offsets = _on_axes(dice, s) if has_axes else _apart(dice, original, problem, deviations)
+    offsets = _on_axes(dice, s) if has_axes else _apart(dice, original, s, deviations)
     centre = _centre(dice, original, deviations, offsets)
     means = [_mean(dice, original, k, centre + offset) for k, offset in enumerate(offsets)]
     groups = tuple(
@@ -39,26 +44,44 @@ def _grain(deviation: float) -> sp.Rational:
     return sp.S.One if 0.4 <= deviation < 30 else unit(deviation)
 
 
-def _apart(dice: Dice, original: Sheet, problem: Problem, deviations: list[float]) -> list[Matrix]:
-    old = Matrix.hstack(*[original.matrix(mean(k)) for k in original.classes])
+def _apart(dice: Dice, original: Sheet, s: Sheet, deviations: list[float]) -> list[Matrix]:
+    """Whole grains along each variable, drawn a few times if they are too near or too far."""
+    problem, old = s.problem, [original.matrix(mean(k)).flat() for k in s.classes]
     is_diagonal = original.matrix(covariance()).is_diagonal()
-    count, step = old.cols, mean_step(problem)
+    count, step = len(old), mean_step(problem)
     sizes = [group.n or 0 for group in problem.groups]
     has_meaning = bool(dice.settings.story or problem.story or problem.variables)
+    grains = list(map(_grain, deviations))
+    metric = None if s.matrix(covariance()).free_symbols else _metric(s)
 
-    def along(j: int) -> list[sp.Expr]:
-        if is_diagonal and len(set(old.row(j))) == 1:  # a variable that tells nothing still does
-            return [sp.S.Zero] * count
-        ranks = sorted(range(count), key=old.row(j).__getitem__) if has_meaning else []
-        grain = _grain(deviations[j])
-        most = max(round((0.7 + 0.4 * count) * deviations[j] / grain), (step + 1) // 2)
-        column = search(
+    def along(j: int) -> list[int]:
+        before = [entries[j] for entries in old]
+        if is_diagonal and len(set(before)) == 1:  # a variable that tells nothing still does
+            return [0] * count
+        ranks = sorted(range(count), key=before.__getitem__) if has_meaning else []
+        most = max(round((0.7 + 0.4 * count) * deviations[j] / float(grains[j])), (step + 1) // 2)
+        return search(
             lambda: _ranked(dice.choices(range(-most, most + 1), k=count), ranks),
             lambda c: len(set(c)) > 1 and (step == 1 or dot(c, sizes) % problem.size == 0),
         )
-        return [grain * entry for entry in column]
 
-    return list(map(vector, zip(*map(along, range(old.rows)), strict=True)))
+    def is_fit(steps: list[list[int]]) -> bool:
+        offsets = np.array(grains, dtype=float)[:, None] * steps
+        return metric is None or all(NEAREST <= gap <= FARTHEST for gap in _gaps(metric, offsets))
+
+    steps = search(lambda: list(map(along, range(len(grains)))), is_fit, PLACINGS)
+    return [vector(map(mul, grains, column)) for column in zip(*steps, strict=True)]
+
+
+def _metric(s: Sheet) -> NDArray[np.float64]:
+    """S⁻¹ in floating point, which only steers the draws."""
+    return np.array(s.matrix(precision()).tolist(), dtype=float)
+
+
+def _gaps(metric: NDArray[np.float64], offsets: NDArray[np.float64]) -> list[float]:
+    """The squared distance from each column to the nearest other."""
+    between = offsets[:, :, None] - offsets[:, None, :]
+    return list(np.sort(np.einsum("ijk,il,ljk->jk", between, metric, between))[:, 1])
 
 
 def _ranked(column: list[int], ranks: list[int]) -> list[int]:
@@ -71,24 +94,20 @@ def _on_axes(dice: Dice, s: Sheet) -> list[Matrix]:
     count = min(len(s.classes) - 1, s.problem.dimension)
     is_weighted = s.problem.conventions.between == "weighted"
     weights = [s.evaluate(class_weight(s, k)) if is_weighted else 1 for k in s.classes]
-    metric = s.matrix(precision())
+    metric = _metric(s)
+    whole_weights, whole_metric = whole(Matrix.diag(*weights)), whole(s.matrix(precision()))
 
-    def draw() -> Matrix:
-        contrasts = orthogonal(dice, Matrix.diag(*weights), count, to=[[1] * len(weights)])
-        return Matrix(orthogonal(dice, metric, count)).T * Matrix(contrasts)
+    def draw() -> NDArray[np.float64]:
+        contrasts = orthogonal(dice, whole_weights, count, to=[[1] * len(weights)])
+        return np.array(np.array(orthogonal(dice, whole_metric, count), float).T @ contrasts)
 
-    def strain(offsets: Matrix) -> float:
+    def strain(offsets: NDArray[np.float64]) -> float:
         """How far a mean may be from a comfortable distance to its nearest neighbour."""
-        inner = (offsets.T * metric * offsets).tolist()
-        nearest = [
-            min(inner[j][j] + inner[k][k] - 2 * inner[j][k] for j in s.classes if j != k)
-            for k in s.classes
-        ]
-        return max(abs(log(float(gap) / COMFORTABLE_SEPARATION + 1e-9)) for gap in nearest)
+        gaps = _gaps(metric, offsets)
+        return max(abs(log(gap / COMFORTABLE_SEPARATION + 1e-9)) for gap in gaps)
 
-    choices = [draw() for _ in range(8)]
-    best = min(choices, key=strain)
-    return [best.col(k) for k in s.classes]
+    best = min((draw() for _ in range(PLACINGS)), key=strain)
+    return [vector(sp.Integer(int(entry)) for entry in column) for column in best.T]
 
 
 def _centre(dice: Dice, original: Sheet, deviations: list[float], offsets: list[Matrix]) -> Matrix:
@@ -96,10 +115,10 @@ def _centre(dice: Dice, original: Sheet, deviations: list[float], offsets: list[
     entries = []
     for j, old in enumerate(original.matrix(mean_of_means())):
         grain = _grain(deviations[j])
-        steps = round(old / grain) if abs(old / grain) < LARGEST_CENTRE else 10
+        steps = round(float(old / grain)) if abs(old / grain) < LARGEST_CENTRE else 10
         centre = grain * (steps + dice.randint(-2 - dice.reach, 2 + dice.reach))
         if all(original.matrix(mean(k))[j] > 0 for k in original.classes):
-            margin = round(2 * deviations[j] / grain) if original.problem.has_rows else 1
+            margin = round(2 * deviations[j] / float(grain)) if original.problem.has_rows else 1
             centre = max(centre, grain * margin - min(offset[j] for offset in offsets))
         entries.append(centre)
     return vector(entries)

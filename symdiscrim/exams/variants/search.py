@@ -11,7 +11,7 @@ from typing import Any
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
-from symdiscrim.core.sheet import Sheet
+from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.documents import Options
 from symdiscrim.exams.output.problem_file import as_source, toml
 from symdiscrim.exams.settings import read_settings
@@ -49,6 +49,7 @@ class Search:
         if not self.is_by_hand:
             self._check_size()
         self._sheets: dict[str, Sheet] = {}
+        self._faults: Counter[Quantity] = Counter()
         self.way, trials = self._first_way(fairness.shape(solved, self.asked))
         self.sample = trials[0]
         heights = [max(fairness.height(trial.sheet, q) for q in self.asked) for trial in trials]
@@ -129,13 +130,15 @@ class Search:
         return self._sheets[key]
 
     def _check_answers(self, draw: Variant, tallest: float) -> None:
-        """One at a time, since the later ones are the slower."""
-        for answer in self.asked:
-            fairness.check_answer(draw.sheet, answer)
-            if self.is_by_hand:
-                is_small = fairness.height(draw.sheet, answer) <= tallest
-                demand(is_small, "numbers as small as the others'")
-                fairness.check_roots(draw.sheet, answer)
+        """One at a time, starting with those that have most often been unfair."""
+        for answer in sorted(self.asked, key=self._faults.__getitem__, reverse=True):
+            try:
+                fairness.check_answer(draw.sheet, answer)
+                if self.is_by_hand:
+                    fairness.check_plainness(draw.sheet, answer, tallest)
+            except Unfair:
+                self._faults[answer] += 1
+                raise
 
     def _outcomes(self, draw: Variant) -> Iterator[Outcome]:
         return outcomes(draw.sheet, draw.graded if self.is_by_hand else {})
