@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import sympy as sp
 
@@ -13,6 +14,11 @@ from symdiscrim.exams.components import Components, alike, components
 from symdiscrim.marking.key.cells import attempt, guarded
 from symdiscrim.methods.rules.discriminant import discriminant
 from symdiscrim.methods.rules.scores import score
+
+
+class Slip(NamedTuple):
+    name: str
+    step: Quantity
 
 
 @dataclass(frozen=True)
@@ -47,25 +53,33 @@ def _is_discrete(s: Sheet, ref: Ref) -> bool:
     return ref.quantity.kind == "label" or any(counts)
 
 
-def outcomes(s: Sheet, cells: dict[Quantity, list[Ref]]) -> Iterator[Outcome]:
+class Slips:
     """Every slip that can be made on the way to these cells, the earliest step first."""
-    right = {ref: components(s[ref], q.kind) for q, refs in cells.items() for ref in refs}
-    lineages = {q: s.ancestors(*refs) for q, refs in cells.items()}
-    steps = _steps_followed(s, cells)
-    every = s.ancestors(*right)
-    for step in dict.fromkeys(ref.quantity for ref in every if ref.quantity.slips):
-        own = [ref for ref in every if ref.quantity is step]
-        for slip, rule in step.slips.items():
-            fork = s.fork(swaps={step: rule})
-            has_effect = any(attempt(s, ref) != attempt(fork, ref) for ref in own)
-            for answer in (q for q in cells if step in steps[q]):
-                if has_effect and _brings_surds(
-                    s, fork, [r for r in lineages[answer] if r not in cells[answer]]
-                ):
-                    break
-                wrong = _spoiled(fork, cells[answer], right) if has_effect else {}
-                if wrong is not None:
-                    yield Outcome(slip, step, answer, wrong, fork)
+
+    def __init__(self, s: Sheet, cells: dict[Quantity, list[Ref]]) -> None:
+        self.sheet, self.cells = s, cells
+        self._right = {r: components(s[r], q.kind) for q, refs in cells.items() for r in refs}
+        self._grounds = {
+            q: [ref for ref in s.ancestors(*refs) if ref not in refs] for q, refs in cells.items()
+        }
+        self._followed = _steps_followed(s, cells)
+        self._every = s.ancestors(*self._right)
+
+    def __iter__(self) -> Iterator[Slip]:
+        steps = dict.fromkeys(ref.quantity for ref in self._every)
+        return (Slip(name, step) for step in steps for name in step.slips)
+
+    def outcomes(self, slip: Slip) -> Iterator[Outcome]:
+        s, (name, step) = self.sheet, slip
+        fork = s.fork(swaps={step: step.slips[name]})
+        own = (ref for ref in self._every if ref.quantity is step)
+        has_effect = any(attempt(s, ref) != attempt(fork, ref) for ref in own)
+        for answer in (q for q in self.cells if step in self._followed[q]):
+            if has_effect and _brings_surds(s, fork, self._grounds[answer]):
+                return
+            wrong = _spoiled(fork, self.cells[answer], self._right) if has_effect else {}
+            if wrong is not None:
+                yield Outcome(name, step, answer, wrong, fork)
 
 
 def _brings_surds(s: Sheet, fork: Sheet, refs: list[Ref]) -> bool:

@@ -50,7 +50,7 @@ SCRIPTS = {
     "right.txt": (RIGHT, 16),
     "no working.txt": (RIGHT.replace("det Σ = 4*3 - 1*1 = 11\n", ""), 16),
     "determinant.txt": (RIGHT.replace("- 1*1", "+ 1*1").replace("11", "13"), 15),
-    "=1+1.txt": (RIGHT.replace("m_B = 7", "m_B = 8"), 14.5),
+    "=1+1.txt": (RIGHT.replace("m_B = 7", r"\bar{x}_B = 8"), 14.5),
     "unfinished.txt": (RIGHT.partition("Δ^2")[0], 5),
     "hedged.txt": (RIGHT.replace("So assign", "Assign to G1.\nOr rather, assign"), 14),
     "headings.txt": (RIGHT.replace("Problem ", r"\noindent Problem No. "), 16),

@@ -1,8 +1,10 @@
 """What a variant must satisfy. Each check raises Unfair, naming the constraint that failed."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import cycle, islice, permutations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import sympy as sp
 
@@ -18,6 +20,7 @@ from symdiscrim.methods.rules.boundary import score_weights
 from symdiscrim.methods.rules.distances import distance_at, point
 from symdiscrim.methods.rules.options import TIE
 
+Checked = TypeVar("Checked", bound=Hashable)
 NEAREST, FARTHEST = 1, 20  # the squared distance from a class mean to the nearest other
 ERRORS = (0.01, 0.49)
 LARGEST_RADICAND = 200
@@ -30,6 +33,24 @@ class Unfair(Exception):
 def demand(holds: object, constraint: str) -> None:
     if not holds:
         raise Unfair(constraint)
+
+
+class Suspects:
+    """Checks are quickest in the order of how often each has rejected a draw."""
+
+    def __init__(self) -> None:
+        self._faults: Counter[Hashable] = Counter()
+
+    def in_order(self, checked: Iterable[Checked]) -> list[Checked]:
+        return sorted(checked, key=self._faults.__getitem__, reverse=True)
+
+    @contextmanager
+    def blaming(self, checked: Hashable) -> Iterator[None]:
+        try:
+            yield
+        except Unfair:
+            self._faults[checked] += 1
+            raise
 
 
 class Shape(NamedTuple):

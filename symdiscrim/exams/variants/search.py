@@ -11,17 +11,17 @@ from typing import Any
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
-from symdiscrim.core.sheet import Quantity, Sheet
+from symdiscrim.core.sheet import Sheet
 from symdiscrim.documents import Options
 from symdiscrim.exams.output.problem_file import as_source, toml
 from symdiscrim.exams.settings import read_settings
 from symdiscrim.exams.variants import fairness
 from symdiscrim.exams.variants.dice import Dice
 from symdiscrim.exams.variants.drawing import Way, is_for_computer, sampled, ways
-from symdiscrim.exams.variants.fairness import Shape, Signature, Unfair, demand
+from symdiscrim.exams.variants.fairness import Shape, Signature, Suspects, Unfair, demand
 from symdiscrim.exams.variants.story import check_story, told
 from symdiscrim.exams.variants.variant import Variant
-from symdiscrim.exams.wrong_answers import Outcome, outcomes
+from symdiscrim.exams.wrong_answers import Outcome, Slip, Slips
 from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.rules.decisions import decision
 from symdiscrim.methods.stepwise.selection import all_variables
@@ -49,7 +49,7 @@ class Search:
         if not self.is_by_hand:
             self._check_size()
         self._sheets: dict[str, Sheet] = {}
-        self._faults: Counter[Quantity] = Counter()
+        self._suspects = Suspects()
         self.way, trials = self._first_way(fairness.shape(solved, self.asked))
         self.sample = trials[0]
         heights = [max(fairness.height(trial.sheet, q) for q in self.asked) for trial in trials]
@@ -130,22 +130,19 @@ class Search:
         return self._sheets[key]
 
     def _check_answers(self, draw: Variant, tallest: float) -> None:
-        """One at a time, starting with those that have most often been unfair."""
-        for answer in sorted(self.asked, key=self._faults.__getitem__, reverse=True):
-            try:
+        for answer in self._suspects.in_order(self.asked):
+            with self._suspects.blaming(answer):
                 fairness.check_answer(draw.sheet, answer)
                 if self.is_by_hand:
                     fairness.check_plainness(draw.sheet, answer, tallest)
-            except Unfair:
-                self._faults[answer] += 1
-                raise
 
-    def _outcomes(self, draw: Variant) -> Iterator[Outcome]:
-        return outcomes(draw.sheet, draw.graded if self.is_by_hand else {})
+    def _slips(self, draw: Variant) -> Slips:
+        return Slips(draw.sheet, draw.graded if self.is_by_hand else {})
 
     def _telling(self, trials: Sequence[Variant]) -> set[tuple[str, str, str]]:
         """The slips that spoil an answer in two trials. A dropped equal prior never does."""
-        found = Counter(o.key for trial in trials for o in self._outcomes(trial) if o.wrong)
+        outcomes = (o for each in map(self._slips, trials) for s in each for o in each.outcomes(s))
+        found = Counter(outcome.key for outcome in outcomes if outcome.wrong)
         return {key for key, count in found.items() if count > 1}
 
     def _passed(self, draw: Variant, others: Sequence[Signature], reach: int) -> Variant:
@@ -155,16 +152,19 @@ class Search:
         if reach:
             draw.signature = draw.signature._replace(must_differ=1)
         demand(draw.signature.differs_from(others), "answers that differ from the others'")
-        draw.outcomes = list(self._spoiling(draw))
+        draw.outcomes = self._spoiling(self._slips(draw))
         demand(draw.is_confirmed(), "agreement with the NumPy check")
         return draw
 
-    def _spoiling(self, draw: Variant) -> Iterator[Outcome]:
-        for outcome in self._outcomes(draw):
-            if outcome.wrong:
-                yield outcome
-            elif outcome.key in self.telling:
-                raise Unfair(f"a wrong answer from the slip {outcome.slip}")
+    def _spoiling(self, slips: Slips) -> list[Outcome]:
+        found: dict[Slip, list[Outcome]] = {slip: [] for slip in slips}
+        for slip in self._suspects.in_order(found):
+            with self._suspects.blaming(slip):
+                for outcome in slips.outcomes(slip):
+                    is_hidden = not outcome.wrong and outcome.key in self.telling
+                    demand(not is_hidden, f"a wrong answer from the slip {slip.name}")
+                    found[slip].append(outcome)
+        return [outcome for each in found.values() for outcome in each if outcome.wrong]
 
     def _too_few(self, found: int, failures: Failures) -> InputError:
         counts = "; ".join(f"{constraint} ({n})" for constraint, n in failures.most_common(3))
