@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -93,26 +94,25 @@ def _distinct_sheaves(made: Exam, searches: Sequence[Search]) -> list[Sheaf]:
 
 
 def _sheaf(made: Exam, searches: Sequence[Search], others: Sequence[Sheaf], number: int) -> Sheaf:
-    variants = [
-        search.variant(number, [other.signatures[i] for other in others])
-        for i, search in enumerate(searches)
-    ]
-    questions, options = list(zip(variants, made.schemes, strict=True)), made.options
-    stems = [made.stem(number, index) for index in range(len(variants))]
-    data = [
-        tables.data_files(all_variables(variant.sheet).problem, stem, options)
-        for variant, stem in zip(variants, stems, strict=True)
-    ]
-    paper, solution = papers.paper(number, questions, data), papers.solution(number, questions)
-    files = {
-        f"papers/{made.stem(number)}{made.suffix}": draft(paper, made.format, options),
-        f"solutions/{made.stem(number)}{made.suffix}": draft(solution, made.format, options),
-    }
-    files |= {f"problems/{s}.toml": toml(v.source) for s, v in zip(stems, variants, strict=True)}
-    files |= {f"papers/{name}": file.content for each in data for name, file in each.items()}
-    answers = [row for i, v in enumerate(variants) for row in tables.answers(made, number, i, v)]
-    quiz = [moodle.question(stem, *q, options) for stem, q in zip(stems, questions, strict=True)]
-    return Sheaf(files, portable(paper), answers, quiz, [v.signature for v in variants])
+    options, questions, files = made.options, [], dict[str, Draft]()
+    for i, (search, items) in enumerate(zip(searches, made.schemes, strict=True)):
+        variant = search.variant(number, [other.signatures[i] for other in others])
+        stem = made.stem(number, i)
+        data = tables.data_files(all_variables(variant.sheet).problem, stem, options)
+        questions.append(papers.Question(stem, variant, items, data))
+        files[f"problems/{stem}.toml"] = toml(variant.source)
+        files |= {f"papers/{name}": file.content for name, file in data.items()}
+    paper, name = papers.paper(number, questions), made.stem(number) + made.suffix
+    files[f"papers/{name}"] = draft(paper, made.format, options)
+    files[f"solutions/{name}"] = draft(papers.solution(number, questions), made.format, options)
+    answers = (tables.answers(made, number, i, q.variant) for i, q in enumerate(questions))
+    return Sheaf(
+        files,
+        portable(paper),
+        list(chain.from_iterable(answers)),
+        [moodle.cloze(question, options) for question in questions],
+        [question.variant.signature for question in questions],
+    )
 
 
 def _shared_files(

@@ -1,7 +1,9 @@
 import csv
 import errno
 import tomllib
+from base64 import b64decode
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -134,6 +136,17 @@ def test_what_a_paper_cannot_list_is_in_files_beside_it(tmp_path):
         _, *found = csv.reader((tmp_path / "papers" / name).read_text("utf-8-sig").splitlines())
         assert found == [list(map(str, row)) for row in wanted] and len(found) > 30
         assert name in (tmp_path / "papers" / "v01.tex").read_text()
+        quiz = ElementTree.parse(tmp_path / "moodle.xml")
+        attached = quiz.findtext(f".//questiontext/file[@name='{name}']")
+        assert b64decode(attached) == (tmp_path / "papers" / name).read_bytes()
+
+
+def test_the_data_file_does_not_tell_which_variables_are_selected(tmp_path):
+    symdiscrim.exam(WORKED / "iris-stepwise.toml", 1, tmp_path)
+    (problem,) = problems(tmp_path)
+    assert len(symdiscrim.solve(problem, False).answers["selected"]) < 4
+    header = (tmp_path / "papers" / "v01.csv").read_text("utf-8-sig").splitlines()[0]
+    assert header.split(",") == [*problem["variables"], "class"] and header.count(",") == 4
 
 
 def test_a_table_too_large_to_be_marked_is_refused(tmp_path):

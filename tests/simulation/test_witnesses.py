@@ -227,7 +227,7 @@ def test_the_bayes_rule_is_not_taken_for_minimax():
 def test_only_the_rule_and_the_asked_answers_need_be_tested():
     solution = symdiscrim.solve(source("rows") | {"ask": ["means"]})
     assert "error" in {found.name for found in solution.simulation.checks}
-    report = solution.simulate(only_asked=True)
+    report = check(solution.sheet.problem, solution.answers, only_asked=True)
     assert {found.name for found in report.checks} == {"inequality", "means"}
 
 

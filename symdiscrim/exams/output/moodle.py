@@ -1,6 +1,7 @@
 """Moodle XML: a cloze question for each variant, with feedback for each named slip."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -10,7 +11,8 @@ from xml.sax.saxutils import escape
 from symdiscrim.core.steps import Document, Inline, Part, Step, say
 from symdiscrim.documents import Options, phrase, render
 from symdiscrim.exams.output.gaps import ChoiceGap, NumberGap, blanks
-from symdiscrim.exams.output.papers import givens
+from symdiscrim.exams.output.papers import Question, givens
+from symdiscrim.exams.output.tables import DataFile
 from symdiscrim.exams.scheme import Item, total
 from symdiscrim.exams.variants.variant import Variant
 
@@ -26,17 +28,20 @@ ORDERS = {"multipliers": "descending", "thresholds": "ascending", "stationary_po
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def question(name: str, variant: Variant, items: Sequence[Item], options: Options) -> str:
+def cloze(question: Question, options: Options) -> str:
     """Empty if no answer of the problem can be asked for in a gap."""
-    options = replace(options, fragment=True)
+    (stem, variant, items, data), options = question, replace(options, fragment=True)
     asked = "".join(_asked(variant, items, options))
     if not asked:
         return ""
-    statement = _html((*givens(variant), Step(say("exam.fill_in"))), options)
+    links = "".join(_link(name, file, options) for name, file in data.items())
+    files = "".join(_attachment(name, file) for name, file in data.items())
+    instruction = _html([Step(say("exam.fill_in"))], options)
+    statement = _html(givens(variant), options) + links + instruction
     working = render(Document("", variant.derivation.parts[1:]), "html", options)
     return (
-        f'<question type="cloze">\n<name>{_text(name)}</name>\n'
-        f'<questiontext format="html">{_text(statement + asked)}</questiontext>\n'
+        f'<question type="cloze">\n<name>{_text(stem)}</name>\n'
+        f'<questiontext format="html">{_text(statement + asked)}{files}</questiontext>\n'
         f'<generalfeedback format="html">{_text(str(working))}</generalfeedback>\n'
         "<penalty>0</penalty>\n</question>\n"
     )
@@ -50,6 +55,16 @@ def quiz(categories: Mapping[str, Sequence[str]]) -> str:
         for name, questions in categories.items()
     ]
     return f'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n{"".join(parts)}</quiz>\n'
+
+
+def _link(name: str, file: DataFile, options: Options) -> str:
+    sentence = phrase(say(file.message, file=name), options)
+    return f'<p><a href="@@PLUGINFILE@@/{name}">{escape(sentence)}</a></p>\n'
+
+
+def _attachment(name: str, file: DataFile) -> str:
+    content = b64encode(file.content.encode()).decode()
+    return f'<file name="{name}" path="/" encoding="base64">{content}</file>'
 
 
 def _path(category: str) -> str:

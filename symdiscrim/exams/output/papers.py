@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from math import erfc, sqrt
+from typing import NamedTuple
 
 import sympy as sp
 
@@ -21,7 +22,15 @@ from symdiscrim.exams.variants.variant import Variant
 from symdiscrim.exams.wrong_answers import Outcome
 
 MOST_WRONG_ANSWERS = 8
-Question = tuple[Variant, Sequence[Item]]
+
+
+class Question(NamedTuple):
+    """One problem of one paper. `stem` names its files, and `data` holds those to hand out."""
+
+    stem: str
+    variant: Variant
+    items: Sequence[Item]
+    data: Mapping[str, DataFile]
 
 
 def givens(variant: Variant) -> tuple[Step, ...]:
@@ -38,17 +47,14 @@ def _heading(index: int, variant: Variant) -> Inline:
     return say("exam.problem_titled" if title else "exam.problem", number=index + 1, title=title)
 
 
-def paper(
-    number: int, questions: Sequence[Question], data: Sequence[Mapping[str, DataFile]]
-) -> Document:
-    """`data` holds the data files of each problem."""
+def paper(number: int, questions: Sequence[Question]) -> Document:
     key = "exam.instructions" if len(questions) == 1 else "exam.instructions_several"
     parts = [Part(say("exam.name"), (Step(say(key, number=number)),), numbered=False)]
-    for index, ((variant, items), files) in enumerate(zip(questions, data, strict=True)):
-        named = [Step(say(file.message, file=name)) for name, file in files.items()]
+    for index, (_, variant, items, data) in enumerate(questions):
+        named = [Step(say(file.message, file=name)) for name, file in data.items()]
         steps = (*givens(variant), *named, *_questions(items))
         parts.append(Part(_heading(index, variant), steps, numbered=False))
-    if any(_needs_phi(variant) for variant, _ in questions):
+    if any(_needs_phi(question.variant) for question in questions):
         parts.append(_phi_table())
     return Document(say("exam.variant", number=number), tuple(parts))
 
@@ -83,7 +89,7 @@ def _phi_table() -> Part:
 
 def solution(number: int, questions: Sequence[Question]) -> Document:
     parts: list[Part] = []
-    for index, (variant, items) in enumerate(questions):
+    for index, (_, variant, items, _) in enumerate(questions):
         statement, *working = variant.derivation.parts
         parts += [replace(statement, title=_heading(index, variant)), *working]
         parts += [_scheme(variant, items), _wrong_answers(variant)]

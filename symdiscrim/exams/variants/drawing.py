@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from symdiscrim.core.derivation import MOST_TABLE_ROWS
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.exams.settings import Entry
@@ -16,14 +17,13 @@ from symdiscrim.methods.kinds import has_means
 from symdiscrim.methods.moments.means import mean
 
 Way = Callable[[Dice, Problem], Problem]
-MOST_ROWS_BY_HAND = 24
 MOST_VARIABLES_BY_HAND = 4
 SHARE_OF_A_TABLE = 0.8
 
 
 def is_for_computer(problem: Problem) -> bool:
     """A table too large to print or to work by hand."""
-    is_large = max(problem.size, problem.point_count) > MOST_ROWS_BY_HAND
+    is_large = max(problem.size, problem.point_count) > MOST_TABLE_ROWS
     return problem.has_rows and (is_large or problem.dimension > MOST_VARIABLES_BY_HAND)
 
 
