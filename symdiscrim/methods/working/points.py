@@ -130,10 +130,13 @@ def joints(d: Derivation) -> None:
     at_each_point(d, "points.joint", joint)
 
 
-def _numbers_first(d: Derivation, ref: Ref, route: str | None = None) -> Form:
+def _adds_to_numbers(d: Derivation, ref: Ref) -> bool:
     """The numbers put in are the exact value, unless that is a fraction or holds symbols."""
-    value = d.sheet[ref]
-    return d.chain(ref, route=route, exact=value.is_Rational or not value.is_number)
+    return bool(d.sheet[ref].is_Rational or not d.sheet[ref].is_number)
+
+
+def _numbers_first(d: Derivation, ref: Ref, route: str | None = None) -> Form:
+    return d.chain(ref, route=route, exact=_adds_to_numbers(d, ref))
 
 
 def _by_exponents(d: Derivation, ref: Ref) -> Form:
@@ -143,7 +146,7 @@ def _by_exponents(d: Derivation, ref: Ref) -> Form:
         return exp(d.sheet.evaluate(children(node)[0])) if has_head(node, "exp") else None
 
     formula = posterior.rule(d.sheet, *ref.index)
-    return d.result(ref, formula, rewrite(formula, worked))
+    return d.result(ref, formula, rewrite(formula, worked), exact=_adds_to_numbers(d, ref))
 
 
 @explains(posterior)
