@@ -91,6 +91,12 @@ CASES = {
         },
         "APER = 3/5",
     ),
+    # f(x) = −w(x − 2001), with w = 2/0.1234567 = 16.20001182…; four places would give 8.1237.
+    "digits that cancel at a point": (
+        {"variance": 0.1234567, "points": [2000.5], "ask": ["decisions"]}
+        | {"classes": {"A": {"mean": 2000}, "B": {"mean": 2002}}},
+        "f(x₀) ≈ 32416.2236638 − 16.2000118·2000.5 ≈ 8.1000",
+    ),
     "square": (CORRELATED, "|Σ| = 1·1 − r² = 1 − r²"),
     "heading taken up again": (
         CORRELATED | {"points": [[1, 1]], "ask": ["weights", "posteriors", "decisions"]},

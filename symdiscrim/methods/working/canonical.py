@@ -1,11 +1,12 @@
 """Working for the canonical axes: the Lagrangian, the eigenvalues and the coefficients."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import Derivation, equalities, iff, shown
+from symdiscrim.core.derivation import Derivation, equalities, iff, shown, substituted
 from symdiscrim.core.display import ONE, combination
 from symdiscrim.core.forms import Form, Name, Value, lift, op, relate, sqrt
 from symdiscrim.core.matrices import Matrix, is_rational
@@ -47,7 +48,7 @@ from symdiscrim.methods.significance.counts import class_count, variable_count
 from symdiscrim.methods.working.inverses import invert
 from symdiscrim.methods.working.results import decimal, number, variable_table, worked
 from symdiscrim.methods.working.summaries import between_scatter, common_covariance, within_scatter
-from symdiscrim.methods.working.values import from_decimals
+from symdiscrim.methods.working.values import from_decimals, with_enough_digits
 
 MOST_AXES_WORKED, MOST_AXES_TABULATED = 3, 6
 LARGEST_SHOWN = 6  # variables up to which W⁻¹B is printed
@@ -103,6 +104,12 @@ def _from_separation(d: Derivation) -> None:
         d.step("canonical.criterion", d.result(criterion(), eigenvalue(0)))
 
 
+def _product(d: Derivation) -> Form:
+    s, ref = d.sheet, scatter_ratio()
+    write = partial(substituted, form=scatter_ratio.rule(s))
+    return d.chain(ref, *with_enough_digits(s, ref, write) if is_worked(s) else (), numbers=False)
+
+
 @explains(criterion)
 def separation_criterion(d: Derivation) -> None:
     s = d.sheet
@@ -116,7 +123,7 @@ def separation_criterion(d: Derivation) -> None:
     if is_worked(s) and inverse(within()) not in d.found:
         invert(d, within())
     if s.problem.dimension <= LARGEST_SHOWN:
-        d.step("canonical.product", d.chain(scatter_ratio(), numbers=is_worked(s)))
+        d.step("canonical.product", _product(d))
     diagonal = forms.add(map(Value, s.matrix(scatter_ratio()).diagonal()))
     d.step("canonical.criterion", d.chain(criterion(), *[diagonal] * is_worked(s), numbers=False))
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from symdiscrim.core.derivation import MOST_TABLE_ROWS, Derivation, shown, symbol, table
+from symdiscrim.core.display import show
 from symdiscrim.core.forms import Form, Value, children, exp, has_head, relate, rewrite
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Inline, Table, say
@@ -37,7 +38,7 @@ from symdiscrim.methods.rules.scores import score, score_at
 from symdiscrim.methods.working.densities.statement import formula_in
 from symdiscrim.methods.working.inverses import model_inverses
 from symdiscrim.methods.working.summaries import means
-from symdiscrim.methods.working.values import from_decimals
+from symdiscrim.methods.working.values import from_decimals, with_enough_digits
 
 MOST_POINTS_WORKED = {"answers": 0, "exam": 3, "full": 12}
 
@@ -80,9 +81,13 @@ def _evaluated(d: Derivation, function: Quantity, ref: Ref) -> Form:
     s, (i, *rest) = d.sheet, ref.index
     if not is_worked(s):
         return d.chain(ref, numbers=False)
-    pairs = zip(coordinates(s), s.matrix(point(i)), strict=True)
-    numbers = {d.show(x): d.show(number) for x, number in pairs}
-    return d.result(ref, rewrite(shown(s, function(*rest)), numbers.get))
+
+    def put_in(sheet: Sheet) -> Form:
+        pairs = zip(coordinates(s), s.matrix(point(i)), strict=True)
+        numbers = {d.show(x): show(number, sheet.style) for x, number in pairs}
+        return rewrite(shown(sheet, function(*rest)), numbers.get)
+
+    return d.result(ref, *with_enough_digits(s, ref, put_in))
 
 
 def _at_any_point(s: Sheet, ref: Ref) -> Form:

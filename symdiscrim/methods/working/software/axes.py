@@ -4,7 +4,7 @@ from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.forms import Form, Name, relate, sqrt
 from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.methods.canonical.axes import canonical_coefficients
-from symdiscrim.methods.kinds import has_two_classes, is_linear, is_worked
+from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_linear, is_worked
 from symdiscrim.methods.moments.means import mean_difference
 from symdiscrim.methods.moments.scatter import between, covariance, within
 from symdiscrim.methods.rules.discriminant import inner, weights
@@ -28,7 +28,7 @@ HEADINGS = {"mass": "LD", "sklearn": "LD", "spss": "Function ", "sas": "Can"}
 
 
 def _starts_from_weights(s: Sheet) -> bool:
-    return has_two_classes(s) and is_linear(s)
+    return has_two_classes(s) and is_linear(s) and has_fair_costs(s)
 
 
 def starting_points(s: Sheet) -> list[Quantity]:
