@@ -8,7 +8,9 @@ import shutil
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 
 import sympy as sp
 from timing import SYMDISCRIM, best, run
@@ -16,6 +18,7 @@ from timing import SYMDISCRIM, best, run
 import symdiscrim
 
 COUNT = 100
+STAGES = ("reading and answering", "the working", "layout and LaTeX")
 SCRIPT = """
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -57,16 +60,31 @@ def draw_ratio():
             return groups
 
 
-def our_bayes(covariance, a, b):
+def bayes_problem(covariance, a, b):
     classes = {"A": {"mean": a, "prior": "pi_A"}, "B": {"mean": b, "prior": "pi_B"}}
-    problem = {"symbols": ["pi_A", "pi_B"], "covariance": covariance, "classes": classes}
-    return symdiscrim.solve(problem, simulate=False, ask=["boundary"], figures=False).latex()
+    givens = {"symbols": ["pi_A", "pi_B"], "covariance": covariance, "classes": classes}
+    return givens | {"ask": ["boundary"]}
 
 
-def our_ratio(first, second):
-    problem = {"classes": {"G1": {"rows": first}, "G2": {"rows": second}}, "rule": "fisher"}
-    ask = ["ratio", "stationary_points"]
-    return symdiscrim.solve(problem, simulate=False, ask=ask, figures=False).latex()
+def ratio_problem(first, second):
+    classes = {"G1": {"rows": first}, "G2": {"rows": second}}
+    return {"classes": classes, "rule": "fisher", "ask": ["ratio", "stationary_points"]}
+
+
+def our_stages(problem):
+    """The seconds that each of STAGES takes."""
+    times = [time.perf_counter()]
+    solution = symdiscrim.solve(problem, simulate=False, figures=False)
+    times.append(time.perf_counter())
+    solution.derivation  # noqa: B018
+    times.append(time.perf_counter())
+    solution.latex()
+    return [end - start for start, end in pairwise([*times, time.perf_counter()])]
+
+
+def our_milliseconds(problems):
+    _, *timed = map(our_stages, problems)
+    return [1000 * fmean(stage) for stage in zip(*timed, strict=True)]
 
 
 def sympy_bayes(covariance, a, b):
@@ -110,17 +128,19 @@ def maxima_milliseconds(name, cases, folder):
 
 def in_process(folder):
     kinds = {
-        "bayes": (draw_bayes, our_bayes, sympy_bayes),
-        "ratio": (draw_ratio, our_ratio, sympy_ratio),
+        "bayes": (draw_bayes, bayes_problem, sympy_bayes),
+        "ratio": (draw_ratio, ratio_problem, sympy_ratio),
     }
-    for name, (draw, ours, plain) in kinds.items():
+    for name, (draw, stated, plain) in kinds.items():
         cases = [draw() for _ in range(COUNT)]
         peers = {"plain SymPy": milliseconds(plain, cases[:30])}
         if shutil.which("maxima"):
             peers["Maxima"] = maxima_milliseconds(name, cases, folder)
-        mine = milliseconds(ours, cases)
+        stages = our_milliseconds([stated(*case) for case in cases])
+        mine = sum(stages)
         for peer, theirs in peers.items():
             print(f"{name} to LaTeX: {mine:.1f} ms, {peer} {theirs:.1f} ms, {theirs / mine:.2f}x")
+        print(*(f"  {stage}: {ms:.1f} ms" for stage, ms in zip(STAGES, stages, strict=True)))
 
 
 def whole_process(folder):
