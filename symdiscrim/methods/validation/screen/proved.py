@@ -49,5 +49,7 @@ def screened_points(s: Sheet) -> list[str | None]:
 
 def proved_decision(s: Sheet, i: int) -> str | None:
     """The decision at one of many points, unless it is a close call."""
-    is_listed = s.problem.point_count > MOST_UNSCREENED and point(i) not in s.pins
-    return s[screened_points()][i] if is_listed else None
+    if s.problem.point_count <= MOST_UNSCREENED or point(i) in s.pins:
+        return None
+    s[point(i)]  # read, so that a fork which pins the point does not keep this decision
+    return s[screened_points()][i]
