@@ -92,7 +92,7 @@ def test_unusable_input_exits_with_two(arguments, message):
 
 
 @pytest.mark.parametrize(
-    "output", ["problem.txt", "table.txt", "points.txt", "work.txt", "link.txt", "a/../table.txt"]
+    "output", ["problem.txt", "table.txt", "points.txt", "work.txt", "link.txt", "b/../table.txt"]
 )
 def test_an_input_is_never_overwritten(output, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -105,7 +105,6 @@ def test_an_input_is_never_overwritten(output, tmp_path, monkeypatch):
     for name, text in inputs.items():
         Path(name).write_text(text)
     Path("link.txt").hardlink_to("table.txt")
-    Path("a").mkdir()
     assert "is an input" in run("check", "problem.txt", "work.txt", "-o", output).stderr
     assert "is an input" in run("solve", "table.txt", "--class", "g", "-o", "link.txt").stderr
     assert {name: Path(name).read_text() for name in inputs} == inputs
