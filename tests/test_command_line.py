@@ -57,6 +57,12 @@ def test_an_exam_is_set_and_an_unreadable_script_is_listed(tmp_path):
     assert "To look at: 1" in done.stdout
 
 
+def test_a_table_is_read_in_the_encoding_named(tmp_path):
+    (tmp_path / "t.csv").write_text("x,k\n1,ą\n2,ą\n4,ő\n7,ő\n", "cp1250")
+    done = run("solve", tmp_path / "t.csv", "--class", "k", "--encoding", "cp1250", "--json")
+    assert list(json.loads(done.stdout)["answers"]["means"]["exact"]) == ["ą", "ő"]
+
+
 def test_a_fragment_has_no_preamble(tmp_path):
     run("solve", PROBLEM, "-o", tmp_path / "whole.tex")
     run("solve", PROBLEM, "-o", tmp_path / "part.tex", "--fragment")
