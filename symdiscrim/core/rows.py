@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import lcm
+from math import lcm, log2
 from typing import Any
 
 import numpy as np
@@ -21,11 +21,13 @@ BLOCK = 2048  # rows multiplied at a time
 class Rows:
     """Row i, variable j is numerators[i, j] / denominators[j].
 
-    The numerators are int64, or objects: larger integers, or any exact values.
+    The numerators are `digits`, times 10^`powers` where those are given. The digits are int64, or
+    objects: larger integers, or any exact values. Powers keep doubles printed in full in int64.
     """
 
-    numerators: NDArray[Any]
+    digits: NDArray[Any]
     denominators: tuple[int, ...]
+    powers: NDArray[np.int16] | None = None
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[sp.Expr]]) -> Rows:
@@ -38,7 +40,13 @@ class Rows:
         return cls(np.array(whole, dtype=np.int64 if fits else object), scales)
 
     def __len__(self) -> int:
-        return len(self.numerators)
+        return len(self.digits)
+
+    @cached_property
+    def numerators(self) -> NDArray[Any]:
+        if self.powers is None:
+            return self.digits
+        return np.asarray(self.digits * _tens(self.powers)[self.powers])
 
     @property
     def is_rational(self) -> bool:
@@ -46,13 +54,17 @@ class Rows:
 
     def row(self, i: int) -> Matrix:
         """One observation, as a column vector."""
-        return vector(self._unscaled(self.numerators[i]))
+        return vector(self._unscaled(self.take([i]).numerators[0]))
 
     def take(self, rows: Sequence[int] | NDArray[Any]) -> Rows:
-        return Rows(self.numerators[rows], self.denominators)
+        return self._part(rows, self.denominators)
 
     def select(self, columns: Sequence[int]) -> Rows:
-        return Rows(self.numerators[:, columns], tuple(self.denominators[j] for j in columns))
+        return self._part(np.s_[:, columns], tuple(self.denominators[j] for j in columns))
+
+    def _part(self, index: Any, denominators: tuple[int, ...]) -> Rows:
+        powers = None if self.powers is None else self.powers[index]
+        return Rows(self.digits[index], denominators, powers)
 
     def floats(self) -> NDArray[np.float64]:
         return self._floats.copy()
@@ -96,6 +108,9 @@ class Rows:
     @cached_property
     def _bits(self) -> int | None:
         """The length of the longest numerator; None unless all are integers."""
+        if self.powers is not None and self.digits.dtype != object:
+            lengths = np.log2(np.abs(self.digits) + 1) + log2(10) * self.powers
+            return int(lengths.max(initial=0)) + 2  # one to spare, for rounding
         if self.numerators.dtype != object:
             return int(np.abs(self.numerators).max(initial=0)).bit_length()
         try:
@@ -107,6 +122,8 @@ class Rows:
     def _limbs(self) -> NDArray[np.int32]:
         """On a third axis, the numerators' base-2¹⁶ digits, lowest first; the last is signed."""
         count = (self._bits or 0) // 16 + 1
+        if self.powers is not None and self.digits.dtype != object:
+            return _multiplied(self.digits, self.powers, count)
         if self.numerators.dtype == object:
             raw, width = b"".join([_bytes(row, 2 * count) for row in self.numerators]), count
         else:
@@ -121,6 +138,25 @@ class Rows:
         return [
             sp.Rational(e, scale * d) if isinstance(e, int) else e / (scale * d) for e, d in pairs
         ]
+
+
+def _tens(powers: NDArray[Any]) -> NDArray[Any]:
+    return np.array([10**power for power in range(powers.max(initial=0) + 1)], dtype=object)
+
+
+def _multiplied(digits: NDArray[Any], powers: NDArray[Any], count: int) -> NDArray[np.int32]:
+    """The limbs of digits × 10^powers, by long multiplication with the digits in two halves."""
+    tens = [(_tens(powers) >> 16 * k & 0xFFFF).astype(np.int64) for k in range(count)]
+    limbs = np.empty((*digits.shape, count), np.int32)
+    for start in range(0, len(digits), BLOCK):
+        block = slice(start, start + BLOCK)
+        factors = [ten.take(powers[block]) for ten in tens]
+        (high, low), carry = (digits[block] >> 32, digits[block] & 0xFFFFFFFF), 0
+        for k, factor in enumerate(factors):
+            total = carry + low * factor + (high * factors[k - 2] if k > 1 else 0)
+            limbs[block, :, k], carry = total & 0xFFFF, total >> 16
+    limbs[..., -1] = limbs[..., -1].astype(np.int16)
+    return limbs
 
 
 def _bytes(integers: NDArray[Any], size: int) -> bytes:

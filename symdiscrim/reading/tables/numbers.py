@@ -16,7 +16,8 @@ from symdiscrim.reading.tables.cells import quoted
 from symdiscrim.reading.tables.decimal_marks import DecimalMarks
 from symdiscrim.reading.tables.layout import Column, Table
 
-Scaled = tuple[NDArray[Any], int]  # numerators, and their denominator
+_TENS = 10 ** np.arange(19, dtype=np.int64)
+Scaled = tuple[NDArray[Any], NDArray[np.int16], int]  # digits × 10^powers / denominator
 
 
 def exact_rows(table: Table, columns: Sequence[Column], mark: str | None) -> tuple[Rows, bool]:
@@ -25,9 +26,13 @@ def exact_rows(table: Table, columns: Sequence[Column], mark: str | None) -> tup
     for column in columns:
         text = marks.plain(column)
         scaled.append((_fractions if "/" in text else _decimals)(text, table, column))
-        decimals |= "." in text or (scaled[-1][1] > 1 and "/" not in text)
-    numerators, denominators = zip(*scaled, strict=True)
-    return Rows(np.column_stack(numerators), denominators), decimals
+        decimals |= "." in text or (scaled[-1][2] > 1 and "/" not in text)
+    digits, powers, denominators = zip(*scaled, strict=True)
+    if all(map(_fit, digits, powers)):
+        return Rows(
+            np.column_stack(digits) * _TENS[np.column_stack(powers)], denominators
+        ), decimals
+    return Rows(np.column_stack(digits), denominators, np.column_stack(powers)), decimals
 
 
 def _decimals(text: str, table: Table, column: Column) -> Scaled:
@@ -46,7 +51,7 @@ def _decimals(text: str, table: Table, column: Column) -> Scaled:
     powers[owner[pointed]] = points + 1 - ends[pointed]
     powers[owner[is_power]] += integers[is_power].astype(np.int64)
     places = max(-int(powers.min()), 0)
-    return _shifted(integers[~is_power], powers + places), 10**places
+    return integers[~is_power], (powers + places).astype(np.int16), 10**places
 
 
 def _integers(lines: bytes) -> NDArray[Any]:
@@ -56,23 +61,21 @@ def _integers(lines: bytes) -> NDArray[Any]:
     return np.array(list(map(int, lines.split())), dtype=object)
 
 
-def _shifted(digits: NDArray[Any], powers: NDArray[np.int64]) -> NDArray[Any]:
-    """digits × 10^powers, in int64 if that holds them all."""
-    if digits.dtype != object and powers.max() < 19 and (abs(digits) * 10.0**powers).max() < 2**62:
-        return np.asarray(digits * 10**powers)
-    tens = np.array([10**power for power in range(powers.max() + 1)], dtype=object)
-    return np.asarray(digits * tens[powers])
+def _fit(digits: NDArray[Any], powers: NDArray[np.int16]) -> bool:
+    """Whether int64 holds every digits × 10^powers."""
+    is_short = digits.dtype != object and powers.max() < len(_TENS)
+    return bool(is_short and (abs(digits) < (2**62 // _TENS)[powers]).all())
 
 
 def _fractions(text: str, table: Table, column: Column) -> Scaled:
     tops, _, bottoms = zip(*[line.partition("/") for line in text.split("\n")], strict=True)
-    numerators, denominator = _decimals("\n".join(tops), table, column)
+    digits, powers, denominator = _decimals("\n".join(tops), table, column)
     divisors, common = [int(bottom or 1) for bottom in bottoms], 1
     for i, divisor in enumerate(divisors):
         if (common := lcm(common, divisor)) > 10**MOST_CELL_DIGITS:
             _refuse_extreme(table, column, np.array([i]))
     factors = np.array([common // divisor for divisor in divisors], dtype=object)
-    return numerators * factors, denominator * common
+    return digits * factors, powers, denominator * common
 
 
 def _refuse_extreme(table: Table, column: Column, rows: NDArray[Any]) -> None:

@@ -18,6 +18,18 @@ def test_sums_of_integers_of_every_length(bits):
     assert held.gram().flat() == [sum(map(int.__mul__, u, v)) for u in columns for v in columns]
 
 
+@pytest.mark.parametrize("power", [0, 1, 5, 19, 60])
+@pytest.mark.parametrize("top", [1, 10**9, 10**18 - 1])
+def test_sums_of_digits_times_powers_of_ten(top, power):
+    draw = random.Random(power)
+    digits = [top, -top, *[draw.randint(-top, top) for _ in range(BLOCK)]]
+    powers = [power, power, *[draw.randint(0, power) for _ in range(BLOCK)]]
+    held = Rows(np.array([digits]).T, (1,), np.array([powers], np.int16).T)
+    values = [d * 10**p for d, p in zip(digits, powers, strict=True)]
+    assert (held.sums()[0], held.gram()[0]) == (sum(values), sum(v * v for v in values))
+    assert (held.row(1)[0], held.numerators[:, 0].tolist()) == (values[1], values)
+
+
 def test_sums_of_symbols():
     a = sp.Symbol("a")
     held = Rows.of([[a, sp.Integer(1)], [sp.Integer(2), sp.sqrt(2)]])
