@@ -10,8 +10,9 @@ import sympy as sp
 
 from symdiscrim.core import forms
 from symdiscrim.core.display import show
+from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import DOTS, Chain, Form, Name, Num, Op, Relation, Value, op, rewrite
-from symdiscrim.core.matrices import as_matrix
+from symdiscrim.core.matrices import as_matrix, flat
 from symdiscrim.core.numerals import rounded, terminating
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.steps import Display, Inline, Part, Say, Step, Table
@@ -241,7 +242,7 @@ class Derivation:
         """Refuse to print a claim that two routes meet, unless they do."""
         s = self.sheet
         gap = s.evaluate(forms.lift(ref.quantity.routes[route](s, *ref.index)) - ref)
-        if any(entry != 0 and s.sign(entry) != 0 for entry in as_matrix(gap)):
+        if not all(factored(e) == 0 or s.sign(e) == 0 for e in flat(as_matrix(gap))):
             raise AssertionError(f"the route by {route} gives another {ref.quantity.name}")
 
     def written(self, form: Form) -> Form:

@@ -69,6 +69,8 @@ def _power(base: Any, exponent: Any) -> Any:
     _require_scalars(exponent)
     if exponent.is_number and _is_too_large(base, exponent):
         raise Undefined(why="the power is too large", fix="Write a smaller exponent.")
+    if base is sp.S.Zero and not exponent.is_number:
+        raise Undefined(why="a power of zero depends on the sign of the exponent", fix="Write 0.")
     if exponent.is_Number and exponent.is_negative:
         return _power(_reciprocal(base), -exponent)
     if isinstance(base, Matrix) and not (base.is_square and exponent.is_Integer):

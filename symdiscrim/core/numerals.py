@@ -7,6 +7,7 @@ from functools import cached_property
 import sympy as sp
 from mpmath.libmp import prec_to_dps
 
+from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import Form, Num, Op, lift
 from symdiscrim.core.signs import Assumptions
 
@@ -14,6 +15,7 @@ LONGEST_FRACTION = 11  # digits above and below the bar together
 LONGEST_AMONG_DECIMALS = 7
 LONGEST_DECIMAL = 10  # significant digits
 GUARD_DIGITS = 25
+LARGEST_EXPONENT = 10**17  # of two. Decimal holds little more, and a normal tail can pass it
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ def terminating(value: sp.Rational) -> Decimal | None:
 def rounded(value: sp.Expr, style: Style) -> Form:
     """Half up to `digits` places, with more if fewer than `digits` − 1 would be significant."""
     precise = _decimal(value, style.digits + GUARD_DIGITS)
+    if not (precise or value.is_zero):
+        return Num(Decimal(0), rounded=True)
     size = precise.adjusted() + 1
     significant = max(size + style.digits, style.digits - 1, 1) if size < 10 else style.digits + 2
     if value.is_Float:  # an estimate carries only its true digits
@@ -80,7 +84,11 @@ def rounded(value: sp.Expr, style: Style) -> Form:
 def _decimal(value: sp.Expr, digits: int) -> Decimal:
     if value.is_Rational:
         return _context(digits).divide(Decimal(int(value.p)), Decimal(int(value.q)))
-    return Decimal(str(value.evalf(digits, maxn=1000)))
+    estimate = value.evalf(digits, maxn=1000)
+    bits = sum(estimate._mpf_[2:]) if estimate.is_Float and estimate else 0
+    if bits > LARGEST_EXPONENT:
+        raise Undefined(why="a result is too large to write down")
+    return Decimal(str(estimate)) if bits > -LARGEST_EXPONENT else Decimal(0)
 
 
 def _context(digits: int) -> Context:

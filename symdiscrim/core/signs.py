@@ -15,9 +15,9 @@ from sympy.core.evalf import PrecisionExhausted
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.exact import tidy
 from symdiscrim.core.factoring import factored
-from symdiscrim.core.symbols import Phi
+from symdiscrim.core.sampling import Chart, Point
+from symdiscrim.core.symbols import Phi, by_name
 
-Point = dict[sp.Symbol, sp.Expr]
 MOST_DIGITS = 3000
 LARGEST_SIMPLIFIED = 60  # nodes
 MOST_DRAWS = 4000
@@ -112,9 +112,11 @@ class Assumptions:
     def samples(self, symbols: Iterable[sp.Symbol], count: int, seed: int = 0) -> list[Point]:
         """Seeded rational values of the symbols at which every assumption holds."""
         generator = random.Random(seed)
-        every = sorted({*symbols, *self._symbols}, key=_name)
-        draws = (self._draw(every, generator) for _ in range(MOST_DRAWS))
-        points = list(islice(filter(self.hold_at, draws), count))
+        every = sorted({*symbols, *self._symbols}, key=by_name)
+        general = [{s: self._eliminated.get(s, s).xreplace(c) for s in every} for c in self._charts]
+        charts = [Chart(each, self.positive + self.nonnegative) for each in general]
+        draws = (generator.choice(charts).draw(generator) for _ in range(MOST_DRAWS))
+        points = list(islice((p for p in draws if p is not None and self.hold_at(p)), count))
         if len(points) < count:
             raise InputError(
                 "assume",
@@ -123,23 +125,10 @@ class Assumptions:
             )
         return points
 
-    def _draw(self, symbols: Sequence[sp.Symbol], generator: random.Random) -> Point:
-        chart = generator.choice(self._charts)
-        general = {s: self._eliminated.get(s, s).xreplace(chart) for s in symbols}
-        free = sorted({s for value in general.values() for s in value.free_symbols}, key=_name)
-        scale = generator.choice([1, 1, 1, 1, 10, 100, sp.Rational(1, 10)])
-        numbers = {
-            s: sp.Rational(generator.randrange(23, 250), 97)
-            * scale ** generator.randrange(2)
-            * (1 if s.is_nonnegative else generator.choice([-1, 1]))
-            for s in free
-        }
-        return {s: value.xreplace(numbers) for s, value in general.items()}
-
     @cached_property
     def _symbols(self) -> list[sp.Symbol]:
         facts = self.positive + self.nonnegative + self.nonzero + self.zero
-        return sorted({s for fact in facts for s in fact.free_symbols}, key=_name)
+        return sorted({s for fact in facts for s in fact.free_symbols}, key=by_name)
 
     @cached_property
     def _eliminated(self) -> Point:
@@ -147,8 +136,8 @@ class Assumptions:
         solved: Point = {}
         for fact in self.zero:
             rest = tidy(fact.xreplace(solved))
-            for symbol in sorted(rest.free_symbols, key=_name, reverse=True):
-                if (root := _linear_root(rest, symbol)) is not None:
+            for symbol in sorted(rest.free_symbols, key=by_name, reverse=True):
+                if (root := _solution(rest, symbol)) is not None:
                     solved = {s: v.xreplace({symbol: root}) for s, v in solved.items()}
                     solved[symbol] = root
                     break
@@ -211,10 +200,6 @@ class Assumptions:
         return any(_divides(value, fact) for fact in facts)
 
 
-def _name(symbol: sp.Symbol) -> str:
-    return str(symbol.name)
-
-
 def _divides(factor: sp.Expr, fact: sp.Expr) -> bool:
     bases = [f.as_base_exp()[0] for f in sp.Mul.make_args(factored(fact))]
     return factor in bases or -factor in bases
@@ -223,6 +208,15 @@ def _divides(factor: sp.Expr, fact: sp.Expr) -> bool:
 def _linear_root(fact: sp.Expr, symbol: sp.Symbol) -> sp.Expr | None:
     slope = fact.diff(symbol)
     return tidy(symbol - fact / slope) if slope.is_number and slope != 0 else None
+
+
+def _solution(equation: sp.Expr, symbol: sp.Symbol) -> sp.Expr | None:
+    """Of a linear equation whose slope cannot vanish: it is a number, or as in ab = 1."""
+    if (root := _linear_root(equation, symbol)) is not None:
+        return root
+    slope = equation.diff(symbol)
+    rest = tidy(equation - slope * symbol)
+    return -rest / slope if rest.is_number and rest != 0 and not slope.has(symbol) else None
 
 
 def _odd_part(fact: sp.Expr) -> sp.Expr:

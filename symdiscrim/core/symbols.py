@@ -69,6 +69,10 @@ class Quantile(sp.Function):  # type: ignore[misc]
         return sp.sqrt(2) * sp.erfinv(2 * self.args[0] - 1)
 
 
+def by_name(symbol: sp.Symbol) -> str:
+    return str(symbol.name)
+
+
 def parameter(name: str) -> sp.Symbol:
     """A symbol that the problem declares. What else is known of it is in its Assumptions."""
     return sp.Symbol(name, real=True)

@@ -6,7 +6,7 @@ from symdiscrim.core.display import show
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.numerals import Style, rounded
 from symdiscrim.core.signs import Assumptions
-from symdiscrim.core.symbols import parameter, variables
+from symdiscrim.core.symbols import Phi, parameter, variables
 from symdiscrim.documents.formulas.latex import latex
 
 x1, x2 = variables(2)
@@ -54,6 +54,7 @@ def test_a_common_denominator_stays_outside():
         (R(-5, 8), 2, "-0.63"),
         (R(99999, 100000), 4, "1.0000"),
         (R(1, 3000), 4, "0.000333"),
+        (Phi(-(10**10)), 4, "0"),
         (sp.log(2), 6, "0.693147"),
     ],
 )

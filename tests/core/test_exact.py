@@ -49,6 +49,11 @@ def test_samples_satisfy_the_assumptions():
         assert at[a] > at[b] > 0 and at[p] + at[q] == 1 and 0 < at[p] < 1 and abs(at[rho]) < 1
 
 
+def test_samples_satisfy_an_equation_that_is_linear_in_one_symbol():
+    points = Assumptions(positive=(a,), zero=(a * b - 1,)).samples([a, b], 5)
+    assert [(at[a] * at[b], at[a] > 0) for at in points] == [(1, True)] * 5
+
+
 def test_contradictory_assumptions_are_refused():
     with pytest.raises(InputError, match="contradict"):
         Assumptions(positive=(a, -a)).samples([a], 1)
@@ -98,6 +103,7 @@ def test_sums_of_rows_do_not_overflow():
         lift(9) ** (lift(9) ** 9),
         Value(x + 1) ** 100000,
         log(0),
+        lift(0) ** Value(a),
         sqrt(-1),
         Value(Matrix([1, 2])) + 1,
         Value(Matrix([[1, 2], [2, 4]])) ** -1,

@@ -97,6 +97,10 @@ CASES = {
         | {"classes": {"A": {"mean": 2000}, "B": {"mean": 2002}}},
         "f(x₀) ≈ 32416.2236638 − 16.2000118·2000.5 ≈ 8.1000",
     ),
+    "a function among the rows": (
+        {"symbols": ["b"], "classes": {"A": {"rows": ["cos(b)", 1]}, "B": {"rows": [4, 5]}}},
+        "No other cut has a smaller error",
+    ),
     "square": (CORRELATED, "|Σ| = 1·1 − r² = 1 − r²"),
     "heading taken up again": (
         CORRELATED | {"points": [[1, 1]], "ask": ["weights", "posteriors", "decisions"]},
