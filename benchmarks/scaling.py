@@ -1,8 +1,9 @@
-"""The time of each Python function at a usual size and at ten times that size."""
+"""The CPU time of each Python function at a usual size and at ten times that size."""
 
 import sys
 import tempfile
 import time
+from contextlib import suppress
 
 import numpy as np
 
@@ -26,10 +27,48 @@ def normals(classes, variables, points=1):
     }
 
 
-def rows(count):
-    labels = np.arange(count) % 3
-    table = (RANDOM.normal(size=(count, 4)) + labels[:, None]).round(2)
-    return solved(table, class_column=labels.tolist())
+def quadratics(classes, variables):
+    groups = {
+        f"G{k + 1}": {
+            "mean": RANDOM.integers(-9, 10, variables).tolist(),
+            "covariance": normals(1, variables)["covariance"],
+        }
+        for k in range(classes)
+    }
+    return solved({"classes": groups})
+
+
+def table(rows, variables):
+    """Three classes, and the labels of their rows."""
+    labels = np.arange(rows) % 3
+    centres = RANDOM.normal(size=(3, variables)) / 2
+    return (RANDOM.normal(size=(rows, variables)) + centres[labels]).round(2), labels.tolist()
+
+
+def analysed(rows, variables, **settings):
+    numbers, labels = table(rows, variables)
+    return solved(numbers, class_column=labels, **settings)
+
+
+def refused(variables):
+    numbers, labels = table(1000, variables // 2)
+    with suppress(symdiscrim.InputError):
+        solved(np.hstack([numbers, numbers]), class_column=labels)
+        sys.exit("a table that repeats its columns was not refused")
+
+
+def named(laws, **settings):
+    groups = {f"G{k + 1}": {"distribution": law} for k, law in enumerate(laws)}
+    return solved({"classes": groups, **settings})
+
+
+def naive_bayes(variables):
+    tenths = RANDOM.integers(1, 10, (2, variables))
+    return named([[f"Bernoulli({n}/10)" for n in row] for row in tenths], points=[[1] * variables])
+
+
+def trials(count):
+    return named([f"Binomial({count}, {p})" for p in (0.49, 0.5)], rule="minimax")
 
 
 def symbols(count):
@@ -51,9 +90,17 @@ def variants(count):
 
 
 WORK = {
-    "solve, rows": (150, rows),
+    "solve, rows": (150, lambda n: analysed(n, 4)),
+    "solve, columns": (10, lambda n: analysed(400, n)),
+    "solve, columns to select from": (8, lambda n: analysed(400, n, stepwise={})),
+    "refuse, singular columns": (50, refused),
     "solve, variables": (3, lambda n: solved(normals(2, n))),
     "solve, classes": (3, lambda n: solved(normals(n, 2))),
+    "solve, quadratic classes": (3, lambda n: quadratics(n, 2)),
+    "solve, quadratic variables": (3, lambda n: quadratics(2, n)),
+    "solve, density classes": (3, lambda n: named([f"Exp({k + 1})" for k in range(n)])),
+    "solve, naive Bayes variables": (10, naive_bayes),
+    "solve, binomial trials": (500, trials),
     "solve, points": (20, lambda n: solved(normals(2, 2, n))),
     "solve, symbols": (2, symbols),
     "simulate, samples": (10**6, lambda n: symdiscrim.simulate(normals(2, 2), n)),
@@ -63,9 +110,9 @@ WORK = {
 
 
 def seconds(work, size):
-    start = time.perf_counter()
+    start = time.process_time()
     work(size)
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 if __name__ == "__main__":

@@ -85,7 +85,13 @@ def _sure(densities: Sequence[sp.Expr], usual: Winners) -> Winners:
 
 
 def _rule(s: Sheet, level: sp.Expr) -> list[Stretch]:
-    return list(decided(s, hold_contests(s, {BOTH: (sp.exp(level), sp.S.NegativeOne)})))
+    """Where the log ratio of counts is one line it decides, for exp(level) can be huge."""
+    ratios = [log_quotient(*densities) for densities in s[cells()].values if any(densities)]
+    if is_discrete(s) and len(ratios) == 1 and ratios[0] and ratios[0].is_polynomial(x):
+        held = hold_contests(s, {BOTH: ()}, {BOTH: tidy(ratios[0] + level)})
+    else:
+        held = hold_contests(s, {BOTH: (sp.exp(level), sp.S.NegativeOne)})
+    return list(decided(s, held))
 
 
 def _given(stretches: Iterable[Stretch], winner: Winners) -> Chart[Winners]:

@@ -53,7 +53,7 @@ def _rising_root(a: Array, b: Array, c: Array) -> Array:
     """Where ar² + br + c turns positive; not finite if it never does."""
     with np.errstate(all="ignore"):
         root = np.sqrt(b * b - 4 * a * c)
-        return np.where(b > 0, -2 * c / (b + root), (root - b) / (2 * a))
+        return np.asarray(np.where(b > 0, -2 * c / (b + root), (root - b) / (2 * a)))
 
 
 def _radii(p: Profiles, grid: int) -> Array:

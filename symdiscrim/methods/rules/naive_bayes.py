@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from math import prod
 from operator import mul
+from statistics import mode
 from typing import TypeAlias
 
 import sympy as sp
@@ -82,12 +83,21 @@ def outcomes_listed(s: Sheet) -> tuple[Outcome, ...]:
             for before, so_far in partial
             for place in possible
         ]
-    weights = _weights(s)
-    return tuple(
-        Outcome(where, tuple(p), least(s, {o: sum(map(mul, w, p)) for o, w in weights.items()}))
-        for where, p in partial
-        if any(p)
-    )
+    weights = _sparse(_weights(s))
+
+    def best(chances: list[sp.Expr]) -> Winners:
+        return least(s, {o: sp.Add(*[w * chances[k] for k, w in ws]) for o, ws in weights.items()})
+
+    return tuple(Outcome(where, tuple(p), best(p)) for where, p in partial if any(p))
+
+
+def _sparse(weights: Weights) -> dict[Option, list[tuple[int, sp.Expr]]]:
+    """Less each class's commonest weight, which lowers all risks alike and leaves most terms 0."""
+    usual = [mode(column) for column in zip(*weights.values(), strict=True)]
+    return {
+        option: [(k, w - usual[k]) for k, w in enumerate(row) if w != usual[k]]
+        for option, row in weights.items()
+    }
 
 
 def least(s: Sheet, risks: Mapping[Option, sp.Expr]) -> Winners:

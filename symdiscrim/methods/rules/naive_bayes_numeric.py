@@ -45,7 +45,7 @@ LOG_DENSITIES: dict[Family, Callable[..., Array]] = {
     "Cauchy": lambda x, m, b: -np.log(math.pi * (b + (x - m) ** 2 / b)),
     "Poisson": lambda x, rate: x * math.log(rate) - rate - special.gammaln(x + 1),
     "Binomial": _log_binomial,
-    "Bernoulli": lambda x, p: _log_binomial(x, 1, p),
+    "Bernoulli": lambda x, p: np.where(x <= 1, x * math.log(p / (1 - p)) + math.log1p(-p), -np.inf),
 }
 QUANTILES: dict[Family, Callable[..., Array]] = {
     "Normal": lambda u, m, v: m + math.sqrt(v) * special.ndtri(u),

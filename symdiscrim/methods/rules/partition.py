@@ -66,6 +66,7 @@ def _weights(s: Sheet, rivals: Rivals) -> Weights:
 
 @quantity(kind="internal")
 def contests(s: Sheet) -> Contests:
+    s[cells()]  # too many classes are refused before their pairs are weighed
     leads = {pair: s[lead(pair)] for pair in rival_pairs(s) if has_lead(s, pair)}
     weights = {pair: () if pair in leads else _weights(s, pair) for pair in rival_pairs(s)}
     return hold_contests(s, weights, leads)

@@ -52,6 +52,8 @@ def joined(spans: Iterable[tuple[sp.Expr, sp.Expr, T]]) -> Chart[T]:
 
 def sign(facts: Assumptions, value: sp.Expr, question: str) -> int:
     """The sign of a constant. `question` is what it settles, should it depend on the symbols."""
+    if value.is_Rational:
+        return int(value.p > 0) - int(value.p < 0)
     if value.is_number:
         return int(sp.sign(value)) if value.is_Number else sign_at(enclosure(value))
     if (found := facts.sign(value)) is None:
@@ -64,6 +66,8 @@ def compare(facts: Assumptions, a: sp.Expr, b: sp.Expr) -> int:
     """−1, 0 or 1 as a lies below, at or above b."""
     if a == b:
         return 0
+    if a.is_Rational and b.is_Rational:
+        return 1 if a.p * b.q > b.p * a.q else -1
     if {a, b} & {sp.oo, -sp.oo}:
         return 1 if a == sp.oo or b == -sp.oo else -1
     if isinstance(a, sp.exp) and b.is_Rational:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 
 import sympy as sp
 from flint import arb
@@ -16,7 +16,7 @@ from symdiscrim.core.forms import Form, Value
 from symdiscrim.core.problem import Distribution, Piece
 from symdiscrim.core.signs import Assumptions
 from symdiscrim.methods.roots import midpoint
-from symdiscrim.methods.univariate.balls import enclosure, precision, settled
+from symdiscrim.methods.univariate.balls import Ball, enclosure, precision, settled
 from symdiscrim.methods.univariate.charts import Chart, clipped, compare, joined, overlay
 from symdiscrim.methods.univariate.families import FAMILIES
 from symdiscrim.methods.univariate.integrals import integral
@@ -118,8 +118,14 @@ def _summed(formula: sp.Expr, first: sp.Expr, last: sp.Expr) -> sp.Expr:
     if count <= MOST_EXACT_TERMS:
         return sp.Add(*[formula.xreplace({x: first + i}) for i in range(count)])
     with precision(4 * SUM_DIGITS):
-        term = enclosure(formula)
-        return sp.Float(midpoint(sum(term(arb(n)) for n in range(first, last + 1))), SUM_DIGITS)
+        return sp.Float(midpoint(sum(map(_terms(formula), range(first, last + 1)))), SUM_DIGITS)
+
+
+@lru_cache(maxsize=4)
+def _terms(formula: sp.Expr) -> Callable[[int], Ball]:
+    """Remembered, for a search for a threshold sums the same terms many times."""
+    function = enclosure(formula)
+    return cache(lambda n: function(arb(n)))
 
 
 def has_symbols(*values: sp.Expr) -> bool:
