@@ -113,6 +113,8 @@ def _ranges(value: Any, entry: Entry, problem: Problem, fixed: set[Entry]) -> tu
     ranges = tuple(_range(item, where) for item in each)
     if entry.key not in ("mean", "rows", "points") and any(found.low <= 0 for found in ranges):
         raise InputError(where, "this entry must be positive", "Start the range above 0.")
+    if entry.key == "n" and not all(r.low >= 2 and r.low.q == r.step.q == 1 for r in ranges):
+        raise InputError(where, "a size is a whole number from 2 up", "Write a range as [10, 30].")
     return ranges
 
 

@@ -19,6 +19,7 @@ BAYES = {
     "points": [[35, 52]],
     "classes": {"A": {"mean": [30, 50], "prior": "2/3"}, "B": {"mean": [40, 50], "prior": "1/3"}},
 }
+SIZED = {"classes": {"A": {"mean": [30, 50], "n": 10}, "B": {"mean": [40, 50], "n": 20}}}
 
 
 def problems(folder):
@@ -122,6 +123,15 @@ def test_fixed_entries_ranges_and_the_story(tmp_path):
         assert problem["story"] == f"A is centred at {x}, with prior 2/3 {{sic}}."
 
 
+@pytest.mark.parametrize("name", ["mean", "A.mean"])
+def test_classes_and_points_follow_a_mean_across_a_wide_range(name, tmp_path):
+    settings = {"ranges": {name: [100, 900], "points": [0, 1000]}}
+    for problem in problems(symdiscrim.exam(BAYES | {"exam": settings}, 3, tmp_path).folder):
+        first, second = (np.array(group["mean"]) for group in problem["classes"].values())
+        assert first.min() >= 100 and first.max() <= 900
+        assert np.ptp([first, second, *problem["points"]], axis=0).max() < 20
+
+
 def test_what_a_paper_cannot_list_is_in_files_beside_it(tmp_path):
     rows = np.random.default_rng(0).integers(0, 50, (2, 20, 2)).tolist()
     classes = {k: {"rows": r[:4], "test_rows": r[4:]} for k, r in zip("AB", rows, strict=True)}
@@ -191,9 +201,10 @@ def test_a_large_table_is_sampled(tmp_path):
         ({"exam": {"marks": {"boundry": 2}}}, 1, 'Write "boundary"'),
         ({"exam": {"story": "{A.mean.3}"}}, 1, "names no single entry"),
         ({"story": "The first mean is 30."}, 1, "quotes 30"),
-        ({"exam": {"ranges": {"A.mean": [90, 99], "B.mean": [0, 3]}}}, 1, "trivially|its range"),
+        ({"exam": {"ranges": {"A.mean": [90, 99], "B.mean": [0, 3]}}}, 1, "trivially"),
         ({"exam": {"ranges": {"prior": [0.6, 0.7]}}}, 1, "B.prior within its range"),
         ({"exam": {"ranges": {"covariance": [-5, -1]}}}, 1, "must be positive"),
+        (SIZED | {"exam": {"ranges": {"n": [0.5, 3]}}}, 1, "whole number"),
         ({"exam": {"marks": 1}}, 1, "too few"),
         ({}, 0, "1 to 2000"),
     ],

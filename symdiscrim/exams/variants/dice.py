@@ -21,12 +21,18 @@ class Dice(random.Random):
         """Fixed by the author, or holding symbols."""
         return entry in self.settings.fixed or bool(getattr(value, "free_symbols", ()))
 
-    def in_range(self, entry: Entry, j: int = 0) -> sp.Rational | None:
-        """A value for variable j from the entry's range, if it has one."""
+    def in_range(self, entry: Entry, j: int = 0, near: Any = None) -> sp.Rational | None:
+        """A value for variable j from the entry's range, if it has one.
+
+        It is the one nearest to `near`, if that lies in the range.
+        """
         if not (ranges := self.settings.ranges.get(entry)):
             return None
         low, high, step = ranges[j % len(ranges)]
-        return low + step * self.randint(0, int((high - low) / step))
+        last = int((high - low) / step)
+        if near is not None and near.is_number and low <= near <= high:
+            return low + step * min(round(float((near - low) / step)), last)
+        return low + step * self.randint(0, last)
 
     def number(self, entry: Entry, value: Any, draw: Callable[[Any], Any]) -> Any:
         if value is None or self.is_held(entry, value):

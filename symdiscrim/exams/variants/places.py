@@ -32,7 +32,7 @@ def with_new_places(dice: Dice, original: Sheet, problem: Problem, has_axes: boo
     deviations = [sqrt(v) if v.is_number else 1.5 for v in s.matrix(covariance()).diagonal()]
     offsets = _on_axes(dice, s) if has_axes else _apart(dice, original, s, deviations)
     centre = _centre(dice, original, deviations, offsets)
-    means = [_mean(dice, original, k, centre + offset) for k, offset in enumerate(offsets)]
+    means = _means(dice, original, centre, offsets)
     groups = tuple(
         _moved_to(dice, group, m) for group, m in zip(problem.groups, means, strict=True)
     )
@@ -124,18 +124,25 @@ def _centre(dice: Dice, original: Sheet, deviations: list[float], offsets: list[
     return vector(entries)
 
 
-def _mean(dice: Dice, original: Sheet, k: int, drawn: Matrix) -> Matrix:
-    group = original.problem.groups[k]
-    entry = Entry(group.label, "mean" if group.rows is None else "rows")
-    if entry in dice.settings.fixed:
-        return original.matrix(mean(k))
-    return _in_range(dice, entry, drawn)
+def _means(dice: Dice, original: Sheet, centre: Matrix, offsets: list[Matrix]) -> list[Matrix]:
+    """A class that is fixed, or else one that has a range, takes the others with it."""
+    groups, settings = original.problem.groups, dice.settings
+    entries = [Entry(group.label, "mean" if group.rows is None else "rows") for group in groups]
+    placed = {k: original.matrix(mean(k)) for k, e in enumerate(entries) if e in settings.fixed}
+    if not placed and (ranged := [k for k, e in enumerate(entries) if e in settings.ranges]):
+        k = dice.choice(ranged)
+        placed[k] = vector(dice.in_range(entries[k], j) for j in range(centre.rows))
+    centre = next((place - offsets[k] for k, place in placed.items()), centre)
+    return [
+        placed[k] if k in placed else _in_range(dice, entry, centre + offsets[k])
+        for k, entry in enumerate(entries)
+    ]
 
 
 def _in_range(dice: Dice, entry: Entry, drawn: Matrix) -> Matrix:
     if entry not in dice.settings.ranges:
         return drawn
-    return vector(dice.in_range(entry, j) for j in range(drawn.rows))
+    return vector(dice.in_range(entry, j, near=wanted) for j, wanted in enumerate(drawn))
 
 
 def _moved_to(dice: Dice, group: Group, centre: Matrix) -> Group:

@@ -82,8 +82,9 @@ class Search:
 
     def _first_way(self, original: Shape) -> tuple[Way, list[Variant]]:
         """The first way that keeps the original's outline; failing that, the first that works."""
-        failures, fallback = Failures(), None
+        failures_by_way, fallback = [], None
         for way in ways(self.original, self.asked):
+            failures_by_way.append(failures := Failures())
             by_shape: dict[Shape, list[Variant]] = defaultdict(list)
             for trial in self._draws(way, "trial", 0, TRIAL_DRAWS, failures):
                 with _counted(failures):
@@ -97,7 +98,7 @@ class Search:
                     if len(alike) == TRIALS:
                         fallback = way, alike
         if not fallback:
-            raise self._too_few(0, failures)
+            raise self._too_few(0, failures_by_way[0])
         return fallback
 
     def _draws(
@@ -182,4 +183,4 @@ def _counted(failures: Failures) -> Iterator[None]:
     except Unfair as failure:
         failures[str(failure)] += 1
     except InputError as error:
-        failures[f"a sound problem ({error.where})"] += 1
+        failures[f"a sound problem ({error.where or error.why})"] += 1
