@@ -83,9 +83,8 @@ def _models(problem: Problem, seed: int) -> list[Model]:
         return [Model(problem, Setting())]
     points = [_adjusted(problem, point) for point in _points(problem, seed)]
     settings = ({symbol.name: value for symbol, value in point.items()} for point in points)
-    return sorted((Model(problem, Setting(values)) for values in settings), key=_dullness)[
-        :SETTINGS
-    ]
+    models = [Model(problem, Setting(values)) for values in settings]
+    return sorted(models, key=_dullness)[:SETTINGS]
 
 
 def _points(problem: Problem, seed: int) -> list[Point]:
