@@ -12,7 +12,7 @@ import sympy as sp
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
-from symdiscrim.core.signs import Point
+from symdiscrim.core.sampling import Point
 from symdiscrim.simulation.classes import rules
 from symdiscrim.simulation.classes.model import Model
 from symdiscrim.simulation.numerics.floats import Setting, Uncheckable
