@@ -134,9 +134,13 @@ def _regions(f: Floats, x: Scale, y: Scale) -> list[Region]:
             for k, (d, e, g) in enumerate(planes)
         ]
 
+    shared, short = sp.cse(every, sp.numbered_symbols(cls=sp.Dummy), order="none")
+
     def choose(*columns: Column) -> list[int]:
         at = dict(zip(coordinates(f.sheet), columns, strict=True))
-        return [row.index(min(row)) for row in zip(*[f.along(e, at) for e in every], strict=True)]
+        for name, part in shared:  # every risk holds the same exponentials
+            at[name] = f.along(part, at)
+        return [row.index(min(row)) for row in zip(*[f.along(e, at) for e in short], strict=True)]
 
     return list(map(Tracing(choose, x, y).region, range(len(every))))
 
