@@ -52,4 +52,5 @@ def proved_decision(s: Sheet, i: int) -> str | None:
     if s.problem.point_count <= MOST_UNSCREENED or point(i) in s.pins:
         return None
     s[point(i)]  # read, so that a fork which pins the point does not keep this decision
-    return s[screened_points()][i]
+    made: str | None = s[screened_points()][i]
+    return made
