@@ -75,23 +75,18 @@ class Solution(Published):
         seed = self.simulation.seed if self.simulation else 0
         return errors_by_cut(self.sheet.problem, weights, cuts, seed)
 
-    def simulate(
-        self, samples: int | None = None, seed: int = 0, *, only_asked: bool = False
-    ) -> Report:
+    def simulate(self, samples: int | None = None, seed: int = 0) -> Report:
         """Run the NumPy check, and keep its report for the document."""
         from symdiscrim.simulation import check
 
         wider = all_variables(self.sheet).problem
-        self.simulation = check(
-            self.sheet.problem, self.answers, samples, seed, wider=wider, only_asked=only_asked
-        )
+        self.simulation = check(self.sheet.problem, self.answers, samples, seed, wider=wider)
         return self.simulation
 
     @property
     def verdict(self) -> str:
         """The sentence with which the NumPy check closes; empty if it was not run."""
-        closing = self.simulation.part().steps[-1].says if self.simulation else None
-        return phrase(closing, self.options) if closing else ""
+        return phrase(self.simulation.verdict, self.options) if self.simulation else ""
 
     def json(self) -> dict[str, Any]:
         check = {"simulation": self.simulation.json()} if self.simulation else {}
@@ -116,12 +111,7 @@ def solve(
     options = Options(**{key: value for key, value in settings.items() if key in notation})
     changes = {key: value for key, value in settings.items() if key not in notation}
     source = {"data": problem} if _is_table(problem) else problem
-    solution = Solution(
-        read_problem(source, changes),
-        options,
-        depth,
-        digits,
-    )
+    solution = Solution(read_problem(source, changes), options, depth, digits)
     if simulate:
         solution.simulate()
     return solution

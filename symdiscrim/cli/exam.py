@@ -21,4 +21,5 @@ def exam(problems: tuple[Path, ...], count: int, output: Path, **settings: Any) 
     import symdiscrim
 
     made = symdiscrim.exam(problems, count, output, **options.given(settings))
-    console.show(f"Wrote {made.count} variants to {made.folder}. Print papers{made.suffix}.")
+    variants = f"{made.count} variant{'s' * (made.count != 1)}"
+    console.show(f"Wrote {variants} to {made.folder}. Print papers{made.suffix}.")

@@ -12,7 +12,7 @@ import sympy as sp
 from symdiscrim.core.display import show
 from symdiscrim.core.forms import Form, Name, relate
 from symdiscrim.core.numerals import Style, rounded
-from symdiscrim.core.steps import Inline, Part, Step, Table, say
+from symdiscrim.core.steps import Inline, Part, Say, Step, Table, say
 from symdiscrim.core.symbols import name_of
 
 Method = Literal[
@@ -88,20 +88,24 @@ class Report:
             "unchecked": list(self.unchecked),
         }
 
+    @property
+    def verdict(self) -> Say:
+        if not self.checks:
+            return say("simulation.nothing")
+        if not self.failures:
+            return say("simulation.agrees", checks=len(self.checks))
+        names = _answers(LEVELS.get(check.name, check.name) for check in self.failures)
+        return say("simulation.disagrees", names=names)
+
     def part(self) -> Part:
         if not self.checks:
-            return Part(say("simulation.title"), (Step(say("simulation.nothing")),), False)
+            return Part(say("simulation.title"), (Step(self.verdict),), False)
         at = (self.failures or self.checks)[0].at
         *opening, last = self._method(at)
         steps = [*map(Step, opening), Step(last, self._tables(at))]
         if self.unchecked:
             steps.append(Step(say("simulation.unchecked", names=_answers(self.unchecked))))
-        if self.failures:
-            names = _answers(LEVELS.get(check.name, check.name) for check in self.failures)
-            steps.append(Step(say("simulation.disagrees", names=names)))
-        else:
-            steps.append(Step(say("simulation.agrees", checks=len(self.checks))))
-        return Part(say("simulation.title"), tuple(steps), False)
+        return Part(say("simulation.title"), (*steps, Step(self.verdict)), False)
 
     def _method(self, at: Mapping[str, sp.Expr]) -> list[Inline]:
         is_one_item = any(c.name == "posteriors" and c.method == "counted" for c in self.checks)

@@ -60,7 +60,10 @@ class Setting:
         if value.has(sp.exp) or any(power.exp.free_symbols for power in value.atoms(sp.Pow)):
             # A fraction raised exactly to a long fraction can take for ever.
             known = {s: v if v.is_Integer else v.evalf(2 * DIGITS) for s, v in known.items()}
-        return value.xreplace(known)
+        try:
+            return value.xreplace(known)
+        except ValueError:  # the greater of two numbers, of which one is not real here
+            raise Uncheckable from None
 
     def number(self, value: Any) -> float:
         """NaN for a value that is not real."""
