@@ -124,7 +124,8 @@ def _coprime_base(numbers: Iterable[int]) -> list[int]:
             continue
         base.remove(other)
         common = gcd(number, other)
-        waiting += {common, number // common, other // common} - {1}
+        rests = {n // common ** sp.multiplicity(common, n) for n in (number, other)}
+        waiting += {common, *rests} - {1}
     return base
 
 

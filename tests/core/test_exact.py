@@ -24,6 +24,7 @@ KNOWN = Assumptions(positive=(a - b, b, p, q, sigma**4 * (1 - rho**2)), zero=(p 
     ("value", "sign"),
     [
         (sp.log(6) - sp.log(2) - sp.log(3), 0),
+        (sp.log(6**900 * 5) - 900 * sp.log(6) - sp.log(5), 0),
         (sp.log(10**40 + 1) - 40 * sp.log(10), 1),
         (sp.log(R(4, 9)) / 2 + sp.log(R(3, 2)), 0),
         (sp.sqrt(2) + sp.sqrt(3) - sp.sqrt(5 + 2 * sp.sqrt(6)), 0),

@@ -101,6 +101,15 @@ CASES = {
         {"symbols": ["b"], "classes": {"A": {"rows": ["cos(b)", 1]}, "B": {"rows": [4, 5]}}},
         "No other cut has a smaller error",
     ),
+    "weights with a mistake that costs nothing": (
+        {
+            "variance": 2,
+            "ask": ["weights"],
+            "classes": {"A": {"mean": 0, "cost_if_assigned": {"B": 0}}, "B": {"mean": 6}},
+        },
+        "linear, with these coefficients. w =",
+        "= −3",
+    ),
     "square": (CORRELATED, "|Σ| = 1·1 − r² = 1 − r²"),
     "heading taken up again": (
         CORRELATED | {"points": [[1, 1]], "ask": ["weights", "posteriors", "decisions"]},

@@ -151,7 +151,7 @@ def eigenvalues(d: Derivation) -> None:
     if has_only_separation(s):
         return
     d.part("canonical.eigenvalues_title", resume=True)
-    entries = [op("abs", _shifted_entries(s))] * (is_worked(s) and s.problem.dimension > 1)
+    entries = [op("abs", _shifted_entries(s))] if is_worked(s) and s.problem.dimension > 1 else []
     d.step("canonical.polynomial", d.result(eigenvalue_polynomial(), *entries))
     if not refs:
         d.step("canonical.no_axes")

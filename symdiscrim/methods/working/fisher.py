@@ -89,7 +89,8 @@ def sums_of_squares(d: Derivation) -> None:
     d.need(total_scatter, between_scatter)
     d.part("fisher.squares_title")
     terms = [Value(a) * Value(x) for a, x in zip(trial_weights(s), coordinates(s), strict=True)]
-    d.step("fisher.project", *[_trial_scores(d)] * is_small(d), score=add(terms))
+    scores = [_trial_scores(d)] if is_small(d) else []
+    d.step("fisher.project", *scores, score=add(terms))
     by_class = _squares_by_class(d)
     d.step("fisher.total_squares", d.chain(total_squares(), numbers=not by_class))
     d.step("fisher.between_squares", d.chain(between_squares(), *by_class, numbers=not by_class))

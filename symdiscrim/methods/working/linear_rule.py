@@ -10,7 +10,13 @@ from symdiscrim.core.display import scaled
 from symdiscrim.core.forms import Chain, Form, Value, lift, op, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.kinds import has_one_cut, is_bayes, is_linear_pair, is_worked
+from symdiscrim.methods.kinds import (
+    has_fair_costs,
+    has_one_cut,
+    is_bayes,
+    is_linear_pair,
+    is_worked,
+)
 from symdiscrim.methods.moments.priors import is_calibrated, shift, stake
 from symdiscrim.methods.notation import coordinates, label, observation
 from symdiscrim.methods.rates.errors import class_error, error, expected_cost
@@ -109,6 +115,9 @@ def coefficients(d: Derivation) -> None:
     if _by_distances(s) and any(quantity in d.asked for quantity in FROM_FUNCTION):
         d.need(function)
     _open(d)
+    if not has_fair_costs(s):  # so there is no cutoff
+        d.step("rule.weights_alone", d.chain(weights()))
+        return
     if is_bayes(s):
         d.need(log_shift)
     if weights() not in d.found:

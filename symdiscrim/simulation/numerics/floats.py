@@ -72,6 +72,8 @@ class Setting:
         value = self.exact(value)
         if value.free_symbols:
             raise Uncheckable
+        if value.is_Float:  # an estimate, which has no more digits than it prints
+            return float(str(value))
         try:
             return _quotient(value.p, value.q) if value.is_Rational else float(value.evalf(17))
         except TypeError:
