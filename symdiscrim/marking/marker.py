@@ -40,6 +40,7 @@ def judge_script(key: Key, text: str) -> list[Entry]:
                 found = [unchecked(first.line, "too-hard")]
             except FAILURES:
                 found = [unchecked(first.line, "undecided-line")]
+            desk.found.update(ref for e in found if not e.is_general for ref in e.refs)
             entries += [_quoting(entry, passages) for entry in found]
             desk.position += sum(
                 isinstance(p, Statement) and p.joint != "mention" for p in passages

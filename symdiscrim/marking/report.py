@@ -39,9 +39,9 @@ class Report(Published):
 
     @cached_property
     def reached(self) -> dict[Ref, Entry]:
-        """For each cell that the script states, rightly or not, the entry that last did."""
+        """For each cell that the script gives a value, rightly or not, the entry that last did."""
         found: dict[Ref, Entry] = {}
-        for entry in self.entries:
+        for entry in (entry for entry in self.entries if not entry.is_general):
             for ref in entry.refs:
                 found |= dict.fromkeys([ref, *self.key.restatements(ref)], entry)
         return found

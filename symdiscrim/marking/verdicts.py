@@ -50,6 +50,7 @@ class Entry:
     slips: tuple[str, ...] = ()
     source: str = ""
     form: Form | None = None  # the source, as it was read
+    is_general: bool = False  # a formula for the cells, whose values are still to be put in
 
     @property
     def quantity(self) -> str | None:
@@ -84,4 +85,5 @@ def _as_one(line: int, links: list[Entry]) -> Entry:
     comment = tuple(sentence for i, sentence in enumerate(said) if sentence not in said[:i])
     refs = dict.fromkeys(ref for link in links for ref in link.refs)
     slips = dict.fromkeys(slip for link in links for slip in link.slips)
-    return Entry(line, verdict, comment, tuple(refs), tuple(slips))
+    is_general = all(link.is_general for link in links if link.refs)
+    return Entry(line, verdict, comment, tuple(refs), tuple(slips), is_general=is_general)

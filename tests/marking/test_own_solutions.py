@@ -1,4 +1,4 @@
-"""Every equation that we print, read back from its LaTeX, is true, until it is altered."""
+"""Every equation that we print, read back from its file, is true, until it is altered."""
 
 import random
 import re
@@ -9,30 +9,31 @@ import pytest
 
 from benchmarks.student_work import script
 from symdiscrim import check, solve
-from symdiscrim.marking import Verdict
 
 WORKED = sorted((Path(__file__).parents[2] / "worked_problems").glob("*.toml"))
 EDITIONS = [("en", "exam"), ("ja", "full"), ("zh", "answers"), ("ru", "exam"), ("zh", "full")]
-MOST_UNCHECKED = 0.02
 
 
 def assert_passes(report):
-    assert [
-        e.source
-        for e in report.entries
-        if not e.verdict.is_right and e.verdict != Verdict.UNCHECKED
-    ] == []
-    unchecked = [entry.source for entry in report.entries if entry.verdict == Verdict.UNCHECKED]
-    assert len(unchecked) <= MOST_UNCHECKED * len(report.entries), unchecked
-    assert report.entries
+    assert [entry.source for entry in report.entries if not entry.verdict.is_right] == []
+    assert (report.status, report.missing) == (0, ())
 
 
+@pytest.mark.parametrize("suffix", [".tex", ".txt"])
 @pytest.mark.parametrize(
     ("problem", "edition"), list(zip(WORKED, cycle(EDITIONS))), ids=[path.stem for path in WORKED]
 )
-def test_a_worked_problem_passes_its_own_check(problem, edition):
-    solution = solve(problem, simulate=False, lang=edition[0], depth=edition[1])
-    assert_passes(check(problem, text=solution.latex(figures=False)))
+def test_a_worked_problem_passes_its_own_check(problem, edition, suffix, tmp_path):
+    work = tmp_path / f"solution{suffix}"
+    solve(problem, simulate=False, lang=edition[0], depth=edition[1]).save(work)
+    assert_passes(check(problem, work))
+
+
+def test_the_pictures_in_markdown_are_passed_over(tmp_path):
+    problem = next(path for path in WORKED if path.stem == "symbolic-means")
+    solve(problem, simulate=False).save(tmp_path / "solution.md")
+    assert "data:image" in (tmp_path / "solution.md").read_text("utf-8")
+    assert_passes(check(problem, tmp_path / "solution.md"))
 
 
 def test_figures_the_simulation_and_decimal_commas_pass_too():

@@ -353,3 +353,28 @@ def test_a_slip_is_not_named_through_a_rounding_made_without_it():
     """Δ² = 3.5589. No slip gives 2.742, though it lies between a slip's value and the rounding."""
     report = check(SEVEN, text="S^-1 ≈ [[0.27, -0.07], [-0.07, 0.16]]\nD^2 = 2.742")
     assert (report.first_error, report.entries[1].slips) == (2, ())
+
+
+def test_drawn_matrices_and_ruled_tables_are_read_on_their_own_lines():
+    drawn = """
+        Σ⁻¹ = (1/3) ⎛  4  −2 ⎞
+                    ⎝ −2   4 ⎠
+
+        │   1  0.5 │ = 0.57
+        │ 0.5    1 │
+
+        Point  D_A²
+        ─────  ────
+        x₀₁    2.33
+        x₀₂    9.99
+    """
+    verdicts = [(entry.line, entry.verdict) for entry in check(PRIORS, text=drawn).entries]
+    assert verdicts == [(2, "correct"), (5, "wrong"), (10, "rounded"), (11, "wrong")]
+
+
+def test_a_general_formula_reaches_no_answer_until_its_numbers_are_put_in():
+    problem = PRIORS | {"ask": ["weights", "inequality"]}
+    formulas = "w = Σ^-1 (μ_A - μ_B)\nAssign to A if π_A f_A(x) > π_B f_B(x)"
+    assert check(problem, text=formulas).missing == ("weights", "inequality")
+    worked = "w = Σ^-1 (μ_A - μ_B)\n= (4/3, 4/3)\nf(x) = ln 2 + (4/3)(x1 + x2)\nA if f(x) > 0"
+    assert check(problem, text=worked).missing == ()

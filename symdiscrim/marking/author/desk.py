@@ -9,12 +9,14 @@ from typing import NamedTuple
 import sympy as sp
 
 from symdiscrim.core.forms import Form, Value, children, has_head, rewrite
+from symdiscrim.core.sheet import Ref
 from symdiscrim.marking.author.glossary import Glossary
 from symdiscrim.marking.author.ledger import Ledger
 from symdiscrim.marking.key.answer_key import Key
+from symdiscrim.marking.key.cells import attempt, is_registered, refs_in
 from symdiscrim.marking.key.spelling import counts_from_zero
 from symdiscrim.marking.numerics.agreement import fit
-from symdiscrim.marking.numerics.shapes import decimals, is_literal, members
+from symdiscrim.marking.numerics.shapes import decimals, is_literal, members, symbols_in
 from symdiscrim.marking.script import Passage, Statement
 from symdiscrim.marking.verdicts import Verdict
 from symdiscrim.methods.rules.options import Option
@@ -43,6 +45,7 @@ class Desk:
     groups: dict[int, int] = field(default_factory=dict)  # the class that a line is about
     exact_numerals: set[Decimal] = field(default_factory=set)
     rounded_numerals: set[Decimal] = field(default_factory=set)
+    found: set[Ref] = field(default_factory=set)  # the cells that have been given a value
     label_taken: int = -1  # the last statement whose class was named after it
     rule_line: int = -1  # and the line on which it stands
     supposed_until: int = -1  # the last statement made for other givens than the problem's
@@ -77,6 +80,16 @@ class Desk:
 
     def suppose(self, further: int = 0) -> None:
         self.supposed_until = max(self.supposed_until, self.position + further)
+
+    def is_general(self, form: Form) -> bool:
+        """Whether it names numbers still to be put in. A function may name what has been found."""
+        s = self.key.sheet
+        named = {ref: Value(attempt(s, ref)) for ref in refs_in(form) if is_registered(ref)}
+        parameters = set(s.problem.symbols)
+        waiting = [ref for ref, value in named.items() if not symbols_in(value) & parameters]
+        waiting += [ref for ref, value in named.items() if symbols_in(value) - parameters]
+        is_function = symbols_in(form, *named.values()) - parameters
+        return not self.found.issuperset(waiting) if is_function else bool(waiting)
 
     def rest_of_line(self) -> int:
         """How many statements follow this one on its line."""

@@ -9,6 +9,7 @@ from itertools import accumulate
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.symbols import name_of
 from symdiscrim.marking.script import markup
+from symdiscrim.marking.script.drawings import flattened
 from symdiscrim.marking.script.grids import Cell, Grid, Row, read_rows
 from symdiscrim.marking.script.habits import regularised
 from symdiscrim.marking.script.prose import Remark, plain, sentences
@@ -44,7 +45,9 @@ _COPULA = re.compile(
 def read_script(text: str, problem: Problem) -> list[Passage]:
     """In the author's order. The problem's symbols are never taken for functions."""
     names = frozenset(name_of(symbol.name).base for symbol in problem.symbols)
-    text = regularised(markup.cleaned(text), problem.labels, problem.dimension)
+    is_typeset = "\\" in text or "$" in text
+    text = markup.cleaned(text) if is_typeset else flattened(markup.cleaned(text))
+    text = regularised(text, problem.labels, problem.dimension, is_typeset)
     return _Script(text, Notation(names=names, decimal_comma=_has_decimal_commas(text))).passages()
 
 

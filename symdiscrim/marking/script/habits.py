@@ -27,6 +27,7 @@ _SPELLINGS = {
     r"(?<=_\w)\^\{?Q\}?(?=\()": "",  # the Q of a quadratic score
     r"(?<=[(|])\s*\+\s*(?=[|)])": " T_p ",  # the result of a test: P(+ | ill)
     r"(?<=[(|])\s*[-−]\s*(?=[|)])": " T_n ",
+    r"(?<=[_^])[a-z][₀-₉]+": r"{\g<0>}",
     r"\bP(?=ош)": "P_",
     r"(?<!\\)\bdet(?=\s*=)": "determinant",
     r"(?m)^([ \t]*)\((\d{1,2})\)(?=[^\W\d])": r"\1(\2) ",
@@ -36,8 +37,7 @@ _DECIMAL = r"\d(?:(?:[.,]|\{,\})\d{1,9})?"
 _UNION = re.compile(r"∪|\\cup\b")
 
 
-def regularised(text: str, labels: Sequence[str], dimension: int) -> str:
-    is_typeset = "\\" in text or "$" in text
+def regularised(text: str, labels: Sequence[str], dimension: int, is_typeset: bool) -> str:
     text = fold(re.sub("[：，；]", lambda mark: f"{mark[0]} ", text))
     for pattern, replacement in _SPELLINGS.items():
         text = re.sub(pattern, replacement, text)
@@ -84,4 +84,5 @@ def _with_subscripts(text: str, labels: Sequence[str]) -> str:
     letters = "".join(label for label in labels if re.fullmatch("[A-Z]", label))
     indexed = rf"(?:[μπΣδσDdMmfgSRn]|mu|pi|Sigma|xbar|x\u0304)(?=[{letters}])|" * bool(letters)
     pattern = rf"(?<![A-Za-z_])({indexed}S(?=[BTWbpw])|P(?=e))([A-Za-z])(?![A-Za-z_])"
+    text = re.sub(rf"(?<=x_)[{letters}]i\b", r"{\g<0>}", text) if letters else text
     return re.sub(pattern, r"\1_\2", text) if labels else text

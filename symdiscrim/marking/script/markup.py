@@ -26,6 +26,11 @@ _UNPRINTED = re.compile(
     rf"|\\(?:begin|end)\{{(?:aligned(?:at)?|split|gathered|multlined)\}}(?:\[[tbc]\]|\{{\d\}})?",
     re.DOTALL,
 )
+_FIGURE = re.compile(  # in Markdown or HTML; and a numbered caption
+    r"!\[[^\n]{,2000}?\]\([^()\s]*+\)|<img [^<>\n]*+>|\bdata:image/\S*+"
+    r"|^(?:\\small |[*_!\[]+)(?:Figure|Fig\.|Рис\.|Рисунок|[図图])[\s~]*\d.*",
+    re.MULTILINE,
+)
 # Commands that print their argument as it is; some carry a remark, which claims nothing.
 _WRAPPER = re.compile(
     r"\\(?:boxed|fbox|underline|emph|(?:sub)*section\*?|paragraph|title|caption|footnote"
@@ -72,6 +77,7 @@ def cleaned(text: str) -> str:
     is_document = r"\begin{document}" in text
     comment = r"(?<!\\)%.*" if is_document else r"^[ \t]*%.*|(?<=[^\d\s\\])[ \t]*%.*"
     text = re.sub(comment, "", text, flags=re.MULTILINE)
+    text = _FIGURE.sub("", text)
     if "\\" in text or "<!--" in text:
         text = _MATRIX.sub(_with_whole_entries, _expanded(text))
         text = _UNPRINTED.sub(lambda found: _blank(found[0]), text)

@@ -20,7 +20,8 @@ def judge(desk: Desk, statement: Statement, side: Side) -> list[Entry]:
         return [] if is_mention else [unreadable(side)]
     entries = _captioned(desk, statement, side)
     if is_mention or entries:
-        return [entry for entry in entries if entry.refs or not is_mention]
+        placed = [entry for entry in entries if entry.refs and entry.verdict != Verdict.UNCHECKED]
+        return placed if is_mention else entries
     answers = (Known(Meaning(ref)) for ref in desk.key.pool if ref.quantity in desk.key.asked)
     if match := find_likely(desk, answers, side) or identify(desk, side):
         return [Entry(side.line, match.verdict, refs=tuple(refs_in(match.known.meaning.form)))]

@@ -111,7 +111,8 @@ class Chain:
         is_formula = bool(refs_in(match.meaning.form)) and match.outlook.verdict.is_right
         floor = match.known.floor if is_formula else match.verdict
         self._advance(side, Known(match.meaning, floor, match.is_rounded), match)
-        return Entry(side.line, match.verdict, comment, self._refs())
+        is_general = self.desk.is_general(match.meaning.form)
+        return Entry(side.line, match.verdict, comment, self._refs(), is_general=is_general)
 
     def _settle(self, known: Known, value: Meaning, is_scaled: bool) -> None:
         """Once a chain has a value, it keeps its scale."""

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symdiscrim.core.derivation import symbol
 from symdiscrim.core.forms import Value, has_head, parts
-from symdiscrim.core.sheet import POINT, Ref
+from symdiscrim.core.sheet import CLASS, POINT, Ref
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.judges.equalities import heads
 from symdiscrim.marking.judges.equalities.mistakes import Mistake
@@ -91,10 +91,13 @@ def _is_letter_meant(head: Side, side: Side, found: Mistake) -> bool:
         return True
     if has_head(head.form, "power"):  # d₁² and Δ² are as plain as our D₁²
         return isinstance(meant, Ref)
-    if refs_in(side.meaning.form) or desk.key.is_given(Value(exact(meant, desk.key.sheet))):
-        return False  # the author says what the letter is; or a given, which is only ever miscopied
-    if outline(desk, meant) != NUMBER:
-        return True
-    is_set = getattr(getattr(meant, "quantity", None), "answer", None) in desk.key.problem.ask
-    is_plain = is_set or bool(getattr(head.form, "sub", ""))
-    return is_plain and guarded(symbol, desk.key.sheet, meant) == head.form
+    if refs_in(side.meaning.form):  # the author has said what the letter stands for
+        return False
+    quantity, index = getattr(meant, "quantity", None), getattr(head.form, "sub", "")
+    is_given = desk.key.is_given(Value(exact(meant, desk.key.sheet)))  # and so only ever miscopied
+    if quantity and quantity.over == (CLASS,) and found.slips:
+        return not (is_given and index.isdigit())
+    if is_given or outline(desk, meant) != NUMBER:
+        return not is_given
+    is_named = bool(index) or (quantity and quantity.answer in desk.key.problem.ask)
+    return bool(is_named) and guarded(symbol, desk.key.sheet, meant) == head.form

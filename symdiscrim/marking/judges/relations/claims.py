@@ -116,7 +116,8 @@ class Claim:
         if is_unclaimed:
             return unchecked(margin.line, "whose-region", label=desk.key.problem.labels[1])
         refs = target.stated_by(margin.is_equation) if found.sign else ()
-        return Entry(margin.line, verdict, tuple(comment), refs)
+        is_general = desk.is_general(margin.form)
+        return Entry(margin.line, verdict, tuple(comment), refs, is_general=is_general)
 
     def _is_unclaimed(self, margin: Margin, side: Option | None) -> bool:
         """The second class's side, in numbers and with no word on whose it is, may be a slip."""
@@ -156,9 +157,8 @@ class Claim:
             is_open = margin.is_equation and (margin.variables & weights or margin not in aimed)
             if verdict := self._solved(margin) if is_open else None:
                 self.note(margin, verdict)
-                return Entry(
-                    margin.line, verdict, refs=(direction(),) * (margin.variables == weights)
-                )
+                refs = (direction(),) * (margin.variables == weights)
+                return Entry(margin.line, verdict, (), refs, is_general=bool(refs_in(margin.form)))
         return None
 
     def _solved(self, margin: Margin) -> Verdict | None:
