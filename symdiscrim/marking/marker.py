@@ -23,6 +23,7 @@ from symdiscrim.marking.watchdog import OutOfTime, Watchdog
 from symdiscrim.methods.moments.priors import shift
 
 FAILURES = (Exception,)  # one line that defeats SymPy must not cost the rest their marks
+MOST_SIDES = 200  # in one chain
 EQUALITIES = ("=", "≈", "∝")
 INEQUALITIES = ("<", ">", "≤", "≥")
 
@@ -89,6 +90,8 @@ def _judged(desk: Desk, passages: Sequence[Passage]) -> list[Entry]:
         return decisions.judge(desk, first) or labels.judge(desk, first)
     if isinstance(first, Grid):
         return tables.judge(desk, first)
+    if sum(len(p.operands) for p in passages if isinstance(p, Statement)) > MOST_SIDES:
+        return [unchecked(first.line, "too-hard")]
     if _is_hypothetical(desk, first):
         desk.suppose(desk.rest_of_line())
     if len(passages) > 1:
@@ -119,10 +122,8 @@ def _instance(statement: Statement, classes: dict[str, str]) -> Statement:
 
 def _sides(desk: Desk, statement: Statement) -> list[Side]:
     relations = ("=", *statement.relations)
-    return [
-        Side(desk, as_one_name(desk, o), sign)
-        for o, sign in zip(statement.operands, relations, strict=True)
-    ]
+    pairs = zip(statement.operands, relations, strict=True)
+    return [Side(desk, as_one_name(desk, operand), sign) for operand, sign in pairs]
 
 
 def _statement(desk: Desk, statement: Statement) -> Iterator[Entry]:
@@ -134,23 +135,27 @@ def _statement(desk: Desk, statement: Statement) -> Iterator[Entry]:
     elif set(statement.relations) <= set(INEQUALITIES):
         yield from _bounded(desk, statement, sides)
     else:
-        cuts = [i for i, side in enumerate(sides) if side.relation not in EQUALITIES]
-        for start, end in pairwise([0, *cuts, len(sides)]):
-            left, head = (_sides(desk, statement)[i] for i in (start - 1, start))
-            run = [
-                heads.offer_captions(desk, statement, Side(desk, head.operand)),
-                *sides[start + 1 : end],
-            ]
-            found = chains.judge(desk, statement, run) if len(run) > 1 else []
-            yield from found
-            yield from (
-                _bounded(desk, statement, [left, Side(desk, head.operand, head.relation)])
-                if start
-                else ()
-            )
-            if start and any(entry.verdict == Verdict.WRONG for entry in found):
-                _bounded(desk, statement, [left, Side(desk, run[-1].operand, head.relation)])
+        yield from _chains(desk, statement, sides)
     yield from bare.chosen_weights(desk, statement)
+
+
+def _chains(desk: Desk, statement: Statement, sides: list[Side]) -> Iterator[Entry]:
+    """a = b < c = d is two chains, and the comparison between them."""
+
+    def compared(start: int, right: Side) -> list[Entry]:
+        left, sign = sides[start - 1], sides[start].relation
+        afresh = [Side(desk, left.operand, left.relation), Side(desk, right.operand, sign)]
+        return _bounded(desk, statement, afresh)
+
+    cuts = [i for i, side in enumerate(sides) if side.relation not in EQUALITIES]
+    for start, end in pairwise([0, *cuts, len(sides)]):
+        head = heads.offer_captions(desk, statement, Side(desk, sides[start].operand))
+        rest = sides[start + 1 : end]
+        found = chains.judge(desk, statement, [head, *rest]) if rest else []
+        yield from found
+        yield from compared(start, head) if start else ()
+        if start and any(entry.verdict == Verdict.WRONG for entry in found):
+            compared(start, sides[end - 1])  # so that later lines may follow from the wrong bound
 
 
 def _bounded(desk: Desk, statement: Statement, *chains: list[Side]) -> list[Entry]:

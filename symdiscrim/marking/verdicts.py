@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import islice
 
 from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Ref
 from symdiscrim.core.steps import Inline, Say
+
+MOST_SAID = 12  # sentences beside one line
 
 
 class Verdict(StrEnum):
@@ -82,7 +85,7 @@ def _as_one(line: int, links: list[Entry]) -> Entry:
     minor = (Verdict.CORRECT, Verdict.FOLLOWS)
     told = [link for link in links if link.verdict == verdict or link.verdict not in minor]
     said = [sentence for link in told for sentence in link.comment]
-    comment = tuple(sentence for i, sentence in enumerate(said) if sentence not in said[:i])
+    comment = tuple(islice((new for i, new in enumerate(said) if new not in said[:i]), MOST_SAID))
     refs = dict.fromkeys(ref for link in links for ref in link.refs)
     slips = dict.fromkeys(slip for link in links for slip in link.slips)
     is_general = all(link.is_general for link in links if link.refs)

@@ -1,4 +1,4 @@
-"""A limit on the processor time that one statement may take, so that none can hang the checker."""
+"""Limits on the processor time of a statement and of a script, so that none hangs the checker."""
 
 import ctypes
 import threading
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 SECONDS_A_STATEMENT = 6.0
+SECONDS_A_SCRIPT = 120.0
 SECONDS_BETWEEN_LOOKS = 0.2
 
 
@@ -19,6 +20,7 @@ class Watchdog(threading.Thread):
         super().__init__(daemon=True)
         self._watched = ctypes.c_ulong(threading.get_ident())
         self._deadline: float | None = None
+        self._end = time.process_time() + SECONDS_A_SCRIPT
         self._is_done = threading.Event()
 
     def __enter__(self) -> "Watchdog":
@@ -38,7 +40,9 @@ class Watchdog(threading.Thread):
     @contextmanager
     def limit(self) -> Iterator[None]:
         """Raises OutOfTime in the block if it runs past the limit."""
-        self._deadline = time.process_time() + SECONDS_A_STATEMENT
+        if (now := time.process_time()) > self._end:
+            raise OutOfTime
+        self._deadline = now + SECONDS_A_STATEMENT
         try:
             yield
         finally:

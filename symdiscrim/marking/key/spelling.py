@@ -55,7 +55,7 @@ class Labels:
         short, words = (_any_of(found) for found in (self.short, self._words))
         self._mention = re.compile(
             rf"(?<![A-Za-z0-9])(?:(?P<word>{words})|{_CLASS_WORD}(?P<short>{short})"
-            rf"|(?P<ordinal>{'|'.join(_ORDINALS[: len(labels)])})\w*?\s*{_CLASS_WORD})"
+            rf"|(?P<ordinal>{'|'.join(_ORDINALS[: len(labels)]) or '(?!)'})\w*?\s*{_CLASS_WORD})"
             r"(?![A-Za-z0-9(]|\.\d)"
         )
 

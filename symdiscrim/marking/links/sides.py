@@ -94,7 +94,8 @@ class Side:
             return found | {numeral for numeral in numerals(form) if numeral.value >= least}
         if not found or is_final(form) or self.relation == "≈":
             return found
-        known = self.desk.exact_numerals - self.desk.rounded_numerals
+        exact, rounded = self.desk.exact_numerals, self.desk.rounded_numerals
+        known = {n.value for n in found if n.value in exact and n.value not in rounded}
         looked_up = {z for node in walk(form) if has_head(node, "Phi") for z in children(node)}
         return frozenset(n for n in found if n.value not in known or {n, -n} & looked_up)
 

@@ -93,6 +93,7 @@ class Point:
         if not isinstance(condition, Chain):
             return isinstance(condition, Op) and all(map(self.holds, condition.args))
         values = [self.measure(operand) for operand in condition.operands]
+        require_scalars(values)
         links = zip(values, condition.relations, values[1:], strict=False)
         return all(a < b if sign in "<≤" else a > b and sign in ">≥" for a, sign, b in links)
 

@@ -1,6 +1,7 @@
 """What kind of thing a Form is: its symbols, its members, and its numerals."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -9,7 +10,12 @@ from symdiscrim.core.forms import Form, Num, Value, children, has_head, parts, r
 
 
 def symbols_in(*forms: Form) -> set[sp.Symbol]:
-    return {symbol for value in values_in(forms) for symbol in value.free_symbols}
+    return {symbol for value in values_in(forms) for symbol in _free_symbols(value)}
+
+
+@lru_cache(maxsize=4096)
+def _free_symbols(value: sp.Basic) -> frozenset[sp.Symbol]:
+    return frozenset(value.free_symbols)
 
 
 def values_in(forms: Sequence[Form]) -> Iterator[Any]:

@@ -38,6 +38,9 @@ def read_work(path: File) -> str:
 
 def normalised(text: str, name: str) -> str:
     text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
+    if len(text) > LARGEST_WORK:
+        why = f"it is longer than the limit of {LARGEST_WORK} characters"
+        raise InputError(name, why, "Check it in parts.")
     if max(text.count("\n"), text.count("\\begin")) > MOST_LINES:
         why = f"it is longer than the limit of {MOST_LINES} lines"
         raise InputError(name, why, "Check it in parts.")

@@ -15,7 +15,7 @@ _RULES = re.compile(
     r"|\\c(?:mid)?(?:line|rule)(?:\(\w*\))?\{[^}]*\}|\\multicolumn\{1\}\{[^}]*\}|^\[\w+\]"
 )
 _RELATION = re.compile(r"[=≈<>≤≥]|\\(?:approx|[lg]eq?|[lg]eqq)\b")
-_MATRIX = re.compile(r"\\begin\{(\w+)\}.*?\\end\{\1\}|\\[&|]|\$[^$\n]*\$", re.DOTALL)
+_MATRIX = re.compile(r"\\begin\{(\w+)\}.{,5000}?\\end\{\1\}|\\[&|]|\$[^$\n]*\$", re.DOTALL)
 
 
 @dataclass(frozen=True)

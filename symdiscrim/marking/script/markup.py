@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-MOST_MACRO_PASSES = 8
+MOST_NESTED = 8  # macros in macros, or frames in frames
 MOST_GROWTH = 20  # times the length of the work, once its macros are expanded
 
 _INSIDE = r"(?:[^{}\\]|\\.)*+"
@@ -19,16 +19,17 @@ _DEFINITION = re.compile(
     re.DOTALL,
 )
 _UNPRINTED = re.compile(
-    r"\\(?:allowbreak|nopagebreak)\b(?:\{\})?|\A.*?\\begin\{document\}|\\end\{document\}.*|<!--.*?-->"
-    r"|\\begin\{(tikzpicture|comment|thebibliography)\}.*?\\end\{\1\}"
+    r"\\(?:allowbreak|nopagebreak)\b(?:\{\})?|\A.*?\\begin\{document\}|\\end\{document\}.*"
+    r"|<!--(?:(?!<!--).)*?-->"
+    r"|\\begin\{(tikzpicture|comment|thebibliography)\}(?:(?!\\begin\{\1\}).)*?\\end\{\1\}"
     r"|\\(?:label|tag|ref|eqref|cite|url|includegraphics|[hv]space|setlength|usepackage|"
     rf"documentclass|definecolor|pagestyle|author|date)\*?(?:\[[^\]]*\])?(?:{_GROUP})+"
     rf"|\\(?:begin|end)\{{(?:aligned(?:at)?|split|gathered|multlined)\}}(?:\[[tbc]\]|\{{\d\}})?",
     re.DOTALL,
 )
 _FIGURE = re.compile(  # in Markdown or HTML; and a numbered caption
-    r"!\[[^\n]{,2000}?\]\([^()\s]*+\)|<img [^<>\n]*+>|\bdata:image/\S*+"
-    r"|^(?:\\small |[*_!\[]+)(?:Figure|Fig\.|Рис\.|Рисунок|[図图])[\s~]*\d.*",
+    r"!\[[^\n!]{,2000}?\]\([^()\s]*+\)|<img [^<>\n]*+>|\bdata:image/\S*+"
+    r"|^(?:\\small |[*_]*)(?:Figure|Fig\.|Рис\.|Рисунок|[図图])[ ~]*\d+[.:\u3000].*",
     re.MULTILINE,
 )
 # Commands that print their argument as it is; some carry a remark, which claims nothing.
@@ -39,29 +40,34 @@ _WRAPPER = re.compile(
     re.DOTALL,
 )
 _MATRIX = re.compile(r"\\begin\{(\w*matrix)\}.{,20000}?\\end\{\1\}", re.DOTALL)
-_ALIGNED = re.compile(r"\\begin\{aligned\}.*?\\end\{aligned\}", re.DOTALL)
+_ALIGNED = re.compile(r"\\begin\{aligned\}.{,2000}?\\end\{aligned\}", re.DOTALL)
 _DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math|dmath"
+# No search for an end runs past the next beginning, so that unclosed ones cost little.
 _SPAN = re.compile(
     r"\\\\|\\\$"
     rf"|\\begin\{{(?P<grid>tabular[x*]?|longtable)\}}(?:\[\w\])?(?:{_GROUP})+"
-    r"(?P<table>.*?)\\end\{(?P=grid)\}"
+    r"(?P<table>(?:(?!\\begin\{(?P=grid)\}).)*?)\\end\{(?P=grid)\}"
     r"|(?P<pipes>^[ \t]*\|[^\n]*\n[ \t]*\|[-:| \t]+$(?:\n[ \t]*\|[^\n]*)*)"
-    rf"|\\begin\{{(?P<env>(?:{_DISPLAYS})\*?)\}}(?:\{{\d\}})?(?P<display1>.*?)\\end\{{(?P=env)\}}"
-    r"|\$\$(?P<display2>.*?)\$\$|\\\[(?P<display3>.*?)\\\]|```math(?P<display4>.*?)```"
-    r"|\$(?P<inline1>(?:[^$\\\n]|\\.|\n(?![ \t]*\n))+)\$|\\\((?P<inline2>.*?)\\\)",
+    rf"|\\begin\{{(?P<env>(?:{_DISPLAYS})\*?)\}}(?:\{{\d\}})?"
+    r"(?P<display1>(?:(?!\\begin\{(?P=env)\}).)*?)\\end\{(?P=env)\}"
+    r"|\$\$(?P<display2>.*?)\$\$|\\\[(?P<display3>(?:(?!(?<!\\)\\\[).)*?)\\\]"
+    r"|```math(?P<display4>.*?)```"
+    r"|\$(?P<inline1>(?:[^$\\\n]|\\.|\n(?![ \t]*\n))++)\$"
+    r"|\\\((?P<inline2>(?:(?!(?<!\\)\\\().)*?)\\\)",
     re.DOTALL | re.MULTILINE,
 )
 _FURNITURE = re.compile(
-    r"^[ \t]*(?:[#>]+|[-*•・](?=\s+[^\d\s(]|\s.*[=≈<>]))"  # headings, quotations and bullets
+    r"^[ \t]*(?:[#>]+|[-*•・](?=\s++[^\d(]|\s.*[=≈<>]))"  # headings, quotations and bullets
     r"|^[ \t#]*(?:\(?(?:\d{1,2}|[a-h]|[ivx]+)\)(?=\s+[^-+*/=≈\s])|\d{1,2}\.(?=\s)|[①-⑳])"
-    r"|(?:[ \t]{2,}|\s*(?:\.{3,}|…+|・・・)\s*)(?:\(\d{1,2}\)|[①-⑳])[ \t]*$"  # equation numbers
+    r"|(?:(?<![ \t])[ \t]{2,}+|(?<![.…])(?:\.{3,}+|…++|・・・)[ \t]*+)"
+    r"(?:\(\d{1,2}\)|[①-⑳])[ \t]*$"  # equation numbers
     r"|^[ \t]*([-=*_])\1{2,}[ \t]*$|```\w*|`"
     r"|\\(?:begin|end)\{(?![a-zA-Z]*matrix|array|cases)\w+\*?\}(?:\[[^\]]*\]|\{\w*\})*"
     r"|\\item(?:\[[^\]]*\])?|\\(?:noindent|par|maketitle|(?:small|med|big)skip|centering|newpage)\b",
     re.MULTILINE,
 )
 _EMPHASIS = re.compile(
-    r"(?<![\w)\]*])(\*{1,2}|__)(?=[^\s*])(?P<kept>[^\n*]*[^\s*])\1(?![A-Za-z0-9(])"
+    r"(?<![\w)\]*])(\*{1,2}|__)(?=[^\s*])(?P<kept>[^\n*]{,2000}[^\s*])\1(?![A-Za-z0-9(])"
     rf"|\\text(?:bf|it|sf|tt|rm)\{{(?P<braced>{_INSIDE})\}}"
 )
 
@@ -121,13 +127,13 @@ def _blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
-def _unwrapped(pattern: re.Pattern[str], text: str) -> str:
+def _unwrapped(pattern: re.Pattern[str], text: str, depth: int = MOST_NESTED) -> str:
     def unwrap(found: re.Match[str]) -> str:
         start, end = found.span("kept" if found["kept"] is not None else "braced")
         before, after = text[found.start() : start], text[end : found.end()]
-        return _blank(before) + _unwrapped(pattern, text[start:end]) + _blank(after)
+        return _blank(before) + _unwrapped(pattern, text[start:end], depth - 1) + _blank(after)
 
-    return pattern.sub(unwrap, text)
+    return pattern.sub(unwrap, text) if depth else text
 
 
 def _expanded(text: str) -> str:
@@ -137,7 +143,7 @@ def _expanded(text: str) -> str:
     longest = MOST_GROWTH * len(text)
     text = _DEFINITION.sub(lambda found: _blank(found[0]), text)
     use = re.compile(rf"\\\\|\\({'|'.join(macros)})(?![A-Za-z])")
-    for _ in range(MOST_MACRO_PASSES):
+    for _ in range(MOST_NESTED):
         text = _expanded_once(text, use, macros, longest)
     return text
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from symdiscrim.marking.script.markup import Span
 from symdiscrim.reading.notation import Notation, tokenize
 
+MOST_IN_SIGHT = 200  # tokens before or after a break that bear on whether a formula ends there
+
 # Prose that the tokeniser would take for products, differences or transposes.
 _PROSE = re.compile(
     r"(?<![\w\\^])(?:[A-Za-z]{2,}(?:[-'’][a-z]{3,}|['’][a-z]{1,2}\b)+|i\.e\.|e\.g\.|I(?= [a-z]{2})"
@@ -207,7 +209,7 @@ def _rest_of_row(items: list[Item], i: int) -> list[Item]:
     """The breaks from i on, and the row of mathematics that follows them."""
     row: list[Item] = []
     has_started = False
-    for j in range(i, len(items)):
+    for j in range(i, min(i + MOST_IN_SIGHT, len(items))):
         item = items[j]
         is_end = item.kind == "break" and item.value not in ("&", "quad") and not item.depth
         if item.kind in ("prose", "stop") or (has_started and is_end):
@@ -225,7 +227,7 @@ def _stands_apart(run: list[Item], items: list[Item], i: int, text: str) -> bool
     gap = text[run[-1].end : item.start]
     if run[-1].kind not in _ENDS or not gap.isspace():
         return False
-    if not any(earlier.kind == "relation" for earlier in run):
+    if not any(earlier.kind == "relation" for earlier in run[-MOST_IN_SIGHT:]):
         return _is_label(run, text)
     rest = _rest_of_row(items, i)
     is_head = any(later.value == "=" for later in rest[1:3]) and run[-1].kind != "name"
@@ -235,7 +237,7 @@ def _stands_apart(run: list[Item], items: list[Item], i: int, text: str) -> bool
 
 def _is_value(run: list[Item]) -> bool:
     """Whether the run so far ends in = and one number or bracket."""
-    outer = [item.kind for item in run if not item.depth and item.kind != "sign"]
+    outer = [item.kind for item in run[-MOST_IN_SIGHT:] if not item.depth and item.kind != "sign"]
     return outer[-2:] == ["relation", "number"] or outer[-3:] == ["relation", "open", "close"]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from symdiscrim.core.forms import Form
@@ -215,7 +216,8 @@ class Chain:
 
     def _mistake(self, side: Side, suited: Pairs) -> mistakes.Mistake | None:
         """In a sure meaning of the name, unless a slip convicts an unsure one."""
-        found = mistakes.examine(self.desk, suited, side) if suited else None
+        is_open = partial(evidence.may_be_meant, self.desk)
+        found = mistakes.examine(self.desk, suited, side, may_be_meant=is_open) if suited else None
         sure = [pair for pair in suited if pair[0].meaning.is_sure]
         if not (found and sure) or found.known.meaning.is_sure:
             return found

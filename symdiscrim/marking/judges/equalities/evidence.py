@@ -13,6 +13,7 @@ from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.judges.equalities import heads
 from symdiscrim.marking.judges.equalities.mistakes import Mistake
 from symdiscrim.marking.key.cells import exact, guarded, refs_in
+from symdiscrim.marking.key.lexicon import Meaning
 from symdiscrim.marking.links.diagnosis import KNOWN, TELLING
 from symdiscrim.marking.links.matching import identify
 from symdiscrim.marking.links.sides import NUMBER, Side, outline
@@ -57,9 +58,8 @@ def is_another_case(statement: Statement, head: Side, found: Mistake) -> bool:
 
 def is_convincing(side: Side, found: Mistake) -> bool:
     """Whether a slip fits so well that an unsure name must mean what the slip is made in."""
-    key, form, weight = side.desk.key, found.meaning.form, found.diagnosis.weight
-    refs = refs_in(found.known.meaning.form)
-    if any(POINT in ref.quantity.over for ref in refs) or not any(map(key.needs, refs)):
+    form, weight = found.meaning.form, found.diagnosis.weight
+    if not _may_be_guessed(side.desk, found.known.meaning):
         return False
     if not is_particular(form) or _is_commonplace(side.desk, found):
         return False
@@ -71,6 +71,17 @@ def is_convincing(side: Side, found: Mistake) -> bool:
     is_lone = len(numerals(form)) == 1
     is_chancy = is_lone and not (decimals(form) and (is_sharp or found.slips[:1] != (MISCOPY,)))
     return weight == KNOWN or (weight == TELLING and not is_chancy)
+
+
+def may_be_meant(desk: Desk, meaning: Meaning) -> bool:
+    """Whether any slip could show that the name has this meaning."""
+    return meaning.is_sure or meaning.is_captioned or _may_be_guessed(desk, meaning)
+
+
+def _may_be_guessed(desk: Desk, meaning: Meaning) -> bool:
+    """At a point there are too many values, and too many slips in each."""
+    refs = refs_in(meaning.form)
+    return any(map(desk.key.needs, refs)) and not any(POINT in ref.quantity.over for ref in refs)
 
 
 def _is_commonplace(desk: Desk, found: Mistake) -> bool:

@@ -38,7 +38,7 @@ def excuse(desk: Desk, knowns: Sequence[Known], previous: Side, side: Side) -> M
 def _as_algebra(desk: Desk, previous: Side, side: Side) -> Match | None:
     """(a + b)² = a² + 2ab + b² holds whatever else a and b may mean."""
     names = {node for s in (previous, side) for node in walk(s.form) if isinstance(node, Name)}
-    if previous.is_name or not names or not names.isdisjoint(desk.glossary.bound):
+    if previous.is_name or not names or any(name in desk.glossary.bound for name in names):
         return None
     values: dict[Form, Form] = {n: Value(CONSTANTS.get(n) or variable(repr(n))) for n in names}
     left, right = (rewrite(s.form, values.get) for s in (previous, side))

@@ -1,6 +1,6 @@
 """A link that fails: which meaning the author had in mind, and what went wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -44,6 +44,7 @@ def examine(
     side: Side,
     has_slipped: bool = False,
     is_partial: bool = False,
+    may_be_meant: Callable[[Meaning], bool] = bool,
 ) -> Mistake:
     """After a wrong link, the next is measured against that link, and not against the head."""
     foreign = islice((pair for pair in pairs if _is_nearly_foreign(desk, *pair)), MOST_EXAMINED)
@@ -51,7 +52,9 @@ def examine(
     found: list[tuple[Known, Meaning, Diagnosis]] = []
     for pair in pairs:
         is_explained = any(diagnosis.weight == KNOWN for *_, diagnosis in found)
-        if not (is_explained and len(found) > 2):
+        if not may_be_meant(pair[0].meaning):
+            found.append((*pair, Diagnosis()))
+        elif not (is_explained and len(found) > 2):
             found.append((*pair, _diagnosis(desk, *pair, side)))
     if not any(diagnosis.weight == KNOWN for *_, diagnosis in found):
         found += [(*pair, _diagnosis(desk, *pair, side)) for pair in foreign]

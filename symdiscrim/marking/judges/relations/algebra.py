@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import sympy as sp
+
 from symdiscrim.core.forms import Form, has_head
 from symdiscrim.core.steps import Say
 from symdiscrim.marking.author.desk import Condition, Desk
@@ -43,11 +45,8 @@ def _is_step(desk: Desk, statement: Statement, margin: Margin, earlier: Conditio
 
 
 def _degree(desk: Desk, form: Form) -> int:
-    monomials = terms(exact(form, desk.key.sheet))
-    return max(
-        (sum(filter(_is_whole, m.as_powers_dict().values())) for m in monomials if m != 1),
-        default=0,
-    )
+    monomials = [m for m in terms(exact(form, desk.key.sheet)) if isinstance(m, sp.Expr) and m != 1]
+    return max((sum(filter(_is_whole, m.as_powers_dict().values())) for m in monomials), default=0)
 
 
 def _is_whole(power: Any) -> bool:
