@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from flint import ctx
 
-from symdiscrim.core.forms import Form, op
+from symdiscrim.core.forms import Name, op
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.sums import indexed, instances
 from symdiscrim.marking.judges import decisions, labels, tables
@@ -17,7 +17,7 @@ from symdiscrim.marking.key.cells import attempt
 from symdiscrim.marking.links.sides import Side, unreadable
 from symdiscrim.marking.links.wholes import as_one_name
 from symdiscrim.marking.numerics.balls import precision
-from symdiscrim.marking.script import Grid, Passage, Remark, Statement, cues, read_script
+from symdiscrim.marking.script import Grid, Passage, Remark, Statement, cues, is_claim, read_script
 from symdiscrim.marking.verdicts import Entry, Verdict, merged, unchecked
 from symdiscrim.marking.watchdog import OutOfTime, Watchdog
 from symdiscrim.methods.moments.priors import shift
@@ -43,9 +43,7 @@ def judge_script(key: Key, text: str) -> list[Entry]:
                 found = [unchecked(first.line, "undecided-line")]
             desk.found.update(ref for e in found if not e.is_general for ref in e.refs)
             entries += [_quoting(entry, passages) for entry in found]
-            desk.position += sum(
-                isinstance(p, Statement) and p.joint != "mention" for p in passages
-            )
+            desk.position += sum(map(is_claim, passages))
     return entries
 
 
@@ -72,16 +70,12 @@ def _grouped(key: Key, script: Sequence[Passage]) -> list[list[Passage]]:
     return groups
 
 
-def _bounds(key: Key, passage: Passage) -> set[Form]:
+def _bounds(key: Key, passage: Passage) -> set[Name]:
     """The lone variable that a statement bounds."""
     if not isinstance(passage, Statement) or not set(passage.relations) <= set(INEQUALITIES):
         return set()
-    forms = {form for operand in passage.operands for form in operand.readings}
-    return {
-        f
-        for f in forms
-        if hasattr(f, "base") and key.problem.dimension < 2 and f not in key.lexicon.parameters
-    }
+    names = {f for operand in passage.operands for f in operand.readings if isinstance(f, Name)}
+    return names - key.lexicon.parameters.keys() if key.problem.dimension < 2 else set()
 
 
 def _judged(desk: Desk, passages: Sequence[Passage]) -> list[Entry]:

@@ -109,3 +109,34 @@ def test_other_formats_and_endless_work_are_refused(run):
 
 def test_a_broken_formula_does_not_continue_the_line_before(run):
     assert run("|Σ| = 204\n$\\frac{1}{$ = 3\n}", "p.toml", "w.txt").exit_code == 3
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "群内変動 SW < ST − SB",
+        "x = " + "_" * 20_000,
+        "f(x) = ⎧ 1  (0, 1) ≤ (1, 2)\n       ⎩ 2  x > 1",
+        "(x, y) = (1, 2)\n(y, x) = (3, 5)",
+        "1 = " * 5000 + "1",
+        " " * 200_000 + "." * 200_000 + "\\[" * 5000 + "<!--" * 5000,
+        "|" + "a|" * 2000 + "\n|-|-|\n|" + "1.5|" * 2000,
+    ],
+    ids=range(7),
+)
+def test_what_once_broke_the_checker_gets_a_report(work, monkeypatch):
+    monkeypatch.setattr(marker, "FAILURES", ())
+    report = check(text=work)
+    assert report.status in (0, 3)
+    assert report.json()["first_error"] is None
+    assert report.text()
+
+
+def test_once_a_script_has_had_its_time_the_rest_is_unchecked(monkeypatch):
+    monkeypatch.setattr(watchdog, "SECONDS_A_SCRIPT", -1)
+    assert [entry.verdict for entry in check(text="1 = 1\n1 = 2").entries] == ["unchecked"] * 2
+
+
+def test_text_is_held_to_the_limit_of_a_file():
+    with pytest.raises(InputError, match="limit of 2000000 characters"):
+        check(text="a" * 2_000_001)

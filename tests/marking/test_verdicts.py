@@ -320,6 +320,19 @@ SCRIPTS = {
         h2(x) = 2x1 + 2x2 - 12              # wrong half-dropped
         So x_0 is assigned to class 1.      # follows
     """),
+    "a row for a column": (NAMED, """
+        w^T = (-1, -1)                      # correct
+    """),
+    "two names for one number": (NAMED, """
+        Here b = c = 1                      # unchecked
+        P(no|yes) = P(yes|no) = 0.1103      # rounded
+    """),
+    "Fisher's criterion from other matrices than ours": (FISHER, """
+        S_W = [[25/3, 7/3], [7/3, 13]]      # convention
+        S_B = (49/4)[[1, 1], [1, 1]]        # convention
+        |S_W^-1 S_B - λI| = 0               # unchecked
+        λ_1 = 1.984                         # convention
+    """),
     "tables": (SEVEN, """
         | point | D_1^2 | decision |
         |---|---|---|

@@ -13,12 +13,14 @@ from symdiscrim.core.sheet import Ref
 from symdiscrim.marking.author.glossary import Glossary
 from symdiscrim.marking.author.ledger import Ledger
 from symdiscrim.marking.key.answer_key import Key
-from symdiscrim.marking.key.cells import attempt, is_registered, refs_in
+from symdiscrim.marking.key.cells import attempt, is_registered, lineage, refs_in
 from symdiscrim.marking.key.spelling import counts_from_zero
+from symdiscrim.marking.key.variants import covariances_added, difference_squared
 from symdiscrim.marking.numerics.agreement import fit
 from symdiscrim.marking.numerics.shapes import decimals, is_literal, members, symbols_in
-from symdiscrim.marking.script import Passage, Statement
+from symdiscrim.marking.script import Passage, is_claim
 from symdiscrim.marking.verdicts import Verdict
+from symdiscrim.methods.moments.scatter import between
 from symdiscrim.methods.rules.options import Option
 
 MOST_ON_A_LINE = 12
@@ -53,9 +55,7 @@ class Desk:
     def __post_init__(self) -> None:
         self.exact_numerals |= self.key.numerals
         self.ledger = Ledger(self.key)
-        self.statements = [
-            p for p in self.script if isinstance(p, Statement) and p.joint != "mention"
-        ]
+        self.statements = list(filter(is_claim, self.script))
         forms = (f for p in self.statements for operand in p.operands for f in operand.readings)
         self.glossary = Glossary(self.key, counts_from_zero(forms, self.key.sheet))
 
@@ -90,6 +90,13 @@ class Desk:
         waiting += [ref for ref, value in named.items() if symbols_in(value) - parameters]
         is_function = symbols_in(form, *named.values()) - parameters
         return not self.found.issuperset(waiting) if is_function else bool(waiting)
+
+    def is_rescaled(self, form: Form) -> bool:
+        """Whether it rests on the between-class matrix, and the author's matrices are not ours."""
+        named = {ref.quantity for m in self.glossary.bound.values() for ref in refs_in(m.form)}
+        if named.isdisjoint((covariances_added, difference_squared)):
+            return False
+        return between() in lineage(self.key.sheet, refs_in(form))
 
     def rest_of_line(self) -> int:
         """How many statements follow this one on its line."""

@@ -220,8 +220,8 @@ class Key:
 
     def has_number(self, form: Form, loose: Set[Num]) -> bool:
         """Whether this number comes up anywhere in the solution."""
-        cells = (cell for column in self.model_columns() for cell in column.cells if cell)
-        shown = (part for cell in cells for node in walk(cell) for part in children(node))
+        tabled = (cell for column in self.model_columns() for cell in column.cells if cell)
+        shown = (part for cell in tabled for node in walk(cell) for part in children(node))
         values = (Value(entry) for ref in self.pool for entry in terms(self.sheet[ref]).values())
         rest = (Value(attempt(self.sheet, chi_cut(k))) for k in self.sheet.classes)
         found = chain(values, rest, shown)

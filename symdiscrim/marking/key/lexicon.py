@@ -21,7 +21,7 @@ from symdiscrim.core.symbols import name_of
 from symdiscrim.marking.key.cells import attempt, cell, guarded, refs_in
 from symdiscrim.marking.key.names import PHRASES, SENSES, Sense
 from symdiscrim.marking.key.spelling import Labels, Spelling, spellings
-from symdiscrim.marking.key.variants import FOREIGN, UNSHIFTED, VARIANTS, entry, function_of
+from symdiscrim.marking.key.variants import FOREIGN, ROOT, UNSHIFTED, VARIANTS, entry, function_of
 from symdiscrim.marking.numerics.agreement import Freedom
 from symdiscrim.methods.fisher.lagrange import multiplier
 from symdiscrim.methods.fisher.ratio import slope_variable, trial_weights
@@ -113,8 +113,11 @@ class Lexicon:
         """A letter of ours may be anything in another's hands, unless its argument says more."""
         for found in spelt:
             is_telling = bool(found.where) or not re.fullmatch(r".(_.)?", found.pattern)
+            shared = {each.quantity for each in SENSES.get(found.pattern, ()) if not each.is_sure}
             for ref in self._symbols(tier).get(found[:2], ()):
-                meaning = self.meaning(ref, is_telling or ref.quantity in self._asked())
+                is_set = ref.quantity.answer in self.sheet.problem.ask
+                is_usual = ref.quantity in self._asked() and ref.quantity not in shared
+                meaning = self.meaning(ref, is_telling or is_set or is_usual)
                 yield replace(meaning, is_printed=True), found.where
 
     def captioned(self, caption: str) -> Iterator[Meaning]:
@@ -140,7 +143,7 @@ class Lexicon:
         formula = guarded(lambda: quantity.rule(self.sheet, *index)) if is_variant else None
         ref = (
             formula
-            if isinstance(formula, Ref) and not quantity.name.startswith("one_")
+            if isinstance(formula, Ref) and ROOT not in quantity.over
             else self._unaliased(ref)
         )
         foreign = (formula or ref) if quantity in FOREIGN else None

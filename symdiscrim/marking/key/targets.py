@@ -120,7 +120,7 @@ def _in_x(key: Key) -> Iterator[Target]:
     for ref in regions if not has_one_cut(s) else ():
         (k,) = ref.index
         rival = 1 - k if len(regions) == 2 else None
-        whole = _whole_numbers(s, ref) if is_discrete(s) else ()
+        whole = _whole_numbers(s) if is_discrete(s) else ()
         yield Target(
             region_margin(k), (), k, rival, (ref, *regions[: 2 * (rival is not None)], *cuts), whole
         )
@@ -150,8 +150,8 @@ def landmarks(s: Sheet) -> list[sp.Expr]:
     return [*ends, *whole, *(attempt(s, thresholds()) or ())]
 
 
-def _whole_numbers(s: Sheet, ref: Ref) -> list[int]:
-    """Those near the ends of the region, which some class can take."""
+def _whole_numbers(s: Sheet) -> list[int]:
+    """Those near the ends of the regions, which some class can take."""
     spans = [span for each in s.refs(region) for span in s[each]]
     ends = {int(end) for span in spans for end in span if end.is_Integer}
     near = {end + step for end in ends for step in (-2, -1, 0, 1, 2, 9)}

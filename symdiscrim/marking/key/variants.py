@@ -44,14 +44,16 @@ from symdiscrim.methods.rules.scores import log_prior, score_at
 
 VARIANTS: dict[str, Quantity] = {}
 FOREIGN: set[Quantity] = set()  # other books' conventions, which the report names
-NUMBER = Axis("number", lambda s: ())
+ROOT = Axis("root", lambda s: ())  # the number that an author gives one of several roots
 
 
-def variant(*over: Axis, kind: Kind = "value", foreign: bool = False) -> Callable[[Rule], Quantity]:
+def variant(
+    *over: Axis, kind: Kind = "value", foreign: bool = False, name: str = ""
+) -> Callable[[Rule], Quantity]:
     def declare(rule: Rule) -> Quantity:
-        name = rule.__name__
-        declared = Quantity(name, rule, symbol=None, over=over, kind=kind, answer=None, show=None)
-        VARIANTS[name] = declared
+        called = name or rule.__name__
+        declared = Quantity(called, rule, symbol=None, over=over, kind=kind, answer=None, show=None)
+        VARIANTS[called] = declared
         if foreign:
             FOREIGN.add(declared)
         return declared
@@ -62,8 +64,7 @@ def variant(*over: Axis, kind: Kind = "value", foreign: bool = False) -> Callabl
 def _same_as(**forms: Callable[..., Form]) -> None:
     """Variants with no index, each given by its formula."""
     for name, form in forms.items():
-        form.__name__ = name
-        variant()(form)
+        variant(name=name)(form)
 
 
 _same_as(
@@ -128,6 +129,13 @@ def separation_to_within(s: Sheet) -> Form:
 @variant(foreign=True)
 def covariances_added(s: Sheet) -> Form:
     return add(class_covariance(k) for k in s.classes)
+
+
+@variant(foreign=True)
+def separation_to_added(s: Sheet) -> Form:
+    """Fisher's criterion at its greatest, with ddᵀ over S₁ + S₂."""
+    require(has_two_classes(s), "it is defined for two classes")
+    return inner(s, mean_difference(), covariances_added() ** -1 * mean_difference())
 
 
 @variant(foreign=True)
@@ -211,12 +219,7 @@ def eigenvalues(s: Sheet) -> tuple[Any, ...]:
 
 def _one_of(name: str, roots: Quantity) -> None:
     """λ₁ and λ₂ may number the roots in any order."""
-
-    def rule(s: Sheet, number: int) -> Form:
-        return roots()
-
-    rule.__name__ = name
-    variant(NUMBER)(rule)
+    variant(ROOT, name=name)(lambda s, number: roots())
 
 
 _one_of("one_eigenvalue", eigenvalues)

@@ -90,5 +90,5 @@ def _near(numeral: Decimal) -> Iterator[tuple[str, Decimal]]:
         if i and digits[i - 1] != digit:
             swapped = (*digits[: i - 1], digit, digits[i - 1], *digits[i + 1 :])
             yield "digits-swapped", Decimal((0, swapped, exponent))
-        for other in set(range(10)) - {digit}:
+        for other in set(range(len(digits) == 1, 10)) - {digit}:
             yield "digit-miscopied", Decimal((0, (*digits[:i], other, *digits[i + 1 :]), exponent))

@@ -5,6 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
+from typing import TypeGuard
 
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.symbols import name_of
@@ -26,6 +27,7 @@ __all__ = [
     "Remark",
     "Row",
     "Statement",
+    "is_claim",
     "read_script",
     "sentences",
 ]
@@ -49,6 +51,11 @@ def read_script(text: str, problem: Problem) -> list[Passage]:
     text = markup.cleaned(text) if is_typeset else flattened(markup.cleaned(text))
     text = regularised(text, problem.labels, problem.dimension, is_typeset)
     return _Script(text, Notation(names=names, decimal_comma=_has_decimal_commas(text))).passages()
+
+
+def is_claim(passage: Passage) -> TypeGuard[Statement]:
+    """A statement, but not a value that a sentence only mentions."""
+    return isinstance(passage, Statement) and passage.joint != "mention"
 
 
 def _has_decimal_commas(text: str) -> bool:
@@ -197,7 +204,7 @@ def _chained(passages: list[Passage]) -> list[Passage]:
     joined: list[Passage] = []
     last = None
     for passage in passages:
-        if not isinstance(passage, Statement) or passage.joint == "mention":
+        if not is_claim(passage):
             joined.append(passage)
         elif last is not None and passage.relations and not passage.operands[0].source:
             joined[last] = _continued(joined[last], passage)

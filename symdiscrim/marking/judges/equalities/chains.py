@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 
 from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Ref
@@ -38,13 +38,24 @@ def judge(desk: Desk, statement: Statement, sides: Sequence[Side]) -> list[Entry
     waiting = [side for side in sides if side.first is not None]
     if waiting[2:] and heads.is_call(waiting[0]):
         waiting = waiting[1:]
-    while len(waiting) > 1:
-        chain = Chain(desk, statement, waiting)
-        while len(waiting) > 1 and not chain.is_over:
-            waiting = waiting[1:]
-            entries.append(chain.link(waiting[0]))
-        chain.close()
+    names = list(takewhile(heads.is_named, waiting[:-1]))
+    aliases = names[:-1] if names and is_literal(waiting[-1].form) else []
+    entries += _linked(desk, statement, waiting[len(aliases) :])
+    for name in aliases:  # in b = c = 1, it is the number that says what each name means
+        values = [Side(desk, side.operand, side.relation) for side in waiting[len(names) :]]
+        entries += _linked(desk, statement, [name, *values])
     return sorted(entries, key=lambda entry: entry.line)
+
+
+def _linked(desk: Desk, statement: Statement, sides: Sequence[Side]) -> list[Entry]:
+    entries = []
+    while len(sides) > 1:
+        chain = Chain(desk, statement, sides)
+        while len(sides) > 1 and not chain.is_over:
+            sides = sides[1:]
+            entries.append(chain.link(sides[0]))
+        chain.close()
+    return entries
 
 
 class Chain:
@@ -188,7 +199,8 @@ class Chain:
         if not (suited or theirs <= ours):
             return unchecked(side.line, "unsure-names")
         found = mistakes.examine(desk, suited or [(knowns[0], right)], side, self.has_slipped)
-        if found.known.meaning.is_sure or found.known.meaning.unknown or found.diagnosis.weight:
+        meant = found.known.meaning
+        if meant.is_sure or meant.unknown or evidence.is_convincing(side, found):
             return self._wrong(side, found)
         return unchecked(side.line, "unsure-names")
 
@@ -231,7 +243,9 @@ class Chain:
             return replace(
                 unchecked(side.line, "supposing"), refs=refs if self.head.is_name else ()
             )
-        if not (found.meaning.is_sure or found.meaning.unknown or found.diagnosis.weight):
+        is_guessed = not (found.meaning.is_sure or found.meaning.unknown)
+        is_open = is_guessed or self.desk.is_rescaled(found.known.meaning.form)
+        if is_open and not found.diagnosis.weight:
             return unchecked(side.line, "unsure-names")
         if self.subject is None:
             self._settle(found.known, found.meaning, found.known.meaning.freedom != "none")

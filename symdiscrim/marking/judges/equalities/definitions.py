@@ -60,7 +60,8 @@ def judge(desk: Desk, statement: Statement, sides: Sequence[Side], near: Mistake
     is_function = outline(desk, side.meaning.form).variables
     is_plain = not is_wanted and (is_worked or is_function)
     is_result = is_wanted and getattr(meant, "quantity", None) is not point
-    is_contested = is_result and near is not None and near.known.meaning.is_sure
+    usual = near.known.meaning if near and is_result else None
+    is_contested = usual is not None and (usual.is_sure or usual.is_printed)
     is_aside = _is_no_result(desk, side.meaning) and not is_contested
     if is_plain or is_aside or cues.is_defining(statement):
         return Entry(side.line, Verdict.CORRECT, (note("definition", name=name),))
@@ -73,7 +74,9 @@ def _hint(desk: Desk, meant: Form | None) -> list[Say]:
         return []
     answer = meant.quantity.answer if not meant.index else None
     name = Say(f"ask.{answer}") if answer else guarded(symbol, desk.key.sheet, meant)
-    found = right_value(desk, meant, desk.ledger.own(), "if-meant") if name else []
+    if name is None:
+        return []
+    found = right_value(desk, meant, desk.ledger.own(), "if-meant")
     return [note("if-meant", name=name, **said.args) for said in found]
 
 

@@ -36,7 +36,8 @@ def is_meant(statement: Statement, head: Side, side: Side, found: Mistake) -> bo
     quantity = getattr(meant.form, "quantity", None)
     if heads.is_free(head, meant) or (quantity is point and not is_literal(side.meaning.form)):
         return False
-    if meant.is_captioned and is_explained and not cues.is_defining(statement):
+    is_told = meant.is_captioned and not cues.is_defining(statement)
+    if is_told and (is_explained or (meant.is_printed and not identify(head.desk, side))):
         return True
     if heads.is_sure(statement, found.known):
         is_plain = is_explained or meant.is_captioned or not heads.is_letter(head)
@@ -100,15 +101,15 @@ def _is_letter_meant(head: Side, side: Side, found: Mistake) -> bool:
         return False
     if found.is_near:
         return True
+    is_given = desk.key.is_given(Value(exact(meant, desk.key.sheet)))  # and so only ever miscopied
     if has_head(head.form, "power"):  # d₁² and Δ² are as plain as our D₁²
-        return isinstance(meant, Ref)
+        return isinstance(meant, Ref) and not (is_given and meant.quantity in heads.VARIANCES)
     if refs_in(side.meaning.form):  # the author has said what the letter stands for
         return False
     quantity, index = getattr(meant, "quantity", None), getattr(head.form, "sub", "")
-    is_given = desk.key.is_given(Value(exact(meant, desk.key.sheet)))  # and so only ever miscopied
     if quantity and quantity.over == (CLASS,) and found.slips:
         return not (is_given and index.isdigit())
     if is_given or outline(desk, meant) != NUMBER:
-        return not is_given
+        return not is_given and (bool(index) or any(map(desk.key.needs, refs_in(meant))))
     is_named = bool(index) or (quantity and quantity.answer in desk.key.problem.ask)
     return bool(is_named) and guarded(symbol, desk.key.sheet, meant) == head.form

@@ -72,7 +72,9 @@ def _by_two_conventions(desk: Desk, knowns: Sequence[Known], side: Side) -> Matc
     """S₁ and S₂ divided by n may still be pooled over n − 2."""
     ledger, form = desk.ledger, side.meaning.form
     theirs = valued(form, ledger.right().sheet) if ledger.conventions and refs_in(form) else None
-    for known in knowns[:MOST_KNOWNS] if theirs is not None else ():
+    if theirs is None:
+        return None
+    for known in knowns[:MOST_KNOWNS]:
         plain = next(ledger.likely(refs_in(known.meaning.form)))
         if found := agree(plain, theirs, known.meaning.form, side.loose(form), "none"):
             ledger.conventions = frozenset()

@@ -19,12 +19,13 @@ from symdiscrim.marking.script import Statement, cues
 from symdiscrim.methods.kinds import is_linear
 from symdiscrim.methods.moments.means import mean_of_means
 from symdiscrim.methods.moments.priors import shift
-from symdiscrim.methods.moments.scatter import class_scatter, within
+from symdiscrim.methods.moments.scatter import class_covariance, class_scatter, covariance, within
 from symdiscrim.methods.notation import subscript
 
 BRINGS_IN_PRIORS = r"(\b|\\)l(og|n)|^[fg]\b.*([<>≤≥]|\\[lg]eq*)(?![=\s]*0\s*$)"
 DIVIDES_SCATTER = r"S\s*/|\\frac\{S\}|[)}]\s*S(?![\w^⁻])|\b(V|Σ|Sigma)"
 LETTER_AT_NUMBER = r"[^\W\d]\s*\([-−\d./ ]+\)"
+VARIANCES = (covariance, class_covariance)
 SCATTERS = (within, class_scatter)
 SUMS_ABOUT_MEAN = r"^(T|B|S_?\{?[TB])\b"
 
@@ -60,9 +61,10 @@ class Candidates:
         refs = refs_in(meaning.form)
         if not (meaning.is_sure and refs and is_letter(self.head)):
             return False
-        is_ours = has_head(self.head.form, "power") and isinstance(meaning.form, Ref)
-        is_ours |= min(outline(self.desk, meaning.form).size or (1,)) > 1  # a matrix
-        return not (is_ours or any(map(self.desk.key.needs, refs)))
+        is_square = has_head(self.head.form, "power") and isinstance(meaning.form, Ref)
+        is_plain = is_square and refs[0].quantity not in VARIANCES  # T² or η², but s² is any
+        is_matrix = min(outline(self.desk, meaning.form).size or (1,)) > 1
+        return not (is_plain or is_matrix or any(map(self.desk.key.needs, refs)))
 
     def _is_undefined(self, meaning: Meaning) -> bool:
         is_bare = isinstance(meaning.form, Value) and is_variable(self.head)

@@ -14,7 +14,7 @@ from symdiscrim.marking.author.desk import Condition, Desk
 from symdiscrim.marking.key.cells import attempt, cell, guarded, refs_in, valued
 from symdiscrim.marking.key.lexicon import Meaning
 from symdiscrim.marking.key.targets import landmarks
-from symdiscrim.marking.key.variants import entry
+from symdiscrim.marking.key.variants import ROOT, entry
 from symdiscrim.marking.links.matching import Known, Match
 from symdiscrim.marking.links.sides import NUMBER, Side, outline
 from symdiscrim.marking.numerics.agreement import Fit, fit
@@ -106,7 +106,7 @@ def are_given_elsewhere(desk: Desk, match: Match) -> bool:
     corners = [Value(end) for end in chart.ends] if chart else []  # which no equation gives
     return (
         not (isinstance(ref, Ref) and (match.known.meaning.is_sure or ref == stationary_points()))
-        or ref.quantity.name.startswith("one_")
+        or ROOT in ref.quantity.over
         or desk.mentions(root for root in match.fit.missed if root not in corners)
     )
 

@@ -23,6 +23,7 @@ def judge(desk: Desk, statement: Statement, margin: Margin) -> Entry:
     s, is_conditional = desk.key.sheet, cues.is_conditional(statement)
     is_symbolic = symbols_in(valued(margin.form, s) or margin.form)
     if is_symbolic and (margin.is_equation or guarded(s.sign, exact(margin.form, s)) is None):
+        is_conditional |= margin.is_equation and cues.is_defining(statement)
         desk.suppose(SUPPOSED_FOR if margin.is_equation else -1)
         return supposition(margin.line) if is_conditional else unchecked(margin.line, "depends")
     caption = cues.caption(statement)

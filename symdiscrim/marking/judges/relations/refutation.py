@@ -37,7 +37,8 @@ def refuted(claim: Claim) -> Entry:
     found = [(target, _diagnosis(claim, margin, target)) for target in aims[:MOST_PURSUED]]
     target, diagnosis = max(found, key=lambda each: each[1].weight)
     is_reversed = not diagnosis.slips.keys().isdisjoint(REVERSALS)  # books differ in their signs
-    if desk.is_supposing or not (margin.is_sure or (diagnosis.weight and not is_reversed)):
+    is_sure = margin.is_sure and not (margin.is_equation and desk.is_rescaled(target.margin))
+    if desk.is_supposing or not (is_sure or (diagnosis.weight and not is_reversed)):
         return unchecked(margin.line, "supposing" if desk.is_supposing else "unsure-names")
     if diagnosis.weight < KNOWN and _is_remote(claim, margin, target):
         return unchecked(margin.line, "no-such-equation")
