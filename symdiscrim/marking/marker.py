@@ -7,20 +7,22 @@ from itertools import pairwise
 from flint import ctx
 
 from symdiscrim.core.forms import Name, op
+from symdiscrim.core.matrices import Matrix, as_matrix
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.sums import indexed, instances
 from symdiscrim.marking.judges import decisions, labels, tables
 from symdiscrim.marking.judges.equalities import bare, chains, heads, laws
 from symdiscrim.marking.judges.relations import conditions
 from symdiscrim.marking.key.answer_key import Key
-from symdiscrim.marking.key.cells import attempt
-from symdiscrim.marking.links.sides import Side, unreadable
+from symdiscrim.marking.key.cells import attempt, refs_in
+from symdiscrim.marking.links.sides import Side, outline, unreadable
 from symdiscrim.marking.links.wholes import as_one_name
 from symdiscrim.marking.numerics.balls import precision
 from symdiscrim.marking.script import Grid, Passage, Remark, Statement, cues, is_claim, read_script
 from symdiscrim.marking.verdicts import Entry, Verdict, merged, unchecked
 from symdiscrim.marking.watchdog import OutOfTime, Watchdog
 from symdiscrim.methods.moments.priors import shift
+from symdiscrim.methods.moments.scatter import covariance
 
 FAILURES = (Exception,)  # one line that defeats SymPy must not cost the rest their marks
 MOST_SIDES = 200  # in one chain
@@ -99,9 +101,16 @@ def _judged(desk: Desk, passages: Sequence[Passage]) -> list[Entry]:
 
 
 def _is_hypothetical(desk: Desk, statement: Statement) -> bool:
+    """Whether the rest of its line may be about another case than the problem's."""
     if cues.changes_priors(statement):
         return attempt(desk.key.sheet, shift()) not in (0, None)
-    return desk.key.has_problem and bool(cues.WHAT_IF.search(cues.lead_in(statement)))
+    if cues.EUCLIDEAN.search(cues.lead_in(statement)):
+        spread = attempt(desk.key.sheet, covariance())
+        return spread is not None and as_matrix(spread) != Matrix.eye(desk.key.problem.dimension)
+    if statement.relations == ("=",) and cues.is_antecedent(statement):  # If Σ = I, then …
+        head = Side(desk, statement.operands[0]).first
+        return bool(head and refs_in(head.form) and not outline(desk, head.form).variables)
+    return not cues.is_asserted(statement)
 
 
 def _instance(statement: Statement, classes: dict[str, str]) -> Statement:

@@ -333,6 +333,29 @@ SCRIPTS = {
         |S_W^-1 S_B - λI| = 0               # unchecked
         λ_1 = 1.984                         # convention
     """),
+    "what a sentence does not assert": (PRIORS, """
+        We must decide whether x_01 belongs to B.
+        判断该样品是否属于 B。
+        Пусть x ∈ B.
+        Points with a negative score are assigned to B.
+        By distance alone, x_01 goes to B.          # unchecked
+        The condition f(x_01) < 0 fails.            # unchecked
+        帰無仮説 Δ^2 = 0                             # unchecked
+        The perpendicular bisector is x1 + x2 = 0   # unchecked
+        The Euclidean distance is d^2 = 8           # unchecked
+        If Σ = I, then D^2 = 8                      # unchecked
+        Which class? x_01 goes to B.                # wrong
+    """),
+    "comparisons": (PRIORS, """
+        0.3 > 0.5                           # wrong
+        f(x_01) < 0                         # wrong
+        Σ ≠ [[1, 0.5], [0.5, 1]]            # wrong
+        P(B) < P(A)                         # correct
+    """),
+    "sums of probabilities": (COUNTS, r"""
+        $\sum_{x=0}^{3} e^{-2} 2^x/x! = 0.857$          # rounded
+        $\sum_{x=4}^{\infty} e^{-2} 2^x/x! = 0.143$     # rounded
+    """),
     "tables": (SEVEN, """
         | point | D_1^2 | decision |
         |---|---|---|

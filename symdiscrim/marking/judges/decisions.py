@@ -42,10 +42,16 @@ def judge(desk: Desk, remark: Remark) -> list[Entry]:
         return [verdict(desk, remark.line, places[0], options[0])] if is_tie else []
     if not _decides(text, options):
         return []
-    if cues.GENERALISES.search(text) or cues.OTHER_PRIORS.search(text):
+    is_general = cues.GENERALISES.search(text) or (cues.PLURAL.search(text) and len(places) < 2)
+    if cues.WONDERS.search(text):
+        return []
+    if is_general or cues.OTHER_PRIORS.search(text):
         return _in_passing(desk, remark, places[0])
     chosen = zip(places, _chosen(options, text, len(places)), strict=False)
-    return [verdict(desk, remark.line, ref, option) for ref, option in chosen]
+    found = [verdict(desk, remark.line, ref, option) for ref, option in chosen]
+    if cues.BY_OTHER_RULE.search(text) and desk.key.problem.rule != "distance":
+        return [unchecked(e.line, "supposing") if e.verdict == Verdict.WRONG else e for e in found]
+    return found
 
 
 def _quotes(desk: Desk, text: str) -> bool:

@@ -188,7 +188,7 @@ class _Script:
         return replace(statement, joint="mention")
 
     def _remarks(self, start: int, end: int) -> Iterator[tuple[int, Passage]]:
-        for found in re.finditer(r"(?:[^\n.。]|\.(?=\S))+", self.text[start:end]):
+        for found in re.finditer(r"(?:[^\n.。?]|\.(?=\S))+\??", self.text[start:end]):
             if re.search(r"\w", words := plain(found[0]).strip()):
                 place = start + found.end() - 1
                 yield place, Remark(self.line_at(place), words)

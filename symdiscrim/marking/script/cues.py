@@ -35,10 +35,26 @@ OTHER_PRIORS = _any(
 )
 
 WHAT_IF = _any(
-    r"\b(instead|would|were|ignoring|omitting|dropping|deleting|leav(e|ing) out)\b",
-    r"\b(бы|вместо|исключ\w+)\b",
-    "除くと|除いた|抜くと|仮に|代わりに|無視すると|假如|改为|去掉|剔除|忽略",
+    r"\b(instead|would|ignoring|omitting|dropping|deleting|leav(e|ing) out|for example)\b",
+    r"\b(бы|вместо|исключ\w+|например)\b",
+    "除くと|除いた|抜くと|仮に|代わりに|無視すると|例えば|假如|改为|去掉|剔除|忽略|例如",
 )
+# A clause that asks, supposes or denies does not assert what it says.
+UNASSERTED = _any(
+    r"\b(whether|check if|test if|not true|ли)\b|是否|不满足",
+    r"(\bnot|\bH0|\bhypothesis( is| that)?|\bгипотез[ау]|帰無仮説は?|原假设为?)[\s:]*$",
+)
+DENIED = _any(
+    r"[\s,]*(\?|(which )?is (false|not true)|fails|does not hold)",
+    r"\s*([はが]?成り立たな|不成立|не выполн|неверн)",
+)
+ANTECEDENT = _any(r"(\b(if|when|если|когда)|若|如果|当)\s*$")
+# Other things that the rule's letters and variables may describe
+EUCLIDEAN = _any("euclid|ユークリッド|欧氏|欧几里得|евклид")
+OTHER_CURVE = _any(
+    r"\b(bisector|contour|tangent|joins|joining)\b|等高線|二等分線|等值线|平分线|перпендикуляр"
+)
+THE_BOUNDARY = _any("boundary|境界|[边分]界|границ")
 # Words that only lead from one line to the next, or to the answer
 PASSING = _any(
     r"\b(so|then|hence|thus|therefore|and|now|next|finally|again|we|get|have|find|is|are|the|this"
@@ -74,6 +90,16 @@ GENERALISES = _any(
     "若|如果|当|时|否则|不|概率|区域|误|错|规则",
     r"\b(если|когда|при|иначе|где|не|вероятност\w+|област\w+|ошиб\w+|правил\w+|всег?д?а?)\b",
 )
+WONDERS = _any(
+    UNASSERTED.pattern,
+    r"\?|\b(suppose|assum\w+|let|tempting|пусть)\b",
+    "仮定|とする|するか|されるか|假设|^设|предполож",
+)
+PLURAL = _any(r"\b(points|values|scores|observations)\b(?!.*\b(so|hence|thus))|[正負]の値")
+BY_OTHER_RULE = _any(
+    r"\b(by distance|distance (rule|classifier)|maximum.likelihood|по расстоянию)\b",
+    "距離(による|だけ)|最尤|按距离|距离判别|最大似然",
+)
 DENIES = _any(r"\b(not|never|would|when|otherwise|unless|не|бы)\b|n't|ない|不|\bif\W*$")
 DECLINES = _any(r"\breject(?!\w* cost)|\bdeclin|undecided|棄却|保留|拒绝|拒判|отказ")
 PRICES = _any("cost|risk|hypoth|H0|損失|费用|代价|损失|потер|стои")
@@ -104,6 +130,18 @@ def changes_priors(statement: Statement) -> bool:
     """Whether its sentence asks what equal priors or costs would give."""
     after = sentences(statement.after)[0].partition("\n")[0]
     return bool(OTHER_PRIORS.search(f"{lead_in(statement)} {after}"))
+
+
+def is_asserted(statement: Statement) -> bool:
+    """Whether its sentence states it as a fact about this problem's own rule."""
+    before, after = lead_in(statement), sentences(statement.after)[0].partition("\n")[0]
+    is_aside = OTHER_CURVE.search(f"{before} {after}") and not THE_BOUNDARY.search(before + after)
+    is_open = UNASSERTED.search(caption(statement)) or DENIED.match(statement.after)
+    return not (is_open or WHAT_IF.search(before) or (is_aside and "x" in statement.source))
+
+
+def is_antecedent(statement: Statement) -> bool:
+    return bool(ANTECEDENT.search(lead_in(statement)) or SUPPOSED.match(statement.after))
 
 
 def is_conditional(statement: Statement) -> bool:

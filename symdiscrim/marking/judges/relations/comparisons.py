@@ -30,8 +30,8 @@ def judge(desk: Desk, statement: Statement, margin: Margin) -> Entry:
     is_rule = caption.endswith(":") and options_in(desk, caption) and "(x)" in statement.source
     if is_conditional or is_rule:
         return supposition(margin.line)
-    if not margin.is_sure:
-        return unchecked(margin.line, "unsure-names")
+    if desk.is_supposing or not margin.is_sure:
+        return unchecked(margin.line, "supposing" if desk.is_supposing else "unsure-names")
     return Entry(margin.line, Verdict.WRONG, (note("untrue"),))
 
 
