@@ -57,6 +57,14 @@ class Trial:
             return rules.rule_of(self.model)
         return rules.likelihood_ratio(self.model, self._log_level())
 
+    def contest(self, i: int, j: int) -> rules.Merits:
+        """The merits of two classes alone."""
+        if self.model.problem.rule == "pairwise":
+            return rules.duel(self.model, [i, j])
+        if len(self.labels) == 2 and self.model.problem.rule == "bayes":
+            return rules.bayes(self.model, may_reject=False)
+        return lambda points: self.merits(points)[[i, j]]
+
     def _log_level(self) -> float:
         """A minimax or Neyman–Pearson level is read off the answer, and tested by what it does."""
         if self.answers.get("discriminant") is None:

@@ -22,6 +22,7 @@ from symdiscrim.methods.moments.priors import prior, size, total_size
 from symdiscrim.methods.moments.scatter import (
     between,
     covariance,
+    has_known_covariance,
     is_weighted,
     pooled_divisor,
     within,
@@ -157,12 +158,6 @@ def _(s: Sheet, j: int) -> Form:
 @quantity(numbered("u"), AXIS, kind="direction")
 def axis_direction(s: Sheet, j: int) -> Matrix:
     return _of_axis(s[eigensystem()].vectors, j)
-
-
-def has_known_covariance(s: Sheet) -> bool:
-    """Whether a covariance is given beside the rows, and so is no multiple of W."""
-    problem = s.problem
-    return problem.has_rows and (problem.covariance is not None or problem.precision is not None)
 
 
 def within_covariance(s: Sheet) -> Matrix:

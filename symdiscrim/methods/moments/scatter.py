@@ -95,6 +95,17 @@ def has_own_covariances(s: Sheet) -> bool:
     return all(g.rows is not None or g.covariance is not None for g in s.problem.groups)
 
 
+def has_known_covariance(s: Sheet) -> bool:
+    """Whether a covariance is given beside the rows, and so is no multiple of W."""
+    problem = s.problem
+    return problem.has_rows and (problem.covariance is not None or problem.precision is not None)
+
+
+def rule_uses_own_covariances(s: Sheet) -> bool:
+    """Pooled or as they are. A common covariance that is given takes their place."""
+    return has_own_covariances(s) and not has_known_covariance(s)
+
+
 @quantity(covariance_symbol, CLASS, kind="matrix", answer="covariances")
 def class_covariance(s: Sheet, k: int) -> Any:
     group = s.problem.groups[k]

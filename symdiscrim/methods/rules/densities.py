@@ -12,6 +12,7 @@ from symdiscrim.methods.kinds import require, require_two_classes
 from symdiscrim.methods.moments.inverses import determinant
 from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.scatter import model_covariance, true_covariance
+from symdiscrim.methods.moments.singular import singular
 from symdiscrim.methods.notation import X, coordinates, indexed
 from symdiscrim.methods.rules.distances import distance, distance_at, point
 from symdiscrim.methods.univariate.charts import Chart
@@ -23,7 +24,10 @@ from symdiscrim.methods.univariate.validity import check_density
 def spread_size(s: Sheet, k: int) -> Ref:
     """|Σ|, which for one variable is the variance."""
     spread = model_covariance(s, k)
-    return spread if s.problem.dimension == 1 else determinant(spread)
+    size = spread if s.problem.dimension == 1 else determinant(spread)
+    if s[size] == 0:
+        raise singular(s, spread)
+    return size
 
 
 def normal_density(s: Sheet, k: int, squared_distance: Ref) -> Form:

@@ -12,7 +12,7 @@ from symdiscrim.methods.moments.scatter import (
     class_scatter,
     covariance,
     covariance_letter,
-    has_own_covariances,
+    rule_uses_own_covariances,
 )
 from symdiscrim.methods.notation import X, label, observation, subscript, worked_out
 from symdiscrim.methods.rules.discriminant import inner
@@ -69,7 +69,7 @@ def _(s: Sheet, pair: Pair) -> Form:
 
 
 def pair_spread(s: Sheet, pair: Pair) -> Ref:
-    return pair_covariance(pair) if has_own_covariances(s) else covariance()
+    return pair_covariance(pair) if rule_uses_own_covariances(s) else covariance()
 
 
 @quantity(lambda s, pair: paired(s, "w", pair), DUEL, kind="vector")

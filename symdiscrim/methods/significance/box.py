@@ -6,7 +6,6 @@ import sympy as sp
 
 from symdiscrim.core.forms import Form, Name, add, log, op
 from symdiscrim.core.sheet import Sheet, quantity
-from symdiscrim.methods.canonical.axes import has_known_covariance
 from symdiscrim.methods.kinds import require
 from symdiscrim.methods.moments.inverses import determinant
 from symdiscrim.methods.moments.priors import size
@@ -14,6 +13,7 @@ from symdiscrim.methods.moments.scatter import (
     class_covariance,
     class_scatter,
     covariance,
+    has_known_covariance,
     has_own_covariances,
     within,
 )

@@ -4,9 +4,9 @@ import sympy as sp
 
 from symdiscrim.core.forms import Form, Name
 from symdiscrim.core.sheet import Sheet, quantity
-from symdiscrim.methods.canonical.axes import has_known_covariance
 from symdiscrim.methods.kinds import has_two_classes, require
 from symdiscrim.methods.moments.priors import size, total_size
+from symdiscrim.methods.moments.scatter import has_known_covariance
 from symdiscrim.methods.rules.distances import root_separation, separation
 from symdiscrim.methods.significance.counts import require_rows_for_variables, variable_count
 from symdiscrim.methods.significance.tails import P_VALUE, f_tail

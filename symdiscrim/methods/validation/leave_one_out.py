@@ -4,15 +4,14 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.errors import Undefined
+from symdiscrim.core.errors import Unavailable, Undefined
 from symdiscrim.core.forms import Form, Name
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
-from symdiscrim.methods.canonical.axes import has_known_covariance
 from symdiscrim.methods.kinds import has_two_classes, require
 from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.priors import is_calibrated, prior, size
-from symdiscrim.methods.moments.scatter import class_scatter
+from symdiscrim.methods.moments.scatter import class_scatter, has_known_covariance
 from symdiscrim.methods.moments.singular import Singular
 from symdiscrim.methods.notation import label
 from symdiscrim.methods.rules.decisions import Decision, decision
@@ -48,6 +47,9 @@ def _refitted(s: Sheet, k: int, x: Matrix) -> Decision | None:
         return s.suppose(without(s, k, x), decision(0))  # type: ignore[no-any-return]
     except (Singular, Undefined):
         return None
+    except Unavailable as refusal:
+        why = f"without a row of class {label(s, k)}, {refusal.why}"
+        raise Unavailable(refusal.where, why, refusal.fix) from None
 
 
 def has_updates(s: Sheet) -> bool:

@@ -5,8 +5,8 @@ from symdiscrim.core.forms import Form, Name, Value, lift, op, relate
 from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.core.topics import explains, topics_for
-from symdiscrim.methods.canonical.axes import has_known_covariance
 from symdiscrim.methods.kinds import is_quadratic, is_worked
+from symdiscrim.methods.moments.scatter import has_known_covariance
 from symdiscrim.methods.notation import X, coordinates, label
 from symdiscrim.methods.rules.boundary import boundary, boundary_at
 from symdiscrim.methods.rules.decisions import Decision, is_by_sign

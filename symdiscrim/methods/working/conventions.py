@@ -11,8 +11,8 @@ from symdiscrim.methods.moments.priors import prior, size
 from symdiscrim.methods.moments.scatter import (
     class_divisor,
     has_given_scatter,
-    has_own_covariances,
     pooled_divisor,
+    rule_uses_own_covariances,
 )
 from symdiscrim.methods.notation import label
 from symdiscrim.methods.rules.pairwise import is_pairwise
@@ -58,9 +58,9 @@ def _variant(s: Sheet) -> str:
 
 
 def _covariances(s: Sheet) -> Iterator[Say]:
-    if s.problem.is_normal and has_own_covariances(s):
+    if s.problem.is_normal and rule_uses_own_covariances(s):
         yield say(f"statement.model_{'pairwise' if is_pairwise(s) else s.problem.model}")
-    if is_sample(s) and has_own_covariances(s):
+    if is_sample(s) and rule_uses_own_covariances(s):
         yield _divisors(s)
     elif is_sample(s) and has_given_scatter(s):
         yield say("statement.pooled_divisor", pooled=pooled_divisor(s))

@@ -4,7 +4,7 @@ from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Form, relate
 from symdiscrim.core.steps import Inline, say
 from symdiscrim.core.topics import explains
-from symdiscrim.methods.moments.scatter import has_own_covariances
+from symdiscrim.methods.moments.scatter import rule_uses_own_covariances
 from symdiscrim.methods.notation import label
 from symdiscrim.methods.rules.distances import point
 from symdiscrim.methods.rules.pairwise import (
@@ -27,11 +27,11 @@ from symdiscrim.methods.working.summaries import class_scatters, means
 
 def pair_functions(d: Derivation) -> None:
     s = d.sheet
-    d.need(means, class_scatters if has_own_covariances(s) else common_inverse)
+    d.need(means, class_scatters if rule_uses_own_covariances(s) else common_inverse)
     for pair in DUEL.indices(s):
         names = {"first": label(s, pair[0]), "second": label(s, pair[1])}
         d.part("pairs.title", numbered=True, resume=False, **names)
-        if has_own_covariances(s):
+        if rule_uses_own_covariances(s):
             d.step("pairs.pooled", d.chain(pair_covariance(pair)))
             if s.problem.dimension > 1:
                 invert(d, pair_covariance(pair))

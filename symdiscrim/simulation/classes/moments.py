@@ -119,14 +119,18 @@ class Moments:
         return np.asarray(sum(block @ block.T for block in blocks(centred)))
 
     @property
-    def _has_own(self) -> bool:
+    def has_own(self) -> bool:
         return all(g.rows is not None or g.covariance is not None for g in self.problem.groups)
+
+    @property
+    def states_covariance(self) -> bool:
+        return self.problem.covariance is not None or self.problem.precision is not None
 
     @cached_property
     def covariances(self) -> Array:
         """Each class's own, or else the common one."""
         groups = self.problem.groups
-        if not self._has_own:
+        if not self.has_own:
             return np.array([self.pooled] * len(groups))
         if self.problem.has_sizes and any(group.rows is not None for group in groups):
             return np.asarray(self.scatters / self.divisors[:, None, None])
@@ -148,12 +152,11 @@ class Moments:
         problem = self.problem
         if problem.within is not None:
             return self._square(problem.within)
-        is_stated = self.only_separation or (problem.covariance, problem.precision) != (None, None)
-        if is_stated and not problem.has_rows:
+        if (self.only_separation or self.states_covariance) and not problem.has_rows:
             return self.pooled * (self.divisors.sum() if problem.has_sizes else 1)
         if problem.total is not None:
             return np.asarray(self.total - self.between)
-        if not self._has_own:
+        if not self.has_own:
             raise Uncheckable
         if problem.has_sizes:
             return np.asarray(self.scatters.sum(axis=0))

@@ -87,7 +87,9 @@ def fisher(model: Model) -> Merits:
 
 
 def duel(model: Model, pair: list[int]) -> Merits:
-    """Two classes by distance, under the covariance pooled from those two alone."""
+    """Two classes by distance, under the covariance given, or else pooled from those two alone."""
+    if not model.has_own or model.states_covariance:
+        return lambda points: _nearest([model.with_pooled[k] for k in pair], points)
     shares = model.divisors if model.problem.has_sizes else model.priors
     if model.problem.has_rows:
         scatter = model.scatters[pair].sum(axis=0)
@@ -100,6 +102,8 @@ def duel(model: Model, pair: list[int]) -> Merits:
 def pairwise(model: Model) -> Merits:
     """A class's merit is half its narrowest lead, and rejection's is 0."""
     count = len(model.priors)
+    if count == 2:  # one of the two always wins
+        return duel(model, [0, 1])
     duels = {(i, j): duel(model, [i, j]) for i, j in combinations(range(count), 2)}
 
     def merits(points: Array) -> Array:

@@ -16,15 +16,6 @@ from symdiscrim.simulation.trial import Trial, Witness, none_of
 SURELY_ZERO, SURELY_NOT = 1e-12, 1e-7
 
 
-def _contest(trial: Trial, i: int, j: int) -> rules.Merits:
-    """The merits of two classes alone."""
-    if trial.model.problem.rule == "pairwise":
-        return rules.duel(trial.model, [i, j])
-    if len(trial.labels) == 2 and trial.model.problem.rule == "bayes":
-        return rules.bayes(trial.model, may_reject=False)
-    return lambda points: trial.merits(points)[[i, j]]
-
-
 def _within_supports(trial: Trial, points: Array, classes: list[int]) -> Array:
     if trial.model.problem.is_normal:
         return points
@@ -36,7 +27,7 @@ def _within_supports(trial: Trial, points: Array, classes: list[int]) -> Array:
 
 def _leads(trial: Trial, i: int, j: int, points: Array) -> tuple[Array, Array]:
     """The lead of class i over class j, and the size against which it is rounded."""
-    first, second = _contest(trial, i, j)(points)
+    first, second = trial.contest(i, j)(points)
     return first - second, 1 + np.abs(first) + np.abs(second)
 
 
@@ -83,7 +74,7 @@ def _boundary(trial: Trial, name: str, expression: sp.Expr, i: int, j: int) -> C
     if (np.abs(scaled - lead) <= 10 * model.tolerance * size).all():
         return none_of(name, [])
     generator, discrete = sampling.generator_of(trial.seed), model.populations[0].discrete
-    close = sampling.approaches(points, _contest(trial, i, j), discrete, generator)
+    close = sampling.approaches(points, trial.contest(i, j), discrete, generator)
     points = _within_supports(trial, np.hstack([points, close]), [i, j])
     lead, size = _leads(trial, i, j, points)
     derived = formula(points)

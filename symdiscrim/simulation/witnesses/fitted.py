@@ -81,7 +81,7 @@ def cutoff(trial: Trial) -> Iterator[Check]:
     fit, model = _fit(trial), trial.model
     weighted = model.problem.rule == "fisher" and model.problem.conventions.cutoff == "weighted"
     shares = model.masses / model.masses.sum() if weighted else np.array([0.5, 0.5])
-    shift = float(np.subtract(*trial.merits(shares @ model.means[:, :, None].swapaxes(0, 1)))[0])
+    shift = float(np.subtract(*trial.contest(0, 1)((shares @ model.means)[:, None]))[0])
     centre = model.origin + shares @ fit.means
     of_centre = np.sqrt(2 * (fit.separation + 100 * len(centre) / fit.count) / fit.count)
     found = fit.weights @ centre - shift

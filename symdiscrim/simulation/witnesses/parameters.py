@@ -52,8 +52,8 @@ def cutoff(trial: Trial) -> list[Check]:
     if not is_linear_pair(model.problem):
         raise Uncheckable
     own, size = _weights(model)
-    merits = trial.merits(np.zeros((len(own), 1)))[:, 0]
-    scale = 1 + size @ np.abs(model.origin) + np.abs(merits[:2]).sum()
+    merits = trial.contest(0, 1)(np.zeros((len(own), 1)))[:, 0]
+    scale = 1 + size @ np.abs(model.origin) + np.abs(merits).sum()
     return trial.compare("cutoff", own @ model.origin - (merits[0] - merits[1]), scale)
 
 

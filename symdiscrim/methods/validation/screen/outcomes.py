@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from symdiscrim.core.rows import Rows
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.methods.canonical.axes import canonical_coefficients, has_known_covariance
+from symdiscrim.methods.canonical.axes import canonical_coefficients
 from symdiscrim.methods.canonical.centroids import axes_kept
 from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_quadratic
 from symdiscrim.methods.moments.inverses import determinant
@@ -20,6 +20,7 @@ from symdiscrim.methods.moments.scatter import (
     class_covariance,
     class_divisor,
     covariance,
+    has_known_covariance,
     pooled_divisor,
 )
 from symdiscrim.methods.rules.discriminant import is_cut_weighted, is_shifted
@@ -117,18 +118,26 @@ class _Screen:
         return [reduce(add, map(Bounds.__mul__, joints, row)) for row in prices]
 
     def duels(self) -> Outcomes:
-        """A class wins if it surely beats every other; all are rejected if each surely loses."""
+        """A class wins if it surely beats every other; all are rejected if each surely loses.
+
+        Neither is sure while some pair's covariance may be singular, for then there is no rule.
+        """
         count = len(self.s.classes)
         wins, defeats = np.zeros((2, count, len(self.points)), int)
+        has_rule = np.ones(len(self.points), bool)
         for pair in combinations(range(count), 2):
-            winners = _least(list(self._pair_distances(pair).to.values()))
+            distances = list(self._pair_distances(pair).to.values())
+            has_rule &= np.isfinite([distance.high for distance in distances]).all(axis=0)
+            winners = _least(distances)
             for side, k in enumerate(pair):
                 wins[k] += winners == side
                 defeats[k] += winners == 1 - side
         without_winner = np.where(defeats.all(axis=0), count, UNSURE)
-        return np.where(wins.max(axis=0) == count - 1, wins.argmax(axis=0), without_winner)
+        found = np.where(wins.max(axis=0) == count - 1, wins.argmax(axis=0), without_winner)
+        return np.where(has_rule, found, UNSURE)
 
     def _pair_distances(self, pair: tuple[int, int]) -> Distances:
         s = self.s
-        divisor = sum(s.evaluate(class_divisor(s, k)) for k in pair) if self.own in pair else None
+        is_fixed = self.own not in pair or has_known_covariance(s)
+        divisor = None if is_fixed else sum(s.evaluate(class_divisor(s, k)) for k in pair)
         return self._distances(pair, s[float_whitener(pair_spread(s, pair))], divisor)
