@@ -1,0 +1,1 @@
+"""Random problems, and answers to them that owe nothing to the product."""

@@ -1,0 +1,119 @@
+"""A solution and the tables of its document, held against the oracle."""
+
+from contextlib import suppress
+
+import numpy as np
+import sympy as sp
+
+from drawn.oracle import Singular, Undecided, definitions, error_by_rays, is_known
+from symdiscrim.core.steps import Say, Table
+
+RAY_ERROR = 2e-4
+EXACT = ("decisions", "confusion", "loo_confusion", "test_confusion", "selected")
+TABLES = {
+    "confusion.table": "confusion",
+    "confusion.loo_table": "loo_confusion",
+    "confusion.test_table": "test_confusion",
+}
+COLUMNS = {"confusion.tie": "tie", "confusion.reject": "reject", "confusion.no_rule": "undefined"}
+
+
+def flat(value):
+    if isinstance(value, dict | list | sp.MatrixBase):
+        items = value.values() if isinstance(value, dict) else value
+        return [number for item in items for number in flat(item)]
+    return [float(value)]
+
+
+def are_close(derived, own, small=1e-8):
+    own = np.ravel(own)
+    return len(derived) == len(own) and np.allclose(derived, own, rtol=1e-6, atol=small)
+
+
+def _differences(name, derived, define):
+    try:
+        own = define()
+    except Singular:
+        yield f"{name}: given, though a matrix is singular"
+    except Undecided:
+        pass
+    else:
+        small = 1e-250 if name in ("posteriors", "risks") else 1e-8
+        if not (derived == own if name in EXACT else are_close(flat(derived), own, small)):
+            yield f"{name}: {derived if name in EXACT else flat(derived)}, but NumPy gives {own}"
+
+
+def _decision(cell):
+    if not isinstance(cell, Say):
+        return cell
+    if cell.key == "points.tie":
+        return list(map(_decision, cell.args["labels"]))
+    return "reject" if cell.key == "points.reject" else COLUMNS[cell.key]
+
+
+def _counts(table):
+    columns = [COLUMNS.get(head.key) or head.args["label"] for head in table.header[1:]]
+    return {
+        true: {column: int(n.value) for column, n in zip(columns, counts, strict=True)}
+        for true, *counts in table.rows
+    }
+
+
+def _printed(fit, defined, key, table):
+    """What a table of the document says, and what it should say."""
+    if key in TABLES:
+        return _counts(table), defined[TABLES[key]]()
+    if key.startswith("points.decide_by"):
+        own = defined["decisions"]()
+    elif key in ("confusion.scored", "confusion.refitted"):
+        by_class = fit.resubstituted() if key == "confusion.scored" else fit.left_out()
+        own = [made for row in by_class for made in row]
+    elif key == "confusion.mistakes":
+        pairs = zip(fit.labels, fit.resubstituted(), strict=True)
+        every = [(true, i, made) for true, row in pairs for i, made in enumerate(row, 1)]
+        said = [(true, i, _decision(made)) for true, i, made in table.rows]
+        return said, [row for row in every if row[2] not in (row[0], "reject")]
+    else:
+        return None, None
+    said = [_decision(row[-1]) for row in table.rows]
+    is_cut = len(said) < len(own)
+    return (said[:8] + said[-4:], own[:8] + own[-4:]) if is_cut else (said, own)
+
+
+def _document_faults(fit, defined, document):
+    for step in (step for part in document.parts for step in part.steps):
+        for table in step.displays:
+            if isinstance(table, Table) and isinstance(step.says, Say):
+                with suppress(Undecided):
+                    said, own = _printed(fit, defined, step.says.key, table)
+                    if said != own:
+                        yield f"the table {step.says.key} says {said}, but NumPy gives {own}"
+
+
+def _rate_faults(fit, answers):
+    """Of the plain Bayes rule in two variables."""
+    is_plain = fit.rule == "bayes" and "reject_cost" not in fit.problem
+    is_plain = is_plain and np.array_equal(fit.costs, 1 - np.eye(len(fit.labels)))
+    if is_plain and "model" not in fit.problem and "class_errors" in answers.asked:
+        for k, derived in enumerate(flat(answers["class_errors"])):
+            if abs(derived - (own := error_by_rays(fit, k))) > RAY_ERROR:
+                yield f"class_errors: {derived}, but integration gives {own}"
+
+
+def oracle_faults(problem, solution, r):
+    """Every answer that the oracle knows, asked for or not, looked up in a random order."""
+    if not is_known(problem):
+        return
+    try:
+        fit, defined = definitions(problem)
+    except (Singular, Undecided):
+        return
+    document = solution.document if r.random() < 0.5 else None
+    is_small = len(fit.labels) ** 2 * len(problem["points"]) < 500
+    for name in r.sample(list(defined), len(defined)):
+        is_wanted = name in solution.answers.asked or name in EXACT or is_small
+        if is_wanted and (derived := solution.answers.get(name)) is not None:
+            yield from _differences(name, derived, defined[name])
+    if "means" in defined and fit.means.shape[1] == 2:
+        yield from _rate_faults(fit, solution.answers)
+    yield from _document_faults(fit, defined, document or solution.document)

@@ -1,0 +1,76 @@
+"""The same problem with its classes, rows and variables in another order, and in other units."""
+
+from fractions import Fraction
+
+import sympy as sp
+
+import symdiscrim
+from drawn.oracle import is_known
+
+UNCHANGED = (
+    *("decisions", "distances", "posteriors", "conditional_risks", "centroid_distances"),
+    *("confusion", "loo_confusion", "test_confusion", "apparent_error", "loo_error", "test_error"),
+    *("class_errors", "error", "reject_rate", "expected_cost", "separation", "correlation_ratio"),
+    *("eigenvalues", "proportions", "axes_needed", "canonical_correlations", "multipliers"),
+    *("wilks", "rao_f", "bartlett", "hotelling", "hotelling_f", "box_m", "box_chi2"),
+    *("selection_f", "printed_proportions", "printed_svd", "printed_distances"),
+)
+
+
+def _shuffled(r, items):
+    return r.sample(list(items), len(items))
+
+
+def twin(problem, r):
+    """Selection takes the earlier of two equal columns, and Neyman-Pearson favours one class."""
+    p = len(problem["points"][0])
+    order = range(p) if "stepwise" in problem else _shuffled(r, range(p))
+    units = [r.choice([-3, 1, 7]) * Fraction(10) ** r.choice([-7, 0, 0, 5]) for _ in range(p)]
+    zeros = [r.choice([0, 1, 10**9]) for _ in range(p)]
+
+    def moved(row):
+        return [row[j] * units[j] + zeros[j] for j in order]
+
+    changes = {
+        "mean": moved,
+        "points": lambda rows: list(map(moved, rows)),
+        "rows": lambda rows: _shuffled(r, list(map(moved, rows))),
+        "test_rows": lambda rows: _shuffled(r, list(map(moved, rows))),
+        "covariance": lambda m: [[m[i][j] * units[i] * units[j] for j in order] for i in order],
+    }
+
+    def changed(table):
+        return table | {key: changes[key](table[key]) for key in table if key in changes}
+
+    classes = problem["classes"]
+    labels = classes if problem.get("rule") == "neyman-pearson" else _shuffled(r, classes)
+    return changed(problem) | {"classes": {label: changed(classes[label]) for label in labels}}
+
+
+def _slack(value):
+    """An estimate carries only its true digits."""
+    return max([1e-9, *[30 * 2.0**-number._prec for number in value.atoms(sp.Float)]])
+
+
+def _is_same(first, second):
+    if isinstance(first, dict):
+        return first.keys() == second.keys() and all(_is_same(first[k], second[k]) for k in first)
+    if isinstance(first, str) or isinstance(second, str):
+        return first == second
+    if isinstance(first, list):
+        if first and isinstance(first[0], str):  # a tie
+            return sorted(first) == sorted(second)
+        return len(first) == len(second) and all(map(_is_same, first, second))
+    first, second = sp.S(first), sp.S(second)
+    gap = abs(float(first) - float(second))
+    return gap <= max(_slack(first), _slack(second)) * (1 + abs(float(first)))
+
+
+def twin_faults(problem, answers, r):
+    names = [name for name in answers.asked if name in UNCHANGED]
+    if not (names and is_known(problem)) or "distribution" in problem["classes"]["A"]:
+        return
+    other = symdiscrim.solve(twin(problem, r), simulate=False).answers
+    for name in names:
+        if (again := other.get(name)) is None or not _is_same(answers[name], again):
+            yield f"{name}: {answers[name]}, but in another order and other units {again}"
