@@ -55,15 +55,19 @@ def _slack(value):
 def _is_same(first, second):
     if isinstance(first, dict):
         return first.keys() == second.keys() and all(_is_same(first[k], second[k]) for k in first)
-    if isinstance(first, str) or isinstance(second, str):
-        return first == second
     if isinstance(first, list):
-        if first and isinstance(first[0], str):  # a tie
-            return sorted(first) == sorted(second)
         return len(first) == len(second) and all(map(_is_same, first, second))
     first, second = sp.S(first), sp.S(second)
     gap = abs(float(first) - float(second))
     return gap <= max(_slack(first), _slack(second)) * (1 + abs(float(first)))
+
+
+def _choices(decisions):
+    return [made if isinstance(made, str) else set(made) for made in decisions]
+
+
+def _agree(name, first, second):
+    return _choices(first) == _choices(second) if name == "decisions" else _is_same(first, second)
 
 
 def twin_faults(problem, answers, r):
@@ -72,5 +76,5 @@ def twin_faults(problem, answers, r):
         return
     other = symdiscrim.solve(twin(problem, r), simulate=False).answers
     for name in names:
-        if (again := other.get(name)) is None or not _is_same(answers[name], again):
+        if (again := other.get(name)) is None or not _agree(name, answers[name], again):
             yield f"{name}: {answers[name]}, but in another order and other units {again}"
