@@ -9,6 +9,7 @@ from typing import Any, Literal
 import sympy as sp
 
 from symdiscrim.core import forms
+from symdiscrim.core.carrying import with_enough_digits
 from symdiscrim.core.display import show
 from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import DOTS, Chain, Form, Name, Num, Op, Relation, Value, op, rewrite
@@ -205,8 +206,16 @@ class Derivation:
             rule = s.formula(rule)
         links = [] if rule is None else [written(s, rule)]
         for form in [rule, *working] if rule is not None and numbers else working:
-            links.append(substituted(s, form))
+            link = substituted(s, form)
+            if forms.is_rounded(link) and self._is_short(link):
+                links = [*[other for other in links if other != link], *self.numbers(ref, form)]
+            else:
+                links.append(link)
         return self.result(ref, *filter(self._is_short, links), exact=exact)
+
+    def numbers(self, ref: Ref, form: Form) -> list[Form]:
+        """A formula for the cell, with values put in to as many digits as its result needs."""
+        return with_enough_digits(self.sheet, ref, lambda s: substituted(s, form))
 
     def result(self, ref: Ref, *links: Form, exact: bool = True) -> Form:
         """symbol = links = result ≈ decimal. Cells in the links are written as their symbols."""

@@ -87,7 +87,7 @@ def _is_negative(value: sp.Expr) -> bool:
 
 
 def _is_legible(value: sp.Expr, style: Style) -> bool:
-    """Whether it can be shown exactly. A number that cannot is one decimal, with no surd left."""
+    """Whether its numbers can be shown exactly."""
     numbers = list(_numbers(value))
     too_many = len(numbers) > MOST_NUMBERS_IN_A_CONSTANT and value.is_number
     return not too_many and all(n.is_Rational and is_readable(n, style) for n in numbers)
@@ -110,10 +110,16 @@ def _scalar(value: sp.Expr, style: Style) -> Form:
 
 
 def _compound(value: sp.Expr, style: Style) -> Form:
+    """A number that cannot be shown exactly is one decimal, never a decimal and a surd."""
     if value in NAMED:
         return NAMED[value]
-    if value.is_number and not _is_legible(value, style):
-        return rounded(value, style)
+    if not value.is_number:
+        return _in_parts(value, style)
+    form = _in_parts(value, style) if _is_legible(value, style) else None
+    return rounded(value, style) if form is None or forms.is_rounded(form) else form
+
+
+def _in_parts(value: sp.Expr, style: Style) -> Form:
     if value.is_Add:
         return _sum(value, style)
     if value.is_Mul or (value.is_Pow and _is_negative(value.exp)):
@@ -146,7 +152,11 @@ def _is_line(value: sp.Expr) -> bool:
 
 def _term(coefficient: sp.Expr, monomial: sp.Expr, style: Style) -> Form:
     """2x log 6, not 2(log 6)x."""
-    if coefficient.is_Add and coefficient.is_number and len(logs := _join_logs(coefficient)) == 1:
+    if (
+        coefficient.is_Add
+        and coefficient.is_number
+        and len(logs := _join_logs(coefficient, style)) == 1
+    ):
         coefficient = logs[0]
     if not coefficient.is_Rational and isinstance(coefficient.as_coeff_Mul()[1], sp.log):
         return _product(coefficient * monomial, style)
@@ -179,14 +189,14 @@ def monomial_order(monomial: sp.Expr) -> tuple[Any, ...]:
 def _constant_terms(value: sp.Expr, style: Style) -> list[Form]:
     if not value.is_Add or (value.is_number and not _is_legible(value, style)):
         return [_scalar(value, style)]
-    terms = _join_logs(value) if value.is_number else _collect_functions(value)
+    terms = _join_logs(value, style) if value.is_number else _collect_functions(value, style)
     return [_scalar(term, style) for term in sorted(terms, key=_term_order)]
 
 
-def _collect_functions(value: sp.Expr) -> list[sp.Expr]:
+def _collect_functions(value: sp.Expr, style: Style) -> list[sp.Expr]:
     """The terms, with ρ log p + log p written as (ρ + 1) log p."""
     collected = defaultdict(list)
-    for term in _join_logs(value):
+    for term in _join_logs(value, style):
         number, rest = split(term)
         coefficient, function = _apart_from_functions(rest)
         collected[function].append(joined(number, coefficient))
@@ -207,7 +217,7 @@ def _term_order(term: sp.Expr) -> tuple[Any, ...]:
     return rank, degree[0], not coefficient.is_Integer, rest != 1, degree[1], rest.sort_key()
 
 
-def _join_logs(value: sp.Expr) -> list[sp.Expr]:
+def _join_logs(value: sp.Expr, style: Style) -> list[sp.Expr]:
     """The terms, with log 2 − log 3 written as log(2/3)."""
     logs = {
         term: (c, rest.args[0])
@@ -220,7 +230,7 @@ def _join_logs(value: sp.Expr) -> list[sp.Expr]:
     inside = sp.Mul(*[number ** (c / outside) for c, number in logs.values()])
     one_log = outside * sp.log(inside) if inside > 1 else -outside * sp.log(1 / inside)
     others = [term for term in value.args if term not in logs]
-    return [*others, one_log] if is_readable(inside) else list(value.args)
+    return [*others, one_log] if is_readable(inside, style) else list(value.args)
 
 
 def _product(value: sp.Expr, style: Style) -> Form:

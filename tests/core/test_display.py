@@ -3,6 +3,7 @@ import sympy as sp
 from sympy import Rational as R
 
 from symdiscrim.core.display import show
+from symdiscrim.core.forms import is_rounded
 from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.numerals import Style, rounded
 from symdiscrim.core.signs import Assumptions
@@ -41,6 +42,12 @@ def test_decimals_only_where_they_are_exact():
         written(show(R(3, 4) * x1 + R(4, 3) * x2, Style(decimals=True)))
         == r"0.75x_1+\frac{4}{3}x_2"
     )
+
+
+def test_a_number_is_exact_or_one_decimal():
+    value = R(19, 8) + 3 * sp.log(5) / 4 - 5 * sp.log(3) / 8 - sp.log(2) / 8
+    assert not is_rounded(show(value, Style(decimals=True)))
+    assert written(show(sp.sqrt(2) + R(1234, 56789), Style(decimals=True))) == "1.4359"
 
 
 def test_a_common_denominator_stays_outside():

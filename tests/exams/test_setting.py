@@ -277,3 +277,12 @@ def test_other_formats(format, start, tmp_path):
     symdiscrim.exam(BAYES, 4, tmp_path, format=format, lang="ru")
     for name in ("papers", "papers/v01", "solutions/v01"):
         assert (tmp_path / f"{name}.{format}").read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(("ask", "is_asked"), [(None, False), (["boundary", "error"], True)])
+def test_an_error_rate_with_no_closed_form_is_set_only_if_asked_for(ask, is_asked, tmp_path):
+    first = {"mean": [1, 0], "covariance": [[2, 1], [1, 2]]}
+    second = {"mean": [3, 2], "covariance": [[1, 0], [0, 4]]}
+    symdiscrim.exam({"classes": {"A": first, "B": second}, "ask": ask}, 1, tmp_path / "exam")
+    variant = tomllib.loads((tmp_path / "exam/problems/v01.toml").read_text())
+    assert ("error" in variant["ask"]) == is_asked

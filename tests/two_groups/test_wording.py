@@ -22,6 +22,8 @@ PAIRWISE = {
         "C": {"mean": [1, 4], "covariance": [[2, -1], [-1, 2]], "n": 8},
     },
 }
+AF = [[1.24, 1.72], [1.36, 1.74], [1.38, 1.64], [1.38, 1.82], [1.54, 1.82]]
+APF = [[1.14, 1.78], [1.18, 1.96], [1.20, 1.86], [1.26, 2.00]]
 CORRELATED = {
     "covariance": [[1, "r"], ["r", 1]],
     "symbols": ["r"],
@@ -110,6 +112,17 @@ CASES = {
         "linear, with these coefficients. w =",
         "= −3",
     ),
+    # The means differ by (0.185, −0.152), and 5·4/9 · 0.001² is 1/450000.
+    "factors before decimals": (
+        {"rule": "fisher", "classes": {"A": {"rows": AF}, "B": {"rows": APF}}},
+        "(1/450000)(185a₁ − 152a₂)²",
+        "(185k − 152)(417k + 440) = 0",
+    ),
+    "a share that cuts no axis": (
+        {"classes": ROWS, "rule": "fisher", "points": [[1, 1, 1]]},
+        "The axes needed are counted until",
+        "every axis is kept",
+    ),
     "square": (CORRELATED, "|Σ| = 1·1 − r² = 1 − r²"),
     "heading taken up again": (
         CORRELATED | {"points": [[1, 1]], "ask": ["weights", "posteriors", "decisions"]},
@@ -122,7 +135,7 @@ CASES = {
     "settings": (
         {"classes": ROWS, "alpha": 0.01, "share": 0.9, "like": "spss"}
         | {"ask": ["rao_f", "axes_needed"]},
-        "those of SPSS. Canonical axes are kept until their cumulative share reaches 0.9. "
+        "those of SPSS. The axes needed are counted until their cumulative share reaches 0.9. "
         "Tests are made at the significance level 0.01. Find:",
     ),
     "test rows": (
@@ -159,3 +172,19 @@ def test_no_heading_repeats(name, lang):
 
 def test_a_surd_never_stands_beside_a_rounded_term():
     assert not re.search(r"\d\.\d+ [+−] [(\d/)]*√", text(PAIRWISE))
+
+
+def test_a_calculator_gives_the_cutoff_from_the_numbers_printed():
+    classes = {"A": {"mean": [61000, 0.28]}, "B": {"mean": [43500, 0.47]}}
+    problem = {"covariance": [[64e6, -310], [-310, 0.013]], "classes": classes, "ask": ["cutoff"]}
+    line = symdiscrim.solve(problem, simulate=False).latex().rpartition(r"w^\top")[2]
+    w1, w2 = map(float, re.search(r"pmatrix} (\S+) & (\S+) ", line).groups())
+    # Σ⁻¹ (17500, −0.19) = (168.6, −6735000) / 735900, at the midpoint (52250, 0.375)
+    assert 52250 * w1 + 0.375 * w2 == pytest.approx(6283725 / 735900, abs=2e-4)
+
+
+def test_an_answer_key_names_the_pair_of_each_boundary():
+    classes = {"A": {"mean": [0, 0]}, "B": {"mean": [2, 0]}, "C": {"mean": [0, 2]}}
+    problem = {"covariance": [[1, 0], [0, 1]], "classes": classes, "ask": ["boundaries"]}
+    key = symdiscrim.solve(problem, simulate=False, depth="answers").text()
+    assert re.search(r"A\|B +x₁ − 1 = 0", key)

@@ -109,6 +109,12 @@ def check_answer(s: Sheet, answer: Quantity) -> None:
             demand(is_fit, "classes that overlap, but not entirely")
 
 
+def is_feasible(s: Sheet, answer: Quantity) -> bool:
+    """False for an error rate that has no closed form."""
+    is_rate = answer.answer in ("class_errors", "error", "expected_cost", "reject_rate")
+    return not (is_rate and any(value.has(sp.Float) for value in _scalars(s, answer)))
+
+
 def check_plainness(s: Sheet, answer: Quantity, tallest: float) -> None:
     demand(height(s, answer) <= tallest, "numbers as small as the others'")
     for root in _scalars(s, answer) if answer.answer in ("eigenvalues", "multipliers") else ():

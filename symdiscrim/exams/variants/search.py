@@ -11,7 +11,7 @@ from typing import Any
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
-from symdiscrim.core.sheet import Sheet
+from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.documents import Options
 from symdiscrim.exams.output.problem_file import as_source, toml
 from symdiscrim.exams.settings import read_settings
@@ -48,6 +48,8 @@ class Search:
         self.asked = [q for q in asked(solved) if solved.refs(q)]
         if not self.is_by_hand:
             self._check_size()
+        elif not problem.ask:
+            self.asked = self._feasible(solved) or self.asked
         self._sheets: dict[str, Sheet] = {}
         self._suspects = Suspects()
         self.way, trials = self._first_way(fairness.shape(solved, self.asked))
@@ -67,6 +69,11 @@ class Search:
                     if reach or tried >= DRAWS_FOR_A_VERDICT or self._decides(draw, verdict):
                         return self._passed(draw, others, reach)
         raise self._too_few(len(others), failures)
+
+    def _feasible(self, solved: Sheet) -> list[Quantity]:
+        """The answers without error rates that only a computer finds, unless those have marks."""
+        marked = self.settings.marks if isinstance(self.settings.marks, Mapping) else {}
+        return [q for q in self.asked if q.answer in marked or fairness.is_feasible(solved, q)]
 
     def _check_size(self) -> None:
         """Marking reads a variant from its problem file, which must stay within the limits."""

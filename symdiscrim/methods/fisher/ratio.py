@@ -1,5 +1,6 @@
 """Fisher's direction in two variables, from the correlation ratio F(k) and its derivative."""
 
+from dataclasses import replace
 from typing import Any
 
 import sympy as sp
@@ -7,11 +8,11 @@ import sympy as sp
 from symdiscrim.core.display import show
 from symdiscrim.core.exact import coefficients, lowest_terms, tidy
 from symdiscrim.core.factoring import factored
-from symdiscrim.core.forms import INFINITY, Form, Name, Value, lift, op
+from symdiscrim.core.forms import INFINITY, Form, Name, Value, is_rounded, lift, op
 from symdiscrim.core.matrices import vector
 from symdiscrim.core.sheet import Axis, Ref, Sheet, quantity
 from symdiscrim.core.symbols import name_of, variables
-from symdiscrim.core.terms import derivative, substitute
+from symdiscrim.core.terms import derivative, split, substitute
 from symdiscrim.methods.kinds import is_sample, require
 from symdiscrim.methods.moments.scatter import between, total
 from symdiscrim.methods.notation import subscript, unknown
@@ -19,6 +20,7 @@ from symdiscrim.methods.roots import real_roots
 from symdiscrim.methods.rules.decisions import least
 
 F = Name("F")
+LARGEST_IN_A_FACTOR = 10**5
 
 
 def trial_weights(s: Sheet) -> tuple[sp.Symbol, ...]:
@@ -46,8 +48,17 @@ def _sum_of_squares(s: Sheet, letter: str) -> Form:
 def show_factors(s: Sheet, value: sp.Expr) -> Form:
     """Factored, unless the factors would be too long to read."""
     product = factored(value)
-    is_short = all(max(abs(r.p), r.q) < 10**5 for r in product.atoms(sp.Rational))
-    return show(product if is_short else tidy(value), s.style)
+    inside = split(product)[1].atoms(sp.Rational)
+    if all(max(abs(r.p), r.q) < LARGEST_IN_A_FACTOR for r in inside):
+        for style in (s.style, replace(s.style, decimals=False)):  # a fraction before a rounding
+            if not is_rounded(form := show(product, style)):
+                return form
+    return show(tidy(value), s.style)
+
+
+def show_unrounded(s: Sheet, value: sp.Expr) -> Form:
+    """Multiplied out, unless a factor in front spares a rounded coefficient."""
+    return show_factors(s, value) if is_rounded(form := show(value, s.style)) else form
 
 
 @quantity(lambda s: _sum_of_squares(s, "B"), show=show_factors)
@@ -55,7 +66,7 @@ def between_squares(s: Sheet) -> Form:
     return trial_direction(s).T * between() * trial_direction(s)
 
 
-@quantity(lambda s: _sum_of_squares(s, "T"))
+@quantity(lambda s: _sum_of_squares(s, "T"), show=show_unrounded)
 def total_squares(s: Sheet) -> Form:
     return trial_direction(s).T * total() * trial_direction(s)
 
@@ -84,7 +95,7 @@ def _over_total(s: Sheet, value: sp.Expr) -> sp.Expr:
 
 def _show_ratio(s: Sheet, value: sp.Expr) -> Form:
     top = s[ratio_top()] if value == s[ratio()] else _over_total(s, value)
-    return show_factors(s, top) / show(s[ratio_bottom()], s.style)
+    return show_factors(s, top) / show_unrounded(s, s[ratio_bottom()])
 
 
 @quantity(lambda s: F.of(slope_variable(s)), answer="ratio", show=_show_ratio)

@@ -51,9 +51,8 @@ def singular(s: Sheet, of: Ref, constants: Sequence[Combination] = ()) -> Singul
     subject = "its covariance" if is_own else _matrix_name(s, of)
     if shortage := _shortage(s, classes):
         fix = 'set model = "linear"' if is_own else "add a [stepwise] table to choose some"
-        return Singular(
-            where, f"{subject} is singular: {shortage}", f"Add rows, use fewer variables, or {fix}."
-        )
+        advice = f"Each row is one observation. Add rows, use fewer variables, or {fix}."
+        return Singular(where, f"{subject} is singular: {shortage}", advice)
     constants = constants or _constant_combinations(s.matrix(of))
     tells = [not is_own and len(_levels(s, c, classes)) > 1 for c in constants]
     named = [constants[i] for i in sorted(range(len(tells)), key=lambda i: not tells[i])]

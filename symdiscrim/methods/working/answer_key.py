@@ -22,12 +22,13 @@ def answer_key(d: Derivation) -> None:
 
 def _displays(d: Derivation, of: Quantity) -> list[Display]:
     refs = d.sheet.refs(of)
-    if of.kind == "equation":
+    if of.kind == "equation" and not of.over:
         d.finds(*refs)
         return [d.framed(equation(d, ref), of) for ref in refs]
-    if not of.over or (of.symbol is not None and len(refs) <= MOST_EQUATIONS):
+    has_names = of.symbol is not None and of.kind != "equation"
+    if not of.over or (has_names and len(refs) <= MOST_EQUATIONS):
         return [d.result(ref, exact=_is_short(d, ref)) for ref in refs]
-    header = [*[say(f"axis.{axis.name}") for axis in of.over], say(f"ask.{of.answer}")]
+    header = [*[say(f"axis.{axis.name}") for axis in of.over], say("axis.answer")]
     d.finds(*refs)
     return [table(header, len(refs), lambda r: [*place(d.sheet, refs[r]), _value(d, refs[r])])]
 
@@ -47,6 +48,8 @@ def place(s: Sheet, ref: Ref) -> list[Inline]:
 
 def _value(d: Derivation, ref: Ref) -> Inline:
     value = d.sheet[ref]
+    if ref.quantity.kind == "equation":
+        return equation(d, ref)
     if ref.quantity is decision:
         return verdict(value, d.sheet.problem.labels)
     return (

@@ -6,6 +6,7 @@ from functools import partial
 import sympy as sp
 
 from symdiscrim.core import forms
+from symdiscrim.core.carrying import with_enough_digits
 from symdiscrim.core.derivation import Derivation, equalities, iff, shown, substituted
 from symdiscrim.core.display import ONE, combination
 from symdiscrim.core.forms import Form, Name, Value, lift, op, relate, sqrt
@@ -48,7 +49,7 @@ from symdiscrim.methods.significance.counts import class_count, variable_count
 from symdiscrim.methods.working.inverses import invert
 from symdiscrim.methods.working.results import decimal, number, variable_table, worked
 from symdiscrim.methods.working.summaries import between_scatter, common_covariance, within_scatter
-from symdiscrim.methods.working.values import from_decimals, with_enough_digits
+from symdiscrim.methods.working.values import from_decimals
 
 MOST_AXES_WORKED, MOST_AXES_TABULATED = 3, 6
 LARGEST_SHOWN = 6  # variables up to which W⁻¹B is printed

@@ -36,7 +36,8 @@ def conventions(d: Derivation) -> Iterator[Say]:
         yield from _selection(s)
     cuts_axes = problem.rule == "fisher" and len(s.classes) > 2 and "share" in problem.stated
     if cuts_axes or "axes_needed" in asked:
-        yield say("statement.share", share=decimal(problem.share))
+        key = "statement.share" if cuts_axes else "statement.share_counted"
+        yield say(key, share=decimal(problem.share))
     if any(name.startswith(TESTS) for name in asked):
         yield say("statement.alpha", level=decimal(problem.alpha))
 

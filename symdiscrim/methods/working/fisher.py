@@ -4,7 +4,7 @@ import sympy as sp
 
 from symdiscrim.core import forms
 from symdiscrim.core.derivation import Derivation, equalities, iff, shown, table
-from symdiscrim.core.display import ONE, combination, scaled, show
+from symdiscrim.core.display import ONE, combination, scaled
 from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Chain, Form, Value, add, op, relate
 from symdiscrim.core.matrices import Matrix, dot, is_rational, multiple, subtract, vector
@@ -35,6 +35,7 @@ from symdiscrim.methods.fisher.ratio import (
     ratio_at,
     ratio_slope,
     show_factors,
+    show_unrounded,
     slope_variable,
     stationary_equation,
     stationary_points,
@@ -121,8 +122,7 @@ def _factored(s: Sheet, form: Form) -> Form:
 def _one_factor(s: Sheet, value: sp.Expr) -> Form:
     """Factored if it is a square, or if that spares a rounded coefficient."""
     is_square = any(f.is_Pow and f.base.is_Add for f in sp.Mul.make_args(factored(value)))
-    is_rounded = forms.is_rounded(show(value, s.style))
-    return show_factors(s, value) if is_square or is_rounded else Value(value)
+    return (show_factors if is_square else show_unrounded)(s, value)
 
 
 @explains(stationary_points)
@@ -173,7 +173,7 @@ def _stationarity(d: Derivation) -> None:
     lam, lines = Value(multiplier(s)), []
     for ref, a in zip(s.refs(stationarity), trial_weights(s), strict=True):
         gain, spread = (derivative(s[q()], a) for q in (between_squares, total_squares))
-        slope = show_factors(s, gain) - lam * Value(spread)
+        slope = show_factors(s, gain) - lam * show_unrounded(s, spread)
         lines.append(iff(relate(ref, "=", 0), relate(slope, "=", 0)))
     d.step("fisher.stationarity", *lines)
 

@@ -67,7 +67,7 @@ def _by_adjugate(d: Derivation, of: Ref, found: Ref) -> Form:
     d.finds(adjugate(of), inverse(of))
     size = d.sheet[determinant(of)]
     factor = Value(1 / size) if has_head(d.show(size), "frac") else 1 / Value(size)
-    return d.result(found, factor * matrix(entries(d.sheet[adjugate(of)])))
+    return d.result(found, *d.numbers(found, factor * matrix(entries(d.sheet[adjugate(of)]))))
 
 
 @explains(precision)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from symdiscrim.core.carrying import with_enough_digits
 from symdiscrim.core.derivation import MOST_TABLE_ROWS, Derivation, shown, symbol, table
 from symdiscrim.core.display import show
 from symdiscrim.core.forms import Form, Value, children, exp, has_head, relate, rewrite
@@ -38,7 +39,7 @@ from symdiscrim.methods.rules.scores import score, score_at
 from symdiscrim.methods.working.densities.statement import formula_in
 from symdiscrim.methods.working.inverses import model_inverses
 from symdiscrim.methods.working.summaries import means
-from symdiscrim.methods.working.values import from_decimals, with_enough_digits
+from symdiscrim.methods.working.values import from_decimals
 
 MOST_POINTS_WORKED = {"answers": 0, "exam": 3, "full": 12}
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from symdiscrim.core.derivation import Derivation, equalities, substituted
+from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.display import show
 from symdiscrim.core.forms import Chain, Form, Num, Value, has_head, walk
 from symdiscrim.core.numerals import Style, rounded
@@ -12,7 +12,6 @@ from symdiscrim.core.sheet import Ref
 from symdiscrim.core.steps import Inline, Table, say
 from symdiscrim.methods.notation import coordinates
 
-CARRIED_DIGITS = 4
 MOST_NUMBERS_IN_A_RESULT = 5
 
 
@@ -36,17 +35,12 @@ def decimal(setting: sp.Expr) -> Form:
     return show(setting, Style(decimals=True))
 
 
-def carried(d: Derivation, formula: Form) -> Form:
-    """The numbers put in, with enough digits that a calculator gives the result printed."""
-    return substituted(d.sheet.with_digits(d.sheet.style.digits + CARRIED_DIGITS), formula)
-
-
 def worked(d: Derivation, ref: Ref) -> Form:
     """formula = numbers = result, where a long exact result gives way to its decimal."""
     s = d.sheet
     formula = s.formula(ref)
     is_short = sum(isinstance(n, Num) for n in walk(d.show(s[ref]))) <= MOST_NUMBERS_IN_A_RESULT
-    numbers = [] if formula is None else [carried(d, formula)]
+    numbers = [] if formula is None else d.numbers(ref, formula)
     chain = d.chain(ref, *numbers, numbers=False, exact=is_short or not s[ref].is_number)
     is_fraction = s[ref].is_Rational and has_head(d.show(s[ref]), "frac")
     if not (isinstance(chain, Chain) and is_fraction) or d.decimal(s[ref]):

@@ -59,6 +59,9 @@ def _distribution(text: str, where: str, entries: Entries, facts: Facts) -> Dist
         raise InputError(where, why, f"Write {known}, or give a density.")
     family = FAMILIES[call[1].lower()]
     forms = parts(entries.form(call[2], where), "tuple")
+    if any(has_head(form, "tuple", "matrix") for form in forms):
+        why = f"{quoted(text)} has a vector for a parameter"
+        raise InputError(where, why, "Give a normal vector by `mean` and `covariance`.")
     values = tuple(entries.number(entries.evaluated(form, where), where) for form in forms)
     if len(values) != len(PARAMETERS[family]):
         why = f"{quoted(text)} has the wrong number of parameters"

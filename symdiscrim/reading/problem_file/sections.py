@@ -30,7 +30,7 @@ _HOMES = [
     (STEPWISE_KEYS, "under [stepwise]"),
 ]
 _OTHER_WORDS = {
-    "variance": ("sd", "std", "sigma", "deviation", "var"),
+    "variance": ("var",),
     "covariance": ("cov", "Sigma"),
     "mean": ("mu", "centre", "center", "centroid"),
     "classes": ("groups", "group", "populations"),
@@ -98,6 +98,8 @@ class Section:
 
 def _advice(key: str, keys: Collection[str]) -> str:
     meant = next((k for k, words in _OTHER_WORDS.items() if key in words and k in keys), None)
+    if key in ("sd", "std", "sigma", "deviation") and "variance" in keys:
+        return "Write variance, which is the square of the standard deviation."
     for home, place in _HOMES:
         if key in home:
             twin = next((k for k in (key + "s", key.removesuffix("s")) if k in keys), None)

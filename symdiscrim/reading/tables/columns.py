@@ -49,7 +49,8 @@ def listing(table: Table) -> str:
     names = [quoted(column.name) for column in table.columns if column.name]
     listed = f"The columns are {', '.join(names[:40])}{', ...' * (len(names) > 40)}."
     if encoding := table.grid.guessed_encoding:
-        others = 'encoding = "cp932", "gb18030" or "cp1251"'
+        usual = [f'"{name}"' for name in ("cp932", "gb18030", "cp1251") if name != encoding]
+        others = f"encoding = {' or '.join(usual)}"
         return f"{listed} If they look garbled, the file is not in {encoding}: state {others}."
     return listed
 

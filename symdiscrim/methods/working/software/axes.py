@@ -21,7 +21,6 @@ from symdiscrim.methods.software.axes import (
     program_eigenvalue,
 )
 from symdiscrim.methods.software.programs import weighs_by_priors
-from symdiscrim.methods.working.results import carried
 from symdiscrim.methods.working.software import displays
 
 HEADINGS = {"mass": "LD", "sklearn": "LD", "spss": "Function ", "sas": "Can"}
@@ -101,4 +100,4 @@ def _from_weights(d: Derivation) -> list[Form]:
     form = scaled if sign > 0 else -scaled
     if not is_worked(s):
         return [variance, relate(axis, "=", form)]
-    return [variance, d.result(axis, form, carried(d, form))]
+    return [variance, d.result(axis, form, *d.numbers(axis, form))]

@@ -1,0 +1,55 @@
+"""Carrying enough digits into a line that a calculator gives the result printed after it."""
+
+from collections.abc import Callable
+from functools import partial
+from math import floor, log10
+
+import sympy as sp
+
+from symdiscrim.core.errors import Undefined
+from symdiscrim.core.forms import Form, Name, Num, is_rounded, walk
+from symdiscrim.core.matrices import as_matrix, flat
+from symdiscrim.core.numerals import rounded
+from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.terms import plus
+
+MOST_EXTRA_DIGITS = 8
+LARGEST_EXPONENT = 99
+
+
+def with_enough_digits(s: Sheet, ref: Ref, write: Callable[[Sheet], Form]) -> list[Form]:
+    """The numbers that give the cell's value. There are none if too many digits cancel."""
+    numbers, extra = write(s), 0
+    while shortfall := _shortfall(s, numbers, ref):
+        if extra == MOST_EXTRA_DIGITS:
+            return []
+        extra = min(extra + shortfall, MOST_EXTRA_DIGITS)
+        numbers = write(s.with_digits(s.style.digits + extra))
+    return [numbers]
+
+
+def _shortfall(s: Sheet, numbers: Form, ref: Ref) -> int:
+    """How many digits are lacking. Symbols, and what no calculator holds, are not tried."""
+    if not (is_rounded(numbers) and isinstance(s[ref], sp.Expr)) or s[ref].free_symbols:
+        return 0
+    results = [rounded(entry, s.style) for entry in flat(s.matrix(ref))]
+    nodes = [node for form in (numbers, *results) for node in walk(form)]
+    if any(isinstance(n, Name) or abs(_last_place(n)) > LARGEST_EXPONENT for n in nodes):
+        return 0
+    try:
+        found = flat(as_matrix(s.evaluate(numbers)))
+    except Undefined:  # such as a divisor that was rounded to zero
+        return 1
+    worst = min(max(map(partial(_miss, s), found, results)), 10**MOST_EXTRA_DIGITS)
+    return max(floor(log10(worst)), 1) if worst > 1 else 0
+
+
+def _miss(s: Sheet, found: sp.Expr, result: Form) -> float:
+    """In units of the last place, or of one more significant figure than there are places."""
+    value, unit = s.evaluate(result), 10.0 ** sum(map(_last_place, walk(result)))
+    allowed = max(unit, abs(float(value)) / 10 ** (s.style.digits + 1))
+    return round(abs(float(plus(found, -value))) / allowed, 6)
+
+
+def _last_place(node: Form) -> int:
+    return int(node.value.as_tuple().exponent) if isinstance(node, Num) else 0
