@@ -13,7 +13,7 @@ UNCHANGED = (
     *("class_errors", "error", "reject_rate", "expected_cost", "separation", "correlation_ratio"),
     *("eigenvalues", "proportions", "axes_needed", "canonical_correlations", "multipliers"),
     *("wilks", "rao_f", "bartlett", "hotelling", "hotelling_f", "box_m", "box_chi2"),
-    *("selection_f", "printed_proportions", "printed_svd", "printed_distances"),
+    *("selection_f", "printed_proportions", "printed_svd"),
 )
 
 

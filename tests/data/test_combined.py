@@ -72,3 +72,16 @@ def test_a_refusal_that_only_a_refit_meets_says_so():
     problem = {"classes": classes(A=[0, 2, 7], B=[0, 2]), "rule": "minimax"}
     with pytest.raises(symdiscrim.InputError, match="without a row of class A, the two means"):
         symdiscrim.solve(problem, ask=["loo_error"])
+
+
+@pytest.mark.parametrize("offset", [1000, 10**9])
+def test_a_threshold_under_costs_moves_with_the_means(offset):
+    """At the cut, the risks of A and B are equal: 2f_B + 2f_C = 7f_A + f_C."""
+    costs = {"A": {"B": 7, "C": 9}, "B": {"A": 2, "C": 2}, "C": {"A": 2, "B": 1}}
+    means = {"A": -4, "B": 1, "C": -3}
+    described = {k: {"mean": means[k] + offset, "cost_if_assigned": costs[k]} for k in means}
+    solution = symdiscrim.solve({"classes": described, "variance": 2}, ask=["thresholds"])
+    cut = solution.answers["thresholds"][-1] - offset
+    a, b, c = (sp.exp(-((cut - mean) ** 2) / 4) for mean in means.values())
+    assert abs(2 * b + 2 * c - (7 * a + c)) < 1e-20
+    assert solution.simulation.agrees

@@ -18,6 +18,7 @@ from symdiscrim.methods.univariate.terms import cleared, grouped, logarithm, spl
 Span = tuple[sp.Expr, sp.Expr]
 WHICH_SIDE, HOW_MANY = "the side that each class gets", "the number of thresholds"
 GREATEST_SUBSTITUTED_DEGREE = 12
+LARGEST_FACTORED_EXPONENT = 500  # SymPy factors exp(n/d) as a dense polynomial of degree n
 
 # Increasing functions: the ends of their range, and their inverse.
 INVERSES: dict[type, tuple[sp.Expr, sp.Expr, Callable[[sp.Expr], sp.Expr]]] = {
@@ -168,6 +169,9 @@ def _crossings(facts: Assumptions, terms: list[sp.Expr]) -> list[sp.Expr] | None
         return [linear_root(facts, *terms)] if len(terms) == 2 else []
     if len(terms) == 3:
         return _quadratic_roots(facts, *terms)
+    exponents = [e.args[0].as_coeff_Mul()[0] for term in terms for e in term.atoms(sp.exp)]
+    if any(abs(sp.numer(exponent)) > LARGEST_FACTORED_EXPONENT for exponent in exponents):
+        return None
     polynomial = sp.Poly(terms, x, composite=True)
     odd = [factor for factor, power in polynomial.factor_list()[1] if power % 2]
     found = [_of_factor(facts, factor) for factor in odd]
