@@ -346,6 +346,10 @@ SCRIPTS = {
         If Σ = I, then D^2 = 8                      # unchecked
         Which class? x_01 goes to B.                # wrong
     """),
+    "a formula in the author's own decimals": (NAMED, """
+        j = 1.73                            # unchecked
+        Δ^2 = 2j*j = 6                      # unchecked
+    """),
     "comparisons": (PRIORS, """
         0.3 > 0.5                           # wrong
         f(x_01) < 0                         # wrong

@@ -48,6 +48,7 @@ class Desk:
     exact_numerals: set[Decimal] = field(default_factory=set)
     rounded_numerals: set[Decimal] = field(default_factory=set)
     found: set[Ref] = field(default_factory=set)  # the cells that have been given a value
+    rough_cells: set[Ref] = field(default_factory=set)  # own decimals, which may be rounded
     label_taken: int = -1  # the last statement whose class was named after it
     rule_line: int = -1  # and the line on which it stands
     supposed_until: int = -1  # the last statement made for other givens than the problem's

@@ -221,7 +221,9 @@ class Chain:
             return self._held(side, match)
         if self.sides[2:]:
             self._read_as_leading_to(side, self.sides[2])
-        self.subject = Meaning(formula_cell(side.meaning.form))
+        self.subject = Meaning(own := formula_cell(side.meaning.form))
+        if is_literal(side.meaning.form) and decimals(side.meaning.form):
+            desk.rough_cells.add(own)
         self._advance(side, Known(side.meaning), None)
         self.precise = None
         return definitions.judge(desk, self.statement, self.sides, found)
@@ -244,7 +246,8 @@ class Chain:
                 unchecked(side.line, "supposing"), refs=refs if self.head.is_name else ()
             )
         is_guessed = not (found.meaning.is_sure or found.meaning.unknown)
-        is_open = is_guessed or self.desk.is_rescaled(found.known.meaning.form)
+        is_rough = not self.desk.rough_cells.isdisjoint(refs_in(found.meaning.form))
+        is_open = is_guessed or is_rough or self.desk.is_rescaled(found.known.meaning.form)
         if is_open and not found.diagnosis.weight:
             return unchecked(side.line, "unsure-names")
         if self.subject is None:
