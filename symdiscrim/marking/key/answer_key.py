@@ -27,7 +27,7 @@ from symdiscrim.methods.moments.means import grand_mean, mean
 from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.rules.boundary import boundary, score_cut, score_weights
 from symdiscrim.methods.rules.discriminant import cutoff, discriminant, weights
-from symdiscrim.methods.rules.distances import distance, distance_at, separation
+from symdiscrim.methods.rules.distances import distance, distance_at, root_separation, separation
 from symdiscrim.methods.rules.odds import reject_band, tipping_ratio
 from symdiscrim.methods.rules.options import REJECT
 from symdiscrim.methods.rules.partition import cells
@@ -37,7 +37,7 @@ from symdiscrim.methods.rules.regions import region
 MOST_SPANS = 8
 MOST_FORKS_KEPT = 2000
 MOST_CELLS = 60  # of one quantity, or rows of one class, that a bare value is compared with
-USUAL = (separation, weights, distance_at, distance, grand_mean, joint)
+USUAL = (separation, root_separation, weights, distance_at, distance, grand_mean, joint)
 RESTATES = {
     weights(): [direction()],
     direction(): [weights()],

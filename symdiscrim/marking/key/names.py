@@ -95,7 +95,7 @@ _NAMES = {
     "separation_to_within": "J J_max J(a) J(w) λ? λ_#?",
     "separation_to_added": "J? J_max? J(a)? J(w)? λ? λ_#?",
     "ratio_to_within": "J F? λ? θ?",
-    "stationary_points": "k? t? r?",
+    "stationary_points": "k t? r?",
     "best_slope": "k? k_* k_max k_opt t? r?",
     "multipliers": "λ η^2?",
     "correlation_ratio": "η^2 J(a)? J(w)? λ λ_max λ_* F_max F?",
