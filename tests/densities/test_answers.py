@@ -1,7 +1,9 @@
 """Answers derived by hand, each with the step that gives it."""
 
 import pytest
+from scipy import stats
 
+import symdiscrim
 from tests.densities.problems import matches, named, neyman_pearson, normal, problem, solved, typed
 
 HALF_LINE = (0, "oo")
@@ -328,3 +330,11 @@ def test_the_working_says_what_randomising_would_do():
 def test_the_working_gives_the_decision_without_costs():
     text = " ".join(solved(CASES["costs reverse the decision"][0]).text().split())
     assert "posterior probability would decide, giving B" in text
+
+
+@pytest.mark.parametrize("trials", [41, 3001])
+def test_sums_of_many_counts_agree_with_scipy(trials):
+    """The classes mirror each other, so the second gets the counts above the middle."""
+    mirrored = problem(*[named(f"Binomial({trials}, {p})") for p in (0.49, 0.51)])
+    error = symdiscrim.solve(mirrored, simulate=False).answers["class_errors"]["A"]
+    assert float(error) == pytest.approx(stats.binom.sf(trials // 2, trials, 0.49), rel=1e-11)

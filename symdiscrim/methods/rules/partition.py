@@ -81,7 +81,8 @@ def hold_contests(
     def contest(pair: Rivals, densities: tuple[sp.Expr, ...], span: Span) -> Contest:
         if leads and pair in leads:
             return Contest(pair, (), leads[pair], sign_chart(facts, leads[pair], span))
-        terms = [w * f for w, f in zip(weights[pair], densities, strict=True) if w * f != 0]
+        pairs = zip(weights[pair], densities, strict=True)
+        terms = [w * f for w, f in pairs if w is not sp.S.Zero and w * f != 0]
         margin = _without_counting(terms, span) if is_discrete(s) else sp.Add(*terms)
         if margin is None:
             return Contest(pair, weights[pair], None, _tried(facts, sp.Add(*terms), span))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import accumulate
+from operator import mul
 
 import sympy as sp
 from flint import arb
@@ -115,14 +117,29 @@ def _summed(formula: sp.Expr, first: sp.Expr, last: sp.Expr) -> sp.Expr:
         raise Unavailable("", "the number of trials is a symbol", "Give a number.")
     if count > (most := MOST_EXACT_TERMS if has_symbols(formula) else MOST_TERMS):
         raise Unavailable("", f"a probability is a sum of more than {most} terms")
-    if count <= MOST_EXACT_TERMS:
+    if count < 1 or has_symbols(formula):
         return sp.Add(*[formula.xreplace({x: first + i}) for i in range(count)])
+    step, before_last = _step(formula), range(first, last)
+    if count <= MOST_EXACT_TERMS:
+        steps = (step.xreplace({x: sp.Integer(n)}) for n in before_last)
+        return formula.xreplace({x: first}) * sp.Add(*accumulate(steps, mul, initial=sp.S.One))
     with precision(4 * SUM_DIGITS):
-        return sp.Float(midpoint(sum(map(_terms(formula), range(first, last + 1)))), SUM_DIGITS)
+        start = enclosure(formula)(arb(int(first)))
+        total = sum(accumulate(map(_at_counts(step), before_last), mul, initial=start))
+        return sp.Float(midpoint(total), SUM_DIGITS)
+
+
+@lru_cache(maxsize=64)
+def _step(formula: sp.Expr) -> sp.Expr:
+    """The ratio of a count's probability to the one before it, which is far shorter than either."""
+    following = formula.xreplace({x: x + 1})
+    following = following.replace(sp.factorial, lambda k: sp.factorial(k - 1) * k)
+    following = following.replace(sp.binomial, lambda n, k: sp.binomial(n, k - 1) * (n - k + 1) / k)
+    return sp.powsimp(following / formula, combine="exp")
 
 
 @lru_cache(maxsize=4)
-def _terms(formula: sp.Expr) -> Callable[[int], Ball]:
+def _at_counts(formula: sp.Expr) -> Callable[[int], Ball]:
     """Remembered, for a search for a threshold sums the same terms many times."""
     function = enclosure(formula)
     return cache(lambda n: function(arb(n)))

@@ -1,7 +1,7 @@
 """Where a function of x is positive: in closed form if its shape allows, else in decimals."""
 
 from collections.abc import Callable
-from functools import cmp_to_key
+from functools import cmp_to_key, lru_cache
 from math import prod
 
 import sympy as sp
@@ -13,7 +13,7 @@ from symdiscrim.core.symbols import Phi, Quantile
 from symdiscrim.methods.univariate.balls import settled
 from symdiscrim.methods.univariate.charts import Chart, clipped, compare, joined, overlay, sign
 from symdiscrim.methods.univariate.isolation import isolated
-from symdiscrim.methods.univariate.terms import cleared, grouped, logarithm, split, x
+from symdiscrim.methods.univariate.terms import REMEMBERED, cleared, grouped, logarithm, split, x
 
 Span = tuple[sp.Expr, sp.Expr]
 WHICH_SIDE, HOW_MANY = "the side that each class gets", "the number of thresholds"
@@ -31,6 +31,8 @@ INVERSES: dict[type, tuple[sp.Expr, sp.Expr, Callable[[sp.Expr], sp.Expr]]] = {
 
 def sign_chart(facts: Assumptions, function: sp.Expr, span: Span) -> Chart[int]:
     """A root at which the sign does not change is no cut."""
+    if function.is_number:
+        return _chart(facts, function, span)
     numerator, below = cleared(function)
     odd = [sign_chart(facts, base, span) for base, power in below.items() if power % 2]
     return overlay(facts, [_chart(facts, _reduced(facts, numerator, span), span), *odd]).map(prod)
@@ -63,11 +65,17 @@ def _reduced(facts: Assumptions, numerator: sp.Expr, span: Span) -> sp.Expr:
     if set(signs) in ({1}, {-1}):
         return sp.Integer(signs[0])
     if len(groups) == 2 and all(signs):
-        (p, c), (q, d) = groups.items()
-        return tidy(signs[0] * (p - q + logarithm(-c / d)))
+        return _log_ratio(signs[0], *groups.items())
     exponent, cofactor = next(iter(groups.items()))
     scale = 1 if cofactor.has(x) else signs[0] * cofactor
     return sp.Add(*[tidy(c / scale) * sp.exp(tidy(p - exponent)) for p, c in groups.items()])
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _log_ratio(side: int, *terms: tuple[sp.Expr, sp.Expr]) -> sp.Expr:
+    """Of two terms C·exp(P) of opposite signs, the first of sign `side`."""
+    (p, c), (q, d) = terms
+    return tidy(side * (p - q + logarithm(-c / d)))
 
 
 def _chart(facts: Assumptions, function: sp.Expr, span: Span) -> Chart[int]:
@@ -151,6 +159,7 @@ def powers_of(polynomial: sp.Expr) -> list[sp.Expr]:
     return [found.get(x**n, sp.S.Zero) for n in range(degree, -1, -1)]
 
 
+@lru_cache(maxsize=REMEMBERED)
 def polynomial_chart(facts: Assumptions, polynomial: sp.Expr) -> Chart[int] | None:
     """On the whole line; None if the roots are no radicals of a simple kind."""
     terms = powers_of(polynomial)

@@ -1,6 +1,8 @@
 """A function of x as a sum of terms C(x)·exp(P(x)), the shape in which densities are compared."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from functools import lru_cache
 
 import sympy as sp
 
@@ -9,7 +11,8 @@ from symdiscrim.core.exact import expand, lowest_terms, tidy
 from symdiscrim.core.symbols import variable
 
 x = variable("x")
-Groups = dict[sp.Expr, sp.Expr]  # the cofactor C of each exponent P
+REMEMBERED = 2048  # comparisons, each of which recurs wherever a third class changes its formula
+Groups = Mapping[sp.Expr, sp.Expr]  # the cofactor C of each exponent P
 
 
 def split(term: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
@@ -24,6 +27,7 @@ def split(term: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     return cofactor, tidy(exponent)
 
 
+@lru_cache(maxsize=REMEMBERED)
 def grouped(function: sp.Expr) -> Groups:
     """Terms whose exponents differ only by a constant are gathered under the first of them."""
     found, firsts = defaultdict(list), dict[sp.Expr, sp.Expr]()
@@ -36,7 +40,8 @@ def grouped(function: sp.Expr) -> Groups:
     return {exponent: cofactor for exponent, cofactor in sums.items() if cofactor != 0}
 
 
-def cleared(function: sp.Expr) -> tuple[sp.Expr, dict[sp.Expr, int]]:
+@lru_cache(maxsize=REMEMBERED)
+def cleared(function: sp.Expr) -> tuple[sp.Expr, Mapping[sp.Expr, int]]:
     """The numerator, and the power of each factor in x of the common denominator."""
     terms, below = sp.Add.make_args(expand(function)), dict[sp.Expr, int]()
     for factor in (factor for term in terms for factor in sp.Mul.make_args(term)):
