@@ -8,10 +8,14 @@ from symdiscrim.core.matrices import Matrix
 
 
 class Sweep:
-    """Gauss–Jordan exchange without fractions, on the matrix times a common denominator."""
+    """The symmetric sweep without fractions, on the matrix times a common denominator.
+
+    Only the lower triangle is kept. The diagonal is negative for the variables that are in.
+    """
 
     def __init__(self, matrix: Matrix, denominator: int) -> None:
-        self._rows = [[fmpz(e.p * (denominator // e.q)) for e in row] for row in matrix.tolist()]
+        triangle = [row[: i + 1] for i, row in enumerate(matrix.tolist())]
+        self._rows = [[fmpz(e.p * (denominator // e.q)) for e in row] for row in triangle]
         self._determinant = fmpz(1)
 
     @property
@@ -20,19 +24,20 @@ class Sweep:
 
     def determinant_after(self, k: int) -> int:
         """What it would be with variable k put in, or taken out if it is in."""
-        return int(self._rows[k][k])
+        return abs(int(self._rows[k][k]))
 
     def toggle(self, k: int) -> None:
-        pivots, before = self._rows[k], self._determinant
-        self._determinant = pivot = pivots[k]
-        for row in self._rows:
-            if row is not pivots:
-                lead = row[k]
-                row[:] = [
-                    (a * pivot - lead * b) // before for a, b in zip(row, pivots, strict=True)
-                ]
-                row[k] = -lead
-        pivots[k] = before
+        rows = self._rows
+        column = [*rows[k], *[row[k] for row in rows[k + 1 :]]]
+        pivot = column[k]
+        before = self._determinant if pivot > 0 else -self._determinant
+        for i, (row, lead) in enumerate(zip(rows, column, strict=True)):
+            if i != k:
+                pairs = zip(row, column, strict=False)
+                row[:] = [(a * pivot - lead * b) // before for a, b in pairs]
+            if i > k:
+                row[k] = lead
+        rows[k][k], self._determinant = -before, abs(pivot)
 
 
 def sweeps(*matrices: Matrix) -> list[Sweep]:
