@@ -88,7 +88,8 @@ def outcome_axis(decisions: Quantity) -> Axis:
     """The classes, and whatever else befell a row."""
 
     def outcomes(s: Sheet) -> list[str]:
-        seen = {_outcome(s, made) for k in s.classes for made in s[decisions(k)].counts}
+        every = {made for k in s.classes for made in s[decisions(k)].counts}
+        seen = {_outcome(s, made) for made in every}
         return [*s.problem.labels, *sorted(seen - set(s.problem.labels))]
 
     return Axis("outcome", outcomes, lambda s, outcome: outcome)
@@ -96,8 +97,8 @@ def outcome_axis(decisions: Quantity) -> Axis:
 
 def misassigned(s: Sheet, table: Quantity) -> int:
     """A row on the boundary is not assigned rightly, so it counts; a rejected row does not."""
-    excused = {spare_name(s, REJECT), spare_name(s, NO_RULE)}
-    wrong = [r for r in s.refs(table) if r.index[1] not in {s.problem.labels[r.index[0]], *excused}]
+    excused, labels = (spare_name(s, REJECT), spare_name(s, NO_RULE)), s.problem.labels
+    wrong = [ref for ref in s.refs(table) if ref.index[1] not in (labels[ref.index[0]], *excused)]
     return int(sum(s[ref] for ref in wrong))
 
 

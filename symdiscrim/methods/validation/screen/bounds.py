@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import Any
@@ -33,6 +34,17 @@ class Bounds:
         if isinstance(value, Bounds):
             return value
         return _about(value)
+
+    @staticmethod
+    def stacked(each: Iterable[Bounds]) -> Bounds:
+        lows, highs = zip(*[(bounds.low, bounds.high) for bounds in each], strict=True)
+        return Bounds(np.vstack(lows), np.vstack(highs))
+
+    def __getitem__(self, row: int) -> Bounds:
+        return Bounds(self.low[row], self.high[row])
+
+    def __setitem__(self, row: int, bounds: Bounds) -> None:
+        self.low[row], self.high[row] = bounds.low, bounds.high
 
     def __add__(self, other: Bounds | sp.Expr | int) -> Bounds:
         other = Bounds.of(other)

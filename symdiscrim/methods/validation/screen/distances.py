@@ -1,6 +1,5 @@
 """Bounds on the distances from many rows to the class means, with or without each row's help."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import flint
@@ -52,7 +51,7 @@ def squared_distances(points: Array, centre: Array, whitener: Array) -> Bounds:
 
 @dataclass(frozen=True)
 class Removal:
-    """Each row is taken out of class `own`, of `size` rows, and so out of a covariance.
+    """Each row is taken out of the class of mean `own`, of `size` rows, and so out of a covariance.
 
     `divisor` is that covariance's; None if it is known, and does not change.
     """
@@ -63,39 +62,41 @@ class Removal:
 
 
 class Distances:
-    """From each row to some means, under one inverse covariance P = RᵀR.
+    """From each row to some means, under the metric P = RᵀR. `to` has a row per mean.
 
     Taking a row x out of its class moves that mean, so that u = x − m becomes cu, with
     c = n/(n − 1), and subtracts cuuᵀ from W. Sherman and Morrison's formula gives the rest.
     """
 
     def __init__(
-        self, points: Array, means: Mapping[int, Array], whitener: Array, removal: Removal | None
+        self, points: Array, means: Array, whitener: Array, removal: Removal | None
     ) -> None:
         self._means, self._whitener = means, whitener
-        self.to = {k: squared_distances(points, mean, whitener) for k, mean in means.items()}
+        self.to = Bounds.stacked(squared_distances(points, mean, whitener) for mean in means)
         self.log_shrinkage = Bounds.of(0)  # the change in log|S|
-        self._products: dict[int, Bounds] = {}  # (x − m_own)ᵀP(x − mₖ), after the removal
-        if removal is not None and removal.own in means:
+        self._product: Bounds | None = None  # of two classes: (x − m₁)ᵀP(x − m₂), after the removal
+        if removal is not None:
             self._remove(removal)
 
     def _remove(self, removal: Removal) -> None:
-        own, divisor = self.to[removal.own], removal.divisor
-        growth = removal.size / (removal.size - 1)
+        k, divisor = removal.own, removal.divisor
+        own, growth = self.to[k], removal.size / (removal.size - 1)
         pull, scale = (growth / divisor, 1 - 1 / divisor) if divisor else (0, 1)
         rest = -(own * pull) + 1  # |W| is multiplied by this; zero makes it singular
         self.log_shrinkage = rest.log() - len(self._whitener) * sp.log(scale)
-        for k in self._means.keys() - {removal.own}:
-            product = (own + self.to[k] - self._apart(removal.own, k)) / 2
-            self.to[k] = (self.to[k] + product * product * pull / rest) * scale
-            self._products[k] = product * (growth * scale) / rest
-        self.to[removal.own] = own * (growth**2 * scale) / rest
+        if len(self._means) > 1:
+            products = (self.to + own - self._apart(k)) / 2
+            self.to = (self.to + products * products * pull / rest) * scale
+            self._product = products[k - 1] * (growth * scale) / rest
+        self.to[k] = own * (growth**2 * scale) / rest
 
-    def _apart(self, j: int, k: int) -> Bounds:
-        return squared_distances(self._means[j][None], self._means[k], self._whitener)
+    def _apart(self, k: int) -> Bounds:
+        """From every mean to mean k, as a column."""
+        found = squared_distances(self._means, self._means[k], self._whitener)
+        return Bounds(found.low[:, None], found.high[:, None])
 
     def separation(self) -> Bounds:
         """The squared distance between the means of two classes."""
-        if not self._products:
-            return self._apart(0, 1)
-        return self.to[0] + self.to[1] - next(iter(self._products.values())) * 2
+        if self._product is None:
+            return self._apart(0)[1]
+        return self.to[0] + self.to[1] - self._product * 2

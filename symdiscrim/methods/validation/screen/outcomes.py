@@ -1,9 +1,7 @@
 """The outcomes that bounds prove. `decisions.decision` defines them, and takes the close calls."""
 
 from collections.abc import Sequence
-from functools import reduce
 from itertools import combinations
-from operator import add
 
 import numpy as np
 import sympy as sp
@@ -15,7 +13,7 @@ from symdiscrim.methods.canonical.axes import canonical_coefficients
 from symdiscrim.methods.canonical.centroids import axes_kept
 from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_quadratic
 from symdiscrim.methods.moments.inverses import determinant
-from symdiscrim.methods.moments.priors import cost, prior, shift, size
+from symdiscrim.methods.moments.priors import shift, size
 from symdiscrim.methods.moments.scatter import (
     class_covariance,
     class_divisor,
@@ -27,7 +25,12 @@ from symdiscrim.methods.rules.discriminant import is_cut_weighted, is_shifted
 from symdiscrim.methods.rules.pairwise import is_pairwise, pair_spread
 from symdiscrim.methods.validation.screen.bounds import Array, Bounds
 from symdiscrim.methods.validation.screen.distances import Distances, Removal, floats
-from symdiscrim.methods.validation.screen.proved import float_mean, float_whitener
+from symdiscrim.methods.validation.screen.proved import (
+    bounded_log_priors,
+    bounded_prices,
+    float_means,
+    float_whitener,
+)
 
 Outcomes = NDArray[np.int_]  # the index of a class; one more than the last for a rejection
 UNSURE = -1
@@ -41,33 +44,34 @@ def sure_outcomes(s: Sheet, rows: Rows, left_out_of: int | None = None) -> list[
     return list(found.tolist())
 
 
-def _least(losses: Sequence[Bounds]) -> Outcomes:
-    """The option whose loss is surely below every other."""
-    lows, highs = np.array([b.low for b in losses]), np.array([b.high for b in losses])
+def _least(losses: Bounds) -> Outcomes:
+    """The option whose loss is surely below every other. There is a row for each."""
+    lows, highs = losses.low, losses.high
     beaten = (lows > highs.min(axis=0)).sum(axis=0)
-    return np.where(beaten == len(losses) - 1, highs.argmin(axis=0), UNSURE)
+    return np.where(beaten == len(lows) - 1, highs.argmin(axis=0), UNSURE)
 
 
 class _Screen:
     def __init__(self, s: Sheet, points: Array, own: int | None) -> None:
         self.s, self.points, self.own = s, points, own
-        self.means = [s[float_mean(k)] for k in s.classes]
+        self.means = s[float_means()]
 
     def _distances(
         self, classes: Sequence[int], whitener: Array, divisor: sp.Expr | None
     ) -> Distances:
-        own = self.own
-        removal = None if own is None else Removal(own, self.s[size(own)], divisor)
-        return Distances(self.points, {k: self.means[k] for k in classes}, whitener, removal)
+        own, removal = self.own, None
+        if own is not None and own in classes:
+            removal = Removal(classes.index(own), self.s[size(own)], divisor)
+        return Distances(self.points, self.means[list(classes)], whitener, removal)
 
-    def losses(self) -> list[Bounds]:
+    def losses(self) -> Bounds:
         s = self.s
         if not is_shifted(s):
             return self._nearness()
+        surprises = self._surprises()
         if has_two_classes(s) and has_fair_costs(s) and s.problem.reject_cost is None:
-            first, second = self._surprises()
-            return [first - s[shift()], second]
-        losses = [loss - sp.log(s[prior(k)]) for k, loss in enumerate(self._surprises())]
+            return Bounds.stacked([surprises[0] - s[shift()], surprises[1]])
+        losses = surprises - s[bounded_log_priors()]
         is_priced = s.problem.has_costs or s.problem.reject_cost is not None
         return self._risks(losses) if is_priced else losses
 
@@ -85,37 +89,34 @@ class _Screen:
         divisor = None if is_fixed else s.evaluate(pooled_divisor(s))
         return self._distances(s.classes, s[float_whitener(covariance())], divisor)
 
-    def _nearness(self) -> list[Bounds]:
+    def _nearness(self) -> Bounds:
         """Squared distances. A cut at the grand mean handicaps the larger class."""
         s = self.s
         if is_quadratic(s):
-            return [self._own_distances(k).to[k] for k in s.classes]
+            return Bounds.stacked(self._own_distances(k).to for k in s.classes)
         distances = self._common_distances()
         if not (has_two_classes(s) and is_cut_weighted(s)):
-            return list(distances.to.values())
+            return distances.to
         first, second = (s[size(k)] - int(k == self.own) for k in s.classes)
         handicap = distances.separation() * ((first - second) / (first + second))
-        return [distances.to[0] + handicap, distances.to[1]]
+        return Bounds.stacked([distances.to[0] + handicap, distances.to[1]])
 
-    def _surprises(self) -> list[Bounds]:
+    def _surprises(self) -> Bounds:
         """−log density, less what all classes share."""
         s = self.s
         if not is_quadratic(s):
-            return [distance / 2 for distance in self._common_distances().to.values()]
+            return self._common_distances().to / 2
         every = {k: self._own_distances(k) for k in s.classes}
-        return [
-            (own.to[k] + own.log_shrinkage + sp.log(s[determinant(class_covariance(k))])) / 2
+        return Bounds.stacked(
+            (own.to + own.log_shrinkage + sp.log(s[determinant(class_covariance(k))])) / 2
             for k, own in every.items()
-        ]
+        )
 
-    def _risks(self, losses: Sequence[Bounds]) -> list[Bounds]:
+    def _risks(self, losses: Bounds) -> Bounds:
         """From −log(prior × density), on a scale that keeps the largest term near 1."""
-        s, level = self.s, np.min([loss.low for loss in losses], axis=0)
-        joints = [(Bounds(level, level) - loss).exp() for loss in losses]
-        prices = [[s[cost(k, assigned)] for k in s.classes] for assigned in s.classes]
-        if s.problem.reject_cost is not None:
-            prices.append([s.problem.reject_cost] * len(joints))
-        return [reduce(add, map(Bounds.__mul__, joints, row)) for row in prices]
+        s, level = self.s, losses.low.min(axis=0)
+        joints = (Bounds(level, level) - losses).exp()
+        return sum((joints[k] * s[bounded_prices(k)] for k in s.classes), Bounds.of(0))
 
     def duels(self) -> Outcomes:
         """A class wins if it surely beats every other; all are rejected if each surely loses.
@@ -126,8 +127,8 @@ class _Screen:
         wins, defeats = np.zeros((2, count, len(self.points)), int)
         has_rule = np.ones(len(self.points), bool)
         for pair in combinations(range(count), 2):
-            distances = list(self._pair_distances(pair).to.values())
-            has_rule &= np.isfinite([distance.high for distance in distances]).all(axis=0)
+            distances = self._pair_distances(pair).to
+            has_rule &= np.isfinite(distances.high).all(axis=0)
             winners = _least(distances)
             for side, k in enumerate(pair):
                 wins[k] += winners == side

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+import sympy as sp
+
+from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
 from symdiscrim.methods.moments.inverses import MATRIX, inverse
 from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.priors import prior
 from symdiscrim.methods.rules.distances import point
-from symdiscrim.methods.rules.options import REJECT
+from symdiscrim.methods.rules.options import REJECT, options, price
 
 if TYPE_CHECKING:
     from symdiscrim.core.rows import Rows
@@ -23,11 +28,28 @@ def float_whitener(s: Sheet, of: Ref) -> Any:
     return whitener(s.matrix(inverse(of)))
 
 
-@quantity(None, CLASS, kind="internal")
-def float_mean(s: Sheet, k: int) -> Any:
+@quantity(kind="internal")
+def float_means(s: Sheet) -> Any:
+    """A row for each class."""
     from symdiscrim.methods.validation.screen.distances import floats
 
-    return floats(s.matrix(mean(k)))[:, 0]
+    return floats(Matrix.hstack(*map(s.matrix, s.refs(mean)))).T
+
+
+def _column(values: Iterable[sp.Expr]) -> Any:
+    from symdiscrim.methods.validation.screen.bounds import Bounds
+
+    return Bounds.stacked(map(Bounds.of, values))
+
+
+@quantity(kind="internal")
+def bounded_log_priors(s: Sheet) -> Any:
+    return _column(sp.log(s[ref]) for ref in s.refs(prior))
+
+
+@quantity(None, CLASS, kind="internal")
+def bounded_prices(s: Sheet, true: int) -> Any:
+    return _column(s.evaluate(price(s, true, option)) for option in options(s))
 
 
 def screened(s: Sheet, rows: Rows, left_out_of: int | None = None) -> list[str | None]:
