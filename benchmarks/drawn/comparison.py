@@ -1,11 +1,13 @@
 """A solution and the tables of its document, held against the oracle."""
 
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 import sympy as sp
 
 from drawn.oracle import Singular, Undecided, definitions, error_by_rays, is_known
+from symdiscrim.core.evaluation import evaluate
 from symdiscrim.core.steps import Say, Table
 
 RAY_ERROR = 2e-4
@@ -14,6 +16,12 @@ TABLES = {
     "confusion.table": "confusion",
     "confusion.loo_table": "loo_confusion",
     "confusion.test_table": "test_confusion",
+}
+AT_POINTS = {
+    "points.distances": "distances",
+    "points.risks": "risks",
+    "points.conditional_risks": "conditional_risks",
+    **{f"points.posterior{route}": "posteriors" for route in ("", "_logistic", "_scores")},
 }
 COLUMNS = {"confusion.tie": "tie", "confusion.reject": "reject", "confusion.no_rule": "undefined"}
 
@@ -80,14 +88,27 @@ def _printed(fit, defined, key, table):
     return (said[:8] + said[-4:], own[:8] + own[-4:]) if is_cut else (said, own)
 
 
+def _value_faults(name, own, table):
+    """A table of one answer at every point. A long one keeps its ends."""
+    rows, own = table.rows, own.tolist()
+    if len(rows) < len(own):
+        rows, own = rows[:8] + rows[-4:], own[:8] + own[-4:]
+    said = [[float(evaluate(cell)) for cell in row[1:]] for row in rows]
+    if not np.allclose(said, own, rtol=1e-3, atol=1e-4):
+        yield f"the table of {name} says {said}, but NumPy gives {own}"
+
+
 def _document_faults(fit, defined, document):
-    for step in (step for part in document.parts for step in part.steps):
-        for table in step.displays:
-            if isinstance(table, Table) and isinstance(step.says, Say):
-                with suppress(Undecided):
-                    said, own = _printed(fit, defined, step.says.key, table)
-                    if said != own:
-                        yield f"the table {step.says.key} says {said}, but NumPy gives {own}"
+    steps = [step for part in document.parts for step in part.steps if isinstance(step.says, Say)]
+    for before, step in pairwise(steps):
+        key, name = step.says.key, AT_POINTS.get(before.says.key)
+        for table in (display for display in step.displays if isinstance(display, Table)):
+            if key == "points.table" and name:
+                yield from _value_faults(name, defined[name](), table)
+            with suppress(Undecided):
+                said, own = _printed(fit, defined, key, table)
+                if said != own:
+                    yield f"the table {key} says {said}, but NumPy gives {own}"
 
 
 def _rate_faults(fit, answers):
