@@ -13,14 +13,19 @@ from symdiscrim.simulation.classes.rules import FAINT, contenders, log_densities
 from symdiscrim.simulation.numerics.floats import Array, Uncheckable
 from symdiscrim.simulation.sampling import Dissent, TieBreak
 
+FROM_REGIONS = {"thresholds", "regions", "class_errors", "error", "reject_rate", "expected_cost"}
+
 
 def rule(model: Model, answers: Mapping[str, Any]) -> tuple[str, Dissent] | None:
     """The first answer that states the whole rule, and the test of it."""
     problem = model.problem
     by_scores = problem.rule == "bayes" and not problem.has_costs and problem.reject_cost is None
+    asked = getattr(answers, "asked", answers)
+    # Those of many classes are slow to derive, and are printed only on the way to these answers.
+    has_regions = len(problem.groups) == 2 or not FROM_REGIONS.isdisjoint(asked)
     readers = [
         ("inequality", inequality, len(problem.groups) == 2),
-        ("regions", regions, problem.dimension == 1),
+        ("regions", regions, problem.dimension == 1 and has_regions),
         ("discriminant", discriminant, len(problem.groups) == 2),
         ("scores", scores, problem.is_normal and by_scores),
     ]

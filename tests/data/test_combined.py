@@ -85,3 +85,12 @@ def test_a_threshold_under_costs_moves_with_the_means(offset):
     a, b, c = (sp.exp(-((cut - mean) ** 2) / 4) for mean in means.values())
     assert abs(2 * b + 2 * c - (7 * a + c)) < 1e-20
     assert solution.simulation.agrees
+
+
+@pytest.mark.parametrize("like", ["mass", "sklearn", "spss", "sas"])
+def test_no_program_is_said_to_print_what_rests_on_a_given_covariance(like):
+    problem = {"classes": classes(A=[0, 2], B=[3, 7], C=[9, 10]), "variance": 4, "points": [4]}
+    solution = symdiscrim.solve(problem, like=like)
+    assert not [name for name in solution.answers if name.startswith("printed_")]
+    assert solution.answers["decisions"] == ["B"]
+    assert solution.simulation.agrees

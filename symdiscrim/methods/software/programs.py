@@ -7,6 +7,7 @@ from symdiscrim.core.problem import Software
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.kinds import is_linear, require
 from symdiscrim.methods.moments.priors import prior
+from symdiscrim.methods.moments.scatter import has_known_covariance
 
 PROGRAMS: tuple[Software, ...] = ("mass", "sklearn", "spss", "sas")
 
@@ -17,6 +18,8 @@ def require_like(s: Sheet, *programs: Software, model: str | None = None) -> Non
     holds = s.problem.like in (programs or PROGRAMS)
     require(holds, "it belongs to another program's output", f"Set like = {names}.")
     require(model in (None, s.problem.model), f"it is printed for a {model} model")
+    why = "the programs estimate the covariance from the rows, and another is given"
+    require(not has_known_covariance(s), why, "Remove `covariance` or `precision`.")
 
 
 def has_axes(s: Sheet) -> bool:
