@@ -103,7 +103,7 @@ def _document_faults(fit, defined, document):
     for before, step in pairwise(steps):
         key, name = step.says.key, AT_POINTS.get(before.says.key)
         for table in (display for display in step.displays if isinstance(display, Table)):
-            if key == "points.table" and name:
+            if key == "points.table" and name in defined:
                 yield from _value_faults(name, defined[name](), table)
             with suppress(Undecided):
                 said, own = _printed(fit, defined, key, table)

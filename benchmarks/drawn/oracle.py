@@ -431,7 +431,8 @@ def definitions(problem):
     if "distribution" in problem["classes"]["A"]:
         fit = NamedFit(problem)
         defined = _at_points(fit, numbers(problem["points"]))
-        return fit, {name: define for name, define in defined.items() if name != "distances"}
+        del defined["distances"]
+        return fit, defined
     fit, chosen = Fit(problem), {}
     if "stepwise" in problem:
         inside, steps = fit.selection()

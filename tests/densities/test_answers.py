@@ -338,3 +338,26 @@ def test_sums_of_many_counts_agree_with_scipy(trials):
     mirrored = problem(*[named(f"Binomial({trials}, {p})") for p in (0.49, 0.51)])
     error = symdiscrim.solve(mirrored, simulate=False).answers["class_errors"]["A"]
     assert float(error) == pytest.approx(stats.binom.sf(trials // 2, trials, 0.49), rel=1e-11)
+
+
+def far_apart(cost):
+    """The second variables are alike, so the rule cuts the first near 3.5."""
+    first = {"distribution": ["Normal(0, 1)", "Poisson(1)"], "cost_if_assigned": {"B": cost}}
+    second = {"distribution": ["Normal(7, 1)", "Poisson(1)"], "cost_if_assigned": {"A": cost}}
+    return {"classes": {"A": first, "B": second}}
+
+
+def test_an_estimate_that_rounds_to_zero_is_not_given_as_exact():
+    """The error is Φ(−3.5) = 0.00023."""
+    solution = symdiscrim.solve(far_apart(1), ask=["error"])
+    assert solution.json()["answers"]["error"]["exact"] is None
+    assert solution.simulation.agrees
+
+
+def test_large_costs_leave_an_estimate_fewer_places():
+    """The expected cost is 1000 Φ(−3.5) = 0.23, which 0.0 would misstate."""
+    solution = symdiscrim.solve(far_apart(1000), ask=["expected_cost"])
+    cost = solution.json()["answers"]["expected_cost"]
+    assert cost["exact"] is None
+    assert abs(cost["decimal"] - 0.2326) <= 10 ** -len(cost["latex"].partition(".")[2])
+    assert solution.simulation.agrees

@@ -20,7 +20,7 @@ from symdiscrim.methods.rates.chances import (
     may_reject,
     outcomes,
 )
-from symdiscrim.methods.rates.digits import computed
+from symdiscrim.methods.rates.digits import computed, to_places
 from symdiscrim.methods.rates.linear import polygon_masses
 from symdiscrim.methods.rates.linear_errors import (
     by_separation,
@@ -29,6 +29,7 @@ from symdiscrim.methods.rates.linear_errors import (
 )
 from symdiscrim.methods.rules.contests import rivals
 from symdiscrim.methods.rules.distances import root_separation
+from symdiscrim.methods.rules.naive_bayes import is_numerical, joint_chances
 from symdiscrim.methods.rules.options import REJECT, Option
 
 LEAST_COMPLEMENT = sp.Rational(1, 10**300)
@@ -36,10 +37,22 @@ LEAST_COMPLEMENT = sp.Rational(1, 10**300)
 
 def _summed(s: Sheet, formula: Form, weights: Callable[[], Weights]) -> Form:
     """A weighted sum of chances. Estimates are summed before they are rounded."""
+    if is_numerical(s):
+        return _with_true_places(s, formula, weights())
     found = weights() if is_estimated(s) else {}
     if found and all(sp.S(weight).is_number for weight in found.values()):
         return op("shorthand", formula, estimate(s, found)[0])
     return formula
+
+
+def _with_true_places(s: Sheet, formula: Form, weights: Weights) -> Form:
+    """A sum of rounded chances. SymPy would make 0.000 + 0.000 exact, and trust 100 × 0.000."""
+    value = s.evaluate(formula)
+    units = [(abs(weight), s[joint_chances(k)].accuracy) for (k, _), weight in weights.items()]
+    if value.is_Float and all(weight <= 1 for weight, _ in units):
+        return formula
+    unit = max(max(weight, 1) * accuracy for weight, accuracy in units)
+    return op("shorthand", formula, to_places(value, int(sp.floor(-sp.log(unit, 10)))))
 
 
 def _class_error_symbol(s: Sheet, k: int) -> Form:

@@ -63,6 +63,11 @@ def is_enumerated(s: Sheet) -> bool:
     return s[places()] is not None
 
 
+def is_numerical(s: Sheet) -> bool:
+    """Whether the classes are independent variables whose chances are found in floating point."""
+    return not s.problem.is_normal and s.problem.dimension > 1 and not is_enumerated(s)
+
+
 def _weights(s: Sheet) -> Weights:
     return {o: [s.evaluate(prior(k) * price(s, k, o)) for k in s.classes] for o in options(s)}
 
