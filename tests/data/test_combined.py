@@ -94,3 +94,29 @@ def test_no_program_is_said_to_print_what_rests_on_a_given_covariance(like):
     assert not [name for name in solution.answers if name.startswith("printed_")]
     assert solution.answers["decisions"] == ["B"]
     assert solution.simulation.agrees
+
+
+@pytest.mark.parametrize("offset", [0, 10**4, 10**9])
+def test_a_level_survives_large_means(offset):
+    """The rule rejects A outside a circle, which has the chance exp(−r²/2v) at variance v."""
+    spreads = {"A": [[1, 0], [0, 1]], "B": [[4, 0], [0, 4]]}
+    described = {k: {"mean": [offset, offset], "covariance": v} for k, v in spreads.items()}
+    problem = {"classes": described, "rule": "neyman-pearson", "max_error": "1/16"}
+    errors = symdiscrim.solve(problem, simulate=False).answers["class_errors"]
+    assert [float(error) for error in errors.values()] == pytest.approx([1 / 16, 1 / 2], rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "point", "decision"),
+    [
+        ("Uniform(0, 1)", "Exponential(2)", 1, "A"),  # the ratio is at its greatest
+        ("Normal(1, 4)", "Uniform(-1, 1)", -1, "B"),  # the ratio is at its least
+        ("Uniform(1, 4)", "Uniform(-1, 1)", 1, "B"),  # choosing B there costs no error
+    ],
+)
+def test_the_end_of_a_support_is_no_tie_under_a_level(first, second, point, decision):
+    described = {"A": {"distribution": first}, "B": {"distribution": second}}
+    problem = {"classes": described, "rule": "neyman-pearson", "max_error": 0.05}
+    solution = symdiscrim.solve(problem, points=[point])
+    assert solution.answers["decisions"] == [decision]
+    assert solution.simulation.agrees

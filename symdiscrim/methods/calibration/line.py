@@ -40,6 +40,7 @@ Moving = Mapping[sp.Expr, sp.Expr]  # cuts, each as a function of the threshold 
 FIRST: Winners = (0,)
 SECOND: Winners = (1,)
 BOTH = (0, 1)
+LEAST_LEAD = 1e-15  # over a level that was found numerically
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Calibration:
     either_way: Sequence[Sequence[sp.Expr]] = ()  # the errors, as tied counts go to each class
     tied_to: int = 0
     share: sp.Expr | None = None  # of the tied counts that randomising gives the second class
+    favoured: Winners = ()  # with no level, the class chosen wherever it occurs
 
 
 @quantity(kind="internal")
@@ -66,7 +68,7 @@ def calibration(s: Sheet) -> Calibration:
     for side, usual in ((1, SECOND), (-1, FIRST)):
         extreme = joined((a, b, _sure(f, usual)) for a, b, f in s[cells()].spans())
         if side * _excess_sign(s, extreme) <= 0:
-            return Calibration(extreme, None)
+            return Calibration(extreme, None, favoured=usual)
 
     def excess_at(place: sp.Expr, tied_to: Winners) -> int:
         return _excess_sign(s, _given(_rule(s, _level_at(s, place)), tied_to))
@@ -77,6 +79,16 @@ def calibration(s: Sheet) -> Calibration:
         return (_at_count if is_discrete(s) else _on_flat)(s, _level_at(s, places[i]))
     require(not is_discrete(s), "the threshold lies too far out in the tail")
     return _by_search(s)
+
+
+def by_ratio(s: Sheet, ratio: sp.Expr) -> Winners:
+    """The class chosen at this likelihood ratio; none if it cannot be told from the threshold."""
+    found = s[calibration()]
+    if found.level is None:
+        return tuple(found.favoured)
+    lead = settled(logarithm(ratio) + found.level)
+    side = None if lead.is_Float and abs(lead) < LEAST_LEAD else s.sign(lead)
+    return () if not side else FIRST if side > 0 else SECOND
 
 
 def _sure(densities: Sequence[sp.Expr], usual: Winners) -> Winners:

@@ -8,14 +8,17 @@ import sympy as sp
 from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.sheet import POINT, Sheet, quantity
 from symdiscrim.methods.calibration.level import is_on_line
+from symdiscrim.methods.calibration.line import by_ratio
 from symdiscrim.methods.canonical.centroids import centroid_distance
 from symdiscrim.methods.kinds import NARROW, has_fair_costs, has_two_classes, is_bayes, require
 from symdiscrim.methods.moments.priors import is_calibrated
 from symdiscrim.methods.rules.densities import density_at
 from symdiscrim.methods.rules.discriminant import discriminant_at
 from symdiscrim.methods.rules.distances import distance_at, point
+from symdiscrim.methods.rules.odds import likelihood_ratio
 from symdiscrim.methods.rules.options import REJECT, option_label, options
 from symdiscrim.methods.rules.pairwise import is_pairwise, unbeaten
+from symdiscrim.methods.rules.partition import cells
 from symdiscrim.methods.rules.posteriors import conditional_risk, joint, require_possible, risk
 from symdiscrim.methods.rules.regions import partition
 from symdiscrim.methods.rules.scores import score_at
@@ -85,10 +88,16 @@ def decision(s: Sheet, i: int) -> Decision:
 
 
 def _by_region(s: Sheet, i: int) -> Decision:
-    """On a threshold both sides tie. A class that cannot occur at the point is never chosen."""
-    sides = values_at(s.problem.assumptions, s[partition()], s[point(i)])
+    """On a threshold both sides tie, unless a density jumps there and the ratio tells them apart.
+
+    A class that cannot occur at the point is never chosen.
+    """
+    facts, place = s.problem.assumptions, s[point(i)]
+    sides = values_at(facts, s[partition()], place)
     possible = [k for k in s.classes if s[density_at(i, k)] != 0]
     best = [k for k in possible if any(k in side for side in sides)] or possible
+    if len(possible) > 1 and len(values_at(facts, s[cells()], place)) > 1:
+        best = list(by_ratio(s, s[likelihood_ratio(i)])) or best
     labels = tuple(s.problem.labels[k] for k in best)
     return labels if len(labels) > 1 else labels[0]
 

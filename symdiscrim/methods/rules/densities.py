@@ -37,7 +37,9 @@ def normal_density(s: Sheet, k: int, squared_distance: Ref) -> Form:
 
 
 def _normal_law(s: Sheet, k: int, spread: Callable[[Sheet, int], Ref]) -> Law:
-    named = Distribution("Normal", (s[mean(k)], s[spread(s, k)]))
+    if (variance := s[spread(s, k)]) == 0:
+        raise singular(s, spread(s, k))
+    named = Distribution("Normal", (s[mean(k)], variance))
     return Law.of_family(s.problem.assumptions, named)
 
 
