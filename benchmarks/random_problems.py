@@ -75,7 +75,7 @@ def run(number):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("count", type=int, nargs="?", default=460)
+    parser.add_argument("count", type=int, nargs="?", default=480)
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--kind", action="append", choices=[kind.__name__ for kind in KINDS])
     parser.add_argument("--processes", type=int, default=2)

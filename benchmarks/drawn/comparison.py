@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 import sympy as sp
 
-from drawn.oracle import Singular, Undecided, definitions, error_by_rays, is_known
 from symdiscrim.core.evaluation import evaluate
 from symdiscrim.core.steps import Say, Table
+
+from .oracle import Singular, Undecided, definitions, error_by_rays, is_known
 
 RAY_ERROR = 2e-4
 EXACT = ("decisions", "confusion", "loo_confusion", "test_confusion", "selected")

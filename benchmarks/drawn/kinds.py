@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from drawn.mixtures import mixture, named_mixture
-from drawn.parts import (
+from .mixtures import level_mixture, mixture, named_mixture
+from .parts import (
     classes_of,
     continuous,
     covariance,
@@ -170,5 +170,5 @@ KINDS = [
         typed,
         levels,
     ),
-    *(tables, stepwise, presets, mixture, named_mixture),
+    *(tables, stepwise, presets, mixture, named_mixture, level_mixture),
 ]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from drawn.oracle import NamedFit
-from drawn.parts import continuous, covariance, discrete, distinct
+from .oracle import NamedFit
+from .parts import continuous, covariance, discrete, distinct, normal
 
 RULES = ["bayes"] * 5 + ["distance", "fisher", "fisher", "pairwise", "minimax", "neyman-pearson"]
 
@@ -115,10 +115,10 @@ def mixture(r):
     return problem if is_quick and r.random() < 0.4 else problem | {"ask": _questions(r, problem)}
 
 
-def named_mixture(r):
+def named_mixture(r, count=None, dimension=None):
     """Named distributions, with points on the ends of supports and often on thresholds."""
-    draws = r.choices([continuous, discrete], k=r.choice([1, 1, 1, 2]))
-    each = distinct(r, lambda r: [draw(r) for draw in draws], r.choice([2, 2, 3, 4]))
+    draws = r.choices([continuous, discrete], k=dimension or r.choice([1, 1, 1, 2]))
+    each = distinct(r, lambda r: [draw(r) for draw in draws], count or r.choice([2, 2, 3, 4]))
     classes = dict(zip("ABCD", ({"distribution": laws} for laws in each), strict=False))
     problem = {"classes": classes, "rule": "bayes"}
     _with_stakes(r, problem)
@@ -126,3 +126,15 @@ def named_mixture(r):
     with np.errstate(all="ignore"):
         possible = whole[np.isfinite(NamedFit(problem).log_joints(whole)).any(axis=1)]
     return problem | {"points": possible[: r.choice([1, 4, 25])].tolist()}
+
+
+def level_mixture(r):
+    """Minimax or Neyman-Pearson, with points, on unequal covariances or named distributions."""
+    problem = (
+        named_mixture(r, 2, 1) if r.random() < 0.5 else normal(r, 2, r.randint(1, 3), own=True)
+    )
+    problem.pop("reject_cost", None)
+    for c in problem["classes"].values():
+        c.pop("cost_if_assigned", None)
+    level = {"rule": "neyman-pearson", "max_error": r.choice(["1/20", "1/4"])}
+    return problem | r.choice([level, {"rule": "minimax"}])

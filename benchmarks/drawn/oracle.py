@@ -416,14 +416,18 @@ def _of_tests(fit):
     }
 
 
-def is_known(problem):
-    """Whether the oracle covers such a problem."""
+def is_plain(problem):
+    """Whether there are points, and classes described in short numbers."""
     keys = problem.get("classes", {}).get("A", {}).keys()
     if "points" not in problem or not keys & {"rows", "mean", "distribution"}:
         return False
+    return not isinstance(problem["points"][0][0], str)
+
+
+def is_known(problem):
+    """Whether the oracle covers such a problem."""
     is_linear = "covariance" in problem or problem.get("model") == "linear"
-    is_short = not isinstance(problem["points"][0][0], str)
-    return is_short and (is_linear or problem.get("rule") not in CALIBRATED)
+    return is_plain(problem) and (is_linear or problem.get("rule") not in CALIBRATED)
 
 
 def definitions(problem):

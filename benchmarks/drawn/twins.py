@@ -5,7 +5,8 @@ from fractions import Fraction
 import sympy as sp
 
 import symdiscrim
-from drawn.oracle import is_known
+
+from .oracle import is_plain
 
 UNCHANGED = (
     *("decisions", "distances", "posteriors", "conditional_risks", "centroid_distances"),
@@ -72,7 +73,7 @@ def _agree(name, first, second):
 
 def twin_faults(problem, answers, r):
     names = [name for name in answers.asked if name in UNCHANGED]
-    if not (names and is_known(problem)) or "distribution" in problem["classes"]["A"]:
+    if not (names and is_plain(problem)) or "distribution" in problem["classes"]["A"]:
         return
     other = symdiscrim.solve(twin(problem, r), simulate=False).answers
     for name in names:
