@@ -53,3 +53,30 @@ def test_the_solution_of_a_random_problem_passes_until_a_result_is_altered(seed)
     digit = random.Random(seed).choice(results)
     altered = text[: digit.start(1)] + str(int(digit[1]) + 1) + text[digit.end(1) :]
     assert check(problem, text=altered).first_error == text.count("\n", 0, digit.end()) + 1
+
+
+def normal(covariance, means, **keys):
+    classes = {label: {"mean": mean} for label, mean in means.items()}
+    return {"covariance": covariance, "classes": classes, **keys}
+
+
+SPREAD_OUT = {"A": [4, -4], "B": [-3, -2], "C": [-3, 5], "D": [1, 5]}
+NUMBERED = {"一类": [-6, 0], "二类": [0, 2], "三类": [6, 0]}
+LAWS = {"A": ("Laplace(0, 1)", 2), "B": ("Exponential(1)", 5), "C": ("Uniform(0, 1)", 4)}
+AWKWARD = {
+    "a segment that ends at 1": normal([[4, -3], [-3, 6]], SPREAD_OUT, ask=["boundaries"]),
+    "a label that is also a word": normal(
+        [[1, 0], [0, 1]], NUMBERED, rule="fisher", points=[[-2, -3]]
+    ),
+    "a comparison that is lost throughout a span": {
+        "classes": {k: {"distribution": law, "prior": f"{n}/11"} for k, (law, n) in LAWS.items()}
+    },
+}
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("name", AWKWARD)
+def test_an_awkward_solution_is_not_accused_and_lacks_no_answer(name, lang):
+    text = solve(AWKWARD[name], simulate=False, lang=lang).latex(figures=False)
+    report = check(AWKWARD[name], text=text)
+    assert (report.first_error, report.missing) == (None, ())

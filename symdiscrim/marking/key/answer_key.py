@@ -21,6 +21,7 @@ from symdiscrim.marking.key.variants import chi_cut
 from symdiscrim.marking.numerics.agreement import Middle, Place, Samples, fit
 from symdiscrim.marking.numerics.terms import terms
 from symdiscrim.methods.canonical.axes import eigenvalue
+from symdiscrim.methods.canonical.centroids import centroid_distance
 from symdiscrim.methods.fisher.lagrange import correlation_ratio, direction, multipliers
 from symdiscrim.methods.fisher.ratio import best_slope, stationary_points
 from symdiscrim.methods.moments.means import grand_mean, mean
@@ -246,4 +247,8 @@ class Key:
             while isinstance(formula, Ref):
                 found.setdefault(formula, []).append(ref)
                 formula = guarded(self.sheet.formula, formula)
+            if ref.quantity is centroid_distance:  # on every axis, it is Mahalanobis's
+                twin = distance_at(*ref.index)
+                if attempt(self.sheet, twin) == attempt(self.sheet, ref):
+                    found.setdefault(twin, []).append(ref)
         return found

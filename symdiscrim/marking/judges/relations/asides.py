@@ -45,7 +45,8 @@ def judge(
     ):
         return supposition(margin.line)
     is_bound = margin.is_simple and margin.variables.isdisjoint(symbols_in(margin.right))
-    is_ray = bool(rules) and is_partial and (is_particular(margin.right) or not favour.is_explicit)
+    is_end = is_particular(margin.right) or statement.joint == ","  # as in x₁ ≥ a, x₁ ≤ b
+    is_ray = bool(rules) and is_partial and (is_end or not favour.is_explicit)
     if not (key.has_problem and is_bound and (is_ray or margin.unknown)) or refs_in(margin.right):
         return None
     if key.has_number(margin.right, margin.loose(margin.right)):

@@ -16,6 +16,7 @@ from symdiscrim.marking.judges.relations.margins import Margin
 from symdiscrim.marking.key.cells import exact, guarded, refs_in, valued
 from symdiscrim.marking.key.targets import Target, solutions, targets
 from symdiscrim.marking.links import explanation
+from symdiscrim.marking.numerics.agreement import fit
 from symdiscrim.marking.numerics.crossings import Likeness, compare, compare_counts
 from symdiscrim.marking.script import Statement, cues
 from symdiscrim.marking.verdicts import Entry, Verdict, note, to_digits, unchecked
@@ -64,7 +65,7 @@ class Claim:
         for margin, target, outlook, is_thorough in self._attempts():
             if found := self.likeness(margin, margin.form, target, outlook, is_thorough):
                 return self._held(margin, target, outlook, found)
-        return self._at_a_solution() or self._from_earlier()
+        return self._at_a_solution() or self._from_earlier() or self._rearranged()
 
     def _attempts(self) -> Iterator[tuple[Margin, Target, Outlook, bool]]:
         ledger = self.desk.ledger
@@ -189,6 +190,27 @@ class Claim:
                     margin.line, verdict, (note("as-before"),) * (not verdict.is_right), refs
                 )
         return None
+
+    def _rearranged(self) -> Entry | None:
+        """What is joined by ⇔ to a right inequality need only be equivalent to it."""
+        margin, last = self.margins[0], self.adjacent
+        if self.statement.joint != "⇔" or last is None or not last.verdict.is_right:
+            return None
+        if margin.is_equation or last.is_equation:
+            return None
+        found = self._put_in(margin, last) or self._restates(margin, last)
+        if found is None or found.sign <= 0:
+            return None
+        verdict = to_digits(last.verdict, found.is_rounded)
+        self.note(margin, verdict, last.favours)
+        return Entry(margin.line, verdict, (), ())
+
+    def _put_in(self, margin: Margin, earlier: Condition) -> Likeness | None:
+        """The same margin, with the formulas that the densities have on one span."""
+        s = self.desk.ledger.own().sheet
+        written, wanted = valued(margin.form, s), valued(earlier.margin, s)
+        is_same = written and wanted and fit(self.desk.key.samples, written, [wanted])
+        return Likeness(1, False) if is_same else None
 
     def _restates(self, margin: Margin, earlier: Condition) -> Likeness | None:
         if margin.variables != earlier.variables:

@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 
 from symdiscrim.core.errors import Undefined
-from symdiscrim.core.forms import Form, Num, Value, has_head, lift, log, op, walk
+from symdiscrim.core.forms import EULER, Form, Num, Value, has_head, lift, log, op, walk
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.key.cells import guarded, refs_in, valued
@@ -94,8 +94,8 @@ def _by_logarithms(
         [valued(form, desk.key.sheet) or form for form in forms],
         desk.key.samples.generic[0],
     )
-    is_exponential = any(has_head(node, "exp") for value in values for node in walk(value))
-    is_exponential |= any(value.has(sp.exp) for value in values_in(values))
+    is_exponential = any(has_head(n, "exp") or n == EULER for value in values for n in walk(value))
+    is_exponential |= any(value.has(sp.exp, sp.E) for value in values_in(values))
     is_exponential |= any(ref.quantity is density for ref in refs_in(*forms))
     points = [point, *[stretch[0] for stretch in desk.key.samples.stretches]]
     are_positive = any(
