@@ -97,7 +97,7 @@ def _by_region(s: Sheet, i: int) -> Decision:
     possible = [k for k in s.classes if s[density_at(i, k)] != 0]
     best = [k for k in possible if any(k in side for side in sides)] or possible
     if len(possible) > 1 and len(values_at(facts, s[cells()], place)) > 1:
-        best = list(by_ratio(s, s[likelihood_ratio(i)])) or best
+        best = [int(k) for k in by_ratio(s, s[likelihood_ratio(i)])] or best
     labels = tuple(s.problem.labels[k] for k in best)
     return labels if len(labels) > 1 else labels[0]
 

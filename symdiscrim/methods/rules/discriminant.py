@@ -95,8 +95,8 @@ def _keeping_level(s: Sheet, function: Form) -> Form:
     """A level in decimals gets more digits, or adding a large constant would round it away."""
     if not (is_calibrated(s) and s[shift()].is_Float):
         return function
-    longer = Value(sp.Float(s[shift()], LEVEL_DIGITS))
-    return op("shorthand", function, rewrite(function, {shift(): longer}.get))
+    longer: dict[Form, Form] = {shift(): Value(sp.Float(s[shift()], LEVEL_DIGITS))}
+    return op("shorthand", function, rewrite(function, longer.get))
 
 
 def _has_distances(s: Sheet) -> bool:
