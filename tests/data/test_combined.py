@@ -120,3 +120,14 @@ def test_the_end_of_a_support_is_no_tie_under_a_level(first, second, point, deci
     solution = symdiscrim.solve(problem, points=[point])
     assert solution.answers["decisions"] == [decision]
     assert solution.simulation.agrees
+
+
+def test_the_check_follows_a_boundary_of_exponentials_to_large_means():
+    far = 10**9
+    described = {
+        "A": {"mean": [far, far], "covariance": [[1, 0], [0, 1]], "cost_if_assigned": {"B": 6}},
+        "B": {"mean": [far + 2, far], "covariance": [[2, 1], [1, 3]]},
+        "C": {"mean": [far, far + 1], "covariance": [[3, 0], [0, 1]], "cost_if_assigned": {"A": 4}},
+    }
+    report = symdiscrim.solve({"classes": described}, ask=["boundaries"]).simulation
+    assert report.agrees and not report.unchecked

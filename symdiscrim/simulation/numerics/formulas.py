@@ -77,6 +77,9 @@ class Coordinates:
 
     def formula(self, expression: sp.Basic) -> Formula:
         """Quadratics are moved to the origin in many digits, so that no offset cancels."""
+        has_exponents = isinstance(expression, sp.Add | sp.Mul | sp.exp) and expression.has(sp.exp)
+        if has_exponents and any(self.origin) and not expression.is_number:
+            return _applied(_operation(expression), map(self.formula, expression.args))
         try:
             with localcontext(Context(DIGITS)):
                 return _quadratic(self._terms(expression), len(self.origin))
