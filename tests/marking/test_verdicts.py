@@ -337,6 +337,7 @@ SCRIPTS = {
         We must decide whether x_01 belongs to B.
         判断该样品是否属于 B。
         Пусть x ∈ B.
+        未判归任一总体的即被拒判。
         Points with a negative score are assigned to B.
         By distance alone, x_01 goes to B.          # unchecked
         The condition f(x_01) < 0 fails.            # unchecked

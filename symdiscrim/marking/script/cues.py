@@ -87,7 +87,7 @@ GENERALISES = _any(
     r"\b(each|all|any|chance|probability|errors?|misclass\w+|members?|rule|region|side)\b",
     r"\b(above|below|rows?|true|of)\b|n't|∞",
     "なら|とき|場合|れば|以外|ない|確率|領域|誤|規則",
-    "若|如果|当|时|否则|不|概率|区域|误|错|规则|最[近大小]的",
+    "若|如果|当|时|否则|不|未判|任[一何]|概率|区域|误|错|规则|最[近大小]的",
     r"\b(если|когда|при|иначе|где|не|вероятност\w+|област\w+|ошиб\w+|правил\w+|всег?д?а?)\b",
 )
 WONDERS = _any(
