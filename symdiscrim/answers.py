@@ -8,11 +8,11 @@ from typing import Any
 import sympy as sp
 from mpmath.libmp import prec_to_dps
 
-from symdiscrim.core.derivation import shown
+from symdiscrim.core.algebra.matrices import Matrix, as_matrix, is_rational
+from symdiscrim.core.algebra.symbols import Quantile
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.matrices import Matrix, as_matrix, is_rational
 from symdiscrim.core.sheet import Ref, Sheet, nested
-from symdiscrim.core.symbols import Quantile
+from symdiscrim.core.writing.derivation import shown
 from symdiscrim.documents.formulas.latex import latex
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.plan import read_answer

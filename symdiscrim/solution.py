@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from symdiscrim.answers import Answers
-from symdiscrim.core.derivation import Depth, Derivation
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
-from symdiscrim.core.steps import Document, say
+from symdiscrim.core.writing.derivation import Depth, Derivation
+from symdiscrim.core.writing.steps import Document, say
 from symdiscrim.documents import Options, Published, phrase
 from symdiscrim.methods.figures import figures
 from symdiscrim.methods.plan import asked, derive, open_sheet

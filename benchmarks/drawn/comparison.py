@@ -7,7 +7,7 @@ import numpy as np
 import sympy as sp
 
 from symdiscrim.core.evaluation import evaluate
-from symdiscrim.core.steps import Say, Table
+from symdiscrim.core.writing.steps import Say, Table
 
 from .oracle import Singular, Undecided, definitions, error_by_rays, is_known
 

@@ -20,7 +20,7 @@ def simulate(problem: Path, samples: int, seed: int, as_json: bool, **settings: 
     from dataclasses import replace
 
     import symdiscrim
-    from symdiscrim.core.steps import Document
+    from symdiscrim.core.writing.steps import Document
     from symdiscrim.documents import render
 
     solution = symdiscrim.solve(problem, simulate=False, **options.given(settings))

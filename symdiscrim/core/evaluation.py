@@ -6,13 +6,13 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core import matrices
+from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.exact import logarithm, square_root, tidy
+from symdiscrim.core.algebra.matrices import Matrix, as_matrix, squeeze
+from symdiscrim.core.algebra.symbols import Phi, Quantile
+from symdiscrim.core.algebra.terms import over, plus
 from symdiscrim.core.errors import Undefined
-from symdiscrim.core.exact import logarithm, square_root, tidy
 from symdiscrim.core.forms import EULER, INFINITY, PI, QUANTILE, Form, Head, Num, Op, Value
-from symdiscrim.core.matrices import Matrix, as_matrix, squeeze
-from symdiscrim.core.symbols import Phi, Quantile
-from symdiscrim.core.terms import over, plus
 
 Lookup = Callable[[Form], Any]
 Operation = Any  # takes the values of its arguments

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Literal
 
 import sympy as sp
 
-from symdiscrim.core.matrices import Matrix
-from symdiscrim.core.signs import Assumptions
-from symdiscrim.core.steps import Say
+from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.algebra.signs import Assumptions
+from symdiscrim.core.writing.steps import Say
 
 if TYPE_CHECKING:
-    from symdiscrim.core.rows import Rows
+    from symdiscrim.core.algebra.rows import Rows
 
 Rule = Literal["bayes", "distance", "fisher", "pairwise", "minimax", "neyman-pearson"]
 Family = Literal[

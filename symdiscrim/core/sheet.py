@@ -14,14 +14,14 @@ from typing import Any, Final, Literal
 
 import sympy as sp
 
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.matrices import Matrix, as_matrix, entrywise, is_rational, squeeze
 from symdiscrim.core.errors import InputError, Undefined
 from symdiscrim.core.evaluation import CONSTANTS, evaluate
-from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import UNWRITTEN, Form, node
-from symdiscrim.core.matrices import Matrix, as_matrix, entrywise, is_rational, squeeze
-from symdiscrim.core.numerals import Style
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.progress import tracked
+from symdiscrim.core.writing.numerals import Style
 
 # (sheet, *index) -> a Form to evaluate, or the value itself where no formula gives it.
 Rule = Callable[..., Any]

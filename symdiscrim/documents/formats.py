@@ -7,7 +7,7 @@ from types import ModuleType
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.files import write_whole
-from symdiscrim.core.steps import Document, Inline
+from symdiscrim.core.writing.steps import Document, Inline
 from symdiscrim.documents.options import DEFAULTS, Options
 
 _WRITERS = {  # imported when first used

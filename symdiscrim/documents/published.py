@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from symdiscrim.core.steps import Document
+from symdiscrim.core.writing.steps import Document
 from symdiscrim.documents.formats import render, save
 from symdiscrim.documents.options import DEFAULTS, Options
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from symdiscrim.core.steps import Document
+from symdiscrim.core.writing.steps import Document
 from symdiscrim.documents import Options, render
 
 Draft = str | bytes | Document

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from symdiscrim.core.derivation import Derivation, symbol
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Chain
 from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref
+from symdiscrim.core.writing.derivation import Derivation, symbol
 from symdiscrim.reading.values.typed import nearest
 
 HALF = Fraction(1, 2)

@@ -10,7 +10,7 @@ from typing import Any
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.progress import tracked
-from symdiscrim.core.steps import Document, say
+from symdiscrim.core.writing.steps import Document, say
 from symdiscrim.documents import Options, phrase, render
 from symdiscrim.exams import folder, workers
 from symdiscrim.exams.drafts import Draft, draft, finished, portable

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from symdiscrim.core.matrices import Matrix, is_rational
+from symdiscrim.core.algebra.matrices import Matrix, is_rational
+from symdiscrim.core.algebra.symbols import Phi
 from symdiscrim.core.sheet import POINT, Quantity, Ref, Sheet
-from symdiscrim.core.symbols import Phi
 from symdiscrim.exams.components import Components, alike, components
 from symdiscrim.marking.key.cells import attempt, guarded
 from symdiscrim.methods.rules.discriminant import discriminant

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from flint import ctx
 
+from symdiscrim.core.algebra.matrices import Matrix, as_matrix
 from symdiscrim.core.forms import Name, op
-from symdiscrim.core.matrices import Matrix, as_matrix
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.sums import indexed, instances
 from symdiscrim.marking.judges import decisions, labels, tables

@@ -7,7 +7,7 @@ from typing import Any
 
 from symdiscrim.core.forms import Form, children, has_head, walk
 from symdiscrim.core.sheet import Quantity, Ref
-from symdiscrim.core.steps import Document, Inline, Part, Say, Step, Table
+from symdiscrim.core.writing.steps import Document, Inline, Part, Say, Step, Table
 from symdiscrim.documents import Options, Published, phrase
 from symdiscrim.marking.key.answer_key import Key
 from symdiscrim.marking.key.cells import guarded

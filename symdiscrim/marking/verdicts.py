@@ -7,7 +7,7 @@ from itertools import islice
 
 from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Ref
-from symdiscrim.core.steps import Inline, Say
+from symdiscrim.core.writing.steps import Inline, Say
 
 MOST_SAID = 12  # sentences beside one line
 

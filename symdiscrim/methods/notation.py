@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import vector
+from symdiscrim.core.algebra.symbols import name_of, variable, variables
 from symdiscrim.core.forms import Form, Name, Value, op
-from symdiscrim.core.matrices import vector
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.symbols import name_of, variable, variables
 
 X = Name("x")
 

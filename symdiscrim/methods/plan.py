@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from symdiscrim.core.derivation import Depth, Derivation
 from symdiscrim.core.errors import InputError, Unavailable
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import POINT, Quantity, Ref, Sheet, nested
-from symdiscrim.core.steps import say
-from symdiscrim.core.topics import topics_for
+from symdiscrim.core.writing.derivation import Depth, Derivation
+from symdiscrim.core.writing.steps import say
+from symdiscrim.core.writing.topics import topics_for
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.expected import expected_answers
 from symdiscrim.methods.moments.scatter import model_covariance

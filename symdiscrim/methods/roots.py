@@ -6,10 +6,10 @@ from typing import Any
 import flint
 import sympy as sp
 
-from symdiscrim.core.exact import square_root
+from symdiscrim.core.algebra.exact import square_root
+from symdiscrim.core.algebra.terms import over, rational, terms_of
 from symdiscrim.core.forms import Value
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.terms import over, rational, terms_of
 from symdiscrim.methods.kinds import require
 
 UNDECIDED = "the roots depend on the symbols", "Give numbers, or narrow them with `assume`."

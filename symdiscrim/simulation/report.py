@@ -9,11 +9,11 @@ from typing import Any, Literal
 
 import sympy as sp
 
-from symdiscrim.core.display import show
+from symdiscrim.core.algebra.symbols import name_of
 from symdiscrim.core.forms import Form, Name, relate
-from symdiscrim.core.numerals import Style, rounded
-from symdiscrim.core.steps import Inline, Part, Say, Step, Table, say
-from symdiscrim.core.symbols import name_of
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.numerals import Style, rounded
+from symdiscrim.core.writing.steps import Inline, Part, Say, Step, Table, say
 
 Method = Literal[
     "compared",  # the number of points that a printed rule assigns otherwise than the densities

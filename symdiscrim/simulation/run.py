@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from symdiscrim.core.algebra.sampling import Point
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
-from symdiscrim.core.sampling import Point
 from symdiscrim.simulation.classes import rules
 from symdiscrim.simulation.classes.model import Model
 from symdiscrim.simulation.numerics.floats import Setting, Uncheckable

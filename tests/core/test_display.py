@@ -2,12 +2,12 @@ import pytest
 import sympy as sp
 from sympy import Rational as R
 
-from symdiscrim.core.display import show
+from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.algebra.signs import Assumptions
+from symdiscrim.core.algebra.symbols import Phi, parameter, variables
 from symdiscrim.core.forms import is_rounded
-from symdiscrim.core.matrices import Matrix
-from symdiscrim.core.numerals import Style, rounded
-from symdiscrim.core.signs import Assumptions
-from symdiscrim.core.symbols import Phi, parameter, variables
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.numerals import Style, rounded
 from symdiscrim.documents.formulas.latex import latex
 
 x1, x2 = variables(2)

@@ -4,16 +4,16 @@ import pytest
 import sympy as sp
 from sympy import Rational as R
 
-from symdiscrim.core import matrices, terms
+from symdiscrim.core.algebra import matrices, terms
+from symdiscrim.core.algebra.exact import expand, square_root, tidy
+from symdiscrim.core.algebra.factoring import factored
+from symdiscrim.core.algebra.matrices import Matrix, inverse, null_space, primitive
+from symdiscrim.core.algebra.rows import Rows
+from symdiscrim.core.algebra.signs import Assumptions
+from symdiscrim.core.algebra.symbols import Phi, parameter, variable
 from symdiscrim.core.errors import InputError, Undefined
 from symdiscrim.core.evaluation import evaluate
-from symdiscrim.core.exact import expand, square_root, tidy
-from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Value, lift, log, sqrt
-from symdiscrim.core.matrices import Matrix, inverse, null_space, primitive
-from symdiscrim.core.rows import Rows
-from symdiscrim.core.signs import Assumptions
-from symdiscrim.core.symbols import Phi, parameter, variable
 
 a, b, p, q, rho, sigma = map(parameter, ["a", "b", "p", "q", "rho", "sigma"])
 x = variable("x")

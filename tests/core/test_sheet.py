@@ -1,6 +1,6 @@
 from sympy import Rational as R
 
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.methods.moments.inverses import determinant, precision
 from symdiscrim.methods.moments.scatter import covariance
 from symdiscrim.methods.plan import open_sheet

@@ -3,7 +3,7 @@
 import sympy as sp
 
 import symdiscrim
-from symdiscrim.core.symbols import Phi, Quantile
+from symdiscrim.core.algebra.symbols import Phi, Quantile
 
 
 def named(distribution, **keys):

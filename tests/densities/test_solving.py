@@ -3,7 +3,7 @@
 import pytest
 import sympy as sp
 
-from symdiscrim.core.signs import Assumptions
+from symdiscrim.core.algebra.signs import Assumptions
 from symdiscrim.methods.univariate.integrals import antiderivative, integral
 from symdiscrim.methods.univariate.isolation import isolated
 from symdiscrim.methods.univariate.terms import x

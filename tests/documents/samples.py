@@ -22,7 +22,7 @@ from symdiscrim.core.forms import (
     relate,
     sqrt,
 )
-from symdiscrim.core.steps import Document, Part, Step, Table
+from symdiscrim.core.writing.steps import Document, Part, Step, Table
 
 x, k, n, i = map(Name, "xkni")
 x1, x2 = Name("x", "1"), Name("x", "2")

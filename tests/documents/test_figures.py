@@ -8,8 +8,8 @@ from statistics import NormalDist
 import pytest
 
 import symdiscrim
-from symdiscrim.core.plots import Area, Curve, Dots, Ellipse, Scale
-from symdiscrim.core.steps import Figure
+from symdiscrim.core.writing.plots import Area, Curve, Dots, Ellipse, Scale
+from symdiscrim.core.writing.steps import Figure
 from symdiscrim.documents import phrase
 from symdiscrim.documents.pictures import shapes
 from symdiscrim.documents.pictures.canvas import ticks

@@ -3,7 +3,7 @@
 import pytest
 
 from symdiscrim.core.forms import Name, lift, op
-from symdiscrim.core.steps import Table, say
+from symdiscrim.core.writing.steps import Table, say
 from symdiscrim.documents import Options, phrase, render
 from symdiscrim.documents.text.console import columns
 from tests.documents.samples import (

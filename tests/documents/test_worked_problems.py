@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import symdiscrim
-from symdiscrim.core.steps import Figure
+from symdiscrim.core.writing.steps import Figure
 from symdiscrim.documents import LANGUAGES, Options, save
 from tests.documents import programs
 

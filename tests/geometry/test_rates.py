@@ -6,7 +6,7 @@ import pytest
 import sympy as sp
 from scipy import integrate, special
 
-from symdiscrim.core.symbols import Phi
+from symdiscrim.core.algebra.symbols import Phi
 from symdiscrim.methods.rates.chances import assignment
 from symdiscrim.methods.rates.inversion import PRECISE, Law
 from tests.geometry.problems import EYE, close, random_classes, solved

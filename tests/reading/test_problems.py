@@ -9,9 +9,9 @@ import pytest
 import sympy as sp
 from sympy import Rational as Q
 
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.algebra.symbols import parameter, variable
 from symdiscrim.core.problem import Distribution, Piece
-from symdiscrim.core.symbols import parameter, variable
 from symdiscrim.reading.problem_file import read_problem
 
 x = variable("x")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from symdiscrim.core.symbols import Phi
+from symdiscrim.core.algebra.symbols import Phi
 from symdiscrim.simulation.numerics.floats import Uncheckable
 from symdiscrim.simulation.numerics.formulas import Coordinates
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.algebra.signs import Assumptions
+from symdiscrim.core.algebra.symbols import Phi, parameter
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.problem import Group, Problem
-from symdiscrim.core.signs import Assumptions
-from symdiscrim.core.steps import Document
-from symdiscrim.core.symbols import Phi, parameter
+from symdiscrim.core.writing.steps import Document
 from symdiscrim.documents import Options, render
 from symdiscrim.simulation import check, errors_by_cut, sampling
 
@@ -119,7 +119,7 @@ def test_symbols_are_tried_at_several_values():
 
 
 def test_no_check_is_not_agreement(monkeypatch):
-    monkeypatch.setattr("symdiscrim.core.signs.MOST_DRAWS", 20)
+    monkeypatch.setattr("symdiscrim.core.algebra.signs.MOST_DRAWS", 20)
     for report in (
         check(pair(), {"unheard_of": sp.S.One}),
         check(symbolic_prior(lambda p: -(p**2)), {"error": sp.S.Half}),

@@ -6,9 +6,9 @@ import sympy as sp
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import symdiscrim
+from symdiscrim.core.algebra.matrices import as_matrix
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import lift
-from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import QUANTITIES
 
 SEEDS = range(12)

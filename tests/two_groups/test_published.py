@@ -7,7 +7,7 @@ import sympy as sp
 from sympy import Rational as R
 
 import symdiscrim
-from symdiscrim.core.symbols import Phi
+from symdiscrim.core.algebra.symbols import Phi
 
 WORKED = Path(__file__).parents[2] / "worked_problems"
 x1, x2, k, p, rho, mu, delta, sigma = sp.symbols("x1 x2 k p rho mu delta sigma")

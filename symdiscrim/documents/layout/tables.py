@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import ceil
 
 from symdiscrim.core.forms import DOTS, Form, Num, Op, Text
-from symdiscrim.core.steps import Inline, Table
+from symdiscrim.core.writing.steps import Inline, Table
 
 MOST_ROWS_KEPT_TOGETHER = 13
 _ARITHMETIC = {"neg", "frac", "box"}

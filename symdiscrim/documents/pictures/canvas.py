@@ -7,9 +7,9 @@ from dataclasses import replace
 from decimal import Decimal
 from math import ceil, floor, log10
 
-from symdiscrim.core.numerals import signed
-from symdiscrim.core.plots import Area, Curve, Dots, Ellipse, Line, Note, Plot, Point, Scale
-from symdiscrim.core.steps import Inline
+from symdiscrim.core.writing.numerals import signed
+from symdiscrim.core.writing.plots import Area, Curve, Dots, Ellipse, Line, Note, Plot, Point, Scale
+from symdiscrim.core.writing.steps import Inline
 from symdiscrim.documents.pictures import shapes
 from symdiscrim.documents.pictures.shapes import FONT_SIZE, GREY, Label, Pen, Picture, Shape
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from math import cos, pi, sin
 from typing import Literal
 
-from symdiscrim.core.plots import Line, Point
-from symdiscrim.core.steps import Inline
+from symdiscrim.core.writing.plots import Line, Point
+from symdiscrim.core.writing.steps import Inline
 
 Colour = tuple[int, int, int]
 BLACK, GREY, WHITE = (0, 0, 0), (90, 90, 90), (255, 255, 255)

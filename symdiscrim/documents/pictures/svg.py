@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from html import escape
 
-from symdiscrim.core.plots import Line
-from symdiscrim.core.steps import Inline
+from symdiscrim.core.writing.plots import Line
+from symdiscrim.core.writing.steps import Inline
 from symdiscrim.documents.pictures.shapes import FONT_SIZE, Colour, Label, Picture, Shape
 
 _ANCHORS = {"left": "start", "right": "end", "centre": "middle", "up": "middle"}

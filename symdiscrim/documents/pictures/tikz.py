@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from symdiscrim.core.plots import Line
-from symdiscrim.core.steps import Inline
+from symdiscrim.core.writing.plots import Line
+from symdiscrim.core.writing.steps import Inline
 from symdiscrim.documents.pictures.shapes import BLACK, Colour, Picture, Shape
 
 _ANCHORS = {"left": "[right]", "right": "[left]", "centre": "", "up": "[rotate=90]"}

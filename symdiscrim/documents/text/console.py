@@ -3,7 +3,7 @@
 import unicodedata
 from functools import lru_cache
 
-from symdiscrim.core.symbols import GREEK
+from symdiscrim.core.algebra.symbols import GREEK
 
 _SPELLED = (
     "−- ·* ×* ±+/- ≈~= ≤<= ≥>= ≠!= ⇔<=> ⇒=> →-> ∝prop ′' ∞oo ⋯... ⋮: ⋱... ∂d ∑sum ∫int √sqrt ⎛[ ⎜[ "

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from symdiscrim.core.symbols import GREEK
+from symdiscrim.core.algebra.symbols import GREEK
 
 _LOOKALIKES = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 _NAMED = (

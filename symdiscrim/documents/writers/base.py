@@ -10,7 +10,7 @@ from string import Formatter
 from typing import ClassVar
 
 from symdiscrim.core.forms import Form, Name, Text, children, has_head, holding, rewrite, walk
-from symdiscrim.core.steps import Display, Document, Figure, Inline, Say, Table, say
+from symdiscrim.core.writing.steps import Display, Document, Figure, Inline, Say, Table, say
 from symdiscrim.documents.layout import widths
 from symdiscrim.documents.layout.breaking import NARROWEST_PIECE, Breaker, Equation
 from symdiscrim.documents.layout.spelling import in_line

@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path
 
 from symdiscrim.core.forms import Form
-from symdiscrim.core.steps import Document, Inline, Say, Table
+from symdiscrim.core.writing.steps import Document, Inline, Say, Table
 from symdiscrim.documents.formats import phrase
 from symdiscrim.documents.formulas.latex import WebMath
 from symdiscrim.documents.formulas.mathml import MathML

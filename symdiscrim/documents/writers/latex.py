@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from symdiscrim.core.forms import Form
-from symdiscrim.core.steps import Document, Inline, Say
+from symdiscrim.core.writing.steps import Document, Inline, Say
 from symdiscrim.documents.formulas.latex import LatexMath
 from symdiscrim.documents.layout import tables
 from symdiscrim.documents.layout.breaking import Equation

@@ -7,7 +7,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 
 from symdiscrim.core.forms import Form
-from symdiscrim.core.steps import Document, Inline, Say
+from symdiscrim.core.writing.steps import Document, Inline, Say
 from symdiscrim.documents.formats import phrase
 from symdiscrim.documents.formulas.latex import WebMath
 from symdiscrim.documents.layout import tables

@@ -10,7 +10,7 @@ from typing import Any
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Form
-from symdiscrim.core.steps import Document, Inline, Say
+from symdiscrim.core.writing.steps import Document, Inline, Say
 from symdiscrim.documents.formats import extra
 from symdiscrim.documents.formulas.typst import TypstMath
 from symdiscrim.documents.layout import tables

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from symdiscrim.core.forms import Form
-from symdiscrim.core.steps import Document, Inline, Say
+from symdiscrim.core.writing.steps import Document, Inline, Say
 from symdiscrim.documents.formulas.plain import DisplayedMath, PlainMath, rows_of
 from symdiscrim.documents.layout import tables
 from symdiscrim.documents.layout.breaking import Breaker, Equation

@@ -10,7 +10,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from symdiscrim.core.forms import Form, walk
-from symdiscrim.core.steps import Document, Inline, Say
+from symdiscrim.core.writing.steps import Document, Inline, Say
 from symdiscrim.documents.formats import extra, phrase
 from symdiscrim.documents.formulas.omml import OfficeMath
 from symdiscrim.documents.layout import tables

@@ -13,7 +13,7 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.core.files import write_whole
 from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import QUANTITIES
-from symdiscrim.core.steps import say
+from symdiscrim.core.writing.steps import say
 from symdiscrim.documents import phrase
 from symdiscrim.exams import workers
 from symdiscrim.exams.drafts import Draft, finished

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.sheet import Quantity, Ref
-from symdiscrim.core.steps import Document, Inline, Part, Step, Table, say
+from symdiscrim.core.writing.steps import Document, Inline, Part, Step, Table, say
 from symdiscrim.documents import Options, phrase
 from symdiscrim.exams.drafts import Draft, draft
 from symdiscrim.exams.folder import Exam

@@ -7,14 +7,14 @@ from typing import Any
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import boxed, shown, symbol
-from symdiscrim.core.display import show
-from symdiscrim.core.exact import tidy
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.algebra.symbols import Phi, Variable
 from symdiscrim.core.forms import Form, relate
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
-from symdiscrim.core.steps import Inline, say
-from symdiscrim.core.symbols import Phi, Variable
+from symdiscrim.core.writing.derivation import boxed, shown, symbol
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.steps import Inline, say
 from symdiscrim.exams.components import components, terms
 from symdiscrim.exams.wrong_answers import Outcome
 from symdiscrim.methods.rules.decisions import decision

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import count
 from xml.sax.saxutils import escape
 
-from symdiscrim.core.steps import Document, Inline, Part, Step, say
+from symdiscrim.core.writing.steps import Document, Inline, Part, Step, say
 from symdiscrim.documents import Options, phrase, render
 from symdiscrim.exams.output.gaps import ChoiceGap, NumberGap, blanks
 from symdiscrim.exams.output.papers import Question, givens

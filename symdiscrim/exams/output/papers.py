@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from symdiscrim.core.derivation import shown, symbol
+from symdiscrim.core.algebra.symbols import Phi, Quantile
 from symdiscrim.core.forms import Form, Name, Num, relate
-from symdiscrim.core.numerals import rounded
 from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref, Sheet
-from symdiscrim.core.steps import Document, Inline, Part, Step, Table, say
-from symdiscrim.core.symbols import Phi, Quantile
+from symdiscrim.core.writing.derivation import shown, symbol
+from symdiscrim.core.writing.numerals import rounded
+from symdiscrim.core.writing.steps import Document, Inline, Part, Step, Table, say
 from symdiscrim.exams.output.tables import DataFile
 from symdiscrim.exams.scheme import Item, plain, total, worked_cells
 from symdiscrim.exams.variants.variant import Variant

@@ -9,10 +9,10 @@ from typing import Any
 import sympy as sp
 
 from symdiscrim.answers import exact_text
-from symdiscrim.core.matrices import Matrix
-from symdiscrim.core.numerals import terminating
+from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.problem import Group, Problem
-from symdiscrim.core.rows import Rows
+from symdiscrim.core.writing.numerals import terminating
 from symdiscrim.exams.settings import SHARED
 
 KEPT = (

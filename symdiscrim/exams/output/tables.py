@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symdiscrim.answers import exact_text
-from symdiscrim.core.derivation import MOST_TABLE_ROWS
-from symdiscrim.core.numerals import terminating
+from symdiscrim.core.algebra.rows import Rows
+from symdiscrim.core.algebra.symbols import variables
 from symdiscrim.core.problem import Problem
-from symdiscrim.core.rows import Rows
-from symdiscrim.core.symbols import variables
+from symdiscrim.core.writing.derivation import MOST_TABLE_ROWS
+from symdiscrim.core.writing.numerals import terminating
 from symdiscrim.documents import Options
 from symdiscrim.exams.folder import Exam
 from symdiscrim.exams.output.spreadsheet import Number, spreadsheet

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import sympy as sp
 
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.problem import Problem
-from symdiscrim.core.rows import Rows
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.exams.components import Components, alike, components
 from symdiscrim.exams.settings import Settings, givens

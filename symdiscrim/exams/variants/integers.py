@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from flint import fmpz_mat
 
-from symdiscrim.core.exact import content
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.algebra.exact import content
+from symdiscrim.core.algebra.matrices import Matrix
 
 Vector = list[int]
 Drawn = TypeVar("Drawn")

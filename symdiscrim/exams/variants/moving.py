@@ -5,12 +5,12 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.exact import tidy
-from symdiscrim.core.factoring import factored
-from symdiscrim.core.matrices import Matrix, vector
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.factoring import factored
+from symdiscrim.core.algebra.matrices import Matrix, vector
+from symdiscrim.core.algebra.rows import Rows
+from symdiscrim.core.algebra.symbols import variables
 from symdiscrim.core.problem import Distribution, Group, Piece, Problem
-from symdiscrim.core.rows import Rows
-from symdiscrim.core.symbols import variables
 from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.dice import Dice
 from symdiscrim.exams.variants.places import as_rows

@@ -8,9 +8,9 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
-from symdiscrim.core.matrices import Matrix, vector
+from symdiscrim.core.algebra.matrices import Matrix, vector
+from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.problem import Group, Problem
-from symdiscrim.core.rows import Rows
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.dice import Dice, unit

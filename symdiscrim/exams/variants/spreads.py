@@ -6,9 +6,9 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.problem import Group, Problem
-from symdiscrim.core.rows import Rows
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.dice import Dice

@@ -5,12 +5,12 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.display import show
+from symdiscrim.core.algebra.matrices import Matrix, as_matrix
+from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.matrices import Matrix, as_matrix
-from symdiscrim.core.numerals import Style
 from symdiscrim.core.problem import Distribution, Piece, Problem
-from symdiscrim.core.rows import Rows
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.numerals import Style
 from symdiscrim.documents import Options, phrase
 from symdiscrim.exams.settings import Settings, givens, named
 

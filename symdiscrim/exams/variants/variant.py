@@ -7,8 +7,8 @@ from typing import Any
 
 from symdiscrim import simulation
 from symdiscrim.answers import Answers
-from symdiscrim.core.derivation import Derivation
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
+from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.exams.variants import fairness
 from symdiscrim.exams.wrong_answers import Outcome, graded_cells
 from symdiscrim.methods.plan import derive

@@ -5,9 +5,9 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.symbols import Quantile
 from symdiscrim.core.forms import Form, Name, Op
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.symbols import Quantile
 from symdiscrim.marking.key.cells import cell
 from symdiscrim.marking.script import LIMIT
 from symdiscrim.methods.rules.densities import density, law

@@ -7,10 +7,10 @@ from itertools import chain, islice, product
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import as_matrix
+from symdiscrim.core.algebra.symbols import Quantile, Variable, variable
 from symdiscrim.core.forms import Form, Name, Op, Text, Value, children, has_head, op, rewrite, walk
-from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import POINT, Ref
-from symdiscrim.core.symbols import Quantile, Variable, variable
 from symdiscrim.marking.author.calculus import FUNCTIONS, OPERATORS, worked
 from symdiscrim.marking.author.places import Places
 from symdiscrim.marking.author.sums import expansions

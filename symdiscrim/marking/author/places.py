@@ -7,10 +7,10 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import as_matrix
+from symdiscrim.core.algebra.symbols import Variable
 from symdiscrim.core.forms import Form, Name, Value, children, has_head
-from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.symbols import Variable
 from symdiscrim.marking.key.answer_key import Key
 from symdiscrim.marking.key.cells import attempt, cell, valued
 from symdiscrim.marking.key.lexicon import Meaning

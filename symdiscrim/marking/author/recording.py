@@ -5,8 +5,8 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix, as_matrix
 from symdiscrim.core.forms import Form, Value
-from symdiscrim.core.matrices import Matrix, as_matrix
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.ledger import Values

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 
+from symdiscrim.core.algebra.matrices import as_matrix
 from symdiscrim.core.forms import Form
-from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet
-from symdiscrim.core.steps import Inline, Say
+from symdiscrim.core.writing.steps import Inline, Say
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.ledger import Outlook
 from symdiscrim.marking.judges.favour import options_in

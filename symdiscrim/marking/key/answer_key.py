@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import as_matrix
 from symdiscrim.core.forms import Form, Num, Value, children, walk
-from symdiscrim.core.matrices import as_matrix
-from symdiscrim.core.numerals import terminating
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Ref, Rule, Sheet
+from symdiscrim.core.writing.numerals import terminating
 from symdiscrim.marking.key.cells import attempt, guarded, is_registered, lineage
 from symdiscrim.marking.key.lexicon import Lexicon
 from symdiscrim.marking.key.model_tables import DEPTHS, Column, columns

@@ -12,12 +12,12 @@ from typing import Any, Literal
 
 import sympy as sp
 
-from symdiscrim.core.derivation import symbol
+from symdiscrim.core.algebra.matrices import squeeze, vector
+from symdiscrim.core.algebra.symbols import name_of
 from symdiscrim.core.evaluation import CONSTANTS
 from symdiscrim.core.forms import Form, Name, Value, children, has_head, op
-from symdiscrim.core.matrices import squeeze, vector
 from symdiscrim.core.sheet import CLASS, PAIR, POINT, QUANTITIES, Axis, Quantity, Ref, Sheet
-from symdiscrim.core.symbols import name_of
+from symdiscrim.core.writing.derivation import symbol
 from symdiscrim.marking.key.cells import attempt, cell, guarded, refs_in
 from symdiscrim.marking.key.names import PHRASES, SENSES, Sense
 from symdiscrim.marking.key.spelling import Labels, Spelling, spellings

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symdiscrim.core.derivation import Depth
 from symdiscrim.core.forms import DOTS, Form, Text, lift, op
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
-from symdiscrim.core.steps import Inline, Table
+from symdiscrim.core.writing.derivation import Depth
+from symdiscrim.core.writing.steps import Inline, Table
 from symdiscrim.methods.plan import derive
 from symdiscrim.methods.rules.scores import score, score_constant, score_slope
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
+from symdiscrim.core.algebra.symbols import Variable
 from symdiscrim.core.forms import Form, Value, op
 from symdiscrim.core.sheet import QUANTITIES, Ref, Sheet
-from symdiscrim.core.symbols import Variable
 from symdiscrim.marking.key.answer_key import Key
 from symdiscrim.marking.key.cells import attempt, guarded, refs_in
 from symdiscrim.marking.key.variants import variant

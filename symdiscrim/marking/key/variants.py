@@ -8,8 +8,8 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.forms import HALF, Form, add, exp, log, sqrt
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, POINT, QUANTITIES, Axis, Kind, Quantity, Ref, Rule, Sheet
 from symdiscrim.methods.canonical.axes import eigenvalue
 from symdiscrim.methods.fisher.lagrange import multipliers

@@ -9,7 +9,7 @@ from flint import arb
 
 from symdiscrim.core.forms import Form, Num, has_head, log, rewrite
 from symdiscrim.core.sheet import CLASS, Quantity, Ref, Rule
-from symdiscrim.core.steps import Say
+from symdiscrim.core.writing.steps import Say
 from symdiscrim.marking.author.ledger import Ledger, Outlook
 from symdiscrim.marking.key.answer_key import Convention
 from symdiscrim.marking.key.cells import guarded, refs_in, valued

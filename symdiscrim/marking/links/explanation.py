@@ -5,13 +5,13 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.derivation import equalities, shown, written
-from symdiscrim.core.display import show
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.forms import Form, Relation, matrix, op, relate
-from symdiscrim.core.matrices import Matrix
-from symdiscrim.core.numerals import Style, rounded
 from symdiscrim.core.sheet import Ref
-from symdiscrim.core.steps import Say
+from symdiscrim.core.writing.derivation import equalities, shown, written
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.numerals import Style, rounded
+from symdiscrim.core.writing.steps import Say
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.ledger import Outlook
 from symdiscrim.marking.key.cells import attempt, exact, guarded, refs_in

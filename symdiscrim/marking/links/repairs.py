@@ -9,7 +9,7 @@ from typing import NamedTuple
 import sympy as sp
 
 from symdiscrim.core.forms import Form, Num, Op, Value, children, has_head, rewrite
-from symdiscrim.core.steps import Say
+from symdiscrim.core.writing.steps import Say
 from symdiscrim.marking.numerics.shapes import numerals
 from symdiscrim.marking.verdicts import note
 

@@ -15,10 +15,10 @@ import mpmath
 import sympy as sp
 from flint import arb, arb_mat, fmpq
 
+from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.algebra.symbols import Phi
 from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import Chain, Form, Num, Op, Text, Value
-from symdiscrim.core.matrices import Matrix
-from symdiscrim.core.symbols import Phi
 from symdiscrim.marking.numerics.arithmetic import (
     CONSTANTS,
     OF_SYMPY,

@@ -6,10 +6,10 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.exact import coefficients, lowest_terms
+from symdiscrim.core.algebra.exact import coefficients, lowest_terms
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.forms import Num, Value
-from symdiscrim.core.matrices import Matrix
-from symdiscrim.core.numerals import terminating
+from symdiscrim.core.writing.numerals import terminating
 from symdiscrim.marking.numerics.agreement import Samples, fit
 
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import TypeGuard
 
+from symdiscrim.core.algebra.symbols import name_of
 from symdiscrim.core.problem import Problem
-from symdiscrim.core.symbols import name_of
 from symdiscrim.marking.script import markup
 from symdiscrim.marking.script.drawings import flattened
 from symdiscrim.marking.script.grids import Cell, Grid, Row, read_rows

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 import sympy as sp
 from flint import arb
 
+from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.errors import Unavailable
-from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import lift
 from symdiscrim.core.sheet import Sheet, quantity
 from symdiscrim.methods.calibration.target import (

@@ -6,8 +6,8 @@ from typing import Any
 import flint
 import sympy as sp
 
-from symdiscrim.core.exact import tidy
-from symdiscrim.core.matrices import Matrix, from_rows, in_domain, is_rational, product
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.matrices import Matrix, from_rows, in_domain, is_rational, product
 
 DIGITS = 50
 NEGLIGIBLE = sp.Float("1e-35")

@@ -5,8 +5,8 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix, vector
 from symdiscrim.core.forms import Form, Name, Value, add, lift, op, sqrt
-from symdiscrim.core.matrices import Matrix, vector
 from symdiscrim.core.sheet import Axis, Ref, Sheet, quantity
 from symdiscrim.methods.canonical.approximation import (
     chopped,

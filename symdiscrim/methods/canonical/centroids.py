@@ -2,9 +2,9 @@
 
 import sympy as sp
 
-from symdiscrim.core import matrices
+from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.forms import Form, Name, Value, add
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, quantity
 from symdiscrim.methods.canonical.approximation import chopped, inner_product, transform
 from symdiscrim.methods.canonical.axes import (

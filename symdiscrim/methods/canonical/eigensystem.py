@@ -8,10 +8,10 @@ from random import Random
 import flint
 import sympy as sp
 
+from symdiscrim.core.algebra.exact import square_root, tidy
+from symdiscrim.core.algebra.matrices import Matrix, from_domain, in_domain, is_rational, primitive
 from symdiscrim.core.errors import Unavailable
-from symdiscrim.core.exact import square_root, tidy
 from symdiscrim.core.forms import Value
-from symdiscrim.core.matrices import Matrix, from_domain, in_domain, is_rational, primitive
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.canonical.approximation import (
     DIGITS,

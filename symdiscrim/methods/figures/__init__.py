@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from symdiscrim.core.derivation import Derivation
-from symdiscrim.core.plots import Plot
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Figure, Part, Step, say
+from symdiscrim.core.writing.derivation import Derivation
+from symdiscrim.core.writing.plots import Plot
+from symdiscrim.core.writing.steps import Figure, Part, Step, say
 from symdiscrim.methods.figures import canonical, curves, line, plane
 from symdiscrim.methods.figures.curves import CountErrors
 from symdiscrim.methods.figures.floats import Floats

@@ -1,7 +1,7 @@
 """The classes on their first two canonical axes, or on the only one."""
 
-from symdiscrim.core.plots import Dots, Ellipse, Layer, Plot
-from symdiscrim.core.steps import say
+from symdiscrim.core.writing.plots import Dots, Ellipse, Layer, Plot
+from symdiscrim.core.writing.steps import say
 from symdiscrim.methods.canonical.axes import canonical_coefficients
 from symdiscrim.methods.canonical.centroids import axis_name, centroid
 from symdiscrim.methods.figures.floats import Floats

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 
-from symdiscrim.core.derivation import symbol
-from symdiscrim.core.display import show
-from symdiscrim.core.floats import Column
+from symdiscrim.core.algebra.floats import Column
+from symdiscrim.core.algebra.symbols import name_of
 from symdiscrim.core.forms import INFINITY, op, relate
-from symdiscrim.core.plots import Curve, Dots, Layer, Note, Plot, Scale
-from symdiscrim.core.steps import say
-from symdiscrim.core.symbols import name_of
+from symdiscrim.core.writing.derivation import symbol
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.plots import Curve, Dots, Layer, Note, Plot, Scale
+from symdiscrim.core.writing.steps import say
 from symdiscrim.methods.figures.floats import Floats, evenly, spanning
 from symdiscrim.methods.fisher.ratio import (
     CANDIDATE,

@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from symdiscrim.core import floats
-from symdiscrim.core.display import show
-from symdiscrim.core.floats import Column
+from symdiscrim.core.algebra import floats
+from symdiscrim.core.algebra.floats import Column
+from symdiscrim.core.algebra.matrices import as_matrix
 from symdiscrim.core.forms import relate
-from symdiscrim.core.matrices import as_matrix
-from symdiscrim.core.plots import Scale
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.steps import Inline, say
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.plots import Scale
+from symdiscrim.core.writing.steps import Inline, say
 from symdiscrim.methods.kinds import require
 
 if TYPE_CHECKING:
-    from symdiscrim.core.rows import Rows
+    from symdiscrim.core.algebra.rows import Rows
 
 MOST_DOTS = 150  # of one class
 MOST_TRIES = 200

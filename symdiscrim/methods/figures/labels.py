@@ -1,10 +1,10 @@
 """What classes and variables are called in a figure."""
 
-from symdiscrim.core.derivation import shown, symbol
+from symdiscrim.core.algebra.symbols import name_of
 from symdiscrim.core.forms import is_rounded, relate
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Inline, say
-from symdiscrim.core.symbols import name_of
+from symdiscrim.core.writing.derivation import shown, symbol
+from symdiscrim.core.writing.steps import Inline, say
 from symdiscrim.methods.kinds import LARGEST_WORKED
 from symdiscrim.methods.notation import X, coordinates
 from symdiscrim.methods.rules.boundary import projection, score_weights

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from symdiscrim.core.floats import Column
-from symdiscrim.core.plots import Area, Curve, Dots, Layer, Line, Note, Plot, Scale
+from symdiscrim.core.algebra.floats import Column
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Inline, say
+from symdiscrim.core.writing.plots import Area, Curve, Dots, Layer, Line, Note, Plot, Scale
+from symdiscrim.core.writing.steps import Inline, say
 from symdiscrim.methods.figures.floats import Floats, spanning
 from symdiscrim.methods.figures.labels import class_label, score_label, variable_label
 from symdiscrim.methods.figures.profiles import bell, profile

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from symdiscrim.core.floats import Column
-from symdiscrim.core.plots import Line, Point, Scale
+from symdiscrim.core.algebra.floats import Column
+from symdiscrim.core.writing.plots import Line, Point, Scale
 
 Plane = tuple[float, float, float]  # a·x + b·y + c
 Chooser = Callable[[Column, Column], list[int]]  # the option taken at each of many points

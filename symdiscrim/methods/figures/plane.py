@@ -8,12 +8,22 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symdiscrim.core.exact import coefficients
-from symdiscrim.core.floats import Column
-from symdiscrim.core.matrices import vector
-from symdiscrim.core.plots import Area, Curve, Dots, Ellipse, Layer, Note, Plot, Point, Scale
+from symdiscrim.core.algebra.exact import coefficients
+from symdiscrim.core.algebra.floats import Column
+from symdiscrim.core.algebra.matrices import vector
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Inline, say
+from symdiscrim.core.writing.plots import (
+    Area,
+    Curve,
+    Dots,
+    Ellipse,
+    Layer,
+    Note,
+    Plot,
+    Point,
+    Scale,
+)
+from symdiscrim.core.writing.steps import Inline, say
 from symdiscrim.methods.figures.floats import Floats, spanning
 from symdiscrim.methods.figures.labels import class_label, option_label, variable_label
 from symdiscrim.methods.figures.outlines import Plane, Region, Tracing, convex, spots

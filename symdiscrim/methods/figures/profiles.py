@@ -5,8 +5,8 @@ from itertools import count, pairwise, takewhile
 
 from flint import arb
 
-from symdiscrim.core.plots import Line, Point
 from symdiscrim.core.problem import Piece
+from symdiscrim.core.writing.plots import Line, Point
 from symdiscrim.methods.figures.floats import Floats, evenly
 from symdiscrim.methods.kinds import require
 from symdiscrim.methods.univariate.balls import enclosure, precision

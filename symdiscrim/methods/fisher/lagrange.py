@@ -4,8 +4,7 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.forms import Form, Name, Value, op
-from symdiscrim.core.matrices import (
+from symdiscrim.core.algebra.matrices import (
     Matrix,
     as_matrix,
     flat,
@@ -14,8 +13,9 @@ from symdiscrim.core.matrices import (
     primitive,
     vector,
 )
+from symdiscrim.core.algebra.terms import derivative
+from symdiscrim.core.forms import Form, Name, Value, op
 from symdiscrim.core.sheet import Axis, Sheet, quantity
-from symdiscrim.core.terms import derivative
 from symdiscrim.methods.canonical.approximation import is_manageable
 from symdiscrim.methods.canonical.eigensystem import Eigensystem
 from symdiscrim.methods.fisher.ratio import (

@@ -5,14 +5,14 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.display import show
-from symdiscrim.core.exact import coefficients, lowest_terms, tidy
-from symdiscrim.core.factoring import factored
+from symdiscrim.core.algebra.exact import coefficients, lowest_terms, tidy
+from symdiscrim.core.algebra.factoring import factored
+from symdiscrim.core.algebra.matrices import vector
+from symdiscrim.core.algebra.symbols import name_of, variables
+from symdiscrim.core.algebra.terms import derivative, split, substitute
 from symdiscrim.core.forms import INFINITY, Form, Name, Value, is_rounded, lift, op
-from symdiscrim.core.matrices import vector
 from symdiscrim.core.sheet import Axis, Ref, Sheet, quantity
-from symdiscrim.core.symbols import name_of, variables
-from symdiscrim.core.terms import derivative, split, substitute
+from symdiscrim.core.writing.display import show
 from symdiscrim.methods.kinds import is_sample, require
 from symdiscrim.methods.moments.scatter import between, total
 from symdiscrim.methods.notation import subscript, unknown

@@ -4,10 +4,10 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core import matrices
-from symdiscrim.core.exact import lowest_terms, square_root, tidy
+from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.exact import lowest_terms, square_root, tidy
+from symdiscrim.core.algebra.matrices import Matrix, primitive, vector
 from symdiscrim.core.forms import HALF, PI, Form, Name, Value, op, sqrt
-from symdiscrim.core.matrices import Matrix, primitive, vector
 from symdiscrim.core.sheet import Axis, Sheet, quantity
 from symdiscrim.methods.geometry.quadrics import (
     Quadric,

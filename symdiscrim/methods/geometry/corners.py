@@ -4,8 +4,8 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix, vector
 from symdiscrim.core.forms import Name
-from symdiscrim.core.matrices import Matrix, vector
 from symdiscrim.core.sheet import Axis, Sheet, quantity
 from symdiscrim.methods.geometry.polygons import Point, has_polygons, is_same_point, territory
 from symdiscrim.methods.kinds import has_two_classes

@@ -10,9 +10,9 @@ from typing import Any
 import sympy as sp
 from flint import fmpq
 
-from symdiscrim.core import matrices
-from symdiscrim.core.exact import tidy
-from symdiscrim.core.matrices import Matrix, from_rows
+from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.matrices import Matrix, from_rows
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
 from symdiscrim.methods.geometry.quadrics import Quadric, known_sign
 from symdiscrim.methods.kinds import require

@@ -7,10 +7,10 @@ from itertools import chain, combinations_with_replacement
 
 import sympy as sp
 
-from symdiscrim.core import matrices
-from symdiscrim.core.exact import coefficients, lowest_terms, tidy
+from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.exact import coefficients, lowest_terms, tidy
+from symdiscrim.core.algebra.matrices import Matrix, from_rows, multiple, primitive, vector
 from symdiscrim.core.forms import Name
-from symdiscrim.core.matrices import Matrix, from_rows, multiple, primitive, vector
 from symdiscrim.core.sheet import Sheet, quantity
 from symdiscrim.methods.kinds import NARROW, is_quadratic, require
 from symdiscrim.methods.notation import coordinates

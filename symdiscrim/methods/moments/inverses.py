@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from symdiscrim.core import forms
+from symdiscrim.core.algebra.matrices import Matrix, table_of
 from symdiscrim.core.forms import Form, Name, Value, add, op
-from symdiscrim.core.matrices import Matrix, table_of
 from symdiscrim.core.sheet import Axis, Ref, Sheet, quantity
 from symdiscrim.methods.kinds import is_worked
 from symdiscrim.methods.moments.scatter import class_covariance, covariance, total, within

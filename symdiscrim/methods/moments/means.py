@@ -12,7 +12,7 @@ from symdiscrim.methods.moments.priors import prior, size, total_size
 from symdiscrim.methods.notation import subscript
 
 if TYPE_CHECKING:
-    from symdiscrim.core.rows import Rows
+    from symdiscrim.core.algebra.rows import Rows
 
 
 def _mean_symbol(s: Sheet, k: int | None = None) -> Form:

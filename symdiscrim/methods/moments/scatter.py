@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix, as_matrix
 from symdiscrim.core.evaluation import evaluate
 from symdiscrim.core.forms import Form, Name, Value, add, lift, multiply, op, parts
-from symdiscrim.core.matrices import Matrix, as_matrix
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
 from symdiscrim.methods.kinds import has_means, is_sample, require
 from symdiscrim.methods.moments.means import (
@@ -24,7 +24,7 @@ from symdiscrim.methods.moments.priors import prior, size, total_size
 from symdiscrim.methods.notation import indexed, label, subscript, worked_out
 
 if TYPE_CHECKING:
-    from symdiscrim.core.rows import Rows
+    from symdiscrim.core.algebra.rows import Rows
 
 NEEDS_SPREAD = "it needs a covariance", "Give `covariance`, or each class `covariance` or `rows`."
 

@@ -7,17 +7,17 @@ from typing import Any
 import sympy as sp
 from flint import fmpq_mat, fmpz_mat
 
-from symdiscrim.core.errors import InputError
-from symdiscrim.core.exact import tidy
-from symdiscrim.core.matrices import (
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.matrices import (
     Matrix,
     flat,
     in_domain,
     is_rational,
     null_space,
 )
-from symdiscrim.core.numerals import is_readable, terminating
+from symdiscrim.core.errors import InputError
 from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.writing.numerals import is_readable, terminating
 from symdiscrim.methods.kinds import has_means
 from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.scatter import class_covariance, covariance, total, within

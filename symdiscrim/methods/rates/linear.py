@@ -6,8 +6,8 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core import matrices
-from symdiscrim.core.exact import tidy
+from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.forms import Form, Value, lift, multiply, op, sqrt
 from symdiscrim.core.sheet import CLASS, PAIR, Sheet, quantity
 from symdiscrim.methods.geometry.polygons import Line, territory

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from symdiscrim.core.exact import coefficients
+from symdiscrim.core.algebra.exact import coefficients
 from symdiscrim.core.forms import HALF, Form, Name, Value, add, lift, op, sqrt
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
 from symdiscrim.methods.kinds import has_means, has_one_cut, is_bayes, require

@@ -7,9 +7,9 @@ from typing import Any
 import mpmath
 import sympy as sp
 
-from symdiscrim.core.exact import tidy
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.signs import Assumptions
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.signs import Assumptions
 from symdiscrim.methods.kinds import require
 from symdiscrim.methods.rates.digits import computed
 from symdiscrim.methods.rules.densities import laws

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from symdiscrim.core import matrices
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.methods.geometry.polygons import Edge, Line, Polygon
 from symdiscrim.methods.rates.inversion import PRECISE, Real
 from symdiscrim.methods.rates.standard import precise, precise_matrix, root_of

@@ -4,10 +4,10 @@ from typing import Any, Literal
 
 import sympy as sp
 
-from symdiscrim.core import matrices
-from symdiscrim.core.exact import lowest_terms, tidy
+from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.exact import lowest_terms, tidy
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.forms import PI, Form, Name, Value, lift, op, sqrt
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
 from symdiscrim.methods.geometry.conics import eigenvalue_pair
 from symdiscrim.methods.geometry.quadrics import (

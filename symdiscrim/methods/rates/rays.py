@@ -14,7 +14,7 @@ import numpy as np
 import sympy as sp
 from scipy.special import gammaincc
 
-from symdiscrim.core.exact import tidy
+from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.geometry.quadrics import Quadric
 from symdiscrim.methods.moments.priors import cost

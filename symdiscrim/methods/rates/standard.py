@@ -10,7 +10,7 @@ import numpy as np
 import sympy as sp
 from flint import arb_mat, ctx
 
-from symdiscrim.core.matrices import Matrix, is_rational
+from symdiscrim.core.algebra.matrices import Matrix, is_rational
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.canonical.approximation import as_fractions, balls
 from symdiscrim.methods.geometry.quadrics import Quadric

@@ -4,11 +4,11 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.exact import coefficients, content, tidy
+from symdiscrim.core.algebra.exact import coefficients, content, tidy
+from symdiscrim.core.algebra.matrices import Matrix, flat, is_rational, multiple, primitive
+from symdiscrim.core.algebra.terms import over
 from symdiscrim.core.forms import Form, Name, Value
-from symdiscrim.core.matrices import Matrix, flat, is_rational, multiple, primitive
 from symdiscrim.core.sheet import POINT, Sheet, quantity
-from symdiscrim.core.terms import over
 from symdiscrim.methods.kinds import is_linear_pair, require, require_linear_pair
 from symdiscrim.methods.moments.priors import shift
 from symdiscrim.methods.notation import X, observation

@@ -2,9 +2,9 @@
 
 import sympy as sp
 
-from symdiscrim.core.display import combination
 from symdiscrim.core.forms import HALF, Form, Name, Value, exp, log, op
 from symdiscrim.core.sheet import PAIR, Sheet, quantity
+from symdiscrim.core.writing.display import combination
 from symdiscrim.methods.canonical.centroids import keeps_every_axis, kept_metric
 from symdiscrim.methods.geometry.quadrics import plainest
 from symdiscrim.methods.kinds import has_two_classes, is_bayes, require

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import sympy as sp
 
-from symdiscrim.core.exact import tidy
+from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.forms import HALF, PI, Form, Value, exp, log, multiply, sqrt
 from symdiscrim.core.problem import Distribution
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, quantity

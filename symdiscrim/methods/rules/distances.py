@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.forms import Form, Name, Value, sqrt
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, quantity
 from symdiscrim.methods.kinds import is_sample, require, require_two_classes
 from symdiscrim.methods.moments.inverses import divided, inverse

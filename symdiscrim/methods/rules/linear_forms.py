@@ -5,7 +5,12 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.display import (
+from symdiscrim.core.algebra.exact import coefficients, content, lowest_terms
+from symdiscrim.core.algebra.matrices import Matrix, vector
+from symdiscrim.core.algebra.terms import over, plus
+from symdiscrim.core.forms import Form, op
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.core.writing.display import (
     combination,
     common_denominator,
     scaled,
@@ -13,12 +18,7 @@ from symdiscrim.core.display import (
     show_factored,
     starts_with_minus,
 )
-from symdiscrim.core.exact import coefficients, content, lowest_terms
-from symdiscrim.core.forms import Form, op
-from symdiscrim.core.matrices import Matrix, vector
-from symdiscrim.core.numerals import terminating
-from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.terms import over, plus
+from symdiscrim.core.writing.numerals import terminating
 from symdiscrim.methods.kinds import is_linear
 from symdiscrim.methods.moments.inverses import precision
 from symdiscrim.methods.notation import coordinates

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import sympy as sp
 
-from symdiscrim.core.exact import tidy
+from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
 from symdiscrim.methods.kinds import require
 from symdiscrim.methods.moments.priors import prior

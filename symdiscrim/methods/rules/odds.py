@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from symdiscrim.core.exact import tidy
+from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.forms import Form, Name, exp, lift, log, op, sqrt
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, quantity
 from symdiscrim.methods.kinds import has_fair_costs, is_bayes, require, require_two_classes

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import sympy as sp
 from flint import arb
 
+from symdiscrim.core.algebra.signs import Assumptions
 from symdiscrim.core.forms import exp
 from symdiscrim.core.sheet import Sheet, quantity
-from symdiscrim.core.signs import Assumptions
 from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_bayes, require
 from symdiscrim.methods.moments.priors import shift
 from symdiscrim.methods.rules.contests import has_polynomial_leads, lead

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import sympy as sp
 
-from symdiscrim.core.display import show
 from symdiscrim.core.forms import (
     INFINITY,
     Chain,
@@ -19,6 +18,7 @@ from symdiscrim.core.forms import (
     sqrt,
 )
 from symdiscrim.core.sheet import CLASS, Axis, Ref, Sheet, quantity
+from symdiscrim.core.writing.display import show
 from symdiscrim.methods.calibration.level import is_on_line
 from symdiscrim.methods.calibration.line import calibration
 from symdiscrim.methods.kinds import (

@@ -4,8 +4,8 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.forms import Form, Name, Value, log, multiply, op, sqrt
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import Axis, Sheet, quantity
 from symdiscrim.methods.canonical.approximation import manageable
 from symdiscrim.methods.canonical.axes import (

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from symdiscrim.core.algebra.matrices import as_matrix
 from symdiscrim.core.forms import Form, Name, add, op, sqrt
-from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import POINT, Axis, Ref, Sheet, quantity
 from symdiscrim.methods.canonical.approximation import chopped, transform
 from symdiscrim.methods.canonical.axes import (

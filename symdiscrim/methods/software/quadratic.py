@@ -4,9 +4,9 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core import matrices
+from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.matrices import Matrix, as_matrix, vector
 from symdiscrim.core.forms import Form, Value, log
-from symdiscrim.core.matrices import Matrix, as_matrix, vector
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
 from symdiscrim.methods.canonical.approximation import manageable
 from symdiscrim.methods.canonical.eigensystem import Eigensystem

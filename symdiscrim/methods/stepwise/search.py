@@ -10,8 +10,8 @@ from typing import Literal
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import is_rational
 from symdiscrim.core.forms import Value, lift
-from symdiscrim.core.matrices import is_rational
 from symdiscrim.core.problem import Stepwise
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.kinds import require

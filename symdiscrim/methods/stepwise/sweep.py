@@ -4,7 +4,7 @@ from math import lcm
 
 from flint import fmpz
 
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.algebra.matrices import Matrix
 
 
 class Sweep:

@@ -8,8 +8,8 @@ from typing import Any, Generic, TypeVar
 
 import sympy as sp
 
+from symdiscrim.core.algebra.signs import Assumptions
 from symdiscrim.core.errors import Unavailable
-from symdiscrim.core.signs import Assumptions
 from symdiscrim.methods.kinds import NARROW
 from symdiscrim.methods.univariate.balls import DIGITS, enclosure, sign_at
 from symdiscrim.methods.univariate.terms import x

@@ -7,10 +7,10 @@ import mpmath
 import sympy as sp
 from flint import arb
 
+from symdiscrim.core.algebra.exact import expand, lowest_terms, square_root, tidy
+from symdiscrim.core.algebra.signs import Assumptions
+from symdiscrim.core.algebra.symbols import Phi
 from symdiscrim.core.errors import Unavailable
-from symdiscrim.core.exact import expand, lowest_terms, square_root, tidy
-from symdiscrim.core.signs import Assumptions
-from symdiscrim.core.symbols import Phi
 from symdiscrim.methods.univariate.balls import DIGITS, Enclosure, enclosure, precision, settled
 from symdiscrim.methods.univariate.solving import Span, powers_of, sign_chart
 from symdiscrim.methods.univariate.terms import at, split, x

@@ -12,8 +12,8 @@ from typing import Any
 import sympy as sp
 from flint import arb, fmpz_poly
 
+from symdiscrim.core.algebra.factoring import factored
 from symdiscrim.core.errors import Unavailable
-from symdiscrim.core.factoring import factored
 from symdiscrim.methods.roots import midpoint
 from symdiscrim.methods.univariate.balls import (
     DIGITS,

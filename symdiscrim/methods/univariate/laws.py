@@ -11,12 +11,12 @@ from operator import mul
 import sympy as sp
 from flint import arb
 
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.signs import Assumptions
 from symdiscrim.core.errors import InputError, Unavailable
 from symdiscrim.core.evaluation import CONSTANTS, evaluate
-from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import Form, Value
 from symdiscrim.core.problem import Distribution, Piece
-from symdiscrim.core.signs import Assumptions
 from symdiscrim.methods.roots import midpoint
 from symdiscrim.methods.univariate.balls import Ball, enclosure, precision, settled
 from symdiscrim.methods.univariate.charts import Chart, clipped, compare, joined, overlay

@@ -6,10 +6,10 @@ from math import prod
 
 import sympy as sp
 
-from symdiscrim.core.exact import coefficients, content, lowest_terms, square_root, tidy
-from symdiscrim.core.factoring import factored
-from symdiscrim.core.signs import Assumptions
-from symdiscrim.core.symbols import Phi, Quantile
+from symdiscrim.core.algebra.exact import coefficients, content, lowest_terms, square_root, tidy
+from symdiscrim.core.algebra.factoring import factored
+from symdiscrim.core.algebra.signs import Assumptions
+from symdiscrim.core.algebra.symbols import Phi, Quantile
 from symdiscrim.methods.univariate.balls import settled
 from symdiscrim.methods.univariate.charts import Chart, clipped, compare, joined, overlay, sign
 from symdiscrim.methods.univariate.isolation import isolated

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import sympy as sp
 
-from symdiscrim.core import exact
-from symdiscrim.core.exact import expand, lowest_terms, tidy
-from symdiscrim.core.symbols import variable
+from symdiscrim.core.algebra import exact
+from symdiscrim.core.algebra.exact import expand, lowest_terms, tidy
+from symdiscrim.core.algebra.symbols import variable
 
 x = variable("x")
 REMEMBERED = 2048  # comparisons, each of which recurs wherever a third class changes its formula

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import sympy as sp
 
+from symdiscrim.core.algebra.signs import Assumptions
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Piece, Problem
-from symdiscrim.core.signs import Assumptions
 from symdiscrim.methods.univariate.charts import compare
 from symdiscrim.methods.univariate.families import LINE
 from symdiscrim.methods.univariate.laws import Law, has_symbols

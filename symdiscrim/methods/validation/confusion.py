@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.forms import Form, Name, lift
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import CLASS, Axis, Quantity, Sheet, quantity
 from symdiscrim.methods.kinds import require
@@ -20,7 +20,7 @@ from symdiscrim.methods.rules.options import REJECT, TIE
 from symdiscrim.methods.validation.screen.proved import screened
 
 if TYPE_CHECKING:
-    from symdiscrim.core.rows import Rows
+    from symdiscrim.core.algebra.rows import Rows
 
 NO_RULE = "undefined"
 

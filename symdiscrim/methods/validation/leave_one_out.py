@@ -4,9 +4,9 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.errors import Unavailable, Undefined
 from symdiscrim.core.forms import Form, Name
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
 from symdiscrim.methods.kinds import has_two_classes, require
 from symdiscrim.methods.moments.means import mean

@@ -2,10 +2,10 @@
 
 import sympy as sp
 
-from symdiscrim.core.derivation import Derivation, shown, table
 from symdiscrim.core.forms import Form, Num, relate, walk
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
-from symdiscrim.core.steps import Display, Inline, say
+from symdiscrim.core.writing.derivation import Derivation, shown, table
+from symdiscrim.core.writing.steps import Display, Inline, say
 from symdiscrim.methods.rules.decisions import decision
 from symdiscrim.methods.working.points import verdict
 

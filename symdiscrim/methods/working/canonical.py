@@ -6,14 +6,14 @@ from functools import partial
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.carrying import with_enough_digits
-from symdiscrim.core.derivation import Derivation, equalities, iff, shown, substituted
-from symdiscrim.core.display import ONE, combination
+from symdiscrim.core.algebra.matrices import Matrix, is_rational
 from symdiscrim.core.forms import Form, Name, Value, lift, op, relate, sqrt
-from symdiscrim.core.matrices import Matrix, is_rational
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
-from symdiscrim.core.steps import Display, Table, say
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.carrying import with_enough_digits
+from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown, substituted
+from symdiscrim.core.writing.display import ONE, combination
+from symdiscrim.core.writing.steps import Display, Table, say
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.canonical.axes import (
     AXIS,
     IDENTITY,

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Form, Name, add, op, relate
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.derivation import Derivation, table
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.canonical.axes import axes_needed, canonical_coefficients
 from symdiscrim.methods.canonical.centroids import (
     axes_kept,

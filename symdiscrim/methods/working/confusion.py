@@ -1,10 +1,10 @@
 """Working for confusion tables and their error rates."""
 
-from symdiscrim.core.derivation import Derivation, shown, table
 from symdiscrim.core.forms import Form, Name, Value, lift, op, relate
 from symdiscrim.core.sheet import Quantity, Sheet
-from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation, shown, table
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.kinds import is_quadratic, is_worked
 from symdiscrim.methods.moments.scatter import has_known_covariance
 from symdiscrim.methods.notation import X, coordinates, label

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from symdiscrim.core.derivation import Derivation, equalities, shown, symbol
 from symdiscrim.core.forms import Form, Name, Value, rewrite
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Say, say
+from symdiscrim.core.writing.derivation import Derivation, equalities, shown, symbol
+from symdiscrim.core.writing.steps import Say, say
 from symdiscrim.methods.kinds import has_rule, is_sample
 from symdiscrim.methods.moments.priors import prior, size
 from symdiscrim.methods.moments.scatter import (

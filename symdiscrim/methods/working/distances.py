@@ -1,8 +1,8 @@
 """Working for Mahalanobis distances."""
 
-from symdiscrim.core.derivation import Derivation, equalities, substituted, symbol, written
 from symdiscrim.core.forms import Form
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.derivation import Derivation, equalities, substituted, symbol, written
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.kinds import is_linear
 from symdiscrim.methods.moments.inverses import inverse
 from symdiscrim.methods.moments.means import mean

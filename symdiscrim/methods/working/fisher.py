@@ -3,15 +3,15 @@
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import Derivation, equalities, iff, shown, table
-from symdiscrim.core.display import ONE, combination, scaled
-from symdiscrim.core.factoring import factored
+from symdiscrim.core.algebra.factoring import factored
+from symdiscrim.core.algebra.matrices import Matrix, dot, is_rational, multiple, subtract, vector
+from symdiscrim.core.algebra.terms import derivative
 from symdiscrim.core.forms import Chain, Form, Value, add, op, relate
-from symdiscrim.core.matrices import Matrix, dot, is_rational, multiple, subtract, vector
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.core.terms import derivative
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown, table
+from symdiscrim.core.writing.display import ONE, combination, scaled
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.canonical.approximation import is_manageable
 from symdiscrim.methods.fisher.lagrange import (
     characteristic,

@@ -2,12 +2,12 @@
 
 import sympy as sp
 
-from symdiscrim.core.derivation import Derivation
-from symdiscrim.core.display import common_denominator
+from symdiscrim.core.algebra.matrices import Matrix, flat, is_rational, product
 from symdiscrim.core.forms import Form, Value, has_head, is_rounded, matrix
-from symdiscrim.core.matrices import Matrix, flat, is_rational, product
 from symdiscrim.core.sheet import Ref
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.derivation import Derivation
+from symdiscrim.core.writing.display import common_denominator
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.kinds import is_quadratic, is_worked
 from symdiscrim.methods.moments.inverses import (
     adjugate,

@@ -1,9 +1,9 @@
 """Working for the errors of a linear rule, and the proof that the Bayes cut is best."""
 
-from symdiscrim.core.derivation import Derivation, equalities, iff, shown
 from symdiscrim.core.forms import PI, Form, Name, Value, add, exp, op, relate, sqrt
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.kinds import has_means, has_one_cut, is_bayes, is_sample, is_worked
 from symdiscrim.methods.moments.priors import is_calibrated, shift, stake
 from symdiscrim.methods.notation import class_name

@@ -5,11 +5,11 @@ from math import gcd
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import Derivation, equalities, iff, shown, substituted
-from symdiscrim.core.display import scaled
 from symdiscrim.core.forms import Chain, Form, Value, lift, op, relate
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown, substituted
+from symdiscrim.core.writing.display import scaled
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.kinds import (
     has_fair_costs,
     has_one_cut,

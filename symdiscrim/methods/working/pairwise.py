@@ -1,9 +1,9 @@
 """Working for the linear function of each pair, and for the comparisons at given points."""
 
-from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Form, relate
-from symdiscrim.core.steps import Inline, say
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.derivation import Derivation, table
+from symdiscrim.core.writing.steps import Inline, say
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.moments.scatter import rule_uses_own_covariances
 from symdiscrim.methods.notation import label
 from symdiscrim.methods.rules.distances import point

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from symdiscrim.core.carrying import with_enough_digits
-from symdiscrim.core.derivation import MOST_TABLE_ROWS, Derivation, shown, symbol, table
-from symdiscrim.core.display import show
 from symdiscrim.core.forms import Form, Value, children, exp, has_head, relate, rewrite
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
-from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.carrying import with_enough_digits
+from symdiscrim.core.writing.derivation import MOST_TABLE_ROWS, Derivation, shown, symbol, table
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.canonical.centroids import centroid_distance
 from symdiscrim.methods.kinds import has_many_classes, is_bayes, is_worked
 from symdiscrim.methods.notation import X, coordinates

@@ -1,9 +1,9 @@
 """Working for the discriminant of two normal classes with their own covariances."""
 
-from symdiscrim.core.derivation import Derivation, equalities, iff
 from symdiscrim.core.forms import HALF, Chain, Form, Name, log, relate
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation, equalities, iff
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.geometry.quadrics import (
     discriminant_constant,
     discriminant_slope,

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from symdiscrim.core.derivation import Derivation, equalities
-from symdiscrim.core.display import show
 from symdiscrim.core.forms import Chain, Form, Num, Value, has_head, walk
-from symdiscrim.core.numerals import Style, rounded
 from symdiscrim.core.sheet import Ref
-from symdiscrim.core.steps import Inline, Table, say
+from symdiscrim.core.writing.derivation import Derivation, equalities
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.numerals import Style, rounded
+from symdiscrim.core.writing.steps import Inline, Table, say
 from symdiscrim.methods.notation import coordinates
 
 MOST_NUMBERS_IN_A_RESULT = 5

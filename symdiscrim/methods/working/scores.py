@@ -1,9 +1,9 @@
 """Working for the classification function of each class."""
 
-from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.forms import HALF, PI, Form, Value, log, op, relate
-from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.derivation import Derivation, equalities
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.kinds import has_quadratic_scores, is_quadratic, is_worked
 from symdiscrim.methods.moments.inverses import divided
 from symdiscrim.methods.moments.means import mean

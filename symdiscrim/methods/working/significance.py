@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.forms import Form, Name, Value, op
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
-from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation, equalities
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.canonical.axes import has_only_separation
 from symdiscrim.methods.kinds import is_sample, is_worked
 from symdiscrim.methods.moments.inverses import determinant

@@ -2,11 +2,11 @@
 
 import sympy as sp
 
-from symdiscrim.core.derivation import Derivation, equalities, shown, symbol, table
+from symdiscrim.core.algebra.matrices import flat
 from symdiscrim.core.forms import Form, Relation, Value, op, relate
-from symdiscrim.core.matrices import flat
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.steps import Inline, Table, say
+from symdiscrim.core.writing.derivation import Derivation, equalities, shown, symbol, table
+from symdiscrim.core.writing.steps import Inline, Table, say
 from symdiscrim.methods.kinds import has_means, is_sample
 from symdiscrim.methods.moments.inverses import precision
 from symdiscrim.methods.moments.means import mean

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.forms import Name, Value, op
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.derivation import Derivation, equalities
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.moments.scatter import total, within
 from symdiscrim.methods.notation import coordinates
 from symdiscrim.methods.significance.counts import class_count, within_freedom

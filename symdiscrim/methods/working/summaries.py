@@ -1,12 +1,12 @@
 """Working for means, scatter matrices and covariances."""
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import Derivation, equalities, shown, substituted, table
+from symdiscrim.core.algebra.matrices import Matrix, flat, subtract
 from symdiscrim.core.forms import Form, Value, add, relate
-from symdiscrim.core.matrices import Matrix, flat, subtract
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.derivation import Derivation, equalities, shown, substituted, table
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.kinds import has_means, is_sample, is_worked
 from symdiscrim.methods.moments.means import grand_mean, mean, mean_of_means
 from symdiscrim.methods.moments.priors import size

@@ -4,9 +4,6 @@ from functools import partial
 
 import sympy as sp
 
-from symdiscrim.core.carrying import with_enough_digits
-from symdiscrim.core.derivation import Derivation, equalities
-from symdiscrim.core.display import show
 from symdiscrim.core.forms import (
     Form,
     Value,
@@ -16,8 +13,11 @@ from symdiscrim.core.forms import (
     rewrite,
     walk,
 )
-from symdiscrim.core.numerals import rounded
 from symdiscrim.core.sheet import Ref, Sheet
+from symdiscrim.core.writing.carrying import with_enough_digits
+from symdiscrim.core.writing.derivation import Derivation, equalities
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.numerals import rounded
 
 
 def in_brief(d: Derivation, value: sp.Expr) -> Form:

@@ -2,7 +2,7 @@
 
 import re
 
-from symdiscrim.core.symbols import GREEK
+from symdiscrim.core.algebra.symbols import GREEK
 from symdiscrim.reading.notation.vocabulary import VOCABULARY
 
 _CHARACTERS = {

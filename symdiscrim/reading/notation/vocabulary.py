@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from symdiscrim.core.symbols import GREEK
+from symdiscrim.core.algebra.symbols import GREEK
 
 Kind = Literal[
     "number",

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.matrices import Matrix, vector
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.exact import tidy
-from symdiscrim.core.matrices import Matrix, vector
 from symdiscrim.core.problem import Distribution, Group
 from symdiscrim.reading import limits
 from symdiscrim.reading.problem_file.densities import DISCRETE, read_density, read_distributions

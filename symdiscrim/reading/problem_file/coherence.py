@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.exact import tidy
 from symdiscrim.core.problem import Problem
 from symdiscrim.reading.problem_file.sections import Section
 from symdiscrim.reading.values.definiteness import check_matrix

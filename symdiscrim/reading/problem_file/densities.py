@@ -6,9 +6,9 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Chain, Form, Op, Text, children, has_head, parts
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.problem import Distribution, Family, Piece
 from symdiscrim.reading import limits
 from symdiscrim.reading.notation.tokens import fold

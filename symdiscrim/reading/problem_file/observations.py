@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.steps import Say
+from symdiscrim.core.writing.steps import Say
 from symdiscrim.reading import limits
 from symdiscrim.reading.problem_file.sections import Section
 from symdiscrim.reading.values.entries import Entries
 from symdiscrim.reading.values.typed import as_list, is_list, quoted
 
 if TYPE_CHECKING:
-    from symdiscrim.core.rows import Rows
+    from symdiscrim.core.algebra.rows import Rows
     from symdiscrim.reading.tables import Dataset, Reading
 
 _FILE_NAME = re.compile(r"\.[A-Za-z]{2,4}\s*$")
@@ -125,7 +125,7 @@ class Observations:
         return dict(self._noted(table).classes)
 
     def _typed(self, table: list[list[sp.Expr]], where: str) -> Rows:
-        from symdiscrim.core.rows import Rows
+        from symdiscrim.core.algebra.rows import Rows
 
         self.entries.fit(len(table[0]), where)
         _check_denominators(table, where)

@@ -8,8 +8,8 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.core.problem import Group, Problem
 from symdiscrim.reading.problem_file.classes import read_classes
 from symdiscrim.reading.problem_file.coherence import COMMON, check_coherence

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.rows import Rows
-from symdiscrim.core.steps import Say
+from symdiscrim.core.writing.steps import Say
 from symdiscrim.reading.limits import MOST_COLUMNS_USED
 from symdiscrim.reading.tables.cells import quoted
 from symdiscrim.reading.tables.columns import column_named, listing, variables_in

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from statistics import median_high
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.steps import Say, say
+from symdiscrim.core.writing.steps import Say, say
 from symdiscrim.reading.limits import MOST_NOTES
 from symdiscrim.reading.tables.cells import folded, is_missing, is_number, quoted, trimmed
 from symdiscrim.reading.tables.grids import HEAD, Grid, check_size

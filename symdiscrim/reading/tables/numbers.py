@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.rows import Rows
 from symdiscrim.reading.limits import MOST_CELL_DIGITS
 from symdiscrim.reading.tables.cells import quoted
 from symdiscrim.reading.tables.decimal_marks import DecimalMarks

@@ -4,10 +4,10 @@ from math import comb, lcm, log10, prod
 
 import sympy as sp
 
-from symdiscrim.core import matrices
+from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.exact import tidy
-from symdiscrim.core.matrices import Matrix
 from symdiscrim.reading import limits
 from symdiscrim.reading.values.facts import Facts
 from symdiscrim.reading.values.typed import brief

@@ -10,12 +10,12 @@ from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.display import FUNCTIONS
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.matrices import Matrix, from_rows, vector
+from symdiscrim.core.algebra.symbols import name_of, variable
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.exact import tidy
 from symdiscrim.core.forms import Form, Name, Num, walk
-from symdiscrim.core.matrices import Matrix, from_rows, vector
-from symdiscrim.core.symbols import name_of, variable
+from symdiscrim.core.writing.display import FUNCTIONS
 from symdiscrim.reading import limits
 from symdiscrim.reading.notation import FUNCTION_NAMES, Notation, Unreadable, read_form
 from symdiscrim.reading.notation.tokens import fold

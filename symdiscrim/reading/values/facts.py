@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 import sympy as sp
 
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.factoring import factored
+from symdiscrim.core.algebra.signs import Assumptions, number_sign
+from symdiscrim.core.algebra.symbols import Phi
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.exact import tidy
-from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Chain, Form, parts
-from symdiscrim.core.signs import Assumptions, number_sign
-from symdiscrim.core.symbols import Phi
 from symdiscrim.reading import limits
 from symdiscrim.reading.values.entries import Entries
 from symdiscrim.reading.values.typed import as_text, quoted

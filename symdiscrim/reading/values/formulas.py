@@ -7,11 +7,11 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.algebra.symbols import GREEK, name_of, parameter
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.evaluation import CONSTANTS, OPERATIONS, evaluate
 from symdiscrim.core.forms import Form, Name, Num, Op, Text, Value, has_head
-from symdiscrim.core.matrices import Matrix
-from symdiscrim.core.symbols import GREEK, name_of, parameter
 from symdiscrim.reading import limits
 from symdiscrim.reading.notation import Notation, Unreadable, read_form
 from symdiscrim.reading.notation.vocabulary import VOCABULARY

@@ -6,10 +6,10 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix, is_rational
+from symdiscrim.core.algebra.signs import number_sign
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Head
-from symdiscrim.core.matrices import Matrix, is_rational
-from symdiscrim.core.signs import number_sign
 from symdiscrim.reading import limits
 
 _TOO_MANY_DIGITS = 10**limits.MOST_DIGITS

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from symdiscrim.core.factoring import factored
+from symdiscrim.core.algebra.factoring import factored
 from symdiscrim.core.problem import Group, Piece
 from symdiscrim.simulation.classes import laws
 from symdiscrim.simulation.classes.moments import Moments, spread

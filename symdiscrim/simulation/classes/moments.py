@@ -12,8 +12,8 @@ from functools import cached_property
 import numpy as np
 import sympy as sp
 
+from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.problem import Group, Problem
-from symdiscrim.core.rows import Rows
 from symdiscrim.simulation.classes import laws
 from symdiscrim.simulation.numerics.floats import Array, Setting, Uncheckable, blocks, given
 from symdiscrim.simulation.numerics.formulas import Coordinates

@@ -11,8 +11,8 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
-from symdiscrim.core.matrices import in_domain, is_rational
-from symdiscrim.core.rows import Rows
+from symdiscrim.core.algebra.matrices import in_domain, is_rational
+from symdiscrim.core.algebra.rows import Rows
 
 T = TypeVar("T")
 Array = NDArray[Any]

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from symdiscrim.core.symbols import variables
+from symdiscrim.core.algebra.symbols import variables
 from symdiscrim.simulation.numerics.floats import DIGITS, Array, Setting, Uncheckable
 
 Formula = Callable[[Array], Array]

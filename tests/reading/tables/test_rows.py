@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from symdiscrim.core.rows import BLOCK, Rows
+from symdiscrim.core.algebra.rows import BLOCK, Rows
 
 
 @pytest.mark.parametrize("bits", [1, 15, 16, 31, 32, 48, 61, 63, 64, 200])

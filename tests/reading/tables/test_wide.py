@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import symdiscrim
-from symdiscrim.core.rows import Rows
+from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.methods.moments.singular import Singular
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from symdiscrim.core.derivation import symbol
 from symdiscrim.core.forms import Form, Name, Value, has_head, walk
 from symdiscrim.core.sheet import Ref
-from symdiscrim.core.steps import Say
+from symdiscrim.core.writing.derivation import symbol
+from symdiscrim.core.writing.steps import Say
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.judges import decisions
 from symdiscrim.marking.judges.equalities import roots

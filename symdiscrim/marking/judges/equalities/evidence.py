@@ -6,9 +6,9 @@ the more the value must: a known slip gives it, or it is nearly right in a way t
 
 import sympy as sp
 
-from symdiscrim.core.derivation import symbol
 from symdiscrim.core.forms import Value, has_head, parts
 from symdiscrim.core.sheet import CLASS, POINT, Ref
+from symdiscrim.core.writing.derivation import symbol
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.judges.equalities import heads
 from symdiscrim.marking.judges.equalities.mistakes import Mistake

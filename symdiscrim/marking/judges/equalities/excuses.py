@@ -5,9 +5,9 @@ from itertools import islice
 
 import sympy as sp
 
+from symdiscrim.core.algebra.symbols import variable
 from symdiscrim.core.evaluation import CONSTANTS
 from symdiscrim.core.forms import Form, Name, Num, Value, has_head, rewrite, walk
-from symdiscrim.core.symbols import variable
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.judges.equalities import roots
 from symdiscrim.marking.key.cells import attempt, guarded, refs_in, valued

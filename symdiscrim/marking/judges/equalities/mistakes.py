@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symdiscrim.core.forms import Form, Num, Value, has_head, walk
-from symdiscrim.core.steps import Say
+from symdiscrim.core.writing.steps import Say
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.ledger import Outlook
 from symdiscrim.marking.key.cells import exact, guarded, refs_in, valued

@@ -7,8 +7,8 @@ from typing import Any
 import sympy as sp
 from flint import arb
 
+from symdiscrim.core.algebra.matrices import as_matrix
 from symdiscrim.core.forms import Form, Value, op
-from symdiscrim.core.matrices import as_matrix
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.marking.author.desk import Condition, Desk
 from symdiscrim.marking.key.cells import attempt, cell, guarded, refs_in, valued

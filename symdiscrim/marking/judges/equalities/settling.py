@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from symdiscrim.core.algebra.symbols import Variable
 from symdiscrim.core.forms import Form, Name, Value, has_head
 from symdiscrim.core.sheet import POINT, Ref
-from symdiscrim.core.symbols import Variable
 from symdiscrim.marking.author.desk import Desk
 from symdiscrim.marking.author.ledger import Values
 from symdiscrim.marking.author.recording import record, rescale, sets_scale

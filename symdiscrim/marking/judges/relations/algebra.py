@@ -5,7 +5,7 @@ from typing import Any
 import sympy as sp
 
 from symdiscrim.core.forms import Form, has_head
-from symdiscrim.core.steps import Say
+from symdiscrim.core.writing.steps import Say
 from symdiscrim.marking.author.desk import Condition, Desk
 from symdiscrim.marking.author.ledger import Outlook
 from symdiscrim.marking.judges.relations.margins import Margin

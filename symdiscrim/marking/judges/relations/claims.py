@@ -7,7 +7,7 @@ from itertools import product
 
 from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Say
+from symdiscrim.core.writing.steps import Say
 from symdiscrim.marking.author.desk import Condition, Desk
 from symdiscrim.marking.author.ledger import Outlook, Values
 from symdiscrim.marking.author.recording import record, rescale

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symdiscrim.core.forms import Form, Value
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Say
+from symdiscrim.core.writing.steps import Say
 from symdiscrim.marking.author.ledger import Outlook, Values
 from symdiscrim.marking.author.recording import record, rescale
 from symdiscrim.marking.judges.relations import algebra, asides

@@ -6,7 +6,7 @@ import flint
 import numpy as np
 import sympy as sp
 
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.methods.canonical.approximation import as_fractions, balls
 from symdiscrim.methods.validation.screen.bounds import ROUNDING, Array, Bounds
 

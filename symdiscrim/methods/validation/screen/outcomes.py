@@ -7,7 +7,7 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
-from symdiscrim.core.rows import Rows
+from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.canonical.axes import canonical_coefficients
 from symdiscrim.methods.canonical.centroids import axes_kept

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from symdiscrim.core.matrices import Matrix
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, quantity
 from symdiscrim.methods.moments.inverses import MATRIX, inverse
 from symdiscrim.methods.moments.means import mean
@@ -16,7 +16,7 @@ from symdiscrim.methods.rules.distances import point
 from symdiscrim.methods.rules.options import REJECT, options, price
 
 if TYPE_CHECKING:
-    from symdiscrim.core.rows import Rows
+    from symdiscrim.core.algebra.rows import Rows
 
 MOST_UNSCREENED = 24  # work of this size follows the sheet, and so any slip pinned on it
 

@@ -2,11 +2,11 @@
 
 import sympy as sp
 
-from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.forms import Form, log, relate
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation, equalities
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.calibration.level import has_linear_ratio, is_on_line
 from symdiscrim.methods.calibration.line import Calibration, calibration
 from symdiscrim.methods.calibration.normal import linear_errors, normal_log_ratio

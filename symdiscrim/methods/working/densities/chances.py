@@ -3,11 +3,11 @@
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Form, Name, Value, add, log, op, relate, rewrite
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.steps import Inline, say
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation, table
+from symdiscrim.core.writing.steps import Inline, say
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.kinds import has_two_classes, is_sample
 from symdiscrim.methods.moments.priors import cost
 from symdiscrim.methods.notation import X, coordinates

@@ -3,10 +3,10 @@
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import Derivation
-from symdiscrim.core.exact import lowest_terms, tidy
+from symdiscrim.core.algebra.exact import lowest_terms, tidy
+from symdiscrim.core.algebra.signs import Assumptions
 from symdiscrim.core.forms import Form, Value, lift, op, relate, sqrt
-from symdiscrim.core.signs import Assumptions
+from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.methods.notation import X, unknown
 from symdiscrim.methods.rules.boundary import cleared
 from symdiscrim.methods.univariate.charts import Chart

@@ -2,11 +2,11 @@
 
 import sympy as sp
 
-from symdiscrim.core.derivation import Derivation, equalities, iff, shown
 from symdiscrim.core.forms import Form, Value, log, op, relate
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.steps import Table, say
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown
+from symdiscrim.core.writing.steps import Table, say
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.kinds import (
     has_fair_costs,
     has_two_classes,

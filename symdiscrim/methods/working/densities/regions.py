@@ -7,12 +7,12 @@ from itertools import pairwise
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.derivation import Derivation, iff, table
-from symdiscrim.core.display import scaled
 from symdiscrim.core.forms import Form, Relation, Value, add, relate
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation, iff, table
+from symdiscrim.core.writing.display import scaled
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.calibration.level import is_on_line
 from symdiscrim.methods.kinds import has_fair_costs, has_one_cut, has_two_classes, is_bayes
 from symdiscrim.methods.moments.priors import is_calibrated, shift

@@ -2,11 +2,11 @@
 
 import sympy as sp
 
-from symdiscrim.core.derivation import Derivation, written
 from symdiscrim.core.forms import Form, Value, multiply, op, relate, rewrite
 from symdiscrim.core.problem import Distribution
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Inline, Table, say
+from symdiscrim.core.writing.derivation import Derivation, written
+from symdiscrim.core.writing.steps import Inline, Table, say
 from symdiscrim.methods.notation import X, coordinates, label
 from symdiscrim.methods.rules.densities import density, laws
 from symdiscrim.methods.rules.regions import span_form

@@ -1,11 +1,11 @@
 """Working for the boundary of every pair of classes."""
 
-from symdiscrim.core.derivation import Derivation, equalities, iff, shown, table
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.forms import Form, Name, op, relate
 from symdiscrim.core.sheet import PAIR, Sheet
-from symdiscrim.core.steps import Inline, say
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown, table
+from symdiscrim.core.writing.steps import Inline, say
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.canonical.centroids import centroid, kept_metric
 from symdiscrim.methods.geometry.conics import name_of_curve
 from symdiscrim.methods.geometry.quadrics import Quadric

@@ -2,14 +2,14 @@
 
 import sympy as sp
 
-from symdiscrim.core import matrices
-from symdiscrim.core.derivation import Derivation, equalities, iff
-from symdiscrim.core.display import combination, scaled
-from symdiscrim.core.exact import lowest_terms, tidy
+from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.exact import lowest_terms, tidy
 from symdiscrim.core.forms import Form, Value, add, op, relate, sqrt
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.steps import Inline, say
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation, equalities, iff
+from symdiscrim.core.writing.display import combination, scaled
+from symdiscrim.core.writing.steps import Inline, say
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.geometry.conics import (
     axis_length,
     axis_order,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from symdiscrim.core.derivation import Derivation, equalities, shown
 from symdiscrim.core.forms import Form, op, relate
 from symdiscrim.core.sheet import PAIR, Sheet
-from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.derivation import Derivation, equalities, shown
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.geometry.corners import corner, edge_limit, meetings
 from symdiscrim.methods.geometry.polygons import (
     Edge,

@@ -1,9 +1,9 @@
 """Working for the Bhattacharyya and Chernoff bounds."""
 
-from symdiscrim.core.derivation import Derivation
 from symdiscrim.core.forms import HALF, Chain, Form, Name, Value, exp, lift, log, op, relate, sqrt
 from symdiscrim.core.sheet import PAIR, Sheet
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.derivation import Derivation
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic
 from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.priors import prior

@@ -2,11 +2,11 @@
 
 import sympy as sp
 
-from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Form, Name, lift, walk
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.steps import Inline, Table, say
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.derivation import Derivation, table
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.geometry.polygons import territory
 from symdiscrim.methods.kinds import has_many_classes, has_two_classes, is_sample
 from symdiscrim.methods.notation import label

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from symdiscrim.core.derivation import Derivation
-from symdiscrim.core.display import ONE, combination
 from symdiscrim.core.forms import Form, Name, Value, op, relate
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.core.topics import explains
+from symdiscrim.core.writing.derivation import Derivation
+from symdiscrim.core.writing.display import ONE, combination
+from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.geometry.quadrics import discriminant_square
 from symdiscrim.methods.kinds import is_sample, is_worked
 from symdiscrim.methods.notation import label

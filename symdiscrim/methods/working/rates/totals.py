@@ -1,10 +1,10 @@
 """Working for the overall error, the rate of rejection and the expected cost."""
 
-from symdiscrim.core.derivation import Derivation
 from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.steps import Table, say
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation
+from symdiscrim.core.writing.steps import Table, say
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.kinds import has_one_cut
 from symdiscrim.methods.notation import label
 from symdiscrim.methods.rates.chances import is_estimated

@@ -1,8 +1,8 @@
 """Scaling, sign and centring of the canonical axes."""
 
-from symdiscrim.core.derivation import Derivation, equalities
 from symdiscrim.core.forms import Form, Name, relate, sqrt
 from symdiscrim.core.sheet import Quantity, Sheet
+from symdiscrim.core.writing.derivation import Derivation, equalities
 from symdiscrim.methods.canonical.axes import canonical_coefficients
 from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_linear, is_worked
 from symdiscrim.methods.moments.means import mean_difference

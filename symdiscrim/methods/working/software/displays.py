@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Form, Value, lift, matrix, op, relate
 from symdiscrim.core.sheet import Quantity, Ref
-from symdiscrim.core.steps import Inline, Table, say
+from symdiscrim.core.writing.derivation import Derivation, table
+from symdiscrim.core.writing.steps import Inline, Table, say
 from symdiscrim.methods.kinds import is_worked
 from symdiscrim.methods.notation import coordinates
 from symdiscrim.methods.rules.distances import point

@@ -1,8 +1,8 @@
 """Classification functions, and the values and distances that come from them."""
 
-from symdiscrim.core.derivation import Derivation, table
 from symdiscrim.core.forms import Name, relate
-from symdiscrim.core.steps import Inline, say
+from symdiscrim.core.writing.derivation import Derivation, table
+from symdiscrim.core.writing.steps import Inline, say
 from symdiscrim.methods.notation import X, label
 from symdiscrim.methods.rules.discriminant import inner, weights
 from symdiscrim.methods.rules.scores import score_constant, score_slope

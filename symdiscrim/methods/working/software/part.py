@@ -1,10 +1,10 @@
 """The part of a solution that `like` adds."""
 
-from symdiscrim.core.derivation import Derivation, Topic, equalities
 from symdiscrim.core.forms import Name, relate
 from symdiscrim.core.sheet import Quantity
-from symdiscrim.core.steps import Inline, say
-from symdiscrim.core.topics import explains, topics_for
+from symdiscrim.core.writing.derivation import Derivation, Topic, equalities
+from symdiscrim.core.writing.steps import Inline, say
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.kinds import is_bayes, is_linear, is_quadratic
 from symdiscrim.methods.moments.priors import total_size
 from symdiscrim.methods.rules.scores import score

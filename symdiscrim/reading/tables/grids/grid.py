@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.steps import Say
+from symdiscrim.core.writing.steps import Say
 from symdiscrim.reading import limits
 
 HEAD = 100  # rows in which the header is sought

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.steps import say
+from symdiscrim.core.writing.steps import say
 from symdiscrim.reading import limits
 from symdiscrim.reading.tables.cells import is_number
 from symdiscrim.reading.tables.grids.grid import HEAD, Grid, as_cell, check_cells, check_size

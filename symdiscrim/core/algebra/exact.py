@@ -7,9 +7,9 @@ from math import gcd, lcm
 
 import sympy as sp
 
-from symdiscrim.core.factoring import collected, factored
-from symdiscrim.core.symbols import Variable
-from symdiscrim.core.terms import is_monomial, joined, plus, split, terms_of, total
+from symdiscrim.core.algebra.factoring import collected, factored
+from symdiscrim.core.algebra.symbols import Variable
+from symdiscrim.core.algebra.terms import is_monomial, joined, plus, split, terms_of, total
 
 LARGEST_POWER_SOUGHT = 10**30
 

@@ -7,9 +7,9 @@ from random import Random
 
 import sympy as sp
 
-from symdiscrim.core import floats
+from symdiscrim.core.algebra import floats
+from symdiscrim.core.algebra.symbols import by_name
 from symdiscrim.core.errors import Unavailable
-from symdiscrim.core.symbols import by_name
 
 Point = dict[sp.Symbol, sp.Expr]
 SCALES = (1, 1, 1, 1, 10, 100, Fraction(1, 10))

@@ -11,14 +11,14 @@ from typing import Any
 import sympy as sp
 
 from symdiscrim.core import forms
+from symdiscrim.core.algebra.exact import coefficients, content, expand, lowest_terms, tidy
+from symdiscrim.core.algebra.factoring import factored
+from symdiscrim.core.algebra.matrices import Matrix, flat, is_rational, squeeze, table_of
+from symdiscrim.core.algebra.symbols import Phi, Quantile, Variable, name_of
+from symdiscrim.core.algebra.terms import joined, over, plus, split, times
 from symdiscrim.core.evaluation import CONSTANTS
-from symdiscrim.core.exact import coefficients, content, expand, lowest_terms, tidy
-from symdiscrim.core.factoring import factored
 from symdiscrim.core.forms import Chain, Form, Head, Name, Op, Relation, Text, lift, op
-from symdiscrim.core.matrices import Matrix, flat, is_rational, squeeze, table_of
-from symdiscrim.core.numerals import Style, is_readable, numeral, rounded, terminating
-from symdiscrim.core.symbols import Phi, Quantile, Variable, name_of
-from symdiscrim.core.terms import joined, over, plus, split, times
+from symdiscrim.core.writing.numerals import Style, is_readable, numeral, rounded, terminating
 
 FUNCTIONS: dict[type, Head] = {
     sp.log: "log",

@@ -7,9 +7,9 @@ from functools import cached_property
 import sympy as sp
 from mpmath.libmp import prec_to_dps
 
+from symdiscrim.core.algebra.signs import Assumptions
 from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import Form, Num, Op, lift
-from symdiscrim.core.signs import Assumptions
 
 LONGEST_FRACTION = 11  # digits above and below the bar together
 LONGEST_AMONG_DECIMALS = 7

@@ -11,8 +11,8 @@ import sympy as sp
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from sympy.core.mul import _keep_coeff
 
-from symdiscrim.core.symbols import Variable
-from symdiscrim.core.terms import fraction, plus, rational, times
+from symdiscrim.core.algebra.symbols import Variable
+from symdiscrim.core.algebra.terms import fraction, plus, rational, times
 
 MOST_TERMS_FACTORED = 400
 Atoms = tuple[sp.Expr, ...]

@@ -6,8 +6,8 @@ from itertools import repeat
 
 import sympy as sp
 
+from symdiscrim.core.algebra.symbols import Phi
 from symdiscrim.core.errors import Unavailable
-from symdiscrim.core.symbols import Phi
 
 Column = Sequence[float]
 _FUNCTIONS: dict[type, Callable[..., float]] = {

@@ -6,12 +6,12 @@ from math import floor, log10
 
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import as_matrix, flat
+from symdiscrim.core.algebra.terms import plus
 from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import Form, Name, Num, is_rounded, walk
-from symdiscrim.core.matrices import as_matrix, flat
-from symdiscrim.core.numerals import rounded
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.terms import plus
+from symdiscrim.core.writing.numerals import rounded
 
 MOST_EXTRA_DIGITS = 8
 LARGEST_EXPONENT = 99

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from symdiscrim.core.derivation import Topic
 from symdiscrim.core.sheet import Quantity, Sheet
+from symdiscrim.core.writing.derivation import Topic
 
 Condition = Callable[[Sheet], bool]
 

@@ -9,15 +9,15 @@ from typing import Any, Literal
 import sympy as sp
 
 from symdiscrim.core import forms
-from symdiscrim.core.carrying import with_enough_digits
-from symdiscrim.core.display import show
-from symdiscrim.core.factoring import factored
+from symdiscrim.core.algebra.factoring import factored
+from symdiscrim.core.algebra.matrices import as_matrix, flat
+from symdiscrim.core.algebra.symbols import name_of
 from symdiscrim.core.forms import DOTS, Chain, Form, Name, Num, Op, Relation, Value, op, rewrite
-from symdiscrim.core.matrices import as_matrix, flat
-from symdiscrim.core.numerals import rounded, terminating
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
-from symdiscrim.core.steps import Display, Inline, Part, Say, Step, Table
-from symdiscrim.core.symbols import name_of
+from symdiscrim.core.writing.carrying import with_enough_digits
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.numerals import rounded, terminating
+from symdiscrim.core.writing.steps import Display, Inline, Part, Say, Step, Table
 
 Depth = Literal["answers", "exam", "full"]
 Topic = Callable[["Derivation"], None]

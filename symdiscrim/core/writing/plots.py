@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from symdiscrim.core.steps import Inline
+from symdiscrim.core.writing.steps import Inline
 
 Point: TypeAlias = tuple[float, float]
 Line: TypeAlias = Sequence[Point]

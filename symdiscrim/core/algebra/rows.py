@@ -12,7 +12,7 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
-from symdiscrim.core.matrices import Matrix, from_rows, vector
+from symdiscrim.core.algebra.matrices import Matrix, from_rows, vector
 
 BLOCK = 2048  # rows multiplied at a time
 

@@ -12,11 +12,11 @@ from math import prod
 import sympy as sp
 from sympy.core.evalf import PrecisionExhausted
 
+from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.algebra.factoring import factored
+from symdiscrim.core.algebra.sampling import Chart, Point
+from symdiscrim.core.algebra.symbols import Phi, by_name
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.exact import tidy
-from symdiscrim.core.factoring import factored
-from symdiscrim.core.sampling import Chart, Point
-from symdiscrim.core.symbols import Phi, by_name
 
 MOST_DIGITS = 3000
 LARGEST_SIMPLIFIED = 60  # nodes

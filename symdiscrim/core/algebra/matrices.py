@@ -11,9 +11,18 @@ from sympy import ImmutableDenseMatrix as Matrix
 from sympy.polys.matrices import DomainMatrix
 from sympy.polys.matrices.sdm import SDM
 
+from symdiscrim.core.algebra.exact import content, divides_by_symbols, lowest_terms, tidy
+from symdiscrim.core.algebra.terms import (
+    added,
+    multiplied,
+    over,
+    plus,
+    rational,
+    terms_of,
+    times,
+    total,
+)
 from symdiscrim.core.errors import Undefined
-from symdiscrim.core.exact import content, divides_by_symbols, lowest_terms, tidy
-from symdiscrim.core.terms import added, multiplied, over, plus, rational, terms_of, times, total
 
 LARGEST_SPARSE = 3  # beyond this, FLINT's dense product repays the conversion
 

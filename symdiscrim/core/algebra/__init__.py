@@ -1,0 +1,1 @@
+"""Exact values: their one tidy form, their matrices and their signs."""

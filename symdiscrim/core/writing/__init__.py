@@ -1,0 +1,1 @@
+"""From values to written working: numerals, formulas, steps and the document tree."""
