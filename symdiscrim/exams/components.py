@@ -11,7 +11,7 @@ from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.floats import real
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.sheet import Kind
-from symdiscrim.core.writing.display import monomial_order
+from symdiscrim.core.writing.arranging import monomial_order
 
 # The number at each place: an entry's position, then what that number multiplies.
 Components = dict[tuple[Hashable, ...], float]

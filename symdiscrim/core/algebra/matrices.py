@@ -6,6 +6,7 @@ from functools import cache, reduce
 from typing import Any
 
 import sympy as sp
+from flint import fmpq_mat
 from sympy import EXRAW, QQ
 from sympy import ImmutableDenseMatrix as Matrix
 from sympy.polys.matrices import DomainMatrix
@@ -14,6 +15,7 @@ from sympy.polys.matrices.sdm import SDM
 from symdiscrim.core.algebra.exact import content, divides_by_symbols, lowest_terms, tidy
 from symdiscrim.core.algebra.terms import (
     added,
+    fraction,
     multiplied,
     over,
     plus,
@@ -99,6 +101,11 @@ def in_domain(matrix: Matrix) -> DomainMatrix:
     if is_rational(matrix):
         return matrix._rep.to_field().to_dense()
     return DomainMatrix.from_Matrix(matrix, composite=True).to_dense()
+
+
+def in_flint(matrix: Matrix) -> Any:
+    """A rational matrix as FLINT's, whichever numbers SymPy itself has chosen to use."""
+    return fmpq_mat(*matrix.shape, list(map(fraction, flat(matrix))))
 
 
 def from_domain(matrix: DomainMatrix) -> Matrix:

@@ -21,7 +21,7 @@ def fraction(number: sp.Rational) -> fmpq:
 
 
 def rational(number: fmpq) -> sp.Rational:
-    return sp.Rational.from_coprime_ints(int(number.p), int(number.q))
+    return sp.Rational.from_coprime_ints(int(number.numerator), int(number.denominator))
 
 
 def split(term: sp.Expr) -> tuple[sp.Rational, sp.Expr]:

@@ -15,7 +15,7 @@ from symdiscrim.core.forms import EULER, Chain, Form, Name, Num, Op, Text, child
 Item: TypeAlias = Form | str
 PLUS, MINUS, PLUS_MINUS, NEGATIVE, EITHER_SIGN = "+", "−", "±", "-", "+-"
 DOT, TIMES, SLASH, BAR, THIN = "·", "×", "/", "|", " "
-COMMA, WIDE_COMMA, TRANSPOSE, PRIME = ",", ",,", "⊤", "′"
+COMMA, WIDE_COMMA, PRIME = ",", ",,", "′"
 INDENT, CONTINUED = "indent", "continued"  # each begins a later piece of a broken formula
 FUNCTIONS = ("log", "exp", "det", "tr", "arctan", "erf", "min", "max")
 

@@ -7,7 +7,13 @@ import flint
 import sympy as sp
 
 from symdiscrim.core.algebra.exact import tidy
-from symdiscrim.core.algebra.matrices import Matrix, from_rows, in_domain, is_rational, product
+from symdiscrim.core.algebra.matrices import (
+    Matrix,
+    from_rows,
+    in_flint,
+    is_rational,
+    product,
+)
 
 DIGITS = 50
 NEGLIGIBLE = sp.Float("1e-35")
@@ -42,7 +48,7 @@ def as_fractions(matrix: Matrix, digits: int = 2 * DIGITS) -> Matrix:
 
 def balls(fractions: Matrix) -> Any:
     """In FLINT's ball arithmetic, at the precision in force."""
-    return flint.arb_mat(flint.fmpq_mat(in_domain(fractions).to_list()))
+    return flint.arb_mat(in_flint(fractions))
 
 
 def transform(matrix: Matrix, vector: Matrix) -> Matrix:

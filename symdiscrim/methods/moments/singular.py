@@ -5,13 +5,13 @@ from math import gcd
 from typing import Any
 
 import sympy as sp
-from flint import fmpq_mat, fmpz_mat
+from flint import fmpz_mat
 
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.matrices import (
     Matrix,
     flat,
-    in_domain,
+    in_flint,
     is_rational,
     null_space,
 )
@@ -123,7 +123,7 @@ def _constant_combinations(matrix: Matrix) -> list[Combination]:
     """One for each variable that those before it determine; that is its last term."""
     if not is_rational(matrix):
         return [_combination(enumerate(direction)) for direction in null_space(matrix)]
-    found = _null_vectors(fmpq_mat(in_domain(matrix).to_list()).numer_denom()[0])
+    found = _null_vectors(in_flint(matrix).numer_denom()[0])
     return [_combination((j, sp.Integer(w)) for j, w in weights.items()) for weights in found]
 
 
