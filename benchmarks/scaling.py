@@ -1,4 +1,4 @@
-"""The CPU time of each Python function at a usual size and at ten times that size."""
+"""The time of each Python function at a usual size and at ten times that size."""
 
 import sys
 import tempfile
@@ -110,9 +110,9 @@ WORK = {
 
 
 def seconds(work, size):
-    start = time.process_time()
+    start = time.perf_counter()
     work(size)
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 if __name__ == "__main__":

@@ -105,7 +105,7 @@ def in_domain(matrix: Matrix) -> DomainMatrix:
 
 def in_flint(matrix: Matrix) -> Any:
     """A rational matrix as FLINT's, whichever numbers SymPy itself has chosen to use."""
-    return fmpq_mat(*matrix.shape, list(map(fraction, flat(matrix))))
+    return fmpq_mat(matrix.rows, matrix.cols, list(map(fraction, flat(matrix))))
 
 
 def from_domain(matrix: DomainMatrix) -> Matrix:
