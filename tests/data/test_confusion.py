@@ -159,3 +159,9 @@ def test_a_test_table_is_classified_by_the_rule_of_the_other_rows(tmp_path):
     solution = by_class(["test_error"], rows, test=str(tmp_path / "new.csv"), **keys)
     assert solution.answers["test_confusion"] == {"A": {"A": 2, "B": 1}, "B": {"A": 0, "B": 1}}
     assert solution.answers["test_error"] == sp.Rational(1, 4)
+
+
+def test_equal_means_make_every_row_a_tie_under_fishers_rule():
+    solution = by_class(["confusion"], {"A": [[0], [4]], "B": [[1], [3]]}, rule="fisher")
+    assert solution.answers["confusion"]["A"] == {"A": 0, "B": 0, "tie": 2}
+    assert "Decision" in solution.text()

@@ -1,13 +1,16 @@
 """Error rates in two or more variables, against hand derivations and direct integration."""
 
+from itertools import product
+
 import mpmath
 import numpy as np
 import pytest
 import sympy as sp
 from scipy import integrate, special
 
+import symdiscrim
 from symdiscrim.core.algebra.symbols import Phi
-from symdiscrim.methods.rates.chances import assignment
+from symdiscrim.methods.rates.chances import assignment, is_estimated, outcomes, survey
 from symdiscrim.methods.rates.inversion import PRECISE, Law
 from tests.geometry.problems import EYE, close, random_classes, solved
 
@@ -224,3 +227,31 @@ def test_a_grid_of_signals():
     found = solved(means, covariance=EYE, ask=["error"]).answers["error"]
     assert not found.has(sp.Float)
     assert close(found.evalf(), 1 - (1 - 4 * special.ndtr(-1) / 3) ** 2)
+
+
+def test_a_ray_that_only_grazes_a_region_still_counts():
+    """The values are from summing the densities on a grid of step 0.02."""
+    classes = {
+        "A": {"mean": [-2, -3], "prior": "4/11", "cost_if_assigned": {"B": 6, "C": 8}},
+        "B": {"mean": [-3, -5], "prior": "5/11", "cost_if_assigned": {"A": 9, "C": 4}},
+        "C": {"mean": [3, -5], "prior": "2/11", "cost_if_assigned": {"A": 4, "B": 1}},
+    }
+    problem = {"classes": classes, "covariance": [[6, 0], [0, 5]], "ask": ["expected_cost"]}
+    answers = symdiscrim.solve(problem, simulate=False).answers
+    assert float(answers["expected_cost"]) == pytest.approx(1.94262, abs=1e-3)
+    assert float(answers["class_errors"]["A"]) == pytest.approx(0.61331, abs=2e-4)
+
+
+def test_rays_and_polygons_agree_on_the_pairwise_rule():
+    """The middle class has a bounded region, which a ray can enter and leave."""
+    means = [[0, 0], [3, 0], [-2, 3], [-2, -3], [7, 1]]
+    spreads = [[[1 + k, (-1) ** k], [(-1) ** k, 6 - k]] for k in range(5)]
+    classes = {
+        label: {"mean": mean, "covariance": spread, "n": 10}
+        for label, mean, spread in zip("ABCDE", means, spreads, strict=True)
+    }
+    s = symdiscrim.solve({"classes": classes, "rule": "pairwise"}, simulate=False).sheet
+    assert not is_estimated(s)
+    for true, option in product(s.classes, outcomes(s)):
+        found, bound = s[survey()].estimate({(true, option): 1})
+        assert found == pytest.approx(float(s[assignment(true, option)]), abs=2 * bound)

@@ -1,6 +1,6 @@
 """Where the decision changes along rays, on each of which every function is a quadratic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -8,7 +8,9 @@ import numpy as np
 
 from symdiscrim.methods.rates.inversion import Array
 
-HALVINGS = 12
+HALVINGS, NARROWINGS = 12, 7
+TINY = 1e-300
+Losses = Callable[[Array], Array]  # from the values of the functions, by option and ray
 STEP = 1e-7  # past a crossing, to where the new leader is plain
 
 
@@ -66,20 +68,69 @@ def _radii(p: Profiles, grid: int) -> Array:
     return np.sort(radii, axis=0)
 
 
-def by_bisection(p: Profiles, choose: Callable[[Array], Array], grid: int) -> Array:
-    """The same rows for any choice from the values. `grid` radii are tried on every ray."""
+def of_half_spaces(p: Profiles, pairs: Sequence[tuple[int, int]], count: int, start: int) -> Array:
+    """The same rows where a class must win the linear function of each of its pairs.
+
+    Its region is convex, and so is one stretch of a ray. Option `count` has whatever is left.
+    """
+    lows, highs = np.zeros((count, len(p.lengths))), np.tile(p.lengths, (count, 1))
+    for pair, slopes, height in zip(pairs, p.slopes, p.heights, strict=True):
+        with np.errstate(all="ignore"):
+            root = np.where(slopes == 0, -np.sign(height) * np.inf, -height / slopes)
+        for k, is_rising in zip(pair, (slopes >= 0, slopes < 0), strict=True):
+            lows[k] = np.where(is_rising, np.fmax(lows[k], root), lows[k])
+            highs[k] = np.where(is_rising, highs[k], np.fmin(highs[k], root))
+    won, rays = np.nonzero(lows < highs)
+    rest, origin = np.full(len(won), count), np.zeros(len(p.lengths))
+    leaving = [origin, origin + start, origin + count]
+    return np.hstack([leaving, [lows[won, rays], rest, won], [highs[won, rays], won, rest]])
+
+
+def by_bisection(p: Profiles, losses: Losses, grid: int) -> Array:
+    """The same rows for the option of least loss. `grid` radii are tried on every ray."""
     radii = _radii(p, grid)
-    chosen = np.array([choose(p.at(slice(None), r)) for r in radii])
+    found = np.array([losses(p.at(slice(None), r)) for r in radii])
+    chosen = found.argmin(axis=1)
     place, rays = np.nonzero(chosen[1:] != chosen[:-1])
-    ends = [radii[place, rays], radii[place + 1, rays]]
-    options = [chosen[place, rays], chosen[place + 1, rays]]
+    cells = [each[place + end, rays] for each in (radii, chosen) for end in (0, 1)]
+    rays, *cells = np.hstack([[rays, *cells], _islands(p, losses, radii, found)])
+    rays, ends, options = rays.astype(int), cells[:2], cells[2:]
     for _ in range(HALVINGS):
         middle = (ends[0] + ends[1]) / 2
-        found = choose(p.at(rays, middle))
-        near, far = found != options[0], found != options[1]
+        taken = losses(p.at(rays, middle)).argmin(axis=0)
+        near, far = taken != options[0], taken != options[1]
         rays = np.concatenate([rays[near], rays[far]])
-        ends, options = _halves(ends, middle, near, far), _halves(options, found, near, far)
+        ends, options = _halves(ends, middle, near, far), _halves(options, taken, near, far)
     return np.array([(ends[0] + ends[1]) / 2, *options])
+
+
+def _islands(p: Profiles, losses: Losses, radii: Array, found: Array) -> Array:
+    """Where a ray grazes a region between two radii that both miss it.
+
+    Such a place lies near a dip in the lead of the option chosen. The rows are the ray, two radii
+    and their options, for the way in and for the way out.
+    """
+    chosen = found.argmin(axis=1)
+    leads = np.pad(list(map(_lead, found, chosen)), ((1, 0), (0, 0)), constant_values=np.inf)
+    place, rays = np.nonzero((leads[1:-1] <= leads[:-2]) & (leads[1:-1] < leads[2:]))
+    own, low, high = chosen[place, rays], radii[(place - 1).clip(0), rays], radii[place + 1, rays]
+    for _ in range(NARROWINGS):
+        tries = (3 * low + 2 * high) / 5, (2 * low + 3 * high) / 5
+        is_near = np.less(*(_lead(losses(p.at(rays, r)), own) for r in tries))
+        low, high = np.where(is_near, low, tries[0]), np.where(is_near, tries[1], high)
+    dip = (low + high) / 2
+    other, cell = losses(p.at(rays, dip)).argmin(axis=0), place - (dip < radii[place, rays])
+    is_missed = (other != own) & (chosen[cell, rays] == chosen[cell + 1, rays])
+    before, after = radii[cell, rays], radii[cell + 1, rays]
+    ways = [rays, before, dip, own, other], [rays, dip, after, other, own]
+    return np.hstack([np.array(way)[:, is_missed] for way in ways])
+
+
+def _lead(losses: Array, option: Array) -> Array:
+    """The logarithm of the least other loss over that of the option."""
+    is_own = np.arange(len(losses))[:, None] == option
+    own, rival = (np.where(part, losses, np.inf).min(axis=0) for part in (is_own, ~is_own))
+    return np.asarray(np.log(rival + TINY) - np.log(own + TINY))
 
 
 def _halves(ends: list[Array], middle: Array, near: Array, far: Array) -> list[Array]:

@@ -18,7 +18,7 @@ from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.geometry.quadrics import Quadric
 from symdiscrim.methods.moments.priors import cost
-from symdiscrim.methods.rates.crossings import Profiles, by_bisection, of_greatest
+from symdiscrim.methods.rates.crossings import Profiles, by_bisection, of_greatest, of_half_spaces
 from symdiscrim.methods.rates.directions import spread_directions
 from symdiscrim.methods.rates.inversion import Array
 from symdiscrim.methods.rates.standard import Units, floats, precise
@@ -72,13 +72,13 @@ def _least_risk(s: Sheet) -> Rule:
     costs = np.array([[float(precise(entry)) for entry in row] for row in rows])
     regrets = costs - costs.min(axis=1, keepdims=True)
 
-    def choose(scores: Array) -> Array:
-        return np.asarray((regrets.T @ np.exp(scores - scores.max(axis=0))).argmin(axis=0))
+    def losses(scores: Array) -> Array:
+        return np.asarray(regrets.T @ np.exp(scores - scores.max(axis=0)))
 
     return Rule(
         [s[score(k)] - s[score(0)] for k in s.classes],
-        choose,
-        partial(by_bisection, choose=choose, grid=RISK_GRID),
+        lambda scores: losses(scores).argmin(axis=0),
+        partial(by_bisection, losses=losses, grid=RISK_GRID),
     )
 
 
@@ -92,9 +92,10 @@ def _duels(s: Sheet) -> Rule:
             unbeaten[j] &= values <= 0
         return np.asarray(unbeaten.argmax(axis=0))
 
-    return Rule(
-        [s[lead(pair)] for pair in pairs], choose, partial(by_bisection, choose=choose, grid=2)
-    )
+    def changes(p: Profiles) -> Array:
+        return of_half_spaces(p, pairs, count, int(choose(p.heights[:, None])[0]))
+
+    return Rule([s[lead(pair)] for pair in pairs], choose, changes)
 
 
 def _rule(s: Sheet) -> Rule:

@@ -69,7 +69,7 @@ def _each_row(d: Derivation, decisions: Quantity) -> Table:
     """Every row with its decision; with two classes, also the value that decides it."""
     s, every = d.sheet, observations(d.sheet)
     is_refit = decisions is left_out_decisions
-    is_scaled = s.problem.rule == "fisher" and not is_refit
+    is_scaled = s.problem.rule == "fisher" and not is_refit and s.has(boundary())
     name, at = (boundary(), boundary_at(0)) if is_scaled else (discriminant(), discriminant_at(0))
     has_value = is_by_sign(s) and s.problem.reject_cost is None
 
