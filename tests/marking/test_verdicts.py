@@ -1,4 +1,4 @@
-"""Scripts marked by hand. After each line stand its verdict and the slips that must be named."""
+"""Model-labelled scripts. After each line stand its verdict and the slips that must be named."""
 
 import pytest
 

@@ -105,3 +105,13 @@ def test_a_covariance_beside_a_separation_raises_no_alarm():
     solution = symdiscrim.solve(problem)
     assert solution.answers["precision"] == sp.Matrix([[2, -1], [-1, 2]]) / 3
     assert solution.simulation.agrees
+
+
+def test_minimax_errors_do_not_move_with_the_origin():
+    def errors(origin):
+        classes = {"A": {"mean": origin, "cost_if_assigned": {"B": 3}}, "B": {"mean": origin + 2}}
+        problem = {"variance": 1, "rule": "minimax", "classes": classes, "ask": ["class_errors"]}
+        return symdiscrim.solve(problem, simulate=False).answers["class_errors"]
+
+    far = errors(10**15)
+    assert 3 * float(far["A"]) == pytest.approx(float(far["B"]), rel=1e-12)

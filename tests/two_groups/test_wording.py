@@ -123,6 +123,11 @@ CASES = {
         "The axes needed are counted until",
         "every axis is kept",
     ),
+    "weights where no level exists": (
+        {"variance": 1, "rule": "neyman-pearson", "max_error": 0.2, "ask": ["weights"]}
+        | {"classes": {"A": {"mean": 3}, "B": {"mean": 3}}},
+        "linear, with these coefficients. w =",
+    ),
     "square": (CORRELATED, "|Σ| = 1·1 − r² = 1 − r²"),
     "heading taken up again": (
         CORRELATED | {"points": [[1, 1]], "ask": ["weights", "posteriors", "decisions"]},

@@ -32,7 +32,7 @@ def linear_level(s: Sheet) -> Form | sp.Expr:
         return first * quantile - ratio_mean(0)
     if not has_mirrored_costs(s):
         level = level_where_zero(lambda h: excess(s, list(map(s.evaluate, linear_errors(lift(h))))))
-        return sp.Float(level, DIGITS)
+        return sp.Float(level, 2 * DIGITS)  # room for a large constant to be added and taken away
     if shares_variance(s):
         return s[ratio_mean(0)] + s[ratio_mean(1)]
     return ratio_mean(0) * (first - second) / (first + second)

@@ -11,7 +11,6 @@ from symdiscrim.core.writing.derivation import Derivation, equalities, iff, show
 from symdiscrim.core.writing.display import scaled
 from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.kinds import (
-    has_fair_costs,
     has_one_cut,
     is_bayes,
     is_linear_pair,
@@ -61,7 +60,7 @@ FROM_FUNCTION = (
 
 
 def _open(d: Derivation) -> None:
-    if is_calibrated(d.sheet):
+    if is_calibrated(d.sheet) and d.sheet.has(shift()):
         d.need(*topics_for(d.sheet, shift))
     d.part(f"rule.title_{d.sheet.problem.rule.replace('-', '_')}")
 
@@ -115,7 +114,7 @@ def coefficients(d: Derivation) -> None:
     if _by_distances(s) and any(quantity in d.asked for quantity in FROM_FUNCTION):
         d.need(function)
     _open(d)
-    if not has_fair_costs(s):  # so there is no cutoff
+    if not s.has(cutoff()):
         d.step("rule.weights_alone", d.chain(weights()))
         return
     if is_bayes(s):
