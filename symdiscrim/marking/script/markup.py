@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 MOST_NESTED = 8  # macros in macros, or frames in frames
 MOST_GROWTH = 20  # times the length of the work, once its macros are expanded
 
-_INSIDE = r"(?:[^{}\\]|\\.)*+"
+_INSIDE = r"(?>[^{}\\]|\\.)*+"
 for _ in range(6):
-    _INSIDE = rf"(?:[^{{}}\\]|\\.|\{{{_INSIDE}\}})*+"
+    _INSIDE = rf"(?>[^{{}}\\]|\\.|\{{{_INSIDE}\}})*+"
 _GROUP = rf"\{{{_INSIDE}\}}"
 _ARGUMENT = re.compile(rf"\s*(?:\{{({_INSIDE})\}}|(\\[A-Za-z]+|\S))", re.DOTALL)
 _DEFINITION = re.compile(
@@ -52,7 +52,7 @@ _SPAN = re.compile(
     r"(?P<display1>(?:(?!\\begin\{(?P=env)\}).)*?)\\end\{(?P=env)\}"
     r"|\$\$(?P<display2>.*?)\$\$|\\\[(?P<display3>(?:(?!(?<!\\)\\\[).)*?)\\\]"
     r"|```math(?P<display4>.*?)```"
-    r"|\$(?P<inline1>(?:[^$\\\n]|\\.|\n(?![ \t]*\n))++)\$"
+    r"|\$(?P<inline1>(?>[^$\\\n]|\\.|\n(?![ \t]*\n))++)\$"
     r"|\\\((?P<inline2>(?:(?!(?<!\\)\\\().)*?)\\\)",
     re.DOTALL | re.MULTILINE,
 )

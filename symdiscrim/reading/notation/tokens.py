@@ -31,7 +31,7 @@ _FRACTIONS = "¼-¾⅐-⅞"
 _SCRIPT = re.compile(f"[{_RAISED}{_LOWERED}]")
 _LETTER = "A-Za-zΑ-Ωα-ω"
 _FOREIGN = rf"[^\W\d_{_LETTER}{_RAISED}{_LOWERED}{_FRACTIONS}]"
-_INSIDE = r"(?:[^{}\\]|\\.|\{(?:[^{}\\]|\\.|\{(?:[^{}\\]|\\.|\{[^{}]*+\})*+\})*+\})*+"
+_INSIDE = r"(?>[^{}\\]|\\.|\{(?>[^{}\\]|\\.|\{(?>[^{}\\]|\\.|\{[^{}]*+\})*+\})*+\})*+"
 _SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])"
 _TEXT = r"\\(?:text(?:rm|bf|it|sf|tt|normal|up)?|mbox)"
 _SIGNS = sorted((s for s in VOCABULARY if len(s) > 1 and not re.search(r"\w", s)), key=len)

@@ -16,7 +16,7 @@ from symdiscrim.reading.notation.tokens import fold
 _STRING_OR_COMMENT = (
     r'"""(?:[^\\]|\\.)*?(?:"{3,5}|\Z)'
     r"|'''.*?(?:'{3,5}|\Z)"
-    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r'|"(?>[^"\\\n]|\\.)*+"?'
     r"|'[^'\n]*+'?|#[^\n]*"
 )
 _MISTYPED = re.compile(
@@ -26,7 +26,7 @@ _MISTYPED = re.compile(
     re.DOTALL,
 )
 _PUNCTUATION = str.maketrans("−–‐‑、【】", "----,[]", "\u200b\ufeff")
-_DECIMAL_COMMAS = re.compile(r"\[\s*+(?:-?\d++(?:,\d++)?+(?:,\s++|\s*+(?=])))++]")
+_DECIMAL_COMMAS = re.compile(r"\[\s*+(?>-?\d++(?>,\d++)?+(?:,\s++|\s*+(?=])))++]")
 _LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]*+[ \t]*+){{{limits.DEEPEST_NESTING}}}")
 
 # What a line that is not TOML most likely holds, and what to write.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symdiscrim.reading.limits import MOST_CELL_DIGITS
 
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"})
-PLAIN = r"[+-]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?+[0-9]++)?+"
+PLAIN = r"[+-]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?>[eE][+-]?+[0-9]++)?+"
 
 # Not NFKC, which would turn 10² into 102.
 _ASCII = str.maketrans(

@@ -111,7 +111,7 @@ def _identifies(table: Table, column: Column, labels: Sequence[str]) -> bool | N
     name, text = in_ascii(column.name), in_ascii(column.text).replace(" ", "")
     if _IDENTIFIER.fullmatch(name):
         return not re.search(r"[.,][0-9]*[1-9]", text)
-    if not re.fullmatch(r"(?:[0-9]{1,18}\n)*+", f"{text}\n"):
+    if not re.fullmatch(r"(?>[0-9]{1,18}\n)*+", f"{text}\n"):
         return False
     if not name:
         return not any(other.text.strip() for other in table.columns[: column.position - 1])

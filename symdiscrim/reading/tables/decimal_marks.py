@@ -13,8 +13,8 @@ from symdiscrim.reading.tables.cells import PLAIN, in_ascii, is_missing, quoted,
 from symdiscrim.reading.tables.layout import Column, Table
 
 SAMPLE = 300  # cells of a column that are searched for its decimal mark
-_PLAIN_LINES = re.compile(rf"(?:{PLAIN}\n)*+{PLAIN}")
-_GROUPED = r"(?:[+-]?+(?:[1-9][0-9]{0,2}+(?:[G ][0-9]{3})++|[0-9]++)(?:[M][0-9]++)?+\n)++"
+_PLAIN_LINES = re.compile(rf"(?>{PLAIN}\n)*+{PLAIN}")
+_GROUPED = r"(?>[+-]?+(?:[1-9][0-9]{0,2}+(?>[G ][0-9]{3})++|[0-9]++)(?>[M][0-9]++)?+\n)++"
 _GROUPED_LINES = {m: re.compile(_GROUPED.replace("M", m).replace("G", g)) for m, g in (".,", ",.")}
 _DOUBTFUL = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 _TWO_WAYS = re.compile(rf"^{_DOUBTFUL}", re.MULTILINE)
