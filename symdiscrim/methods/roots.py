@@ -7,7 +7,7 @@ import flint
 import sympy as sp
 
 from symdiscrim.core.algebra.exact import square_root
-from symdiscrim.core.algebra.terms import over, rational, terms_of
+from symdiscrim.core.algebra.terms import fraction, over, rational, terms_of
 from symdiscrim.core.forms import Value
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.kinds import require
@@ -97,7 +97,7 @@ def _isolated(factor: sp.Poly) -> list[sp.Expr]:
 def _approximate(factor: sp.Poly) -> list[sp.Expr]:
     """For irrational coefficients. Rounding them splits a repeated root far past its digits."""
     rounded = [sp.Rational(c.evalf(COEFFICIENT_DIGITS)) for c in reversed(factor.all_coeffs())]
-    polynomial: Any = flint.fmpq_poly([flint.fmpq(c.p, c.q) for c in rounded])
+    polynomial: Any = flint.fmpq_poly(list(map(fraction, rounded)))
     with flint.ctx.workprec(LEAST_BITS):
         roots = [root for root, count in polynomial.complex_roots() for _ in range(count)]
         real = [z.real for z in roots if abs(z.imag) * 10**ROOT_DIGITS < abs(z.real)]

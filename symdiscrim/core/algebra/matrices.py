@@ -153,9 +153,9 @@ def _product(left: Matrix, right: Matrix) -> Matrix:
         if left.cols > LARGEST_SPARSE:
             return from_domain(in_domain(left) * in_domain(right))
         return _from_rationals(_rationals(left).matmul(_rationals(right)))
-    rows, columns = table_of(left), list(zip(*table_of(right), strict=True))
     if any(map(divides_by_symbols, flat(left) + flat(right))):
         return left * right  # left whole, for `tidy` to cancel
+    rows, columns = table_of(left), list(zip(*table_of(right), strict=True))
     across, down = ([list(map(terms_of, line)) for line in lines] for lines in (rows, columns))
     return from_rows([[total(added(map(multiplied, r, c))) for c in down] for r in across])
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from symdiscrim.core.forms import Form, Name, Num, Op, Text, has_head, lift
 from symdiscrim.documents.layout import spelling
+from symdiscrim.documents.layout.memory import once_each
 from symdiscrim.documents.layout.spelling import Item, Limits, Run, Stack, is_scientific, spell
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.text.printable import printable
@@ -18,18 +19,13 @@ class MathWriter(ABC):
 
     def __init__(self, options: Options) -> None:
         self.options = options
-        self._known: dict[int, tuple[str, Form]] = {}  # keeping a Form keeps its id its own
+        self.write = once_each(self._written)
         function = self.TEMPLATES["function"].format
         self.signs = {name: function(name) for name in spelling.FUNCTIONS} | dict(self.SIGNS)
         self.signs["log"] = function(options.log)
         if options.decimal_comma:
             self.signs[spelling.COMMA] = self.signs[";"]
             self.signs[spelling.WIDE_COMMA] = self.signs[";;"]
-
-    def write(self, form: Form) -> str:
-        if (known := self._known.get(id(form))) is None:
-            known = self._known[id(form)] = self._written(form), form
-        return known[0]
 
     def _written(self, form: Form) -> str:
         if type(form) is Name:

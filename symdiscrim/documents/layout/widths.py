@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from symdiscrim.core.forms import Form, Name, Num, Op, Text, holding
 from symdiscrim.documents.layout import spelling
+from symdiscrim.documents.layout.memory import once_each
 from symdiscrim.documents.layout.spelling import INDICES, Limits, Stack, is_scientific, spell
 
 SCRIPT = 0.8  # of a subscript or an exponent
@@ -42,15 +43,10 @@ def _name(name: Name) -> float:
 
 
 class Ruler:
-    """Measures each Form once, however often the line breaker asks."""
+    """The widths of the Forms of one document."""
 
     def __init__(self) -> None:
-        self._known: dict[int, tuple[float, Form]] = {}  # keeping a Form keeps its id its own
-
-    def width(self, form: Form) -> float:
-        if (known := self._known.get(id(form))) is None:
-            known = self._known[id(form)] = self._measured(form), form
-        return known[0]
+        self.width = once_each(self._measured)
 
     def _measured(self, form: Form) -> float:
         if type(form) is Name:

@@ -17,6 +17,7 @@ from flint import arb, arb_mat, fmpq
 
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.symbols import Phi
+from symdiscrim.core.algebra.terms import fraction
 from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import Chain, Form, Num, Op, Text, Value
 from symdiscrim.marking.numerics.arithmetic import (
@@ -111,7 +112,7 @@ class Point:
         if isinstance(value, Matrix):
             return squeezed(arb_mat([[self.of(entry) for entry in row] for row in value.tolist()]))
         if value.is_Rational:
-            return arb(fmpq(int(value.p), int(value.q)))
+            return arb(fraction(value))
         if value.is_Symbol:
             return self.of(self.coordinate(value))
         if value.is_Float:
@@ -197,7 +198,7 @@ def _ball(numeral: Decimal) -> arb:
 
 def _estimate(value: sp.Float, error: float) -> arb:
     exact = sp.Rational(value)
-    return arb(fmpq(int(exact.p), int(exact.q))) * arb(1, error)
+    return arb(fraction(exact)) * arb(1, error)
 
 
 @lru_cache(maxsize=4096)

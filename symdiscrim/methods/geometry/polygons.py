@@ -13,6 +13,7 @@ from flint import fmpq
 from symdiscrim.core.algebra import matrices
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.matrices import Matrix, from_rows
+from symdiscrim.core.algebra.terms import fraction
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
 from symdiscrim.methods.geometry.quadrics import Quadric, known_sign
 from symdiscrim.methods.kinds import require
@@ -121,7 +122,7 @@ def _edge(sign: Callable[[Any], int], key: int, lines: Mapping[int, Line]) -> Ed
 
 def _fraction(number: sp.Expr) -> Any:
     near = number if number.is_Rational else sp.Rational(number.evalf(DIGITS))
-    return fmpq(near.p, near.q)
+    return fraction(near)
 
 
 def _within_reach(lines: dict[int, Line]) -> dict[int, Line]:

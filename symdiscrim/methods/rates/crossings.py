@@ -93,7 +93,7 @@ def by_bisection(p: Profiles, losses: Losses, grid: int) -> Array:
     chosen = found.argmin(axis=1)
     place, rays = np.nonzero(chosen[1:] != chosen[:-1])
     cells = [each[place + end, rays] for each in (radii, chosen) for end in (0, 1)]
-    rays, *cells = np.hstack([[rays, *cells], _islands(p, losses, radii, found)])
+    rays, *cells = np.hstack([[rays, *cells], _islands(p, losses, radii, found, chosen)])
     rays, ends, options = rays.astype(int), cells[:2], cells[2:]
     for _ in range(HALVINGS):
         middle = (ends[0] + ends[1]) / 2
@@ -104,13 +104,12 @@ def by_bisection(p: Profiles, losses: Losses, grid: int) -> Array:
     return np.array([(ends[0] + ends[1]) / 2, *options])
 
 
-def _islands(p: Profiles, losses: Losses, radii: Array, found: Array) -> Array:
+def _islands(p: Profiles, losses: Losses, radii: Array, found: Array, chosen: Array) -> Array:
     """Where a ray grazes a region between two radii that both miss it.
 
     Such a place lies near a dip in the lead of the option chosen. The rows are the ray, two radii
     and their options, for the way in and for the way out.
     """
-    chosen = found.argmin(axis=1)
     leads = np.pad(list(map(_lead, found, chosen)), ((1, 0), (0, 0)), constant_values=np.inf)
     place, rays = np.nonzero((leads[1:-1] <= leads[:-2]) & (leads[1:-1] < leads[2:]))
     own, low, high = chosen[place, rays], radii[(place - 1).clip(0), rays], radii[place + 1, rays]
