@@ -50,6 +50,7 @@ problem_options = _together(
     click.option("--model", metavar="linear|quadratic", help="One covariance, or one each."),
     click.option("--priors", metavar="equal|proportional", help="Where none are stated."),
     click.option("--rule", metavar="bayes|distance|fisher|...", help="The decision rule."),
+    click.option("--route", metavar="weights|distances|...", help="The route of the working."),
     click.option("--like", metavar="mass|sklearn|spss|sas", help="Match that program."),
     click.option("--encoding", help="A table's encoding, if it is misread."),
     click.option("--decimal", metavar=".|,", help="A table's decimal mark, if ambiguous."),

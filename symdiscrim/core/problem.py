@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from symdiscrim.core.algebra.rows import Rows
 
 Software = Literal["mass", "sklearn", "spss", "sas"]
+Route = Literal["weights", "distances", "ratio", "lagrange"]
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,7 @@ class Problem:
     share: sp.Expr = field(default_factory=lambda: sp.Rational(85, 100))  # for the axes kept
     alpha: sp.Expr = field(default_factory=lambda: sp.Rational(5, 100))  # the level of tests
     like: Software | None = None
+    route: Route | None = None  # that the working takes; by default the shortest
     stated: frozenset[str] = frozenset()  # keys the file sets, such as "divisor" or "priors"
     decimals: bool = False  # some number was typed with a decimal point
     remarks: tuple[Say, ...] = ()  # on how the input was read, such as a column left out

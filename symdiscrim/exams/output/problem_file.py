@@ -17,7 +17,7 @@ from symdiscrim.exams.settings import SHARED, as_vectors
 
 KEPT = (
     *("title", "symbols", "assume", "priors", "rule", "share", "alpha", "like"),
-    *("ridge", "shrinkage", "conventions", "stepwise"),
+    *("ridge", "shrinkage", "route", "conventions", "stepwise"),
 )
 
 

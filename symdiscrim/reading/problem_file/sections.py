@@ -16,7 +16,7 @@ TOP_KEYS = (
     *("data", "class_column", "test", "encoding", "decimal", "sheet"),
     *("covariance", "variance", "precision", "within", "between", "total", "separation"),
     *("priors", "model", "rule", "max_error", "reject_cost", "share", "alpha", "like"),
-    *("ridge", "shrinkage", "conventions", "stepwise", "exam"),
+    *("ridge", "shrinkage", "route", "conventions", "stepwise", "exam"),
 )
 CLASS_KEYS = (
     *("rows", "test_rows", "mean", "covariance", "variance", "n"),

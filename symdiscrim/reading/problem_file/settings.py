@@ -5,7 +5,7 @@ from typing import Any, get_args
 import sympy as sp
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.problem import Conventions, Software, Stepwise
+from symdiscrim.core.problem import Conventions, Route, Software, Stepwise
 from symdiscrim.methods.catalogue import RULES
 from symdiscrim.reading.problem_file.sections import CONVENTION_KEYS, STEPWISE_KEYS, Section
 from symdiscrim.reading.values.entries import Entries
@@ -21,6 +21,7 @@ def read_settings(top: Section) -> dict[str, Any]:
         "priors": _priors(top),
         "rule": top.choice("rule", tuple(RULES), "bayes"),
         "like": top.choice("like", get_args(Software), "") or None,
+        "route": top.choice("route", get_args(Route), "") or None,
         "conventions": Conventions(
             conventions.choice("divisor", ("n-1", "n"), "n-1"),
             conventions.choice("cutoff", ("midpoint", "weighted"), "midpoint"),
