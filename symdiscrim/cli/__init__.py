@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from copy import copy
 from typing import Any
 
 import click
@@ -24,16 +25,30 @@ class _Commands(click.Group):
         except (InputError, OSError) as error:
             click.echo(f"error: {error}", err=True)
             ctx.exit(UNUSABLE_INPUT)
-        except MemoryError:
-            click.echo("error: the memory ran out. Use fewer rows or variables.", err=True)
-            ctx.exit(UNUSABLE_INPUT)
         except KeyboardInterrupt:  # click would exit with 1, which means a wrong line
             ctx.exit(INTERRUPTED)
 
 
+def _refusing_in_lang(command: click.Command) -> click.Command:
+    """Make a command refuse in the language of its --lang."""
+
+    def run(**settings: Any) -> None:
+        from symdiscrim.documents.refusals import refusing_in
+
+        with refusing_in(settings.get("lang")):
+            try:
+                click.get_current_context().invoke(command, **settings)
+            except MemoryError:
+                raise InputError("", "the memory ran out", "Use fewer rows or variables.") from None
+
+    refusing = copy(command)
+    refusing.callback = run
+    return refusing
+
+
 @click.group(
     cls=_Commands,
-    commands=[solve, simulate, check, exam, mark, example],
+    commands=list(map(_refusing_in_lang, [solve, simulate, check, exam, mark, example])),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="symdiscrim")

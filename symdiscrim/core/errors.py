@@ -1,16 +1,64 @@
-"""The ways in which a problem is refused."""
+"""The ways in which a problem is refused, and the words that say why.
+
+A message is written in English beside its check, and that text is its key in the catalogues of
+`documents.refusals`. A `why` or a `fix` is a plain literal, or is built by `words` or `joined`.
+"""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+
+
+class Words(str):
+    """Our own text. It remembers how it was put together, so that it can be translated."""
+
+    template: str
+    arguments: Mapping[str, str | int] | tuple[str, ...]  # a tuple is joined by the template
+
+
+def words(template: str, /, **arguments: object) -> Words:
+    """Fill in a template. Only arguments that are `Words` are translated along with it.
+
+    Without arguments the text is kept as it is, braces included.
+    """
+    if isinstance(template, Words):
+        return template
+    kept = {name: _kept(argument) for name, argument in arguments.items()}
+    text = Words(template.format_map(kept) if kept else template)
+    text.template, text.arguments = template, kept
+    return text
+
+
+def joined(separator: str, items: Iterable[str]) -> Words:
+    """List the items, with a separator that is translated."""
+    parts = tuple(items)
+    text = Words(separator.join(parts))
+    text.template, text.arguments = separator, parts
+    return text
+
+
+def _kept(argument: object) -> str | int:
+    """Keep only text and whole numbers, since an error must pickle."""
+    if isinstance(argument, str | int):
+        return argument
+    return int(argument) if isinstance(argument, Integral) else str(argument)
 
 
 class InputError(ValueError):
-    """Input that cannot be used: where it is, why, and what to write instead."""
+    """Input that cannot be used: where it is, why, and what to write instead.
+
+    A plain `where` is a key or a file's name, and is never translated.
+    """
 
     def __init__(self, where: str, why: str, fix: str = "") -> None:
         super().__init__(where, why, fix)
-        self.where, self.why, self.fix = where, why, fix
+        self.where: str = where
+        self.why: str = words(why)
+        self.fix: str = words(fix)
+        cause = words("{where}: {why}", where=where, why=self.why) if where else self.why
+        self.message: str = words("{cause}. {fix}", cause=cause, fix=self.fix) if fix else cause
 
     def __str__(self) -> str:
-        cause = f"{self.where}: {self.why}" if self.where else self.why
-        return f"{cause}. {self.fix}" if self.fix else cause
+        return str(self.message)
 
 
 class Unavailable(InputError):
