@@ -31,7 +31,7 @@ MAY_IMPORT = {
 FLOORS = {
     "methods": [
         "decision_rule",
-        "kinds notation presenting roots",
+        "kinds notation presenting pruning roots",
         "univariate",
         "moments",
         "densities",

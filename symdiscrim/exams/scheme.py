@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.forms import Chain
+from symdiscrim.core.forms import Chain, Form, parts
 from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref
 from symdiscrim.core.writing.derivation import Derivation, symbol
 from symdiscrim.reading.values.typed import nearest
@@ -64,9 +64,10 @@ def _steps(d: Derivation) -> dict[Quantity, list[Quantity]]:
 
 
 def _is_written(d: Derivation, ref: Ref) -> bool:
-    """Whether the solution states it on a line of its own, and it is not 0, as log 1 is."""
+    """Whether the solution states it in an equation of its own, and it is not 0, as log 1 is."""
     lines = (line for part in d.parts for step in part.steps for line in step.displays)
-    heads = (line.operands[0] for line in lines if isinstance(line, Chain))
+    stated = (item for line in lines if isinstance(line, Form) for item in parts(line, "list"))
+    heads = (item.operands[0] for item in stated if isinstance(item, Chain))
     return bool(ref.quantity.symbol) and d.sheet[ref] != 0 and symbol(d.sheet, ref) in heads
 
 

@@ -101,6 +101,9 @@ class DecisionRule:
     def statement(self, s: Sheet) -> Iterator[Say]:
         yield say(f"statement.rule_{self.key}")
 
+    def explain_axis(self, d: Derivation) -> None:
+        """Derive the axis on which two classes are projected, if the route asks for that."""
+
     def explain_functions(self, d: Derivation) -> None:
         """Derive the functions of x that decide among three or more classes."""
 

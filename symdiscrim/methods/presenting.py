@@ -17,6 +17,7 @@ from symdiscrim.core.forms import (
     has_head,
     is_rounded,
     lift,
+    op,
     relate,
     rewrite,
     walk,
@@ -117,6 +118,11 @@ def worked(d: Derivation, ref: Ref) -> Form:
     if not (isinstance(chain, Chain) and is_fraction) or d.decimal(s[ref]):
         return chain
     return equalities(*chain.operands, statistic(d, s[ref]))
+
+
+def abreast(*chains: Form) -> Form:
+    """Related results on one line. The layout breaks it between them if it is too wide."""
+    return op("list", *chains) if len(chains) > 1 else chains[0]
 
 
 def variable_table(

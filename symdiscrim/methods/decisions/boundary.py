@@ -38,6 +38,7 @@ from symdiscrim.methods.kinds import (
     require_linear_pair,
 )
 from symdiscrim.methods.notation import X, coordinates, inner, label, observation, sides
+from symdiscrim.methods.presenting import abreast
 from symdiscrim.methods.univariate.inequalities import is_linear_in_x
 from symdiscrim.methods.univariate.solving import linear_root, powers_of
 
@@ -131,9 +132,9 @@ def linear_boundary(d: Derivation) -> None:
     if means_coincide(s):
         d.step("rule.no_boundary")
         return
-    if rule_of(s).is_projection:
+    if rule_of(s).is_projection and boundary in d.asked:
         _centred_score(d)
-    if s.problem.dimension == 2:
+    if s.problem.dimension == 2 and boundary in d.asked:
         _solved_line(d)
     if has_one_cut(s):
         _explain_inequality(d)
@@ -165,11 +166,10 @@ def _explain_inequality(d: Derivation) -> None:
     is_long = s.problem.dimension > MOST_TERMS_REPEATED and s[score_scale()] == 1
     short = relate(inner(s, weights(), observation(s)), ">", shown(s, score_cut()))
     rule = d.framed(short if is_long else shown(s, inequality()), inequality, boundary)
+    cut, decimal = shown(s, score_cut()), d.decimal(s[score_cut()])
+    in_decimals = [equalities(cut, *decimal)] if decimal and not forms.is_rounded(cut) else []
     key = "rule.inequality" if side(s) > 0 else "rule.inequality_reversed"
-    d.step(key, iff(relate(discriminant(), ">", 0), rule), **sides(s))
-    for decimal in d.decimal(s[score_cut()]):
-        if not forms.is_rounded(shown(s, score_cut())):
-            d.step("rule.cut_decimal", cut=equalities(shown(s, score_cut()), decimal))
+    d.step(key, abreast(iff(relate(discriminant(), ">", 0), rule), *in_decimals), **sides(s))
 
 
 def _solved_line(d: Derivation) -> None:

@@ -152,11 +152,15 @@ def decisions(d: Derivation) -> None:
     s, count, labels = d.sheet, d.sheet.problem.point_count, d.sheet.problem.labels
     key = _criterion(d)
     d.part("points.title")
-    d.finds(*s.refs(decision))
     declining = {} if s.problem.reject_cost is None else {"cost": Value(s.problem.reject_cost)}
     made = point_table(s, [say("points.decision")], lambda i: [verdict(s[decision(i)], labels)])
-    d.step(key, *([made] if count > 1 else []), first=labels[0], second=labels[1], **declining)
-    if count == 1:
+    if count > 1:
+        d.finds(*s.refs(decision))
+        d.step(key, made, first=labels[0], second=labels[1], **declining)
+    else:
+        if key != "points.decide_by_sign":  # the line before ends with the sign
+            d.step(key, **declining)
+        d.finds(decision(0))
         _conclude(d, s[decision(0)])
     if ratio_threshold in d.asked and count == 1 and not s.problem.is_normal:
         _against_threshold(d)

@@ -1,11 +1,17 @@
 """The discriminant function of two classes, positive for the first."""
 
-from symdiscrim.core.forms import HALF, Form, Name, lift, log, op
-from symdiscrim.core.sheet import POINT, Rule, Sheet, called, quantity
-from symdiscrim.core.writing.derivation import Derivation, equalities, substituted
+from symdiscrim.core.forms import HALF, Chain, Form, Name, lift, log, op
+from symdiscrim.core.sheet import POINT, Ref, Rule, Sheet, called, quantity
+from symdiscrim.core.writing.derivation import Derivation, equalities
 from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.decision_rule import rule_of
-from symdiscrim.methods.decisions.shift import log_shift, open_rule, shift, shift_term
+from symdiscrim.methods.decisions.shift import (
+    adds_constant,
+    log_shift,
+    open_rule,
+    shift,
+    shift_term,
+)
 from symdiscrim.methods.densities.densities import (
     MOST_FACTORS,
     density,
@@ -19,9 +25,16 @@ from symdiscrim.methods.densities.distances import (
     difference,
     distance_at,
     distance_difference,
+    distances_at_points,
     mahalanobis,
 )
-from symdiscrim.methods.densities.points import at_each_point, at_point, point
+from symdiscrim.methods.densities.points import (
+    at_point,
+    evaluated,
+    has_few_points,
+    point,
+    work_at_points,
+)
 from symdiscrim.methods.densities.polynomials import show_polynomial
 from symdiscrim.methods.kinds import (
     is_bayes,
@@ -34,7 +47,7 @@ from symdiscrim.methods.kinds import (
     require_linear_pair,
     require_two_classes,
 )
-from symdiscrim.methods.moments.inverses import common_inverse, inverse
+from symdiscrim.methods.moments.inverses import common_inverse, divided
 from symdiscrim.methods.moments.means import (
     difference_term,
     grand_mean,
@@ -43,10 +56,10 @@ from symdiscrim.methods.moments.means import (
     means,
     overall_mean,
 )
-from symdiscrim.methods.moments.priors import stake
+from symdiscrim.methods.moments.priors import prior, stake
 from symdiscrim.methods.moments.scatter import covariance, model_covariance
-from symdiscrim.methods.notation import X, coordinates, inner, label, observation, sides
-from symdiscrim.methods.presenting import definition
+from symdiscrim.methods.notation import X, coordinates, inner, observation, sides
+from symdiscrim.methods.pruning import pruned, without_zeros
 from symdiscrim.methods.univariate.intervals import formula_in
 
 EXTRA_LOG_SIZES = {
@@ -60,7 +73,7 @@ EXTRA_LOG_SIZES = {
 @quantity(Name("w"), kind="vector", answer="weights")
 def weights(s: Sheet) -> Form:
     require_two_classes(s)
-    return inverse(covariance()) * difference_term()
+    return divided(s, difference_term(), covariance())
 
 
 def is_cut_weighted(s: Sheet) -> bool:
@@ -82,7 +95,7 @@ def centre(s: Sheet) -> Form:
 def cutoff(s: Sheet) -> Form:
     require_linear_pair(s)
     through_centre = inner(s, weights(), centre(s))
-    return through_centre - shift_term(s) if is_shifted(s) else through_centre
+    return through_centre - shift_term(s) if adds_constant(s) else through_centre
 
 
 @cutoff.slip("half-dropped")
@@ -189,9 +202,11 @@ def _swapped(s: Sheet, x: Form) -> Form | None:
 
 discriminant.slip("covariances-swapped")(lambda s: _swapped(s, observation(s)))
 discriminant_at.slip("covariances-swapped")(lambda s, i: _swapped(s, point(i)))
+
+
 FROM_FUNCTION = {  # the answers whose working starts from the discriminant
-    *("discriminant", "boundary", "inequality", "thresholds", "regions"),
-    *("class_errors", "error", "expected_cost"),
+    *("discriminant", "weights", "cutoff", "boundary", "inequality", "thresholds", "regions"),
+    *("conic", "class_errors", "error", "expected_cost"),
 }
 
 
@@ -202,50 +217,69 @@ def _open_linear_rule(d: Derivation) -> None:
 
 
 def is_worked_by_distances(s: Sheet) -> bool:
-    return is_worked(s) and not rule_of(s).is_projection
+    """Whether a linear function comes from the expanded distances, and not from w and c.
+
+    Priors in symbols ask how the rule depends on them, so the rule is then derived, not quoted.
+    """
+    if s.problem.route in ("distances", "ratio"):
+        return s.problem.route == "distances" or is_shifted(s)
+    has_symbolic_priors = is_bayes(s) and any(s[prior(k)].free_symbols for k in s.classes)
+    return s.problem.route is None and is_worked(s) and has_symbolic_priors
+
+
+def from_distances(d: Derivation, formula: Form) -> list[Form]:
+    """The links from the ratio of the densities to the distances, less any term that is zero."""
+    s = d.sheet
+    if not is_bayes(s):
+        return [without_zeros(s, formula)]
+    ratio = discriminant.routes["densities"](s) if adds_constant(s) else log_ratio()
+    return [ratio, without_zeros(s, formula)]
 
 
 @explains(discriminant, when=is_linear_pair)
 def linear_function(d: Derivation) -> None:
     s = d.sheet
     if not is_worked_by_distances(s):
-        d.need(weights_and_cutoff)
+        d.need(linear_cutoff)
         _open_linear_rule(d)
         chain = d.chain(discriminant(), numbers=False)
         d.step("rule.from_coefficients", chain, value=discriminant(), **sides(s))
         return
     d.need(difference)
     _open_linear_rule(d)
-    by_distances = discriminant.routes["distances"](s)
-    links = [by_distances, substituted(s, by_distances)]
-    if is_bayes(s):
-        d.need(log_shift)
-        d.step("rule.density", definition(d, density(0)), label=label(s, 0))
-        links.insert(0, discriminant.routes["densities"](s))
+    d.need(log_shift)
+    links = from_distances(d, discriminant.routes["distances"](s))
     d.meet(discriminant(), "distances")
+    chain = pruned(d.result(discriminant(), *links, d.substituted(links[-1])))
     key = "rule.log_ratio" if is_shifted(s) else "rule.nearer"
-    d.step(key, d.result(discriminant(), *links), value=discriminant(), **sides(s))
-    if weights in d.asked or cutoff in d.asked:
-        d.need(weights_and_cutoff)
+    d.step(key, chain, value=discriminant(), **sides(s))
 
 
-@explains(weights, cutoff, when=is_linear_pair)
-def weights_and_cutoff(d: Derivation) -> None:
+@explains(weights, when=is_linear_pair)
+def linear_weights(d: Derivation) -> None:
     s = d.sheet
     d.need(means, *([overall_mean] if is_cut_weighted(s) else []), common_inverse)
-    if is_worked_by_distances(s) and any(q.answer in FROM_FUNCTION for q in d.asked):
-        d.need(linear_function)
-    _open_linear_rule(d)
-    if not s.has(cutoff()):
-        d.step("rule.weights_alone", d.chain(weights()))
-        return
-    if is_bayes(s):
-        d.need(log_shift)
+    rule_of(s).explain_axis(d)
     if weights() not in d.found:
-        key = "rule.weights_fisher" if rule_of(s).is_projection else "rule.weights"
-        d.step(key, d.chain(weights()), form=discriminant.rule(s))
-    kind = "shifted" if is_shifted(s) else "weighted" if is_cut_weighted(s) else "midpoint"
-    d.step(f"rule.cutoff_{kind}", d.chain(cutoff()))
+        _open_linear_rule(d)
+        kind = "_fisher" if rule_of(s).is_projection else "" if s.has(cutoff()) else "_alone"
+        d.step(f"rule.weights{kind}", pruned(d.chain(weights())), form=discriminant.rule(s))
+
+
+@explains(cutoff, when=is_linear_pair)
+def linear_cutoff(d: Derivation) -> None:
+    d.need(linear_weights)
+    _open_linear_rule(d)
+    d.need(log_shift)
+    d.step(f"rule.cutoff_{_cutoff_kind(d.sheet)}", pruned(d.chain(cutoff())))
+
+
+def _cutoff_kind(s: Sheet) -> str:
+    if not is_shifted(s):
+        return "weighted" if is_cut_weighted(s) else "midpoint"
+    if adds_constant(s):
+        return "shifted"
+    return "equal_priors" if is_bayes(s) and not s.problem.has_costs else "balanced"
 
 
 def is_not_normal(s: Sheet) -> bool:
@@ -287,15 +321,45 @@ def ratio_discriminant(d: Derivation) -> None:
     if is_calibrated(s):
         d.need(*topics_for(s, shift))
     open_rule(d)
-    if is_bayes(s):
-        d.need(log_shift)
-    d.need(logged_ratio)
-    chain = d.chain(discriminant(), numbers=False)
+    d.need(log_shift, logged_ratio)
+    chain = d.result(discriminant(), without_zeros(s, discriminant.rule(s)))
     key = "discriminant" if s[discriminant()] != 0 else "tied"
     key = "undecided" if rule_of(s).splits_ties(s) else key
     d.step(f"ratio.{key}", chain, value=discriminant(), **sides(s))
 
 
+def is_decided_by_distances(d: Derivation) -> bool:
+    """Whether the working at a point starts from its distances, and not from a function of x.
+
+    That is the shorter way unless a function is wanted anyway, or is linear and spares them.
+    """
+    s = d.sheet
+    if s.problem.route in ("weights", "distances") or is_cut_weighted(s):
+        return s.problem.route == "distances"
+    if any(q.answer in (*FROM_FUNCTION, "scores", "boundaries") for q in d.asked):
+        return False
+    return distance_at in d.asked or (is_quadratic(s) and has_few_points(d))
+
+
+def _with_sign(s: Sheet, ref: Ref, chain: Form) -> Form:
+    sign = s.sign(s[ref])
+    if not (sign and isinstance(chain, Chain)):
+        return chain
+    return Chain((*chain.operands, lift(0)), (*chain.relations, ">" if sign > 0 else "<"))
+
+
 def discriminants_at_points(d: Derivation) -> None:
-    d.need(*topics_for(d.sheet, discriminant))
-    at_each_point(d, "points.discriminant", discriminant_at, discriminant)
+    s, by_distances = d.sheet, is_decided_by_distances(d)
+
+    def work(ref: Ref) -> Form:
+        if not by_distances:
+            return _with_sign(s, ref, evaluated(d, discriminant, ref))
+        formula = without_zeros(s, discriminant_at.routes["distances"](s, *ref.index))
+        return _with_sign(s, ref, pruned(d.result(ref, formula, *d.numbers(ref, formula))))
+
+    if by_distances:
+        d.need(*(topics_for(s, shift) if is_calibrated(s) else []), distances_at_points, log_shift)
+        work_at_points(d, "points.from_distances", discriminant_at, work, **sides(s))
+    else:
+        d.need(*topics_for(s, discriminant))
+        work_at_points(d, "points.discriminant", discriminant_at, work)

@@ -10,9 +10,9 @@ from symdiscrim.core.sheet import Sheet, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities, iff
 from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.decisions.boundary import boundary
-from symdiscrim.methods.decisions.discriminant import discriminant
+from symdiscrim.methods.decisions.discriminant import discriminant, from_distances
 from symdiscrim.methods.decisions.shift import log_shift, open_rule, shift
-from symdiscrim.methods.densities.densities import density, spread_size
+from symdiscrim.methods.densities.densities import spread_size
 from symdiscrim.methods.densities.distances import difference, distance
 from symdiscrim.methods.densities.quadrics import Quadric, orientation, plainest
 from symdiscrim.methods.kinds import has_two_classes, is_bayes, is_quadratic, is_shifted, require
@@ -21,6 +21,7 @@ from symdiscrim.methods.moments.means import mean, means
 from symdiscrim.methods.moments.scatter import class_covariance
 from symdiscrim.methods.notation import X, label, sides
 from symdiscrim.methods.presenting import definition, is_written_out
+from symdiscrim.methods.pruning import pruned
 
 
 @quantity(kind="internal")
@@ -55,15 +56,13 @@ def quadratic_function(d: Derivation) -> None:
     if is_shifted(s) and not is_bayes(s):
         d.need(*topics_for(s, shift))
     open_rule(d)
-    links = [discriminant.rule(s)]
-    if is_bayes(s):
-        d.need(log_shift)
-        links.insert(0, discriminant.routes["densities"](s))
+    d.need(log_shift)
+    links = from_distances(d, discriminant.rule(s))
     if is_shifted(s):
         _determinants(d)
     key = "quadratic.log_ratio" if is_shifted(s) else "quadratic.nearer"
     if is_written_out(d):
-        chain = d.result(discriminant(), *links, d.substituted(links[-1]))
+        chain = pruned(d.result(discriminant(), *links, d.substituted(links[-1])))
         d.step(key, chain, value=discriminant(), **sides(s))
     else:
         d.step(key, equalities(discriminant(), *links), value=discriminant(), **sides(s))
@@ -74,11 +73,12 @@ def quadratic_function(d: Derivation) -> None:
 
 def _determinants(d: Derivation) -> None:
     s = d.sheet
-    d.step("rule.density", definition(d, density(0)), label=label(s, 0))
     term = HALF * log(spread_size(s, 0) / spread_size(s, 1))
-    value = s.evaluate(term)
+    if (value := s.evaluate(term)) == 0:
+        d.step("quadratic.equal_determinants")
+        return
     links = [d.written(term), d.substituted(term), d.show(value), *d.decimal(value)]
-    d.step("quadratic.determinants", equalities(*links))
+    d.step("quadratic.determinants", pruned(equalities(*links)))
 
 
 def _in_matrices() -> Form:

@@ -11,11 +11,13 @@ from symdiscrim.methods.kinds import (
     has_fair_costs,
     is_bayes,
     is_calibrated,
+    is_shifted,
     require,
     require_two_classes,
 )
 from symdiscrim.methods.moments.priors import prior, stake
-from symdiscrim.methods.notation import sides
+from symdiscrim.methods.notation import label
+from symdiscrim.methods.pruning import pruned
 
 UNFAIR = (
     "a mistake costs no more than a right decision, so the rule is no threshold on the ratio",
@@ -66,11 +68,15 @@ def open_rule(d: Derivation, resume: bool = True) -> None:
     d.part(f"rule.title_{rule_of(d.sheet).key}", resume=resume)
 
 
+def adds_constant(s: Sheet) -> bool:
+    """Whether the rule has a shift, and that is not zero as it is for equal priors."""
+    return is_shifted(s) and s[shift()] is not sp.S.Zero
+
+
 def log_shift(d: Derivation) -> None:
-    """The Bayes comparison of two weighted densities, and the constant it brings."""
+    """The constant that the Bayes comparison of two weighted densities brings, if there is one."""
     s = d.sheet
-    comparison = relate(stake(s, 0) * density(0), ">", stake(s, 1) * density(1))
-    key = "rule.compare_costs" if s.problem.has_costs else "rule.compare"
-    d.step(key, comparison, **sides(s))
-    if isinstance(constant := d.chain(shift()), Chain):
-        d.step("rule.shift_costs" if s.problem.has_costs else "rule.shift", constant)
+    if is_bayes(s) and adds_constant(s) and isinstance(constant := d.chain(shift()), Chain):
+        comparison = relate(stake(s, 0) * density(0), ">", stake(s, 1) * density(1))
+        key = "rule.shift_costs" if s.problem.has_costs else "rule.shift"
+        d.step(key, pruned(constant), comparison=comparison, first=label(s, 0))

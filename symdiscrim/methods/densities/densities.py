@@ -16,7 +16,7 @@ from symdiscrim.core.writing.steps import Inline, Table, say
 from symdiscrim.methods.densities.distances import distance, distance_at, distances_at_points
 from symdiscrim.methods.densities.points import at_each_point, point, work_at_points
 from symdiscrim.methods.kinds import require, require_two_classes
-from symdiscrim.methods.moments.inverses import determinant
+from symdiscrim.methods.moments.inverses import common_determinant, determinant
 from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.scatter import model_covariance, true_covariance
 from symdiscrim.methods.moments.singular import singular
@@ -196,7 +196,7 @@ def _stated(s: Sheet, k: int) -> Form:
 
 def densities_at_points(d: Derivation) -> None:
     if d.sheet.problem.is_normal:
-        d.need(distances_at_points)
+        d.need(distances_at_points, common_determinant)
         at_each_point(d, "points.densities", density_at)
     elif not d.sheet.problem.has_likelihoods:
         key = "points.densities" if d.sheet.problem.dimension == 1 else "points.products"

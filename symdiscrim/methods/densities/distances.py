@@ -4,17 +4,19 @@ from typing import Any
 
 from sympy import ImmutableDenseMatrix as Matrix
 
+from symdiscrim.core.algebra.matrices import flat
 from symdiscrim.core.forms import Form, Name, Value, sqrt
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities, substituted, symbol, written
 from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.densities.points import at_each_point, at_point, point
-from symdiscrim.methods.densities.polynomials import deviation, quadratic_form, show_polynomial
+from symdiscrim.methods.densities.polynomials import deviation, quadratic_form, show_expansion
 from symdiscrim.methods.kinds import has_means, is_linear, is_sample, require_two_classes
 from symdiscrim.methods.moments.inverses import common_inverse, divided, inverse, model_inverses
 from symdiscrim.methods.moments.means import difference_term, mean, mean_difference, means
 from symdiscrim.methods.moments.scatter import covariance, model_covariance
 from symdiscrim.methods.notation import coordinates, indexed, observation, worked_out
+from symdiscrim.methods.pruning import pruned
 
 
 def mahalanobis(s: Sheet, deviation: Form, spread: Ref) -> Form:
@@ -30,7 +32,7 @@ def _undoubled(s: Sheet, deviation: Form, spread: Ref) -> Form:
     return deviation.T * Value(halved) * deviation
 
 
-@quantity(lambda s, k: indexed(s, "D", k) ** 2, CLASS, show=show_polynomial)
+@quantity(lambda s, k: indexed(s, "D", k) ** 2, CLASS, show=show_expansion)
 def distance(s: Sheet, k: int) -> Form:
     """The squared distance from x to class k."""
     return mahalanobis(s, observation(s) - mean(k), model_covariance(s, k))
@@ -41,7 +43,7 @@ def _(s: Sheet, k: int) -> Form:
     return _undoubled(s, observation(s) - mean(k), model_covariance(s, k))
 
 
-@quantity(lambda s: distance(0) - distance(1), show=show_polynomial)
+@quantity(lambda s: distance(0) - distance(1), show=show_expansion)
 def distance_difference(s: Sheet) -> Form:
     require_two_classes(s)
     return distance(0) - distance(1)
@@ -123,24 +125,33 @@ def distance_functions(d: Derivation) -> None:
     d.step("distance.forms", *[_distance(d, k) for k in d.sheet.classes])
 
 
+def _centred(s: Sheet, k: int) -> Form:
+    gaps = [deviation(s, x, m) for x, m in zip(coordinates(s), s.matrix(mean(k)), strict=True)]
+    return quadratic_form(s, s.matrix(inverse(model_covariance(s, k))), gaps)
+
+
 def _distance(d: Derivation, k: int) -> Form:
     s, ref = d.sheet, distance(k)
-    gaps = [deviation(s, x, m) for x, m in zip(coordinates(s), s.matrix(mean(k)), strict=True)]
-    centred = quadratic_form(s, s.matrix(inverse(model_covariance(s, k))), gaps)
     formula = written(s, distance.rule(s, k))
     if d.depth == "full":
-        return d.result(ref, formula, substituted(s, distance.rule(s, k)), centred)
+        return pruned(d.result(ref, formula, substituted(s, distance.rule(s, k)), _centred(s, k)))
     d.finds(ref)
-    return equalities(symbol(s, ref), formula, centred)
+    return equalities(symbol(s, ref), formula, _centred(s, k))
+
+
+def expanded_distances(d: Derivation) -> None:
+    s = d.sheet
+    d.need(distance_functions)
+    d.part("distance.title", resume=True)
+    bracketed = [distance(k) for k in s.classes if any(flat(s.matrix(mean(k))))]
+    if bracketed and d.depth != "full":
+        d.step("distance.expand", *map(d.result, bracketed))
 
 
 def difference(d: Derivation) -> None:
-    d.need(distance_functions)
+    d.need(expanded_distances)
     d.part("distance.title", resume=True)
-    s = d.sheet
-    key = "distance.difference_linear" if is_linear(s) else "distance.difference"
-    if d.depth != "full":
-        d.step("distance.expand", *map(d.result, s.refs(distance)))
+    key = "distance.difference_linear" if is_linear(d.sheet) else "distance.difference"
     d.step(key, d.result(distance_difference()))
 
 
@@ -149,7 +160,7 @@ def between_means(d: Derivation) -> None:
     if d.sheet.problem.separation is None:
         d.need(means, common_inverse)
         d.part("distance.separation_title")
-        d.step("distance.separation", d.chain(separation()))
+        d.step("distance.separation", pruned(d.chain(separation())))
 
 
 @explains(distance_at)

@@ -10,9 +10,11 @@ from symdiscrim.core.sheet import POINT, Quantity, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.carrying import with_enough_digits
 from symdiscrim.core.writing.derivation import Cells, Derivation, shown, symbol, table
 from symdiscrim.core.writing.display import show
-from symdiscrim.core.writing.steps import Table, say
+from symdiscrim.core.writing.steps import Inline, Table, say
 from symdiscrim.methods.kinds import has_many_classes, is_worked, require
 from symdiscrim.methods.notation import X, coordinates, point_name
+from symdiscrim.methods.presenting import abreast
+from symdiscrim.methods.pruning import pruned
 
 MOST_POINTS_WORKED = {"answers": 0, "exam": 3, "full": 12}
 
@@ -38,17 +40,25 @@ def cells_at(s: Sheet, of: Quantity, i: int) -> list[Ref]:
 
 def at_each_point(d: Derivation, key: str, of: Quantity, function: Quantity | None = None) -> None:
     """With a `function`, by putting the coordinates into it."""
-    work_at_points(d, key, of, partial(_evaluated, d, function) if function else d.chain)
+    work = partial(evaluated, d, function) if function else lambda ref: pruned(d.chain(ref))
+    work_at_points(d, key, of, work)
 
 
-def work_at_points(d: Derivation, key: str, of: Quantity, work: Callable[[Ref], Form]) -> None:
+def has_few_points(d: Derivation) -> bool:
+    """Whether each point gets its own working."""
+    return d.sheet.problem.point_count <= MOST_POINTS_WORKED[d.depth]
+
+
+def work_at_points(
+    d: Derivation, key: str, of: Quantity, work: Callable[[Ref], Form], **args: Inline
+) -> None:
     """The working at a few points. At many, the working at the first and a table of all."""
     s, count = d.sheet, d.sheet.problem.point_count
-    is_few = count <= MOST_POINTS_WORKED[d.depth]
+    is_few = has_few_points(d)
     worked = [ref for i in range(count if is_few else 1) for ref in cells_at(s, of, i)]
     is_by_class = has_many_classes(s) and len(of.over) > 1
     d.part("points.title")
-    d.step(key, *map(work, worked[:1] if is_by_class else worked))
+    d.step(key, abreast(*map(work, worked[:1] if is_by_class else worked)), **args)
     if is_few and is_by_class:
         d.step("points.others", _by_class(d, of))
     elif not is_few:
@@ -64,7 +74,7 @@ def _by_class(d: Derivation, of: Quantity) -> Table:
     return Table(("", *map(point, points)), rows)
 
 
-def _evaluated(d: Derivation, function: Quantity, ref: Ref) -> Form:
+def evaluated(d: Derivation, function: Quantity, ref: Ref) -> Form:
     """The point's coordinates put into the function as it was printed."""
     s, (i, *rest) = d.sheet, ref.index
     if not is_worked(s):

@@ -61,9 +61,11 @@ def _symbolic_factor(s: Sheet, values: Sequence[sp.Expr]) -> sp.Expr:
 
 def outside(s: Sheet, polynomial: sp.Expr) -> sp.Expr:
     """The factor outside a polynomial in x, signed so that its first term is positive."""
-    found = coefficients(polynomial)
+    values = list(coefficients(polynomial).values())
+    if all(value.is_Integer for value in values):
+        return sp.S.One
     source = s.matrix(precision()) if is_linear(s) and s.has(precision()) else None
-    factor = common_factor(s, list(found.values()), source)
+    factor = common_factor(s, values, source)
     is_negative = factor != 1 and starts_with_minus(polynomial, s.style)
     return -factor if is_negative else factor
 
@@ -72,15 +74,28 @@ def _is_constant_log(s: Sheet, term: sp.Expr) -> bool:
     return bool(term.has(sp.log) and not term.has(*coordinates(s)))
 
 
-def show_polynomial(s: Sheet, value: sp.Expr) -> Form:
-    """log 2 + (4/3)(x₁ + x₂): logarithms first, if the rest has a factor to take out."""
-    parts = sp.sift(sp.Add.make_args(value), lambda t: _is_constant_log(s, t), binary=True)
-    logs, rest = (sp.Add(*terms) for terms in parts)
+def _apart_from_logs(s: Sheet, value: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    logs, rest = sp.sift(sp.Add.make_args(value), lambda t: _is_constant_log(s, t), binary=True)
+    return sp.Add(*logs), sp.Add(*rest)
+
+
+def show_expansion(s: Sheet, value: sp.Expr) -> Form:
+    """log 2 + (1/102)(100x₁ − 70x₂): the inverse's denominator stays outside, after any logs."""
+    logs, rest = _apart_from_logs(s, value)
     if not rest.is_Add or rest.has(sp.Function) or (factor := outside(s, rest)) == 1:
         return show(value, s.style)
     factored = show_factored(rest, factor, s.style)
     front = forms.parts(show(logs, s.style), "sum") if logs != 0 else ()
     return forms.add([*front, *forms.parts(factored, "sum")])
+
+
+def show_polynomial(s: Sheet, value: sp.Expr) -> Form:
+    """Term by term, unless there are symbols or the terms have one size, as in (4/3)(x₁ + x₂)."""
+    if value.free_symbols.issubset(coordinates(s)):
+        values = coefficients(_apart_from_logs(s, value)[1]).values()
+        if not all(c.is_Rational for c in values) or len(set(map(abs, values))) > 1:
+            return show(value, s.style)
+    return show_expansion(s, value)
 
 
 def deviation(s: Sheet, x: sp.Expr, centre: sp.Expr) -> Form:

@@ -29,6 +29,7 @@ from symdiscrim.methods.fisher.ratio import (
     CANDIDATE,
     best_slope,
     quotient_rule,
+    ratio,
     ratio_at,
     ratio_function,
     ratio_slope,
@@ -45,6 +46,7 @@ from symdiscrim.methods.moments.inverses import common_inverse
 from symdiscrim.methods.moments.means import means
 from symdiscrim.methods.moments.regularisation import unregularised
 from symdiscrim.methods.moments.scatter import covariance, within
+from symdiscrim.methods.pruning import pruned
 
 
 def has_weights(s: Sheet) -> bool:
@@ -130,20 +132,32 @@ def ratio_extremes(d: Derivation) -> None:
     d.step(key, slope=listed_roots(d, k, (s[best_slope()],)), direction=best)
 
 
+def _route(d: Derivation) -> str:
+    """The route that the problem names, or else the shortest that the givens allow."""
+    s = d.sheet
+    if s.problem.route in ("ratio", "lagrange"):
+        return s.problem.route
+    if has_weights(s):
+        return "weights"
+    return "ratio" if ratio in d.asked or stationary_points in d.asked else "lagrange"
+
+
 @explains(direction)
 def best_direction(d: Derivation) -> None:
-    s = d.sheet
-    if s.has(best_slope()):
-        d.need(ratio_extremes)
-    if s.has(correlation_ratio()):
-        d.need(lagrange)
-        if has_weights(s) and is_manageable(s[correlation_ratio()]):  # or else it is rounded
-            d.meet(direction(), "multiplier")
-    if has_weights(s):
+    s, route = d.sheet, _route(d)
+    if route == "weights":
         d.need(means, common_inverse)
+    elif route == "ratio":
+        d.need(ratio_extremes)
+    elif s.has(correlation_ratio()):
+        d.need(lagrange)
+    if multipliers() in d.found and has_weights(s) and is_manageable(s[correlation_ratio()]):
+        d.meet(direction(), "multiplier")
     topic = "fisher" if unregularised(s, covariance()) == covariance() else "regularisation"
-    d.part(f"{topic}.direction_title")
-    if has_weights(s):
+    if route != "weights":
+        d.part(f"fisher.{route}_title", resume=True)
+    else:
+        d.part(f"{topic}.direction_title")
         d.step(f"{topic}.by_inverse", _weights_as_multiple(d))
     d.finds(direction())
     answer = d.framed(relate(direction(), "∝", shown(s, direction())), direction)
@@ -152,7 +166,7 @@ def best_direction(d: Derivation) -> None:
 
 def _weights_as_multiple(d: Derivation) -> Form:
     s = d.sheet
-    worked = d.result(weights()) if weights() in d.found else d.chain(weights())
+    worked = d.result(weights()) if weights() in d.found else pruned(d.chain(weights()))
     factor = multiple(s.matrix(weights()), s.matrix(direction()))
     factored_out = scaled(factor, shown(s, direction()), s.style)
     is_repeat = factor == 1 or factored_out == shown(s, weights())

@@ -9,12 +9,13 @@ from sympy import ImmutableDenseMatrix as Matrix
 from symdiscrim.core import forms
 from symdiscrim.core.algebra.matrices import flat, is_rational, product, table_of
 from symdiscrim.core.evaluation import Batch
-from symdiscrim.core.forms import Form, Name, Value, add, has_head, is_rounded, matrix, op
+from symdiscrim.core.forms import Form, Name, Value, add, has_head, is_rounded, matrix, multiply, op
 from symdiscrim.core.sheet import Axis, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.core.writing.display import common_denominator
 from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.kinds import is_quadratic, is_worked
+from symdiscrim.methods.moments.means import open_summaries
 from symdiscrim.methods.moments.scatter import (
     class_covariance,
     class_covariances,
@@ -24,6 +25,8 @@ from symdiscrim.methods.moments.scatter import (
     within,
 )
 from symdiscrim.methods.moments.singular import check_rows, singular
+from symdiscrim.methods.presenting import abreast
+from symdiscrim.methods.pruning import pruned
 
 Entries = Sequence[Sequence[Form]]
 INVERTED = [covariance, class_covariance, within, total]  # other theories add their own
@@ -150,18 +153,34 @@ def invert(d: Derivation, of: Ref, answer: Ref | None = None) -> None:
     """The steps to the inverse of a matrix, in the part that is open."""
     s, found = d.sheet, answer or inverse(of)
     if s.problem.dimension == 1:
-        d.step("inverse.reciprocal", d.chain(found), matrix=of)
+        d.step("inverse.reciprocal", d.chain(found, numbers=s[of] != 1), matrix=of)
+    elif _is_diagonal(s, of):
+        size = [] if of == covariance() else [_diagonal_product(d, of)]
+        d.finds(inverse(of))
+        key = "inverse.identity" if _is_identity(s, of) else "inverse.diagonal"
+        d.step(key, abreast(*size, d.result(found)), matrix=of)
     elif not is_worked(s) or (s.problem.dimension == 3 and _is_long(s.matrix(of))):
         d.step("inverse.elimination", d.result(determinant(of)), d.result(found), matrix=of)
-    elif s.problem.dimension == 2 and (factor := _factor_kept_outside(d, of)) != 1:
-        _with_factor_outside(d, of, found, factor)
     elif s.problem.dimension == 2:
-        d.step("inverse.determinant", d.chain(determinant(of)), matrix=of)
-        d.step("inverse.two_by_two", _by_adjugate(d, of, found))
+        d.step("inverse.two_by_two", abreast(*_two_by_two(d, of, found)), matrix=of)
     else:
         d.step("inverse.first_row", d.result(determinant(of), determinant.rule(s, of)), matrix=of)
         d.step("inverse.cofactors", d.result(adjugate(of), adjugate.rule(s, of)))
         d.step("inverse.adjugate", _by_adjugate(d, of, found))
+
+
+def _is_diagonal(s: Sheet, of: Ref) -> bool:
+    rows = table_of(s.matrix(of))
+    return all(e == 0 for i, row in enumerate(rows) for j, e in enumerate(row) if i != j)
+
+
+def _is_identity(s: Sheet, of: Ref) -> bool:
+    return _is_diagonal(s, of) and set(s.matrix(of).diagonal()) == {1}
+
+
+def _diagonal_product(d: Derivation, of: Ref) -> Form:
+    factors = multiply(map(Value, d.sheet.matrix(of).diagonal()))
+    return pruned(d.result(determinant(of), *[factors] * is_worked(d.sheet)))
 
 
 def _is_long(of: Matrix) -> bool:
@@ -175,37 +194,62 @@ def _factor_kept_outside(d: Derivation, of: Ref) -> sp.Expr:
     return common_denominator(value, d.sheet.style) if needs_it else sp.S.One
 
 
-def _with_factor_outside(d: Derivation, of: Ref, found: Ref, factor: sp.Expr) -> None:
-    """|S| = c²(ad − bc) and S⁻¹ = (1/c) adj/(ad − bc), in the whole numbers that S shows."""
+def _two_by_two(d: Derivation, of: Ref, found: Ref) -> tuple[Form, Form]:
+    """The determinant and the inverse.
+
+    Where S shows a factor c outside, |S| = c²(ad − bc) and S⁻¹ = (1/c) adj/(ad − bc).
+    """
+    if (factor := _factor_kept_outside(d, of)) == 1:
+        return d.chain(determinant(of)), _by_adjugate(d, of, found)
     whole, swapped = (product(d.sheet[ref], 1 / factor) for ref in (of, adjugate(of)))
     size, scale = expansion(entries(whole)), Value(1 / factor)
-    d.step("inverse.determinant", d.result(determinant(of), size / scale**2), matrix=of)
+    first = d.result(determinant(of), size / scale**2)
     d.finds(adjugate(of), inverse(of))
-    worked = scale / Value(d.sheet.evaluate(size)) * matrix(entries(swapped))
-    d.step("inverse.two_by_two", d.result(found, worked))
+    return first, d.result(found, scale / Value(d.sheet.evaluate(size)) * matrix(entries(swapped)))
 
 
 def _by_adjugate(d: Derivation, of: Ref, found: Ref) -> Form:
     d.finds(adjugate(of), inverse(of))
     size = d.sheet[determinant(of)]
     factor = Value(1 / size) if has_head(d.show(size), "frac") else 1 / Value(size)
-    return d.result(found, *d.numbers(found, factor * matrix(entries(d.sheet[adjugate(of)]))))
+    numbers = d.numbers(found, factor * matrix(entries(d.sheet[adjugate(of)])))
+    return pruned(d.result(found, *numbers))
+
+
+def _open_inverses(d: Derivation, key: str, of: Ref) -> None:
+    """The inverse of a matrix that was just estimated needs no heading of its own."""
+    if d.sheet.formula(of) is None:
+        d.part(key, resume=True)
+    else:
+        open_summaries(d)
 
 
 @explains(precision)
 def common_inverse(d: Derivation) -> None:
-    if is_given(d.sheet, covariance()):
+    s = d.sheet
+    if is_given(s, covariance()):
         return
     d.need(common_covariance)
-    if d.sheet.problem.dimension > 1 or precision in d.asked:
-        d.part("inverse.title")
+    if precision in d.asked or not (s.problem.dimension == 1 or _is_identity(s, covariance())):
+        _open_inverses(d, "inverse.title", covariance())
         invert(d, covariance(), precision())
+
+
+def common_determinant(d: Derivation) -> None:
+    """Find |Σ| where a density needs it and the inverse did not."""
+    s, of = d.sheet, covariance()
+    if is_quadratic(s) or s.problem.dimension == 1 or determinant(of) in d.found:
+        return
+    d.need(common_covariance)
+    _open_inverses(d, "inverse.title", of)
+    size = _diagonal_product(d, of) if _is_diagonal(s, of) else d.chain(determinant(of))
+    d.step("inverse.determinant", size, matrix=of)
 
 
 def class_inverses(d: Derivation) -> None:
     d.need(class_covariances)
     if d.sheet.problem.dimension > 1:
-        d.part("inverse.title_each")
+        _open_inverses(d, "inverse.title_each", class_covariance(0))
         for of in d.sheet.refs(class_covariance):
             invert(d, of)
 

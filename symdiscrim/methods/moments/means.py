@@ -15,7 +15,8 @@ from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.kinds import is_sample, require
 from symdiscrim.methods.moments.priors import prior, size, total_size
 from symdiscrim.methods.notation import coordinates, subscript
-from symdiscrim.methods.presenting import is_large, is_small, rows_of
+from symdiscrim.methods.presenting import abreast, is_large, is_small, rows_of
+from symdiscrim.methods.pruning import pruned
 
 if TYPE_CHECKING:
     from symdiscrim.core.algebra.rows import Rows
@@ -125,7 +126,7 @@ def means(d: Derivation) -> None:
     if is_large(s):
         d.step("summaries.means", _table_of_means(d))
     else:
-        d.step("summaries.means", *[_mean(d, k) for k in s.classes])
+        d.step("summaries.means", abreast(*[_mean(d, k) for k in s.classes]))
 
 
 def _table_of_means(d: Derivation) -> Table:
@@ -144,7 +145,8 @@ def _mean(d: Derivation, k: int) -> Form:
         return d.chain(mean(k))
     columns = zip(*map(flat, rows_of(d.sheet, k)), strict=True)
     sums = block([[add(map(Value, column))] for column in columns])
-    return d.chain(mean(k), (1 / size(k)) * sums, numbers=False)
+    formula = [mean.rule(d.sheet, k)] if d.depth == "full" else []
+    return pruned(d.result(mean(k), *formula, d.substituted((1 / size(k)) * sums)))
 
 
 @explains(grand_mean)

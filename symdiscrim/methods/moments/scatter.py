@@ -38,7 +38,8 @@ from symdiscrim.methods.moments.regularisation import (
     unregularised,
 )
 from symdiscrim.methods.notation import coordinates, indexed, label, subscript, worked_out
-from symdiscrim.methods.presenting import definition, is_large, is_small, row_table, rows_of
+from symdiscrim.methods.presenting import abreast, definition, is_large, is_small, rows_of
+from symdiscrim.methods.pruning import pruned
 
 if TYPE_CHECKING:
     from symdiscrim.core.algebra.rows import Rows
@@ -354,8 +355,12 @@ def _gaps(s: Sheet, k: int) -> list[list[Form]]:
 
 
 def _table_of_deviations(d: Derivation) -> Table:
-    header = [say("summaries.deviation", variable=Value(x)) for x in coordinates(d.sheet)]
-    return row_table(d.sheet, header, lambda k, i: _gaps(d.sheet, k)[i])
+    """A row for each variable and a column for each observation."""
+    s = d.sheet
+    columns = [(label(s, k), *gap) for k in s.classes for gap in _gaps(s, k)]
+    names = [say("summaries.deviation", variable=Value(x)) for x in coordinates(s)]
+    header, *rows = zip((say("statement.class"), *names), *columns, strict=True)
+    return Table(header, tuple(rows))
 
 
 def _sums_of_products(d: Derivation, k: int) -> list[Form]:
@@ -377,13 +382,15 @@ def class_scatters(d: Derivation) -> None:
         return
     d.need(means)
     open_summaries(d)
-    if is_small(d):
-        d.step("summaries.deviations", _table_of_deviations(d))
     if is_large(s):
         d.step("summaries.class_scatter", definition(d, class_scatter(0)))
         return
-    chains = [d.chain(class_scatter(k), *_sums_of_products(d, k), numbers=False) for k in s.classes]
-    d.step("summaries.class_scatter", *chains)
+    chains = [d.chain(class_scatter(0), *_sums_of_products(d, 0), numbers=False)]
+    chains += [d.result(class_scatter(k), *_sums_of_products(d, k)) for k in s.classes[1:]]
+    if is_small(d) and s.problem.dimension > 1:
+        d.step("summaries.deviations", _table_of_deviations(d), abreast(*chains))
+    else:
+        d.step("summaries.class_scatter", abreast(*chains))
 
 
 @explains(class_covariance)
@@ -395,14 +402,14 @@ def class_covariances(d: Derivation) -> None:
     if s.problem.has_rows:
         d.need(class_scatters)
         open_summaries(d)
-        chains = [d.chain(unregularised(s, ref)) for ref in s.refs(class_covariance)]
-        d.step("summaries.class_covariances", *chains)
+        chains = [pruned(d.chain(unregularised(s, ref))) for ref in s.refs(class_covariance)]
+        d.step("summaries.class_covariances", abreast(*chains))
     regularise(d, *s.refs(class_covariance), numbers=not is_large(s))
 
 
 def _derive(d: Derivation, key: str, ref: Ref) -> None:
     open_summaries(d)
-    d.step(key, d.chain(ref, numbers=not is_large(d.sheet)))
+    d.step(key, pruned(d.chain(ref, numbers=not is_large(d.sheet))))
 
 
 @explains(within)
@@ -467,12 +474,29 @@ def common_covariance(d: Derivation) -> None:
     regularise(d, covariance(), numbers=not is_large(d.sheet))
 
 
+def _pool(d: Derivation, common: Ref) -> None:
+    """From the classes to the pooled covariance in one chain, with no name for W."""
+    s = d.sheet
+    d.need(class_scatters)
+    open_summaries(d)
+    share, parts = 1 / pooled_divisor(s), within.rule(s)
+    numbers = share * within() if s.problem.has_rows else share * _with_divisors(s)
+    links = [] if is_large(s) else d.numbers(common, numbers)
+    d.step("summaries.pool", pruned(d.result(common, share * parts, *links)))
+
+
+def _with_divisors(s: Sheet) -> Form:
+    return add(worked_out(s, class_divisor(s, k)) * _own(s, k) for k in s.classes)
+
+
 def _estimated_covariance(d: Derivation) -> None:
     s, common = d.sheet, unregularised(d.sheet, covariance())
     if s.problem.covariance is not None:
         return
     if s.problem.precision is not None:
         _derive(d, "summaries.from_precision", common)
+    elif _is_pooled(s) and not (has_given_scatter(s) or within() in d.found):
+        _pool(d, common)
     elif is_sample(s):
         d.need(within_scatter)
         _derive(d, "summaries.pooled", common)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import sympy as sp
 
@@ -23,14 +22,12 @@ from symdiscrim.methods.canonical.centroids import (
 from symdiscrim.methods.decisions.leads import list_leads
 from symdiscrim.methods.densities.distances import distance_at
 from symdiscrim.methods.densities.points import point
+from symdiscrim.methods.fisher.direction import best_direction
 from symdiscrim.methods.kinds import has_two_classes
 from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.scatter import covariance
 from symdiscrim.methods.notation import Pair, label, observation
 from symdiscrim.methods.rules.distance import Distance
-
-if TYPE_CHECKING:
-    pass
 
 METRIC = Name("G")
 
@@ -67,6 +64,10 @@ class Fisher(Distance):
     def statement(self, s: Sheet) -> Iterator[Say]:
         cut = s.problem.conventions.cutoff if has_two_classes(s) else "centroid"
         yield say(f"statement.rule_fisher_{cut}")
+
+    def explain_axis(self, d: Derivation) -> None:
+        if d.sheet.problem.route in ("ratio", "lagrange"):
+            d.need(best_direction)
 
     def explain_functions(self, d: Derivation) -> None:
         d.need(nearest_centroid)

@@ -81,7 +81,7 @@ CASES = {
     "pairwise rule for two classes": (
         {"classes": {"A": {"rows": [1, 2, 3]}, "B": {"rows": [4, 6]}}}
         | {"rule": "pairwise", "points": [3], "ask": ["decisions"]},
-        "= 9/8 A positive value of the discriminant function gives A",
+        "= 9/8 > 0 So x₀ is assigned to A",
     ),
     "rows under a mistake that is free": (
         {
