@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from symdiscrim.core import balls
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.rows import Rows
-from symdiscrim.core.errors import Undefined
+from symdiscrim.core.errors import Undefined, words
 from symdiscrim.core.evaluation import EXACT, Arithmetic, Batch
 
 Array = NDArray[np.float64]
@@ -314,7 +314,7 @@ def _operation(head: str) -> Callable[..., Any]:
         if _is_exact(*arguments):
             return _exactly(head, *arguments)
         if head not in _OPERATIONS:
-            raise Undefined(why=f"{head} has no bounds")
+            raise Undefined(why=words("{head} has no bounds", head=head))
         with np.errstate(all="ignore"):
             return _OPERATIONS[head](*arguments)
 

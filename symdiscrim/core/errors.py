@@ -15,7 +15,7 @@ class Words(str):
     arguments: Mapping[str, str | int] | tuple[str, ...]  # a tuple is joined by the template
 
 
-def words(template: str, /, **arguments: object) -> Words:
+def words(template: str, /, **arguments: object) -> str:
     """Fill in a template. Only arguments that are `Words` are translated along with it.
 
     Without arguments the text is kept as it is, braces included.
@@ -28,12 +28,17 @@ def words(template: str, /, **arguments: object) -> Words:
     return text
 
 
-def joined(separator: str, items: Iterable[str]) -> Words:
+def joined(separator: str, items: Iterable[str]) -> str:
     """List the items, with a separator that is translated."""
     parts = tuple(items)
     text = Words(separator.join(parts))
     text.template, text.arguments = separator, parts
     return text
+
+
+def recognised(text: str, known: Iterable[str]) -> str:
+    """A library's or a system's message, as `Words` if it is among those that we translate."""
+    return next((each for each in known if each == text), text)
 
 
 def _kept(argument: object) -> str | int:
@@ -51,11 +56,9 @@ class InputError(ValueError):
 
     def __init__(self, where: str, why: str, fix: str = "") -> None:
         super().__init__(where, why, fix)
-        self.where: str = where
-        self.why: str = words(why)
-        self.fix: str = words(fix)
+        self.where, self.why, self.fix = where, words(why), words(fix)
         cause = words("{where}: {why}", where=where, why=self.why) if where else self.why
-        self.message: str = words("{cause}. {fix}", cause=cause, fix=self.fix) if fix else cause
+        self.message = words("{cause}. {fix}", cause=cause, fix=self.fix) if fix else cause
 
     def __str__(self) -> str:
         return str(self.message)

@@ -10,7 +10,7 @@ from symdiscrim.core.algebra import matrices
 from symdiscrim.core.algebra.exact import logarithm, square_root, tidy
 from symdiscrim.core.algebra.matrices import Matrix, as_matrix, squeeze
 from symdiscrim.core.algebra.symbols import Phi, Quantile
-from symdiscrim.core.errors import Undefined
+from symdiscrim.core.errors import Undefined, words
 from symdiscrim.core.forms import EULER, INFINITY, PI, QUANTILE, Form, Num, Op, Value
 
 Lookup = Callable[[Form], Any]
@@ -128,7 +128,11 @@ def _quantile(probability: sp.Expr) -> sp.Expr:
 def _counting(function: Callable[..., sp.Expr]) -> Callable[..., sp.Expr]:
     def apply(*arguments: sp.Expr) -> sp.Expr:
         if any(n.is_number and abs(n) > GREATEST_FACTORIAL for n in arguments):
-            raise Undefined(why=f"a factorial past the limit of {GREATEST_FACTORIAL}! is too large")
+            raise Undefined(
+                why=words(
+                    "a factorial past the limit of {most}! is too large", most=GREATEST_FACTORIAL
+                )
+            )
         return function(*arguments)
 
     return _on_scalars(apply)

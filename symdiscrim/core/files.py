@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, recognised, words
 
 LOCK = ".symdiscrim-lock"
 # Hidden files, editors' locks and backups, and what file managers, archivers and drives add.
@@ -18,6 +18,23 @@ _INCIDENTAL = re.compile(
     r"|system volume information",
     re.IGNORECASE | re.DOTALL,
 )
+# The usual reasons that a system gives. Any other is passed on in the system's own words.
+_REASONS = (
+    words("No such file or directory"),
+    words("Permission denied"),
+    words("Is a directory"),
+    words("Not a directory"),
+    words("File exists"),
+    words("File name too long"),
+    words("No space left on device"),
+    words("Read-only file system"),
+    words("it is read-only"),
+)
+
+
+def reason_for(error: Exception) -> str:
+    """Why a file could not be read or written."""
+    return recognised(str(getattr(error, "strerror", error)), _REASONS)
 
 
 def is_incidental(path: Path) -> bool:
@@ -66,7 +83,7 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, UnicodeError) as error:
-        why = f"cannot be written ({getattr(error, 'strerror', error)})"
+        why = words("cannot be written ({reason})", reason=reason_for(error))
         fix = "Close any program that has it open, or choose another place for the output."
         raise InputError(str(path), why, fix) from None
 
@@ -79,7 +96,10 @@ def _locked(folder: Path) -> Iterator[None]:
         try:
             (folder / LOCK).touch(exist_ok=False)
         except FileExistsError:
-            fix = f"Choose another folder. If that run has ended, delete {folder / LOCK}."
+            fix = words(
+                "Choose another folder. If that run has ended, delete {folder}.",
+                folder=folder / LOCK,
+            )
             raise InputError(str(folder), "another run is writing here", fix) from None
     try:
         yield
@@ -118,8 +138,10 @@ def _put_back(aside: Path, path: Path) -> None:
         if aside.exists():
             aside.replace(path)
     except OSError as error:
-        why = f"cannot be written, nor the earlier file put back ({error.strerror})"
-        fix = f"Each earlier file is kept under a name such as {aside.name}."
+        why = words(
+            "cannot be written, nor the earlier file put back ({reason})", reason=reason_for(error)
+        )
+        fix = words("Each earlier file is kept under a name such as {name}.", name=aside.name)
         raise InputError(str(path), why, fix) from None
 
 

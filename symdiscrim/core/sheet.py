@@ -16,7 +16,7 @@ import sympy as sp
 
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.matrices import Matrix, as_matrix, entrywise, is_rational, squeeze
-from symdiscrim.core.errors import InputError, Undefined
+from symdiscrim.core.errors import InputError, Undefined, words
 from symdiscrim.core.evaluation import CONSTANTS, EXACT, Arithmetic, evaluate, single
 from symdiscrim.core.forms import UNWRITTEN, Form, node
 from symdiscrim.core.problem import Problem
@@ -281,7 +281,7 @@ class Sheet:
             return self[form]
         if form in CONSTANTS:
             return CONSTANTS[form]
-        raise Undefined(why=f"{form} has no value")
+        raise Undefined(why=words("{form} has no value", form=form))
 
     def _tidy(self, value: Any) -> Any:
         if isinstance(value, Matrix):

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.files import write_whole
 from symdiscrim.core.writing.steps import Document, Inline
 from symdiscrim.documents.options import DEFAULTS, Options
@@ -27,7 +27,11 @@ def render(
 ) -> str | bytes:
     """Return one file, as bytes for pdf and docx. Each document starts on a new page."""
     if format not in _WRITERS:
-        raise InputError("format", f"{format!r} is unknown", f"Use one of: {' '.join(FORMATS)}")
+        raise InputError(
+            "format",
+            words("{value} is unknown", value=repr(format)),
+            words("Use one of: {names}", names=" ".join(FORMATS)),
+        )
     module, name = _WRITERS[format]
     writer = getattr(import_module(f"{__package__}.writers.{module}"), name)(options)
     listed = [documents] if isinstance(documents, Document) else documents
@@ -47,8 +51,14 @@ def extra(name: str) -> ModuleType:
 def format_of(path: str | Path) -> str:
     suffix = Path(path).suffix.lower()
     if suffix not in SUFFIXES:
-        why = f"the suffix {suffix} names no format" if suffix else "the name has no suffix"
-        raise InputError(str(path), why, f"End the name with one of: {' '.join(SUFFIXES)}")
+        why = (
+            words("the suffix {suffix} names no format", suffix=suffix)
+            if suffix
+            else "the name has no suffix"
+        )
+        raise InputError(
+            str(path), why, words("End the name with one of: {names}", names=" ".join(SUFFIXES))
+        )
     return SUFFIXES[suffix]
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 
 LANGUAGES = ("en", "ja", "zh", "ru")
 LOGARITHMS = ("log", "ln")
@@ -24,7 +24,11 @@ class Options:
         choices = {"lang": LANGUAGES, "log": LOGARITHMS, "transpose": TRANSPOSE_MARKS}
         for name, allowed in choices.items():
             if (value := getattr(self, name)) not in allowed:
-                raise InputError(name, f"{value!r} is unknown", f"Use one of: {' '.join(allowed)}")
+                raise InputError(
+                    name,
+                    words("{value} is unknown", value=repr(value)),
+                    words("Use one of: {names}", names=" ".join(allowed)),
+                )
 
 
 DEFAULTS = Options()

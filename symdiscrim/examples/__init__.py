@@ -3,7 +3,7 @@
 import tomllib
 from importlib.resources import files
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 
 
 def starters() -> dict[str, str]:
@@ -18,5 +18,7 @@ def example(name: str | None = None) -> str:
     if name is None:
         return "".join(f"{n:<18}{tomllib.loads(text)['title']}\n" for n, text in texts.items())
     if (text := texts.get(name.removesuffix(".toml"))) is None:
-        raise InputError(name, "there is no such example", f"Choose from: {', '.join(texts)}.")
+        raise InputError(
+            name, "there is no such example", words("Choose from: {names}.", names=", ".join(texts))
+        )
     return text

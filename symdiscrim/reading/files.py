@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
+from symdiscrim.core.files import reason_for
 
 UNICODE = "utf_8 utf_16 utf_16_le utf_32"
 # Of two encodings of a language that fit equally well, the earlier is the likelier.
@@ -16,11 +17,17 @@ def content_of(path: Path, most: int, fix: str) -> bytes:
         with path.open("rb") as file:
             content = file.read(most + 1)
     except (OSError, ValueError) as error:
-        why = f"cannot be read ({getattr(error, 'strerror', error)})"
+        why = words("cannot be read ({reason})", reason=reason_for(error))
         raise InputError(str(path), why, "Check the name and the folder.") from None
     if len(content) > most:
-        raise InputError(str(path), f"the file is larger than the limit of {most:,} bytes", fix)
+        raise InputError(
+            str(path), words("the file is larger than the limit of {most:,} bytes", most=most), fix
+        )
     return content
+
+
+def at_line(name: str, line: int) -> str:
+    return words("{name}, line {line}", name=name, line=line)
 
 
 def decoded(
@@ -39,9 +46,13 @@ def decoded(
         try:
             return content.decode(encoding), encoding
         except UnicodeError:
-            raise InputError(name, f"the file is not in the encoding {encoding}", fix) from None
+            raise InputError(
+                name, words("the file is not in the encoding {encoding}", encoding=encoding), fix
+            ) from None
         except (LookupError, ValueError):
-            raise InputError("encoding", f"{encoding} is not a known encoding", fix) from None
+            raise InputError(
+                "encoding", words("{encoding} is not a known encoding", encoding=encoding), fix
+            ) from None
     from charset_normalizer import from_bytes
 
     considered = f"{UNICODE} {ENCODINGS.get(lang, ANY_LANGUAGE)}".split()
@@ -55,6 +66,8 @@ def decoded(
         default=None,
     )
     if match is None or "\0" in str(match):
-        known = f"an encoding of the language {lang}" if lang in ENCODINGS else "a known encoding"
-        raise InputError(name, f"the file is not text in {known}", fix)
+        if lang not in ENCODINGS:
+            raise InputError(name, "the file is not text in a known encoding", fix)
+        why = words("the file is not text in an encoding of the language {lang}", lang=lang)
+        raise InputError(name, why, fix)
     return str(match), match.encoding

@@ -9,7 +9,7 @@ import numpy as np
 import sympy as sp
 
 from symdiscrim.core.algebra.sampling import Point
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.problem import Problem
 from symdiscrim.simulation.classes import rules
 from symdiscrim.simulation.classes.model import Model
@@ -45,9 +45,15 @@ def check(
     unasked = () if only_asked else _unasked(problem, in_full=samples is not None)
     samples = _usual_samples(problem) if samples is None else samples
     if not 1 <= samples <= MOST_SAMPLES:
-        raise InputError("samples", f"{samples} is out of range", "Write a number from 1 to 10^10.")
+        raise InputError(
+            "samples",
+            words("{samples} is out of range", samples=samples),
+            "Write a number from 1 to 10^10.",
+        )
     if seed < 0:
-        raise InputError("seed", f"{seed} is negative", "Write a whole number from 0 up.")
+        raise InputError(
+            "seed", words("{seed} is negative", seed=seed), "Write a whole number from 0 up."
+        )
     asked = tuple(getattr(answers, "asked", answers))
     names = dict.fromkeys(["rule", *unasked, *asked])
     with np.errstate(all="ignore"):

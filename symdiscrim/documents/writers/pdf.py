@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.forms import Form
 from symdiscrim.core.writing.steps import Document, Inline, Say
 from symdiscrim.documents.formats import extra
@@ -62,7 +62,9 @@ class PdfWriter(Writer):
             return self._compiled(body, **_PDF_SETTINGS)
         except extra("typst").TypstError as error:
             if text := re.search(r'the text `?"(.*?)"`? could not be displayed', str(error)):
-                raise InputError("", f"no font can show {text[1]}", _INSTALL_FONTS) from None
+                raise InputError(
+                    "", words("no font can show {text}", text=text[1]), _INSTALL_FONTS
+                ) from None
             raise
 
     def _compiled(self, body: str, **settings: Any) -> bytes:

@@ -5,7 +5,7 @@ import unicodedata
 from os import PathLike
 from pathlib import Path
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.reading.files import content_of, decoded
 
 File = str | PathLike[str]
@@ -21,7 +21,9 @@ def read_work(path: File, lang: str = "en") -> str:
         fix = "Name the work after it: check PROBLEM WORK."
         raise InputError(name, "this is a problem file", fix)
     if suffix in NOT_WORK:
-        raise InputError(name, f"work cannot be read from a {suffix} file", SAVE_AS_TEXT)
+        raise InputError(
+            name, words("work cannot be read from a {suffix} file", suffix=suffix), SAVE_AS_TEXT
+        )
     content = content_of(Path(path), LARGEST_WORK, "Check it in parts.")
     return decoded(content, name, SAVE_AS_TEXT, lang=lang)[0].removeprefix("\ufeff")
 
@@ -29,9 +31,9 @@ def read_work(path: File, lang: str = "en") -> str:
 def normalised(text: str, name: str) -> str:
     text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
     if len(text) > LARGEST_WORK:
-        why = f"it is longer than the limit of {LARGEST_WORK} characters"
+        why = words("it is longer than the limit of {most} characters", most=LARGEST_WORK)
         raise InputError(name, why, "Check it in parts.")
     if max(text.count("\n"), text.count("\\begin")) > MOST_LINES:
-        why = f"it is longer than the limit of {MOST_LINES} lines"
+        why = words("it is longer than the limit of {most} lines", most=MOST_LINES)
         raise InputError(name, why, "Check it in parts.")
     return text

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import EULER, Form, Head, Name, Num, Op, lift, log, multiply, op, parts
 from symdiscrim.reading.notation.brackets import read_arguments
 from symdiscrim.reading.notation.dialect import Unreadable
@@ -22,7 +23,10 @@ def read_function(function: Item, cursor: Cursor) -> Form:
     if function.value == "binomial" and len(arguments) != 2:
         raise Unreadable(function.start, "binomial needs two arguments")
     if power is not None and not isinstance(power, Num):
-        why = f"the power on {cursor.reader.source(function)} may mean an inverse function"
+        why = words(
+            "the power on {typed} may mean an inverse function",
+            typed=cursor.reader.source(function),
+        )
         raise Unreadable(function.start, why, "Put the power after the bracket.")
     form = _called(function.value, arguments)
     form = form if base is None else form / log(base)
@@ -68,7 +72,10 @@ def _bare_argument(function: Item, cursor: Cursor) -> Form:
         return argument
     is_two_pi = isinstance(argument, Num) and after.value == "π" and function.value == "log"
     if not is_two_pi or is_token(cursor.peek(1), "subscript"):
-        why = f"it is unclear where the argument ends in {cursor.reader.source(function, after)}"
+        why = words(
+            "it is unclear where the argument ends in {typed}",
+            typed=cursor.reader.source(function, after),
+        )
         if not cursor.reader.choose("argument", function, why, "Put the argument in brackets."):
             return argument
     if cursor.accept("operator", "/"):
@@ -141,7 +148,9 @@ def _bounds(sign: Item, cursor: Cursor) -> list[Form]:
     if below := below or cursor.accept("subscript"):
         return [cursor.reader.subscript(below), *([] if above is None else [above])]
     if above is not None:
-        raise Unreadable(sign.start, f"{cursor.reader.source(sign)} has no lower limit")
+        raise Unreadable(
+            sign.start, words("{typed} has no lower limit", typed=cursor.reader.source(sign))
+        )
     return []
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
+from symdiscrim.core.errors import words
 from symdiscrim.reading import limits
 from symdiscrim.reading.notation.dialect import Unreadable
 from symdiscrim.reading.notation.tokens import TIGHT, Token
@@ -42,7 +43,10 @@ def nest(tokens: Sequence[Token], text: str) -> Items:
             levels.append([])
         elif token.kind == "close":
             if not openers or not _closes(openers[-1], token, levels[-1]):
-                why = f"“{text[token.start : token.end]}” closes no bracket of its kind"
+                why = words(
+                    "“{bracket}” closes no bracket of its kind",
+                    bracket=text[token.start : token.end],
+                )
                 raise Unreadable(token.start, why, "Check that the brackets pair up.")
             inside = _pair_bars(levels.pop())
             levels[-1].append(_group(openers.pop(), inside, token))
@@ -53,7 +57,9 @@ def nest(tokens: Sequence[Token], text: str) -> Items:
     if len(openers) == 1 and openers[0].value == "set" and _is_one_array(levels[1]):
         return _pair_bars([*levels[0], levels[1][0]._replace(value="cases"), *levels[1][1:]])
     if openers:
-        why = f"“{text[openers[-1].start : openers[-1].end]}” is never closed"
+        why = words(
+            "“{bracket}” is never closed", bracket=text[openers[-1].start : openers[-1].end]
+        )
         raise Unreadable(openers[-1].start, why, "Check that the brackets pair up.")
     return _pair_bars(levels[0])
 
@@ -75,14 +81,14 @@ def _bracketed_to(items: list[Item], bar: Token) -> list[Item]:
 
 def _check_opener(token: Token, depth: int) -> None:
     if token.value not in _BRACKETS:
-        why = f"the environment “{token.value}” is not known"
+        why = words("the environment “{value}” is not known", value=token.value)
         raise Unreadable(token.start, why, "Use pmatrix, array, cases or aligned.")
     check_depth(depth, token.start)
 
 
 def check_depth(depth: int, position: int) -> None:
     if depth >= limits.DEEPEST_NESTING:
-        why = f"it is nested past the limit of {limits.DEEPEST_NESTING} levels"
+        why = words("it is nested past the limit of {most} levels", most=limits.DEEPEST_NESTING)
         raise Unreadable(position, why, "Write it in smaller parts.")
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal, cast
 
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import EULER, PI, Form, Name, Op, Text, has_head
 from symdiscrim.reading.notation.brackets import read_arguments
 from symdiscrim.reading.notation.dialect import Ambiguous, Unreadable
@@ -29,7 +30,10 @@ def read_accent(accent: Item, cursor: Cursor) -> Form:
     name = cursor.primary()
     name = Name(name.text) if isinstance(name, Text) else name
     if not isinstance(name, Name) or name.accent:
-        raise Unreadable(accent.start, f"{cursor.reader.source(accent)} must stand over one name")
+        raise Unreadable(
+            accent.start,
+            words("{typed} must stand over one name", typed=cursor.reader.source(accent)),
+        )
     return replace(name, accent=cast(Accent, accent.value))
 
 
@@ -83,7 +87,7 @@ def with_labels(name: Name, cursor: Cursor) -> Name:
             name = replace(name, accent=cast(Accent, item.value))
         elif (item.kind == "subscript" or is_index) and not name.sub:
             if is_index and not item.value.isdigit():
-                why = f"{cursor.reader.source(item)} follows a name directly"
+                why = words("{typed} follows a name directly", typed=cursor.reader.source(item))
                 raise Unreadable(item.start, why, "Write x_1 for an index, and * to multiply.")
             name = replace(name, sub=label(item.value))
         elif name != EULER and (upper := _upper_label(cursor)):

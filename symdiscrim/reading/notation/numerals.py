@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from itertools import pairwise
 
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import Num
 from symdiscrim.reading import limits
 from symdiscrim.reading.notation.dialect import Unreadable
@@ -23,7 +24,7 @@ def numeral(token: Item, reader: Reader) -> Num:
     mantissa, _, exponent = digits.lower().partition("e")
     too_long = len(digits) > limits.MOST_DIGITS
     if too_long or len(mantissa) + abs(int(exponent or 0)) > limits.MOST_DIGITS:
-        why = f"a number is past the limit of {limits.MOST_DIGITS} digits"
+        why = words("a number is past the limit of {most} digits", most=limits.MOST_DIGITS)
         raise Unreadable(token.start, why, "Use fewer digits, or other units.")
     return Num(Decimal(digits))
 
@@ -33,7 +34,10 @@ def _is_thousands(digits: str, token: Item, reader: Reader) -> bool:
         return False
     if not _DECIMAL.fullmatch(digits):
         return True
-    why = f"“{digits}” may be {digits.replace(',', '')} or {digits.replace(',', '.')}"
+    whole, decimal = digits.replace(",", ""), digits.replace(",", ".")
+    why = words(
+        "“{digits}” may be {whole} or {decimal}", digits=digits, whole=whole, decimal=decimal
+    )
     return not reader.notation.decimal_comma and reader.choose("thousands", token, why, _FIX)
 
 
@@ -97,5 +101,7 @@ def _has_other_separators(bracket: Group) -> bool:
 
 
 def _choose_one_number(number: Token, reader: Reader) -> bool:
-    why = f"the comma in “{number.value}” may be inside one number or between two"
+    why = words(
+        "the comma in “{value}” may be inside one number or between two", value=number.value
+    )
     return reader.choose("comma", number, why, _FIX)

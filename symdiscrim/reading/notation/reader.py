@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import Form
 from symdiscrim.reading import limits
 from symdiscrim.reading.notation.dialect import Ambiguity, Ambiguous, Notation, Unreadable
 from symdiscrim.reading.notation.groups import Item, Items, check_depth, is_token, nest
-from symdiscrim.reading.notation.tokens import SET_APART, TIGHT, tokenize
+from symdiscrim.reading.notation.tokens import SET_APART, TIGHT, in_quotes, tokenize
 
 
 class Reader(ABC):
@@ -16,7 +17,9 @@ class Reader(ABC):
 
     def __init__(self, text: str, notation: Notation, choices: Mapping[Ambiguity, bool]) -> None:
         if len(text) > limits.LONGEST_FORMULA:
-            why = f"the formula is past the limit of {limits.LONGEST_FORMULA} characters"
+            why = words(
+                "the formula is past the limit of {most} characters", most=limits.LONGEST_FORMULA
+            )
             raise Unreadable(0, why, "Write it in smaller parts.")
         self.text, self.notation, self.choices = text, notation, choices
         self.depth = 0
@@ -46,8 +49,7 @@ class Reader(ABC):
 
     def source(self, first: Item, last: Item | None = None) -> str:
         """What was typed, in quotation marks and cut short."""
-        typed = self.text[first.start : (last or first).end]
-        return f"“{typed if len(typed) <= 40 else typed[:39] + '…'}”"
+        return in_quotes(self.text[first.start : (last or first).end])
 
     def subscript(self, token: Item) -> Form:
         """Read the mathematics below a sign such as Σ."""
@@ -57,7 +59,9 @@ class Reader(ABC):
         except Ambiguous:
             raise
         except Unreadable:
-            raise Unreadable(token.start, f"{self.source(token)} cannot be read") from None
+            raise Unreadable(
+                token.start, words("{typed} cannot be read", typed=self.source(token))
+            ) from None
 
     @abstractmethod
     def statement(self, items: Items, position: int) -> Form:
@@ -128,10 +132,14 @@ class Cursor(ABC):
             if not self.items:
                 return Unreadable(self.position, "a number or a formula is missing")
             last = self.items[-1]
-            return Unreadable(last.end, f"nothing follows {self.reader.source(last)}")
+            return Unreadable(
+                last.end, words("nothing follows {typed}", typed=self.reader.source(last))
+            )
         typed = self.reader.source(item)
         if item.kind != "unknown":
-            return Unreadable(item.start, f"{typed} is out of place")
+            return Unreadable(item.start, words("{typed} is out of place", typed=typed))
         if not item.value.isprintable():
-            typed = f"the character U+{ord(item.value[-1]):04X}"
-        return Unreadable(item.start, f"{typed} is not notation that can be read")
+            typed = words("the character U+{code:04X}", code=ord(item.value[-1]))
+        return Unreadable(
+            item.start, words("{typed} is not notation that can be read", typed=typed)
+        )

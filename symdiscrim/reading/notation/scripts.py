@@ -1,5 +1,6 @@
 """What stands above and after an operand: exponents, transposes, primes and factorials."""
 
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import EULER, Form, Name, lift, multiply, op
 from symdiscrim.reading.notation.groups import (
     Group,
@@ -109,5 +110,7 @@ def _runs_on(
         is_doubtful = (is_exponential and is_negative) or exponent == lift(1)
     else:
         is_doubtful = is_exponential and after.kind == "name"
-    why = f"it is unclear where the exponent ends in {reader.source(caret, after)}"
+    why = words(
+        "it is unclear where the exponent ends in {typed}", typed=reader.source(caret, after)
+    )
     return is_doubtful and reader.choose("exponent", caret, why, "Put the exponent in brackets.")

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import Chain, Form, Name, Op, Relation
 from symdiscrim.reading.notation.dialect import Unreadable
 from symdiscrim.reading.notation.groups import (
@@ -88,7 +89,9 @@ class StatementReader(Reader):
         """a : b = 13 : 6 and 6 : 2 = 3 are quotients, but H₀: μ = 0 is not."""
         colons = [[item for item in side if is_token(item, "operator", ":")] for side in sides]
         if len(sides) > 1 and colons[0] and not colons[1] and sides[0][0].kind != "number":
-            why = f"{self.source(sides[0][0], colons[0][0])} looks like a caption"
+            why = words(
+                "{typed} looks like a caption", typed=self.source(sides[0][0], colons[0][0])
+            )
             raise Unreadable(colons[0][0].start, why, "Leave it out, or divide with /.")
 
     def _list(self, items: Items, position: int) -> Form:

@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import Form, Num, Op, add, has_head, multiply
 from symdiscrim.reading import limits
 from symdiscrim.reading.notation.dialect import Unreadable
@@ -57,7 +58,7 @@ def _term(cursor: Cursor) -> Form:
             operator += "".join(cursor.signs("+", "-")).replace("+", "")
         factors.append(_factor(operator, cursor))
         if len(factors) > limits.MOST_FACTORS:
-            why = f"a term is past the limit of {limits.MOST_FACTORS} factors"
+            why = words("a term is past the limit of {most} factors", most=limits.MOST_FACTORS)
             raise Unreadable(item.start, why, "Group them in brackets.")
     return factors[0].form if len(factors) == 1 else _joined(factors, cursor.reader)
 
@@ -126,10 +127,13 @@ def _refuse_prose(before: Factor, after: Factor, reader: Reader) -> None:
         is_scaled = factor is after and factor.first.kind == "word" and isinstance(before.form, Num)
         is_call = has_head(factor.form, "apply")
         if factor.first.kind in ("word", "text") and not (is_scaled or is_call):
-            why = f"{reader.source(factor.first)} is not a known name"
+            why = words("{typed} is not a known name", typed=reader.source(factor.first))
             raise Unreadable(factor.first.start, why, "Leave words out, and write * to multiply.")
     if isinstance(before.form, Num) and before.last.kind == after.first.kind == "number":
-        why = f"two numbers stand side by side in {reader.source(before.first, after.last)}"
+        why = words(
+            "two numbers stand side by side in {typed}",
+            typed=reader.source(before.first, after.last),
+        )
         raise Unreadable(after.first.start, why, "Put an operator or a comma between them.")
 
 
@@ -143,7 +147,9 @@ def _is_mixed_number(whole: Factor, part: Factor, reader: Reader) -> bool:
         return False
     if part.first.start == part.last.start:  # one character, as in 2½
         return True
-    why = f"{reader.source(whole.first, part.last)} may be a mixed number or a product"
+    why = words(
+        "{typed} may be a mixed number or a product", typed=reader.source(whole.first, part.last)
+    )
     return reader.choose("mixed number", whole.first, why, r"Write + or \cdot after the number.")
 
 
@@ -157,5 +163,8 @@ def _ends_denominator(top: Factor, bottom: Factor, after: Factor, reader: Reader
     is_apart = after.first.gap != TIGHT or (after.first.value in ("exp", "e") and not is_fraction)
     if has_head(after.form, "matrix") or (is_closed and is_apart):
         return True
-    why = f"in {reader.source(top.first, after.last)} it is unclear where the denominator ends"
+    why = words(
+        "in {typed} it is unclear where the denominator ends",
+        typed=reader.source(top.first, after.last),
+    )
     return reader.choose("slash", bottom.first, why, "Add brackets: (1/2)x or 1/(2x).")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from symdiscrim.core.errors import words
 from symdiscrim.reading.notation.dialect import USUAL, Notation
 from symdiscrim.reading.notation.labels import unescape
 from symdiscrim.reading.notation.vocabulary import SHORT_WORDS, VOCABULARY, Kind
@@ -206,3 +207,8 @@ def _pieces(run: str, notation: Notation) -> list[Meaning]:
         return [("name", letter) for letter in run]
     split = re.fullmatch(r"(ln|log|exp|sqrt|det)([A-Zxkp]|pi)", run)
     return [VOCABULARY[split[1]], *_letters(split[2], notation)] if split else []
+
+
+def in_quotes(typed: str) -> str:
+    """What was typed, cut short and in quotation marks, as a message cites it."""
+    return words("“{typed}”", typed=typed if len(typed) <= 40 else typed[:39] + "…")

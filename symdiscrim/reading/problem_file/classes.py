@@ -8,7 +8,7 @@ import sympy as sp
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.matrices import Matrix, vector
 from symdiscrim.core.algebra.signs import Kind
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, joined, words
 from symdiscrim.core.families import member
 from symdiscrim.core.families.normal import Normal
 from symdiscrim.core.problem import Group
@@ -19,7 +19,7 @@ from symdiscrim.reading.problem_file.sections import CLASS_KEYS, Section
 from symdiscrim.reading.values.definiteness import check_matrix
 from symdiscrim.reading.values.entries import Entries
 from symdiscrim.reading.values.facts import Facts
-from symdiscrim.reading.values.typed import as_table, brief, nearest, quoted
+from symdiscrim.reading.values.typed import as_table, brief, did_you_mean, nearest, quoted
 
 DESCRIPTIONS = ("rows", "mean", "distribution", "density", "likelihood")
 # Keys that mean something only beside certain descriptions; None stands for no description.
@@ -32,7 +32,7 @@ COMPANIONS = {
 SHARED: dict[str, Callable[[Group], object]] = {
     "rows": lambda group: group.rows is not None,
     "likelihood": lambda group: group.likelihood is not None,
-    "distribution or density": lambda group: bool(group.distributions or group.density),
+    words("distribution or density"): lambda group: bool(group.distributions or group.density),
     "mean": lambda group: group.mean is not None,
     "covariance": lambda group: group.covariance is not None,
     "n": lambda group: group.n is not None,
@@ -58,7 +58,11 @@ def _sections(top: Section, observed: Observations) -> dict[str, Section]:
     if len(labels) < 2:
         raise InputError("classes", "there is only one class", "Add another, such as [classes.B].")
     if len(labels) > limits.MOST_CLASSES:
-        why = f"there are {len(labels)} classes, past the limit of {limits.MOST_CLASSES}"
+        why = words(
+            "there are {count} classes, past the limit of {most}",
+            count=len(labels),
+            most=limits.MOST_CLASSES,
+        )
         raise InputError("class_column" if observed.classes else "classes", why)
     for label in tables:
         _check_label(label, labels, "classes")
@@ -72,9 +76,9 @@ def _sections(top: Section, observed: Observations) -> dict[str, Section]:
 
 def _check_label(label: str, labels: Sequence[str], where: str) -> None:
     if label not in labels:
-        close = nearest(label, labels)
-        fix = f"Did you mean {close}?" if close else f"The classes are {', '.join(labels[:20])}."
-        raise InputError(where, f"there is no class {quoted(label)}", fix)
+        close, names = nearest(label, labels), ", ".join(labels[:20])
+        fix = did_you_mean(close) if close else words("The classes are {names}.", names=names)
+        raise InputError(where, words("there is no class {label}", label=quoted(label)), fix)
 
 
 def _group(label: str, sections: dict[str, Section], observed: Observations, facts: Facts) -> Group:
@@ -105,8 +109,8 @@ def _check_keys(section: Section, has_data: bool) -> None:
         raise InputError(section.at(description), why, "Remove this key, or data.")
     for key in section.among(*COMPANIONS):
         if ("rows" if has_data else description) not in COMPANIONS[key]:
-            needed = " or ".join(filter(None, COMPANIONS[key]))
-            why = f"it applies only to a class that is given by {needed}"
+            needed = joined(" or ", filter(None, COMPANIONS[key]))
+            why = words("it applies only to a class that is given by {needed}", needed=needed)
             raise InputError(section.at(key), why, "Remove it.")
 
 
@@ -122,11 +126,15 @@ def _size(section: Section, counted: int | None, entries: Entries) -> int | None
     if (n := section.read("n", entries.number)) is None:
         return counted
     if not (n.is_Integer and n > 0):
-        raise InputError(section.at("n"), f"{brief(n)} is not a count", "Write a whole number.")
+        raise InputError(
+            section.at("n"), words("{n} is not a count", n=brief(n)), "Write a whole number."
+        )
     if n > limits.LARGEST_COUNT:
-        raise InputError(section.at("n"), f"it is past the limit of {limits.LARGEST_COUNT:,}")
+        raise InputError(
+            section.at("n"), words("it is past the limit of {most:,}", most=limits.LARGEST_COUNT)
+        )
     if counted not in (None, n):
-        why = f"n is {brief(n)}, but the class has {counted} rows"
+        why = words("n is {n}, but the class has {counted} rows", n=brief(n), counted=counted)
         raise InputError(section.at("n"), why, "Remove n: the rows are counted.")
     return int(n)
 
@@ -151,7 +159,11 @@ def _costs(
     where, costs = section.at("cost_if_assigned"), {}
     if not hasattr(section["cost_if_assigned"], "items"):
         why = "a cost belongs to the class that is assigned"
-        raise InputError(where, why, f"Write such as cost_if_assigned = {{ {labels[-1]} = 20 }}.")
+        raise InputError(
+            where,
+            why,
+            words("Write such as cost_if_assigned = {{ {label} = 20 }}.", label=labels[-1]),
+        )
     for label, typed in as_table(section["cost_if_assigned"], where).items():
         _check_label(label, labels, where)
         cost = costs[label] = entries.number(typed, f"{where}.{label}")
@@ -167,7 +179,12 @@ def _with_priors(groups: list[Group], facts: Facts) -> list[Group]:
         return groups
     missing = [group.label for group in groups if group.prior is None]
     if len(missing) > 1:
-        why = f"{missing[0]} and {missing[1]} have no prior, though another class has one"
+        first, second = missing[:2]
+        why = words(
+            "{first} and {second} have no prior, though another class has one",
+            first=first,
+            second=second,
+        )
         raise InputError("classes", why, "Give a prior to every class, to all but one, or to none.")
     total = tidy(sp.Add(*stated))
     for group in groups:
@@ -175,8 +192,14 @@ def _with_priors(groups: list[Group], facts: Facts) -> list[Group]:
             why, fix = "a prior must be positive", "Leave out a class that never occurs."
             facts.require(group.prior, "positive", f"classes.{group.label}.prior", why, fix)
     if missing or total != 1:
-        leaving = f", which leaves nothing for {missing[0]}" if missing else ", not to 1"
-        why = f"the priors sum to {brief(total) if total.is_number else '1 or more'}{leaving}"
+        shown = brief(total) if total.is_number else words("1 or more")
+        why = words("the priors sum to {total}, not to 1", total=shown)
+        if missing:
+            why = words(
+                "the priors sum to {total}, which leaves nothing for {label}",
+                total=shown,
+                label=missing[0],
+            )
         fix = 'Write exact fractions such as "1/3", or leave out one prior to get the remainder.'
         facts.require(1 - total, "positive" if missing else "zero", "prior", why, fix)
     return [replace(group, prior=1 - total) if group.prior is None else group for group in groups]
@@ -208,7 +231,7 @@ def _check_alike(groups: list[Group]) -> None:
         having = [group.label for group in groups if has(group)]
         if 0 < len(having) < len(groups):
             lacking = next(group.label for group in groups if not has(group))
-            why = f"it has no {key}, though {having[0]} has"
+            why = words("it has no {key}, though {other} has", key=key, other=having[0])
             raise InputError(f"classes.{lacking}", why, "Describe every class in the same way.")
     kinds = {tuple(member(d).is_discrete for d in g.distributions) or (False,) for g in groups}
     if len(kinds) > 1:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symdiscrim.core.algebra.exact import tidy
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.problem import Problem
 from symdiscrim.methods.catalogue import RULES
 from symdiscrim.methods.decision_rule import Clash
@@ -59,17 +59,33 @@ def _of_rule(problem: Problem, top: Section) -> Iterator[Clash]:
     yield from rule.clashes(problem)
     for other in RULES.values():
         for key in set(top.among(*other.keys)) - set(rule.keys):
-            yield key, f"it does not apply to rule {name}", f'Write rule = "{other.name}".'
+            yield (
+                key,
+                words("it does not apply to rule {name}", name=name),
+                words('Write rule = "{name}".', name=other.name),
+            )
     if "reject" in problem.labels and ("reject_cost" in top or rule.is_pairwise):
         yield "classes", 'this rule can decide "reject", which is also a label', "Rename the class."
     if problem.has_likelihoods and not rule.is_bayes:
-        yield "rule", f"{name} needs more than likelihoods at one item", 'Write rule = "bayes".'
+        yield (
+            "rule",
+            words("{name} needs more than likelihoods at one item", name=name),
+            'Write rule = "bayes".',
+        )
     if not (rule.compares_densities or problem.is_normal):
-        yield "rule", f"{name} needs means and covariances, or rows", 'Write rule = "bayes".'
+        yield (
+            "rule",
+            words("{name} needs means and covariances, or rows", name=name),
+            'Write rule = "bayes".',
+        )
     if rule.is_linear and problem.model == "quadratic":
-        yield "model", f"rule {name} is linear", "Remove this key, or choose another rule."
+        yield (
+            "model",
+            words("rule {name} is linear", name=name),
+            "Remove this key, or choose another rule.",
+        )
     if problem.conventions.cutoff == "weighted" and not rule.is_projection:
-        why = f"a weighted cut does not apply to rule {name}"
+        why = words("a weighted cut does not apply to rule {name}", name=name)
         yield "conventions.cutoff", why, 'Write rule = "fisher" at the top of the file.'
 
 
@@ -96,10 +112,13 @@ def _of_ridge(problem: Problem, top: Section) -> Iterator[Clash]:
         if not problem.is_normal:
             yield key, "it applies only to normal classes", "Remove it."
         for other in top.among("precision", "separation", "like"):
-            why = f"it changes the covariance, which `{other}` takes as it is"
+            why = words("it changes the covariance, which `{other}` takes as it is", other=other)
             yield key, why, "Keep one or the other."
         if RULES[problem.rule].is_linear and len(problem.groups) > 2:
-            why = f'with more than two classes, rule "{problem.rule}" rests on the scatter matrices'
+            why = words(
+                'with more than two classes, rule "{rule}" rests on the scatter matrices',
+                rule=problem.rule,
+            )
             yield key, why, 'Write rule = "distance".'
 
 

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.signs import Kind
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.families import FAMILIES, member
 from symdiscrim.core.families.family import Family, Role
 from symdiscrim.core.forms import Chain, Form, Op, Text, children, has_head, parts
@@ -29,7 +29,9 @@ def read_distributions(
 ) -> tuple[Distribution, ...]:
     where, texts = section.at("distribution"), as_list(section["distribution"])
     if not 0 < len(texts) <= limits.MOST_VARIABLES:
-        why = f"list one for each variable, up to the limit of {limits.MOST_VARIABLES}"
+        why = words(
+            "list one for each variable, up to the limit of {most}", most=limits.MOST_VARIABLES
+        )
         raise InputError(where, why)
     entries.fit(len(texts), where)
     return tuple(_distribution(as_text(text, where), where, entries, facts) for text in texts)
@@ -40,21 +42,27 @@ def _distribution(text: str, where: str, entries: Entries, facts: Facts) -> Dist
     if not call or call[1].lower() not in _SPELLINGS:
         close = nearest(call[1] if call else text, FAMILIES)
         known = ", ".join(_pattern(f) for name, f in FAMILIES.items() if close in (name, None))
-        why = f"{quoted(text)} is not a known distribution"
-        raise InputError(where, why, f"Write {known}, or give a density.")
+        why = words("{text} is not a known distribution", text=quoted(text))
+        raise InputError(where, why, words("Write {known}, or give a density.", known=known))
     family = _SPELLINGS[call[1].lower()]
     forms = parts(entries.form(call[2], where), "tuple")
     if any(has_head(form, "tuple", "matrix") for form in forms):
-        why = f"{quoted(text)} has a vector for a parameter"
+        why = words("{text} has a vector for a parameter", text=quoted(text))
         raise InputError(where, why, "Give a normal vector by `mean` and `covariance`.")
     values = tuple(entries.number(form, where) for form in forms)
     if len(values) != len(family.roles()):
-        why = f"{quoted(text)} has the wrong number of parameters"
-        raise InputError(where, why, f"Write {_pattern(family)}.")
+        why = words("{text} has the wrong number of parameters", text=quoted(text))
+        raise InputError(where, why, words("Write {pattern}.", pattern=_pattern(family)))
     for (name, role), value in zip(family.roles().items(), values, strict=True):
-        _check_parameter(role, value, f"{name} in {_pattern(family)}", where, facts)
+        what = words("{name} in {pattern}", name=name, pattern=_pattern(family))
+        _check_parameter(role, value, what, where, facts)
     for condition, positive in family(*values).conditions().items():
-        facts.require(positive, "positive", where, f"{_pattern(family)} needs {condition}")
+        facts.require(
+            positive,
+            "positive",
+            where,
+            words("{pattern} needs {condition}", pattern=_pattern(family), condition=condition),
+        )
     return family(*values).named
 
 
@@ -66,16 +74,22 @@ def _check_parameter(role: Role, value: sp.Expr, what: str, where: str, facts: F
     if role.kind == "probability":
         facts.require_between(value, where, what)
     elif role.kind != "location":
-        facts.require(value, "positive", where, f"{what} must be positive")
+        facts.require(value, "positive", where, words("{what} must be positive", what=what))
         least, most = role.limits
         if value.is_number and role.kind == "whole" and not value.is_Integer:
-            raise InputError(where, f"{what} must be a whole number")
+            raise InputError(where, words("{what} must be a whole number", what=what))
         if value.is_Rational and value.q > role.most_denominator:
-            why = f"{what} has a denominator past the limit of {role.most_denominator}"
+            why = words(
+                "{what} has a denominator past the limit of {most}",
+                what=what,
+                most=role.most_denominator,
+            )
             raise InputError(where, why, "Round it to fewer decimals.")
         if value.is_number and not least <= value <= most:
-            limit = least if value < least else f"{most:,}"
-            raise InputError(where, f"{what} is past the limit of {limit}")
+            limit = least if value < least else words("{most:,}", most=most)
+            raise InputError(
+                where, words("{what} is past the limit of {limit}", what=what, limit=limit)
+            )
 
 
 def check_scales(group: Group) -> None:
@@ -90,9 +104,11 @@ def check_scales(group: Group) -> None:
             continue
         is_moderate = width * limits.WIDEST_DENSITY >= 1 and width <= limits.WIDEST_DENSITY
         if not is_moderate or abs(place) > width * limits.FARTHEST_DENSITY:
-            why = (
-                f"a density of width {width.evalf(3)} at {place.evalf(3)} is past the limit: "
-                "its width must lie between 10^-60 and 10^60, and it within 10^20 widths of zero"
+            why = words(
+                "a density of width {width} at {place} is past the limit: "
+                "its width must lie between 10^-60 and 10^60, and it within 10^20 widths of zero",
+                width=width.evalf(3),
+                place=place.evalf(3),
             )
             fix = "Measure the variable in other units, from near the classes."
             raise InputError(f"classes.{group.label}", why, fix)
@@ -121,7 +137,9 @@ def read_density(section: Section, entries: Entries, facts: Facts) -> tuple[Piec
 
 def _check_count(pieces: int, where: str) -> None:
     if pieces > limits.MOST_PIECES:
-        raise InputError(where, f"it has more pieces than the limit of {limits.MOST_PIECES}")
+        raise InputError(
+            where, words("it has more pieces than the limit of {most}", most=limits.MOST_PIECES)
+        )
 
 
 def _supports(section: Section, count: int, entries: Entries) -> list[tuple[sp.Expr, sp.Expr]]:
@@ -131,7 +149,9 @@ def _supports(section: Section, count: int, entries: Entries) -> list[tuple[sp.E
     if count == 1 and len(listed) == 2:
         listed = [typed]
     if len(listed) != count:
-        why = f"each of the {count} formulas of the density needs its own interval"
+        why = words(
+            "each of the {count} formulas of the density needs its own interval", count=count
+        )
         raise InputError(where, why, "Write such as support = [[0, 1], [1, 2]].")
     return [_interval(interval, where, entries) for interval in listed]
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.writing.steps import Say
 from symdiscrim.reading import limits
 from symdiscrim.reading.problem_file.sections import Section
@@ -36,7 +36,7 @@ class Observations:
         self.sources: list[Path] = []
         self.variables = _variables(top)
         if len(self.variables) > limits.MOST_COLUMNS_USED:
-            why = f"there are more than the limit of {limits.MOST_COLUMNS_USED}"
+            why = words("there are more than the limit of {most}", most=limits.MOST_COLUMNS_USED)
             raise InputError("variables", why, "List fewer.")
         self.classes: dict[str, Rows] = {}
         self._data: Dataset | None = None
@@ -90,7 +90,7 @@ class Observations:
         names = list(self.variables)
         for name in names:
             if any(list(axis).count(name) != 1 for axis in value.axes):
-                why = f"it needs one entry called {quoted(name)}"
+                why = words("it needs one entry called {name}", name=quoted(name))
                 fix = "Name the entries after the variables, or pass a list."
                 raise InputError(where, why, fix)
         return value.loc[names] if value.ndim == 1 else value.loc[names, names]
@@ -194,5 +194,8 @@ def _check_denominators(table: list[list[sp.Expr]], where: str) -> None:
         for denominator in {entry.q for entry in column if entry.is_Rational}:
             common = lcm(common, denominator)
             if log10(common) > limits.MOST_DIGITS:
-                why = f"over one denominator the numbers are past {limits.MOST_DIGITS} digits"
+                why = words(
+                    "over one denominator the numbers are past {most} digits",
+                    most=limits.MOST_DIGITS,
+                )
                 raise InputError(where, why, "That is the limit: round them to decimals.")

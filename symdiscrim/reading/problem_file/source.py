@@ -6,11 +6,11 @@ import tomllib
 from decimal import Decimal, InvalidOperation
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, recognised, words
 from symdiscrim.reading import limits
-from symdiscrim.reading.files import content_of, decoded
+from symdiscrim.reading.files import at_line, content_of, decoded
 from symdiscrim.reading.notation.tokens import fold
 
 _STRING_OR_COMMENT = (
@@ -29,23 +29,55 @@ _PUNCTUATION = str.maketrans("−–‐‑、【】", "----,[]", "\u200b\ufeff")
 _DECIMAL_COMMAS = re.compile(r"\[\s*+(?>-?\d++(?>,\d++)?+(?:,\s++|\s*+(?=])))++]")
 _LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]*+[ \t]*+){{{limits.DEEPEST_NESTING}}}")
 
-# Each likely cause of a line that is not TOML has a pattern, an explanation and a fix.
+
+class _Cause(NamedTuple):
+    """A likely cause of a line that is not TOML."""
+
+    pattern: str
+    why: str
+    fix: str
+
+
 _CAUSES = [
-    (r"^\s*```", "this line is a Markdown fence", "Remove it, and the one that closes it."),
-    (r'"[^"]*\\[^"\\]', "a backslash stands in double quotes", r"Use single quotes: '\sqrt{2}'."),
-    (r"=\s*-?\d+,\d", "a number has a comma in it", "Write 0.5 for a half, and 1000 in full."),
-    (r"=.*(?<![\w.])\.\d|=.*\d\.(?!\d)", "a decimal point needs a digit each side", "Write 0.5."),
-    (r"[\[,]\s*-?0\d", "a number starts with 0, as after a decimal comma", "Write 1.05."),
-    (r"=\s*\(|\[.*;", "a list has the wrong punctuation", "Write [1, 2], or [[1, 0], [0, 1]]."),
-    (r"=.*\d\s+-?\d", "a comma is missing between two numbers", "Write [1, 2]."),
-    (r"^\s*\[.*\w\s+\w.*]\s*$", "a label has a space in it", 'Write [classes."Group 1"].'),
-    (r"^\s*\w+\s*:", "a key is followed by a colon", "Write key = value."),
-    (
+    _Cause(r"^\s*```", "this line is a Markdown fence", "Remove it, and the one that closes it."),
+    _Cause(
+        r'"[^"]*\\[^"\\]', "a backslash stands in double quotes", r"Use single quotes: '\sqrt{2}'."
+    ),
+    _Cause(
+        r"=\s*-?\d+,\d", "a number has a comma in it", "Write 0.5 for a half, and 1000 in full."
+    ),
+    _Cause(
+        r"=.*(?<![\w.])\.\d|=.*\d\.(?!\d)", "a decimal point needs a digit each side", "Write 0.5."
+    ),
+    _Cause(r"[\[,]\s*-?0\d", "a number starts with 0, as after a decimal comma", "Write 1.05."),
+    _Cause(
+        r"=\s*\(|\[.*;", "a list has the wrong punctuation", "Write [1, 2], or [[1, 0], [0, 1]]."
+    ),
+    _Cause(r"=.*\d\s+-?\d", "a comma is missing between two numbers", "Write [1, 2]."),
+    _Cause(r"^\s*\[.*\w\s+\w.*]\s*$", "a label has a space in it", 'Write [classes."Group 1"].'),
+    _Cause(r"^\s*\w+\s*:", "a key is followed by a colon", "Write key = value."),
+    _Cause(
         r"""=[^"']*(/|\^|%|\*|\\|√|[^\W\d_])[^"']*$""",
         "text or a formula is not in quotes",
         'Quote it: prior = "2/3".',
     ),
 ]
+_TOML_REASONS = (  # the usual ones of tomllib
+    words("invalid statement"),
+    words("invalid value"),
+    words("invalid initial character for a key part"),
+    words("expected '=' after a key in a key/value pair"),
+    words("expected newline or end of document after a statement"),
+    words("expected ']' at the end of a table declaration"),
+    words("expected ']]' at the end of an array declaration"),
+    words('expected "\'"'),
+    words("expected \"'''\""),
+    words("unclosed array"),
+    words("unclosed inline table"),
+    words("unterminated string"),
+    words(r"illegal character '\n'"),
+    words(r"found invalid character '\n'"),
+)
 
 
 def read_source(path: str | PathLike[str], lang: str = "en") -> dict[str, Any]:
@@ -72,7 +104,9 @@ def _text(path: Path, lang: str) -> str:
 def _parsed(text: str, name: str) -> dict[str, Any]:
     bare = re.sub(_STRING_OR_COMMENT, lambda m: "\n" * m[0].count("\n"), text, flags=re.DOTALL)
     _refuse_decimal_commas(bare, name)
-    too_deep = f"lists or keys are nested past the limit of {limits.DEEPEST_NESTING} levels"
+    too_deep = words(
+        "lists or keys are nested past the limit of {most} levels", most=limits.DEEPEST_NESTING
+    )
     if _LONG_KEY.search(bare):
         raise InputError(name, too_deep)
     try:
@@ -82,7 +116,7 @@ def _parsed(text: str, name: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError:
         raise
     except (ValueError, InvalidOperation):
-        why = f"a number is past the limit of {limits.MOST_DIGITS} digits"
+        why = words("a number is past the limit of {most} digits", most=limits.MOST_DIGITS)
         raise InputError(name, why, "Use fewer digits, or other units.") from None
 
 
@@ -91,9 +125,11 @@ def _refuse_decimal_commas(bare: str, name: str) -> None:
     for found in _DECIMAL_COMMAS.finditer(bare):
         if re.search(r",\s", found[0]) and (pair := re.search(r"\d+,\d+", found[0])):
             line = bare.count("\n", 0, found.start()) + 1
-            why = f"“{pair[0][:40]}” may be one number with a decimal comma, or two numbers"
+            why = words(
+                "“{pair}” may be one number with a decimal comma, or two numbers", pair=pair[0][:40]
+            )
             fix = "Write decimals with a point, and a space after each comma of this list."
-            raise InputError(f"{name}, line {line}", why, fix)
+            raise InputError(at_line(name, line), why, fix)
 
 
 def _retyped(match: re.Match[str]) -> str:
@@ -113,12 +149,13 @@ def _diagnosis(message: str, text: str, name: str) -> InputError:
     lines = text.split("\n")
     place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", message)
     number = int(place[1]) if place and place[1] else len(text.rstrip().split("\n"))
-    where, line = f"{name}, line {number}", lines[number - 1][:300].partition(" #")[0]
+    where, line = at_line(name, number), lines[number - 1][:300].partition(" #")[0]
     if message.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
         return InputError(where, "this key or table is given twice", "Keep one of them.")
-    for pattern, why, fix in _CAUSES:
-        if re.search(pattern, line):
-            return InputError(where, why, fix)
-    reason = message[: place.start() if place else None]
+    for cause in _CAUSES:
+        if re.search(cause.pattern, line):
+            return InputError(where, cause.why, cause.fix)
+    said = message[: place.start() if place else None]
+    reason = recognised(said[0].lower() + said[1:200], _TOML_REASONS)
     fix = "Check the brackets, commas and quotes on this line and the one before."
-    return InputError(where, f"this is not TOML ({reason[0].lower()}{reason[1:200]})", fix)
+    return InputError(where, words("this is not TOML ({reason})", reason=reason), fix)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from symdiscrim.core.errors import words
 from symdiscrim.reading.limits import MOST_CELL_DIGITS
 
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "#н/д"})
@@ -121,4 +122,4 @@ def _plain(found: re.Match[str], mark: str) -> str | None:
 def quoted(cell: str) -> str:
     """A cell as a message cites it."""
     text = trimmed(cell)
-    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+    return words('"{text}"', text=text if len(text) <= 60 else f"{text[:57]}...")

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from math import gcd
 from typing import NamedTuple
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, joined, words
 from symdiscrim.reading.limits import MOST_COLUMNS_USED
 from symdiscrim.reading.tables.cells import (
     NO_VALUE,
@@ -44,26 +44,36 @@ def column_named(table: Table, name: str | int, key: str) -> Column:
             return found[0]
     if found := [column for column in table.columns if str(column.position) == str(name)]:
         return found[0]
-    why = f"there is no column {quoted(str(name))}, which {key} names"
+    why = words("there is no column {name}, which {key} names", name=quoted(str(name)), key=key)
     near = get_close_matches(str(name), [column.name for column in table.columns], 1)
-    guess = f"Did you mean {quoted(near[0])}? " if near else ""
-    raise InputError(table.grid.name, why, guess + listing(table))
+    guesses = [words("Did you mean {name}?", name=quoted(each)) for each in near]
+    raise InputError(table.grid.name, why, joined(" ", [*guesses, listing(table)]))
 
 
 def listing(table: Table) -> str:
     if not table.has_header:
-        return f"The table has no header: add one, or give a number from 1 to {len(table.columns)}."
+        return words(
+            "The table has no header: add one, or give a number from 1 to {count}.",
+            count=len(table.columns),
+        )
     names = [quoted(column.name) for column in table.columns if column.name]
-    listed = f"The columns are {', '.join(names[:40])}{', ...' if len(names) > 40 else ''}."
+    shown = joined(", ", names if len(names) <= 40 else [*names[:40], "..."])
+    listed = words("The columns are {names}.", names=shown)
     if encoding := table.grid.guessed_encoding:
         usual = [f'"{name}"' for name in ("cp932", "gb18030", "cp1251") if name != encoding]
-        others = f"encoding = {' or '.join(usual)}"
-        return f"{listed} If they look garbled, the file is not in {encoding}: state {others}."
+        doubt = words(
+            "If they look garbled, the file is not in {encoding}: state encoding = {others}.",
+            encoding=encoding,
+            others=joined(" or ", usual),
+        )
+        return joined(" ", [listed, doubt])
     return listed
 
 
 def _named_twice(table: Table, name: str) -> InputError:
-    return InputError(table.grid.name, f"two columns are called {quoted(name)}", "Rename one.")
+    return InputError(
+        table.grid.name, words("two columns are called {name}", name=quoted(name)), "Rename one."
+    )
 
 
 def _measurements(table: Table) -> list[Column]:
@@ -138,7 +148,11 @@ def chosen(table: Table, variables: Sequence[str]) -> tuple[list[Column], Sequen
     else:
         columns = matching(table, variables, len(variables), None)
     if len(columns) > MOST_COLUMNS_USED:
-        why = f"there are {len(columns):,} variables, past the limit of {MOST_COLUMNS_USED}"
+        why = words(
+            "there are {count:,} variables, past the limit of {most}",
+            count=len(columns),
+            most=MOST_COLUMNS_USED,
+        )
         fix = "List those to use in variables, and put each observation on a row, not in a column."
         raise InputError(table.grid.name, why, fix)
     if not table.has_header and columns != [c for c in table.candidates if c.text.strip()]:
@@ -163,7 +177,11 @@ def matching(
             return [candidates[place] for place in data.places]
     columns = candidates if holds_only_variables else _measurements(table)
     if dimension and len(columns) != dimension:
-        why = f"the problem has {dimension} variable(s), but the table has {len(columns)}"
+        why = words(
+            "the problem has {dimension} variable(s), but the table has {count}",
+            dimension=dimension,
+            count=len(columns),
+        )
         raise InputError(table.grid.name, why, "Give one column for each variable.")
     return columns
 
@@ -172,6 +190,11 @@ def _listed(table: Table, variables: Sequence[str]) -> list[Column]:
     columns = [column_named(table, name, "variables") for name in variables]
     for column in columns:
         if column is table.classes or columns.count(column) > 1:
-            why = "holds the classes" if column is table.classes else "is listed twice"
-            raise InputError("variables", f"{quoted(column.title)} {why}", "Take it off the list.")
+            name = quoted(column.title)
+            why = (
+                words("{name} holds the classes", name=name)
+                if column is table.classes
+                else words("{name} is listed twice", name=name)
+            )
+            raise InputError("variables", why, "Take it off the list.")
     return columns

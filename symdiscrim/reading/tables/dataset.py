@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from symdiscrim.core.algebra.rows import Rows
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, joined, words
 from symdiscrim.core.writing.steps import Say
 from symdiscrim.reading.tables.cells import UNSAVED_FORMULA, quoted
 from symdiscrim.reading.tables.columns import (
@@ -90,8 +90,14 @@ def read_test(
     known = {normal_width(label): label for label in labels}
     for label in dict.fromkeys(table.labels):
         if normal_width(label) not in known:
-            why = f"{quoted(label)} is not a class" if label else "the class is missing"
-            fix = f"Give each test row one of {', '.join(map(quoted, labels))}."
+            why = (
+                words("{label} is not a class", label=quoted(label))
+                if label
+                else "the class is missing"
+            )
+            fix = words(
+                "Give each test row one of {names}.", names=joined(", ", map(quoted, labels))
+            )
             raise InputError(table.where(table.classes, table.labels.index(label)), why, fix)
     table.labels = [known[normal_width(label)] for label in table.labels]
     return _dataset(table, columns, variables, scales)
@@ -101,7 +107,8 @@ def _labelled(data: Any, key: str, class_column: Any, reading: ReadOptions) -> T
     heading = class_column if isinstance(class_column, str) and not class_column.isdigit() else ""
     table = table_of(data, key, reading, heading)
     if class_column is None:
-        fix = f"Name it with class_column, or --class on the command line. {listing(table)}"
+        advice = words("Name it with class_column, or --class on the command line.")
+        fix = joined(" ", [advice, listing(table)])
         raise InputError(table.grid.name, "the column that holds the classes is not named", fix)
     if isinstance(class_column, str) or not isinstance(class_column, Iterable):
         source = column_named(table, class_column, "class_column")
@@ -119,7 +126,9 @@ def _labelled(data: Any, key: str, class_column: Any, reading: ReadOptions) -> T
 def _given_labels(table: Table, labels: list[str]) -> Column:
     """Return the labels as a column. If the table holds them too, return that column of it."""
     if len(labels) != len(table.numbers):
-        why = f"there are {len(labels)} labels for {len(table.numbers)} rows"
+        why = words(
+            "there are {count} labels for {rows} rows", count=len(labels), rows=len(table.numbers)
+        )
         raise InputError("class_column", why, "Give one label per row, or a column's name.")
     given = Column("class_column", len(table.columns) + 1, "\n".join(labels))
     return next((c for c in table.columns if c.name and c.text == given.text), given)
@@ -134,7 +143,11 @@ def _prepare(table: Table) -> None:
 def _check_classes(table: Table) -> None:
     sizes = Counter(filter(None, table.labels))
     if len(sizes) < 2:
-        why = f"the only class is {quoted(*sizes)}" if sizes else "no row has a class"
+        why = (
+            words("the only class is {label}", label=quoted(*sizes))
+            if sizes
+            else "no row has a class"
+        )
         raise InputError(table.where(table.classes), why, "Give rows of at least two classes.")
     if max(sizes.values()) == 1:
         fix = "Name the column that holds the classes, and write the class on each of its rows."

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.reading.tables.cells import (
     DOUBTFUL,
     PLAIN,
@@ -85,7 +85,9 @@ class DecimalMarks:
             [(usual, _)] = Counter(units[c] for c in column.cells if c in units).most_common(1)
             like = next(cell for cell in units if units[cell] == usual)
             odd = next(cell for cell in units if units[cell] != usual)
-            why = f"{quoted(odd)} is not in the same unit as {quoted(like)}"
+            why = words(
+                "{odd} is not in the same unit as {like}", odd=quoted(odd), like=quoted(like)
+            )
             where = self.table.where_is(column, odd)
             raise InputError(where, why, "Write the whole column in one unit.")
 
@@ -102,8 +104,14 @@ class DecimalMarks:
             return "."
         raise InputError(
             self.table.where(column, i),
-            f"{quoted(cell)} may mean {point} or {comma}",
-            f'State the decimal mark: decimal = "." for {point}, decimal = "," for {comma}.',
+            words(
+                "{cell} may mean {point} or {comma}", cell=quoted(cell), point=point, comma=comma
+            ),
+            words(
+                'State the decimal mark: decimal = "." for {point}, decimal = "," for {comma}.',
+                point=point,
+                comma=comma,
+            ),
         )
 
     def _marks_of(self, column: Column) -> set[str]:
@@ -145,7 +153,12 @@ def _suggests_thousands(column: Column) -> bool:
 
 
 def not_a_number(where: str, cell: str) -> InputError:
-    fix = "or delete the row, or leave the column out by listing the others in variables."
+    otherwise = words(
+        "or delete the row, or leave the column out by listing the others in variables"
+    )
     if is_missing(cell):
-        return InputError(where, "the value is missing", f"Fill it in, {fix}")
-    return InputError(where, f"{quoted(cell)} is not a number", f"Write the number alone, {fix}")
+        return InputError(
+            where, "the value is missing", words("Fill it in, {otherwise}.", otherwise=otherwise)
+        )
+    fix = words("Write the number alone, {otherwise}.", otherwise=otherwise)
+    return InputError(where, words("{cell} is not a number", cell=quoted(cell)), fix)

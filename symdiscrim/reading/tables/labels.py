@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from itertools import combinations
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.reading.limits import MOST_CLASSES
 from symdiscrim.reading.tables.cells import MISSING, folded, quoted, trimmed
 from symdiscrim.reading.tables.layout import Column, Table
@@ -30,10 +30,12 @@ def labels_in(table: Table, column: Column) -> list[str]:
     label_of = {}
     for cell, label in typed.items():
         if TOTAL.fullmatch(label):
-            why = f"{quoted(label)} looks like a row of totals or means, not a class"
+            why = words(
+                "{label} looks like a row of totals or means, not a class", label=quoted(label)
+            )
             raise InputError(table.where_is(column, cell), why, "Delete such rows.")
         if _ERROR.fullmatch(label):
-            why = f"{quoted(label)} is the error of a formula, not a class"
+            why = words("{label} is the error of a formula, not a class", label=quoted(label))
             fix = "Write the class, or empty the cell to have the row classified."
             raise InputError(table.where_is(column, cell), why, fix)
         if (is_blank := folded(label) in blanks) and label:
@@ -49,7 +51,11 @@ def labels_in(table: Table, column: Column) -> list[str]:
 
 def _check_count(table: Table, column: Column, count: int, most: int) -> None:
     if count > most:
-        why = f"it holds {count:,} labels, past the limit of {MOST_CLASSES} classes"
+        why = words(
+            "it holds {count:,} labels, past the limit of {most} classes",
+            count=count,
+            most=MOST_CLASSES,
+        )
         raise InputError(table.where(column), why, "Name the column that holds the classes.")
 
 
@@ -66,7 +72,11 @@ def _notice_lookalikes(table: Table, column: Column, labels: list[str]) -> None:
         if shapes[common] != shapes[rare]:
             continue
         if len(rare) > 2 or count == 1 or rare.casefold() != common.casefold():
-            why = f"{quoted(rare)} differs from {quoted(common)} only in how it is typed"
+            why = words(
+                "{rare} differs from {common} only in how it is typed",
+                rare=quoted(rare),
+                common=quoted(common),
+            )
             fix = "Spell the class in one way, or give two classes clearly different names."
             raise InputError(table.where(column, labels.index(rare)), why, fix)
         table.remark("similar_labels", first=common, second=rare)

@@ -7,7 +7,7 @@ from itertools import chain, compress, islice
 from statistics import median_high
 from typing import Any
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.writing.steps import Inline, Say, say
 from symdiscrim.reading.limits import MOST_NOTES
 from symdiscrim.reading.tables.cells import (
@@ -18,7 +18,7 @@ from symdiscrim.reading.tables.cells import (
     quoted,
     trimmed,
 )
-from symdiscrim.reading.tables.grids import HEAD, Grid, ReadOptions, check_size, grid_of
+from symdiscrim.reading.tables.grids import HEAD, Grid, ReadOptions, at_column, check_size, grid_of
 
 Row = tuple[int, Sequence[str]]  # its number, and its cells
 
@@ -76,8 +76,8 @@ class Table:
 
     def where(self, column: Column | None = None, i: int | None = None) -> str:
         """Name the file for a message, with a column, the row of index i, or both."""
-        place = self.grid.name if i is None else f"{self.grid.name}, row {self.numbers[i]}"
-        return f"{place}, column {column.title}" if column else place
+        place = self.grid.name if i is None else _at_row(self.grid, self.numbers[i])
+        return at_column(place, column.title) if column else place
 
     def where_is(self, column: Column, cell: str) -> str:
         """Name the first place in the column that holds this cell."""
@@ -170,14 +170,14 @@ def _observations(table: Table, names: list[str], rows: Iterable[Row]) -> Iterat
     for row in rows:
         if not any(map(is_number, row[1])) and not any(map(is_measurement, row[1])):
             if len(table.notes) + len(held) >= MOST_NOTES:
-                why = f"more rows hold no number than the limit of {MOST_NOTES:,}"
+                why = words("more rows hold no number than the limit of {most:,}", most=MOST_NOTES)
                 raise InputError(table.grid.name, why, "Check that it is the right file.")
-            words = _filled(row[1])
-            is_brief = len(words) < len(names) and not all(map(is_missing, words))
-            if words[0].startswith("# ") or words == _filled(names) or (is_brief and not started):
+            texts = _filled(row[1])
+            is_brief = len(texts) < len(names) and not all(map(is_missing, texts))
+            if texts[0].startswith("# ") or texts == _filled(names) or (is_brief and not started):
                 table.notes.append(row)
                 continue
-            if is_brief and len(words) == 1:
+            if is_brief and len(texts) == 1:
                 held.append(row)
                 continue
         yield from held
@@ -204,10 +204,16 @@ def _fill(table: Table, names: list[str], rows: Iterator[Row]) -> None:
 def _padded(table: Table, row: Row, width: int) -> Sequence[str]:
     number, cells = row
     if extra := _filled(cells[width:]):
-        why = f"{quoted(extra[0])} stands beyond the table's {width} columns"
+        why = words(
+            "{cell} stands beyond the table's {width} columns", cell=quoted(extra[0]), width=width
+        )
         fix = "Give every column a name, and put quotes round a cell that holds the separator."
-        raise InputError(f"{table.grid.name}, row {number}", why, fix)
+        raise InputError(_at_row(table.grid, number), why, fix)
     return [*cells[:width], *[""] * (width - len(cells))]
+
+
+def _at_row(grid: Grid, number: int) -> str:
+    return words("{name}, row {number}", name=grid.name, number=number)
 
 
 def _filled(cells: Sequence[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.reading.tables.cells import NO_VALUE, folded, is_number, trimmed
 from symdiscrim.reading.tables.decimal_marks import not_a_number
 from symdiscrim.reading.tables.layout import Column, Table
@@ -31,9 +31,9 @@ def leave_out_incomplete(table: Table, columns: Sequence[Column]) -> None:
 
 
 def _gaps(column: Column) -> set[int]:
-    words = column.words()
-    absent = {word for word in set(words.values()) if folded(word) in NO_VALUE}
-    return {i for i, word in words.items() if word in absent}
+    texts = column.words()
+    absent = {word for word in set(texts.values()) if folded(word) in NO_VALUE}
+    return {i for i, word in texts.items() if word in absent}
 
 
 def _check_what_remains(
@@ -43,7 +43,11 @@ def _check_what_remains(
     kept = {label for i, label in enumerate(table.labels) if i not in incomplete}
     if not kept or len(kept & classes) < min(len(classes), 2):
         worst, total = max(gaps, key=lambda column: len(gaps[column])), len(table.labels)
-        why = f"{len(gaps[worst])} of {total} values are missing, and too few rows are left"
+        why = words(
+            "{count} of {total} values are missing, and too few rows are left",
+            count=len(gaps[worst]),
+            total=total,
+        )
         fix = "Fill them in, or leave the column out by listing the others in variables."
         raise InputError(table.where(worst), why, fix)
 

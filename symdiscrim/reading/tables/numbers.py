@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symdiscrim.core.algebra.rows import Rows
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.reading.limits import MOST_CELL_DIGITS
 from symdiscrim.reading.tables.cells import quoted
 from symdiscrim.reading.tables.decimal_marks import DecimalMarks
@@ -77,5 +77,6 @@ def _fractions(text: str, table: Table, column: Column) -> Scaled:
 
 def _refuse_extreme(table: Table, column: Column, rows: NDArray[Any]) -> None:
     if len(rows):
-        why = f"{quoted(column.cells[rows[0]])} is past the limit of {MOST_CELL_DIGITS} digits"
+        cell = quoted(column.cells[rows[0]])
+        why = words("{cell} is past the limit of {most} digits", cell=cell, most=MOST_CELL_DIGITS)
         raise InputError(table.where(column, rows[0]), why, "Round it, or change the unit.")

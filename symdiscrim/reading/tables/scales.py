@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.reading.tables.cells import (
     NO_VALUE,
     folded,
@@ -32,15 +32,16 @@ def take_off_unit(column: Column) -> None:
 
 def scale_of(table: Table, column: Column, known: Scale | None) -> Scale:
     """Code the column if it holds two words. `known` is the scale that it has in the data."""
-    if words := known.words if known else _two_words(column):
-        _code(column, words)
+    if levels := known.words if known else _two_words(column):
+        _code(column, levels)
         if not known:
-            table.remark("coded", column=column.title, zero=words[0], one=words[1])
-        return Scale(words=words)
+            table.remark("coded", column=column.title, zero=levels[0], one=levels[1])
+        return Scale(words=levels)
     if (unit := _usual_unit(column)) and (odd := _in_another_unit(column, unit)) is not None:
         raise _other_unit(table.where_is(column, odd), quoted(odd), unit)
     if known and known.unit and column.unit and folded(known.unit) != folded(column.unit):
-        raise _other_unit(table.where(column), f"a number in {quoted(column.unit)}", known.unit)
+        what = words("a number in {unit}", unit=quoted(column.unit))
+        raise _other_unit(table.where(column), what, known.unit)
     if column.unit:
         table.remark("unit", column=column.title, unit=column.unit)
     return Scale(column.unit)
@@ -64,22 +65,26 @@ def _in_another_unit(column: Column, unit: str) -> str | None:
 
 def _other_unit(where: str, what: str, unit: str) -> InputError:
     fix = "Write the variable in one unit, or leave it out by listing the others in variables."
-    return InputError(where, f"{what} is not in the unit {quoted(unit)} of the others", fix)
+    return InputError(
+        where,
+        words("{what} is not in the unit {unit} of the others", what=what, unit=quoted(unit)),
+        fix,
+    )
 
 
 def _two_words(column: Column) -> tuple[str, ...]:
     """Return the two levels of a binary column, in alphabetical order as R has them: No, Yes."""
     if is_number(*column.head(1)):
         return ()
-    words: dict[str, str] = {}
+    levels: dict[str, str] = {}
     for cell in dict.fromkeys(column.cells):
         if folded(cell) not in NO_VALUE:
-            words.setdefault(folded(cell), trimmed(cell))
-            if len(words) > 2 or is_number(cell):
+            levels.setdefault(folded(cell), trimmed(cell))
+            if len(levels) > 2 or is_number(cell):
                 return ()
-    return tuple(words[key] for key in sorted(words)) if len(words) == 2 else ()
+    return tuple(levels[key] for key in sorted(levels)) if len(levels) == 2 else ()
 
 
-def _code(column: Column, words: tuple[str, ...]) -> None:
-    codes = {folded(word): str(code) for code, word in enumerate(words)}
+def _code(column: Column, levels: tuple[str, ...]) -> None:
+    codes = {folded(word): str(code) for code, word in enumerate(levels)}
     column.rewrite({cell: codes.get(folded(cell), cell) for cell in set(column.cells)})

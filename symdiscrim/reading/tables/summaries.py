@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.reading.limits import MOST_CLASSES
 from symdiscrim.reading.tables.cells import NO_VALUE, folded, is_number, quoted, trimmed
 from symdiscrim.reading.tables.coincidence import OTHER_STATISTICS, SUM_AND_MEAN, NumericColumns
@@ -52,10 +52,10 @@ def _cut_foot(table: Table) -> None:
     foot = list(zip(*ends, strict=True))
     count = 0
     for i, cells in enumerate(reversed(foot), 1):
-        words = [(j, cell) for j, cell in enumerate(cells) if cell.strip() and not is_number(cell)]
-        if len(words) != 1 or table.columns[words[0][0]].text.count(words[0][1]) > 1:
+        texts = [(j, cell) for j, cell in enumerate(cells) if cell.strip() and not is_number(cell)]
+        if len(texts) != 1 or table.columns[texts[0][0]].text.count(texts[0][1]) > 1:
             break
-        if _SUMMARY.fullmatch(words[0][1].strip()):
+        if _SUMMARY.fullmatch(texts[0][1].strip()):
             count = i
     if count:
         table.notes += zip(table.numbers[-count:], foot[-count:], strict=True)
@@ -80,14 +80,17 @@ class _Search:
 
         A caption counts only if every row that has it is a summary.
         """
-        words = [each for column in self.table.candidates for each in _captions_in(column)]
-        captions = [*words, *self._rare_classes()]
+        odd = [each for column in self.table.candidates for each in _captions_in(column)]
+        captions = [*odd, *self._rare_classes()]
         chances = self._chances(captions)
         matched = [each for each in captions if set(each.rows) <= chances.keys()]
         found = {i for each in matched for i in each.rows}
-        for each in words:
+        for each in odd:
             if _SUMMARY.fullmatch(each.text) and (rows := set(each.rows) - chances.keys()):
-                why = f"{quoted(each.text)} looks like a row of totals or means, not an observation"
+                why = words(
+                    "{text} looks like a row of totals or means, not an observation",
+                    text=quoted(each.text),
+                )
                 raise InputError(self.table.where(i=min(rows)), why, "Delete such rows.")
         if not any(self._is_surely_summary(each, chances, len(captions)) for each in matched):
             self._remark_on(sorted({i for each in matched if each.text for i in each.rows}))

@@ -7,7 +7,7 @@ import sympy as sp
 from symdiscrim.core.algebra import matrices
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.matrices import Matrix
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.reading import limits
 from symdiscrim.reading.values.facts import Facts
 from symdiscrim.reading.values.typed import brief
@@ -26,8 +26,7 @@ def check_matrix(matrix: Matrix, where: str, facts: Facts, may_be_singular: bool
             raise InputError(where, _fault(matrix, may_be_singular), _FIX)
         return
     _check_terms(rows, where)
-    kind = "semi-definite" if may_be_singular else "definite"
-    why = f"the matrix is not positive {kind}" if len(rows) > 1 else "it is not positive"
+    why = _not_definite(may_be_singular) if len(rows) > 1 else "it is not positive"
     for minor in _minors(matrix, may_be_singular):
         facts.require(minor, "nonnegative" if may_be_singular else "positive", where, why, _FIX)
 
@@ -36,9 +35,14 @@ def _check_symmetry(rows: list[list[sp.Expr]], where: str) -> None:
     for i, row in enumerate(rows):
         for j in range(i):
             if row[j] != rows[j][i] and tidy(row[j] - rows[j][i]) != 0:
-                above = f"row {j + 1}, column {i + 1} is {brief(rows[j][i])}"
-                below = f"row {i + 1}, column {j + 1} is {brief(row[j])}"
-                why = f"the matrix is not symmetric: {above}, but {below}"
+                why = words(
+                    "the matrix is not symmetric: "
+                    "row {j}, column {i} is {above}, but row {i}, column {j} is {below}",
+                    i=i + 1,
+                    j=j + 1,
+                    above=brief(rows[j][i]),
+                    below=brief(row[j]),
+                )
                 raise InputError(where, why, "Make the two entries equal.")
 
 
@@ -48,7 +52,9 @@ def _check_digits(rows: list[list[sp.Expr]], where: str) -> None:
         common = lcm(common, denominator)
         if log10(common * largest) * len(rows) > limits.MOST_MATRIX_DIGITS:
             most = limits.MOST_MATRIX_DIGITS // len(rows)
-            why = f"over one denominator its entries are past the limit of {most} digits"
+            why = words(
+                "over one denominator its entries are past the limit of {most} digits", most=most
+            )
             raise InputError(where, why, "Round the entries.")
 
 
@@ -84,13 +90,25 @@ def _minors(matrix: Matrix, may_be_singular: bool) -> list[sp.Expr]:
     return leading + (list(matrix.diagonal())[1:] if may_be_singular else [])
 
 
+def _not_definite(may_be_singular: bool) -> str:
+    if may_be_singular:
+        return words("the matrix is not positive semi-definite")
+    return words("the matrix is not positive definite")
+
+
 def _fault(matrix: Matrix, may_be_singular: bool) -> str:
     if matrix.rows == 1:
-        return f"it is {brief(matrix[0])}, but must be positive (positive definite)"
-    why = f"the matrix is not positive {'semi-' if may_be_singular else ''}definite"
+        return words(
+            "it is {value}, but must be positive (positive definite)", value=brief(matrix[0])
+        )
+    why = _not_definite(may_be_singular)
     if matrix.rows <= LARGEST_EXPLAINED:
         for k, minor in enumerate(_minors(matrix, may_be_singular=False), 1):
             if minor < 0 or (minor == 0 and not may_be_singular):
-                block = "its" if k == matrix.rows else f"its top left {k}×{k}"
-                return f"{why}: {block} determinant is {brief(minor)}"
+                value = brief(minor)
+                if k == matrix.rows:
+                    return words("{why}: its determinant is {value}", why=why, value=value)
+                return words(
+                    "{why}: its top left {k}×{k} determinant is {value}", why=why, k=k, value=value
+                )
     return why

@@ -11,7 +11,7 @@ import sympy as sp
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.matrices import Matrix, from_rows, vector
 from symdiscrim.core.algebra.symbols import name_of, variable
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.forms import Form, Name, Num, walk
 from symdiscrim.core.writing.display import FUNCTIONS
 from symdiscrim.reading import limits
@@ -45,7 +45,12 @@ class Entries:
         if not self.dimension:
             self.dimension, self._sized_by = size, where
         if size != self.dimension:
-            why = f"its size is {size}, but {self._sized_by} has size {self.dimension}"
+            why = words(
+                "its size is {size}, but {key} has size {p}",
+                size=size,
+                key=self._sized_by,
+                p=self.dimension,
+            )
             raise InputError(where, why, "Give every vector and matrix one entry per variable.")
 
     def number(self, value: Any, where: str) -> sp.Expr:
@@ -70,14 +75,17 @@ class Entries:
     def matrix(self, value: Any, where: str) -> Matrix:
         table = self.table(value, where)
         if len(table) != len(table[0]):
-            why = f"a square matrix is needed, but this is {len(table)}×{len(table[0])}"
+            size = f"{len(table)}×{len(table[0])}"
+            why = words("a square matrix is needed, but this is {size}", size=size)
             raise InputError(where, why, "Write a list of rows, such as [[1, 0.5], [0.5, 1]].")
         self._fit_typed(len(table), where)
         return from_rows(table)
 
     def _fit_typed(self, size: int, where: str) -> None:
         if size > limits.MOST_VARIABLES:
-            why = f"there are more variables than the limit of {limits.MOST_VARIABLES}"
+            why = words(
+                "there are more variables than the limit of {most}", most=limits.MOST_VARIABLES
+            )
             raise InputError(where, why, "Give the observations in a table, with data.")
         self.fit(size, where)
 
@@ -91,16 +99,24 @@ class Entries:
             raise InputError(where, "the list is empty", "Fill it in, or remove the key.")
         for i, row in enumerate(table, 1):
             if len(row) != len(table[0]):
-                why = f"row {i} has {len(row)} entries, but row 1 has {len(table[0])}"
+                why = words(
+                    "row {i} has {count} entries, but row 1 has {other}",
+                    i=i,
+                    count=len(row),
+                    other=len(table[0]),
+                )
                 raise InputError(where, why, "Give every row one entry per variable.")
         return table
 
     def _row(self, row: Any, where: str, i: int) -> list[sp.Expr]:
         if not is_list(row):
-            return [cell for line in self._cells(row, f"{where}, entry {i}") for cell in line]
+            place = words("{where}, entry {i}", where=where, i=i)
+            return [cell for line in self._cells(row, place) for cell in line]
         self._count_numbers(len(row) - 1, where)  # the row itself was counted as one
-        cells = enumerate(as_list(row), 1)
-        return [self.number(cell, f"{where}, row {i}, entry {j}") for j, cell in cells]
+        return [
+            self.number(cell, words("{where}, row {i}, entry {j}", where=where, i=i, j=j))
+            for j, cell in enumerate(as_list(row), 1)
+        ]
 
     def _cells(self, value: Any, where: str) -> list[list[sp.Expr]]:
         """Read a number as one cell, or a formula whose value is a matrix as its rows."""
@@ -111,20 +127,27 @@ class Entries:
     def _count_numbers(self, numbers: int, where: str) -> None:
         self._count += numbers
         if self._count > limits.MOST_NUMBERS:
-            why = f"the problem holds more numbers than the limit of {limits.MOST_NUMBERS}"
+            why = words(
+                "the problem holds more numbers than the limit of {most}", most=limits.MOST_NUMBERS
+            )
             raise InputError(where, why, "Give the observations in a table, with data.")
 
     def form(self, text: str, where: str) -> Form:
         self._characters += len(text)
         if self._characters > limits.MOST_FORMULA_TEXT:
-            why = f"the formulas are past the limit of {limits.MOST_FORMULA_TEXT} characters"
+            why = words(
+                "the formulas are past the limit of {most} characters",
+                most=limits.MOST_FORMULA_TEXT,
+            )
             raise InputError(where, why, "Write plain numbers without quotes.")
         if _DECIMAL_COMMA.fullmatch(fold(as_text(text, where))):
             text = fold(text).replace(",", ".")
         try:
             form = read_form(text, self.notation)
         except Unreadable as error:
-            raise InputError(where, f"in {quoted(text)}, {error.why}", error.fix) from None
+            raise InputError(
+                where, words("in {text}, {why}", text=quoted(text), why=error.why), error.fix
+            ) from None
         numerals = (node.value for node in walk(form) if isinstance(node, Num))
         self.decimals = self.decimals or any(int(n.as_tuple().exponent) < 0 for n in numerals)
         return form
@@ -161,7 +184,7 @@ class Entries:
     def _from_python(self, value: Any) -> sp.Expr:
         if isinstance(value, bool) or not isinstance(value, int | Decimal | Real):
             fix = 'Write a number, or a formula in quotes such as "2/3".'
-            raise InputError("", f"a number is needed, not {quoted(value)}", fix)
+            raise InputError("", words("a number is needed, not {value}", value=quoted(value)), fix)
         if isinstance(value, int | Integral):
             return sp.Integer(int(value))
         if isinstance(value, Rational):

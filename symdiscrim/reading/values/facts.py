@@ -11,7 +11,7 @@ from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.factoring import factored
 from symdiscrim.core.algebra.signs import SIGNS, Assumptions, Kind, number_sign
 from symdiscrim.core.algebra.symbols import Phi
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.forms import Chain, parts
 from symdiscrim.core.writing import display
 from symdiscrim.reading import limits
@@ -39,7 +39,9 @@ class Facts:
         stated = chain.from_iterable(_comparisons(statement, entries) for statement in statements)
         comparisons = list(islice(stated, limits.MOST_COMPARISONS + 1))
         if len(comparisons) > limits.MOST_COMPARISONS:
-            why = f"there are more comparisons than the limit of {limits.MOST_COMPARISONS}"
+            why = words(
+                "there are more comparisons than the limit of {most}", most=limits.MOST_COMPARISONS
+            )
             raise InputError("assume", why)
         self._known: dict[Kind, list[sp.Expr]] = {kind: [] for kind in SIGNS}
         self._small: dict[Kind, tuple[sp.Expr, ...]] = dict.fromkeys(SIGNS, ())
@@ -53,7 +55,11 @@ class Facts:
         if value.has(sp.oo) and not value.has(-sp.oo, sp.nan) and 1 in SIGNS[kind]:
             return
         if value.has(sp.oo, -sp.oo, sp.nan) or (value.is_number and _fails(value, kind)):
-            raise InputError("assume", f"{left} {relation} {right} is never true", "Correct it.")
+            raise InputError(
+                "assume",
+                words("{claim} is never true", claim=f"{left} {relation} {right}"),
+                "Correct it.",
+            )
         if not value.is_number:
             self._assume(value, kind)
 
@@ -76,7 +82,9 @@ class Facts:
         if sign is None:
             self._assume(value, kind)
         elif sign not in SIGNS[kind]:
-            raise InputError(where, f"whatever values the symbols may take, {why}", fix)
+            raise InputError(
+                where, words("whatever values the symbols may take, {why}", why=words(why)), fix
+            )
 
     def _part_of_unknown_sign(self, value: sp.Expr) -> sp.Expr:
         """Drop the factors of known sign. σ⁴(1 − ρ²) > 0 becomes σ ≠ 0 and 1 − ρ² > 0."""
@@ -105,8 +113,9 @@ class Facts:
                 self._small_assumptions = Assumptions(*self._small.values())
 
     def require_between(self, value: sp.Expr, where: str, what: str) -> None:
+        why = words("{what} must lie strictly between 0 and 1", what=what)
         for side in (value, 1 - value):
-            self.require(side, "positive", where, f"{what} must lie strictly between 0 and 1")
+            self.require(side, "positive", where, why)
 
     def settled(self) -> Assumptions:
         """Return all the assumptions, after checking that some values satisfy the small ones."""
@@ -145,7 +154,7 @@ def _comparisons(statement: Any, entries: Entries) -> Iterator[tuple[sp.Expr, st
     text = as_text(statement, "assume")
     for links in parts(entries.form(text, "assume"), "list"):
         if not isinstance(links, Chain) or {*links.relations} - {*RELATIONS} or _OR.search(text):
-            why = f"{quoted(text)} is not an equation or an inequality"
+            why = words("{text} is not an equation or an inequality", text=quoted(text))
             raise InputError("assume", why, 'Write such as "sigma > 0" or "0 < p < 1".')
         sides = [[entries.scalar(f, "assume") for f in parts(s, "list")] for s in links.operands]
         for (lefts, rights), relation in zip(pairwise(sides), links.relations, strict=True):

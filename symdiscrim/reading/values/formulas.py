@@ -9,14 +9,14 @@ import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.symbols import GREEK, name_of, parameter
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.evaluation import CONSTANTS, OPERATIONS, evaluate
 from symdiscrim.core.forms import Form, Name, Num, Op, Text, Value
 from symdiscrim.reading import limits
 from symdiscrim.reading.notation import Notation, Unreadable, read_form
 from symdiscrim.reading.notation.vocabulary import VOCABULARY
 from symdiscrim.reading.values.magnitudes import check_operation, check_size
-from symdiscrim.reading.values.typed import nearest, quoted
+from symdiscrim.reading.values.typed import did_you_mean, nearest, quoted
 
 Scope = Mapping[Form, Any]
 TRIGONOMETRIC: dict[Form, Any] = {Name("sin"): sp.sin, Name("cos"): sp.cos}
@@ -26,12 +26,18 @@ _SPELT = {letter: word for word, letter in GREEK.items()}
 def declare(spellings: Sequence[str]) -> dict[Form, sp.Symbol]:
     """Map each declared symbol's Name, which all its spellings share, to a SymPy symbol."""
     if len(spellings) > limits.MOST_SYMBOLS:
-        raise InputError("symbols", f"there are more than the limit of {limits.MOST_SYMBOLS}")
+        raise InputError(
+            "symbols", words("there are more than the limit of {most}", most=limits.MOST_SYMBOLS)
+        )
     declared: dict[Form, sp.Symbol] = {}
     for spelling in spellings:
         name = _declared_name(spelling)
         if name in declared:
-            why = f"{quoted(spelling)} and “{declared[name]}” are the same symbol"
+            why = words(
+                "{spelling} and “{declared}” are the same symbol",
+                spelling=quoted(spelling),
+                declared=declared[name],
+            )
             raise InputError("symbols", why, "List it once.")
         plain = "_".join(_SPELT.get(part, part) for part in (name.base, name.sub) if part)
         is_kept = spelling.isidentifier() and name_of(spelling) == name
@@ -48,14 +54,22 @@ def _declared_name(spelling: str) -> Name:
     except Unreadable:
         name = Text(spelling)
     if not isinstance(name, Name) or name.accent or not (name.base + name.sub).isalnum():
-        why = f"{quoted(spelling)} cannot be the name of a symbol"
+        why = words("{spelling} cannot be the name of a symbol", spelling=quoted(spelling))
         raise InputError("symbols", why, 'List names one by one, such as ["sigma", "pi_A", "m1"].')
     if name.base == "x" and re.fullmatch(r"([1-9]\d*)?", name.sub):
-        why = f"{quoted(spelling)} is taken: x, x1, x2, ... are the variables"
+        why = words(
+            "{spelling} is taken: x, x1, x2, ... are the variables", spelling=quoted(spelling)
+        )
         raise InputError("symbols", why, "Choose another name.")
     if name in CONSTANTS:
-        why = f"{quoted(spelling)} is taken: it is the constant {name.base}"
-        raise InputError("symbols", why, f'Choose another name, such as "{spelling}_1".')
+        why = words(
+            "{spelling} is taken: it is the constant {base}",
+            spelling=quoted(spelling),
+            base=name.base,
+        )
+        raise InputError(
+            "symbols", why, words('Choose another name, such as "{spelling}_1".', spelling=spelling)
+        )
     return name
 
 
@@ -90,7 +104,7 @@ def _looked_up(form: Form, scope: Scope) -> Any:
     if form in CONSTANTS:
         return CONSTANTS[form]
     if isinstance(form, Op) and form.head == "apply":
-        why = f"{_spelt(form.args[0])} is not a known function"
+        why = words("{name} is not a known function", name=_spelt(form.args[0]))
         raise InputError("", why, "Use sqrt, exp, log, abs, sin, cos, Phi, atan, erf, min or max.")
     if not isinstance(form, Name | Text):
         raise InputError("", "this is not a single number or formula", 'Write such as "2/3".')
@@ -99,13 +113,16 @@ def _looked_up(form: Form, scope: Scope) -> Any:
 
 def unknown_symbol(name: str, scope: Scope) -> InputError:
     if re.fullmatch(r"x_?\d*", name):
-        return InputError("", f"{name} cannot stand here", "Only a density may use x.")
+        return InputError(
+            "", words("{name} cannot stand here", name=name), "Only a density may use x."
+        )
     close = nearest(name, [str(value) for value in scope.values() if value.is_Symbol])
-    fix = f"Did you mean {close}?" if close else f'Declare it: symbols = ["{name[:40]}"].'
-    return InputError("", f"{quoted(name)} is not a declared symbol", fix)
+    declare_it = words('Declare it: symbols = ["{name}"].', name=name[:40])
+    fix = did_you_mean(close) if close else declare_it
+    return InputError("", words("{name} is not a declared symbol", name=quoted(name)), fix)
 
 
 def _spelt(form: Form) -> str:
     if not isinstance(form, Name):
-        return form.text if isinstance(form, Text) else "this"
+        return form.text if isinstance(form, Text) else words("this")
     return _SPELT.get(form.base, form.base) + form.accent + (f"_{form.sub}" if form.sub else "")

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix, is_rational
 from symdiscrim.core.algebra.signs import number_sign
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.forms import Head
 from symdiscrim.reading import limits
 
@@ -28,9 +28,21 @@ def check_operation(head: Head, arguments: Sequence[Any]) -> None:
         exponent = sp.S.Half if head == "sqrt" else arguments[-1]
         _check_power(sp.E if head == "exp" else arguments[0], exponent)
     elif head in ("Phi", "erf") and _is_far_out(arguments[0]):
-        raise InputError("", f"the argument of {head} is past the limit of ±{limits.FARTHEST_TAIL}")
+        raise InputError(
+            "",
+            words(
+                "the argument of {head} is past the limit of ±{most}",
+                head=head,
+                most=limits.FARTHEST_TAIL,
+            ),
+        )
     elif head in ("min", "max") and sum(map(_costly_arguments, arguments)) > limits.MOST_COMPARED:
-        raise InputError("", f"{head} is past the limit of {limits.MOST_COMPARED} arguments")
+        raise InputError(
+            "",
+            words(
+                "{head} is past the limit of {most} arguments", head=head, most=limits.MOST_COMPARED
+            ),
+        )
     elif head in ("factorial", "binomial") and not all(map(_may_be_whole, arguments)):
         raise InputError("", "a factorial or a binomial coefficient needs whole numbers")
 
@@ -64,7 +76,10 @@ def _check_power(base: sp.Expr, exponent: sp.Expr) -> None:
             raise InputError("", "the power is too large", "Write a simpler exponent.")
     longest = max((max(abs(r.p), r.q) for r in base.atoms(sp.Rational)), default=1)
     if not exponent.is_Integer and longest > 10**limits.MOST_DIGITS_UNDER_A_ROOT:
-        why = f"a number under a root is past the limit of {limits.MOST_DIGITS_UNDER_A_ROOT} digits"
+        why = words(
+            "a number under a root is past the limit of {most} digits",
+            most=limits.MOST_DIGITS_UNDER_A_ROOT,
+        )
         raise InputError("", why, "Use fewer digits, or other units.")
 
 
@@ -90,7 +105,9 @@ def _is_hidden_pole(factor: sp.Expr) -> bool:
 
 
 def too_many_digits() -> InputError:
-    why = f"a number is too large or too small for the limit of {limits.MOST_DIGITS} digits"
+    why = words(
+        "a number is too large or too small for the limit of {most} digits", most=limits.MOST_DIGITS
+    )
     return InputError("", why, "Use fewer digits, or other units.")
 
 
@@ -101,7 +118,9 @@ def _expanded_size(value: sp.Basic, depth: int) -> tuple[int, int, int]:
             check_size(value)
         return 1, 1, int(value.is_Symbol)
     if depth >= limits.DEEPEST_VALUE:
-        why = f"the formula is nested past the limit of {limits.DEEPEST_VALUE} levels"
+        why = words(
+            "the formula is nested past the limit of {most} levels", most=limits.DEEPEST_VALUE
+        )
         raise InputError("", why, "Simplify it.")
     above, below, degrees = zip(*[_expanded_size(a, depth + 1) for a in value.args], strict=True)
     size = 1, 1, max(degrees)
@@ -115,6 +134,10 @@ def _expanded_size(value: sp.Basic, depth: int) -> tuple[int, int, int]:
         top, bottom = comb(above[0] + n - 1, n), comb(below[0] + n - 1, n)
         size = (top, bottom, degrees[0] * n) if value.exp > 0 else (bottom, top, degrees[0] * n)
     if max(size[:2]) > limits.MOST_TERMS or size[2] > limits.GREATEST_DEGREE:
-        most = f"{limits.MOST_TERMS} terms and degree {limits.GREATEST_DEGREE}"
-        raise InputError("", f"multiplied out, the formula is past the limit of {most}")
+        why = words(
+            "multiplied out, the formula is past the limit of {most} terms and degree {degree}",
+            most=limits.MOST_TERMS,
+            degree=limits.GREATEST_DEGREE,
+        )
+        raise InputError("", why)
     return size

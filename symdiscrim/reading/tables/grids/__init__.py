@@ -8,12 +8,21 @@ from symdiscrim.reading import limits
 from symdiscrim.reading.files import content_of
 from symdiscrim.reading.suffixes import PACKAGES, WORKBOOKS
 from symdiscrim.reading.tables.grids.frames import check_indexes, from_python, texts
-from symdiscrim.reading.tables.grids.grid import HEAD, Grid, ReadOptions, check_size
+from symdiscrim.reading.tables.grids.grid import HEAD, Grid, ReadOptions, at_column, check_size
 from symdiscrim.reading.tables.grids.packages import from_package
 from symdiscrim.reading.tables.grids.text_files import from_text
 from symdiscrim.reading.tables.grids.workbooks import from_workbook
 
-__all__ = ["HEAD", "Grid", "ReadOptions", "check_indexes", "check_size", "grid_of", "texts"]
+__all__ = [
+    "HEAD",
+    "Grid",
+    "ReadOptions",
+    "at_column",
+    "check_indexes",
+    "check_size",
+    "grid_of",
+    "texts",
+]
 
 
 def grid_of(data: Any, key: str, reading: ReadOptions, heading: str) -> Grid:

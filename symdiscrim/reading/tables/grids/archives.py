@@ -17,7 +17,7 @@ from typing import IO
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.reading.limits import LARGEST_UNPACKED, MOST_EMPTY_CELLS
 
 Place = tuple[int, int]  # a row and a column, from 1
@@ -55,8 +55,13 @@ class Survey:
 
     def check(self, where: str) -> None:
         if self.last_row * self.last_column - self.size > MOST_EMPTY_CELLS:
-            reach = f"row {self.last_row:,} and column {_letters(self.last_column)}"
-            why = f"cells reach to {reach}, past the limit of {MOST_EMPTY_CELLS:,} empty ones"
+            why = words(
+                "cells reach to row {row:,} and column {column}, "
+                "past the limit of {most:,} empty ones",
+                row=self.last_row,
+                column=_letters(self.last_column),
+                most=MOST_EMPTY_CELLS,
+            )
             fix = "Delete the stray cells there (Ctrl+End finds them), or copy the table elsewhere."
             raise InputError(where, why, fix)
 
@@ -70,7 +75,10 @@ def survey(content: bytes, name: str) -> defaultdict[str, Survey]:
         if whole.size <= LARGEST_UNPACKED:
             found.update(_sheets(archive, whole))
     if whole.size > LARGEST_UNPACKED:
-        why = f"unpacked, the workbook is larger than the limit of {LARGEST_UNPACKED:,} bytes"
+        why = words(
+            "unpacked, the workbook is larger than the limit of {most:,} bytes",
+            most=LARGEST_UNPACKED,
+        )
         raise InputError(name, why, "Use fewer rows, columns or sheets.")
     whole.check(name)
     return defaultdict(Survey, found)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from symdiscrim.core.errors import InputError
 from symdiscrim.reading import limits
 from symdiscrim.reading.tables.cells import is_measurement, is_missing, unambiguous
-from symdiscrim.reading.tables.grids.grid import Grid, as_cell, check_size
+from symdiscrim.reading.tables.grids.grid import Grid, as_cell, at_column, check_size
 
 
 def from_python(data: Any, key: str) -> Grid:
@@ -37,7 +37,7 @@ def _from_columns(data: Any, key: str) -> Grid:
     check_indexes(given, key)
     height = 1 + max(map(len, filter(_is_row, given)), default=0)
     check_size(key, height, len(names))
-    columns = [texts(data[name], f"{key}, column {name}") for name in names]
+    columns = [texts(data[name], at_column(key, name)) for name in names]
     if len(set(map(len, columns))) > 1:
         raise InputError(key, "the columns differ in length", "Give each an entry per row.")
     rows = chain([list(map(as_cell, names))], zip(*columns, strict=True))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.writing.steps import Say
 from symdiscrim.reading import limits
 from symdiscrim.reading.tables.cells import unambiguous
@@ -24,7 +24,11 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
-            raise InputError("decimal", f"{self.decimal} is no decimal mark", 'Write "." or ",".')
+            raise InputError(
+                "decimal",
+                words("{decimal} is no decimal mark", decimal=self.decimal),
+                'Write "." or ",".',
+            )
 
 
 @dataclass(frozen=True)
@@ -43,19 +47,25 @@ class Grid:
     value_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by column
 
 
+def at_column(place: str, column: object) -> str:
+    return words("{place}, column {column}", place=place, column=column)
+
+
 def check_size(name: str, height: int = 1, width: int = 1) -> None:
     if width > limits.MOST_COLUMNS:
-        why = f"the table has more columns than the limit of {limits.MOST_COLUMNS:,}"
+        why = words(
+            "the table has more columns than the limit of {most:,}", most=limits.MOST_COLUMNS
+        )
         raise InputError(name, why, "Put each observation on a row, not in a column.")
     if height > limits.MOST_ROWS:
-        why = f"the table has more rows than the limit of {limits.MOST_ROWS:,}"
+        why = words("the table has more rows than the limit of {most:,}", most=limits.MOST_ROWS)
         raise InputError(name, why, "Use fewer rows. Empty ones count too.")
     check_cells(name, height * width)
 
 
 def check_cells(name: str, cells: int) -> None:
     if cells > limits.MOST_CELLS:
-        why = f"the table has more cells than the limit of {limits.MOST_CELLS:,}"
+        why = words("the table has more cells than the limit of {most:,}", most=limits.MOST_CELLS)
         raise InputError(name, why, "Use fewer rows or columns. Empty ones count too.")
 
 

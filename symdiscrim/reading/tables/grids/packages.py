@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.writing.steps import say
 from symdiscrim.reading.suffixes import PACKAGES
 from symdiscrim.reading.tables.cells import folded
@@ -50,13 +50,17 @@ def _library(name: str, path: Path) -> ModuleType:
     try:
         return import_module(name)
     except ImportError:
-        why = f"{PACKAGES[path.suffix.lower()]} files need the `formats` extra"
+        why = words("{kind} files need the `formats` extra", kind=PACKAGES[path.suffix.lower()])
         fix = "Run: pip install pyreadstat rdata liac-arff"
         raise InputError(path.name, why, fix) from None
 
 
-def _unreadable(path: Path, error: object) -> InputError:
-    why = f"the {PACKAGES[path.suffix.lower()]} file cannot be read ({str(error)[:200].strip('.')})"
+def _unreadable(path: Path, error: Exception) -> InputError:
+    kind, reason = (
+        PACKAGES[path.suffix.lower()],
+        str(error)[:200].strip(".") or words("it is damaged"),
+    )
+    why = words("the {kind} file cannot be read ({reason})", kind=kind, reason=reason)
     return InputError(path.name, why, "Save it again, or export it as .csv.")
 
 
@@ -97,8 +101,14 @@ def _from_r(content: bytes, path: Path, reading: ReadOptions, heading: str) -> G
     frames = _r_frames(content, path, reading.encoding)
     titles = [t for t in frames if reading.sheet is None or folded(t) == folded(reading.sheet)]
     if not titles:
-        why = f"there is no data frame {reading.sheet or 'in the file'}"
-        fix = f"It holds {', '.join(frames)}." if frames else "Save one, made by as.data.frame()."
+        why = "there is no data frame in the file"
+        if reading.sheet:
+            why = words("there is no data frame {name}", name=reading.sheet)
+        fix = (
+            words("It holds {names}.", names=", ".join(frames))
+            if frames
+            else "Save one, made by as.data.frame()."
+        )
         raise InputError(path.name, why, fix)
     having = (t for t in titles if folded(heading) in map(folded, map(str, frames[t].columns)))
     frame = frames[title := next(having, titles[0])]
@@ -120,7 +130,7 @@ def _r_frames(content: bytes, path: Path, encoding: str | None) -> dict[str, Any
                 default_encoding=encoding or "utf-8",
             )
     except _R_ERRORS as error:
-        raise _unreadable(path, str(error) or "it is damaged") from None
+        raise _unreadable(path, error) from None
     objects = held if isinstance(held, dict) else {path.stem: held}
     return {str(name): value for name, value in objects.items() if hasattr(value, "itertuples")}
 

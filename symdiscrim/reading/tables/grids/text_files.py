@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.reading import limits
-from symdiscrim.reading.files import decoded
+from symdiscrim.reading.files import at_line, decoded
 from symdiscrim.reading.tables.cells import is_measurement, is_number
 from symdiscrim.reading.tables.grids.grid import (
     HEAD,
@@ -74,8 +74,10 @@ def _blocks(text: str, name: str) -> list[str]:
         start = end
     if len(text) - start > limits.LONGEST_LINE:
         line = text.count("\n", 0, start) + 1
-        why = f"the line is longer than the limit of {limits.LONGEST_LINE:,} characters"
-        raise InputError(f"{name}, line {line}", why, "Put each observation on a line of its own.")
+        why = words(
+            "the line is longer than the limit of {most:,} characters", most=limits.LONGEST_LINE
+        )
+        raise InputError(at_line(name, line), why, "Put each observation on a line of its own.")
     return [*blocks, text[start:] + "\n"] if start < len(text) else blocks
 
 
@@ -89,13 +91,15 @@ def _records(
         for row in reader:
             if reader.line_num > line:
                 if reader.line_num > height or delimiter == " " or _swallows_rows(row, delimiter):
-                    raise InputError(f"{name}, line {line}", *unclosed)
+                    raise InputError(at_line(name, line), *unclosed)
                 row = list(map(as_cell, row))
             yield row
             line = reader.line_num + 1
     except csv.Error:
-        why = f"a cell is longer than the limit of {csv.field_size_limit():,} characters"
-        raise InputError(f"{name}, line {line}", why, "Look for an open quotation mark.") from None
+        why = words(
+            "a cell is longer than the limit of {most:,} characters", most=csv.field_size_limit()
+        )
+        raise InputError(at_line(name, line), why, "Look for an open quotation mark.") from None
 
 
 def _swallows_rows(row: list[str], delimiter: str) -> bool:

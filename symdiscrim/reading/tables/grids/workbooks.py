@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.writing.steps import say
 from symdiscrim.reading.tables.cells import UNSAVED_FORMULA, folded
 from symdiscrim.reading.tables.grids.archives import Place, survey
@@ -21,7 +21,7 @@ def from_workbook(content: bytes, name: str, wanted: str | None, heading: str) -
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         titles = [t for t in book.sheet_names if wanted is None or folded(t) == folded(wanted)]
         for title in titles:
-            surveys[title].check(f"{name}, sheet {title}")
+            surveys[title].check(words("{name}, sheet {title}", name=name, title=title))
             found = book.get_sheet_by_name(title, load_merged_cells=merges)
             is_meant = found.height and (not heading or _mentions(found.iter_rows(), heading))
             if is_meant or (found.height and sheet is None):
@@ -29,11 +29,17 @@ def from_workbook(content: bytes, name: str, wanted: str | None, heading: str) -
             if is_meant:
                 break
     except CalamineError as error:
-        why = f"the workbook cannot be opened ({error})"
+        why = words("the workbook cannot be opened ({error})", error=error)
         raise InputError(name, why, "Save it again as .xlsx or .csv, with no password.") from None
     if sheet is None:
-        why = f"there is no sheet {wanted} with a table" if wanted else "the workbook is empty"
-        raise InputError(name, why, f"Its sheets are {', '.join(book.sheet_names)}.")
+        why = (
+            words("there is no sheet {wanted} with a table", wanted=wanted)
+            if wanted
+            else "the workbook is empty"
+        )
+        raise InputError(
+            name, why, words("Its sheets are {names}.", names=", ".join(book.sheet_names))
+        )
     check_size(name, height := sheet.total_height + 1, sheet.total_width + 1)
     remarks = (say("table.sheet", file=name, sheet=sheet.name),) if len(titles) > 1 else ()
     rows = _sheet_rows(sheet, merges, unsaved)
