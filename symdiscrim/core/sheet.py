@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations, product
 from typing import Any, Final, Literal
 
@@ -21,6 +22,7 @@ from symdiscrim.core.evaluation import CONSTANTS, EXACT, Arithmetic, evaluate, s
 from symdiscrim.core.forms import UNWRITTEN, Form, node
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.progress import tracked
+from symdiscrim.core.writing.number_kind import style_of
 from symdiscrim.core.writing.numerals import Style
 
 # (sheet, *index) -> a Form to evaluate, or the value itself where no formula gives it.
@@ -153,12 +155,16 @@ class Sheet:
         self.pins = dict(pins or {})
         self.swaps = dict(swaps or {})
         self.arithmetic = EXACT
-        self.style = Style(problem.decimals, digits, problem.assumptions)
+        self._digits = digits
         self.classes: range = range(len(problem.groups))
         self.symbols: dict[Ref, Form] = {}  # the memory of `derivation.symbol`
         self.displayed: dict[Ref, Form] = {}  # and of `derivation.shown`
         self._cells: dict[Ref, _Cell] = {}
         self._reading: list[dict[Ref, None]] = []
+
+    @cached_property
+    def style(self) -> Style:
+        return style_of(self.problem, self._digits)
 
     def __getitem__(self, ref: Ref) -> Any:
         """The value, in which a 1×1 matrix is a scalar. Raises InputError if there is none."""
@@ -220,10 +226,10 @@ class Sheet:
                 kept[ref] = cell
         return fork
 
-    def with_digits(self, digits: int) -> Sheet:
-        """The same values, shown to other places."""
+    def with_style(self, style: Style) -> Sheet:
+        """The same values, shown in another way."""
         other = copy(self)
-        other.style, other.symbols, other.displayed = replace(self.style, digits=digits), {}, {}
+        other.style, other.symbols, other.displayed = style, {}, {}
         return other
 
     def suppose(

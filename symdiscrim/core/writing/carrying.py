@@ -1,6 +1,7 @@
 """Carrying enough digits into a line that a calculator gives the result printed after it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from math import floor, log10
 
@@ -23,7 +24,7 @@ def with_enough_digits(s: Sheet, ref: Ref, write: Callable[[Sheet], Form]) -> li
         if extra == MOST_EXTRA_DIGITS:
             return []
         extra = min(extra + shortfall, MOST_EXTRA_DIGITS)
-        numbers = write(s.with_digits(s.style.digits + extra))
+        numbers = write(s.with_style(replace(s.style, digits=s.style.digits + extra)))
     return [numbers]
 
 

@@ -15,7 +15,7 @@ from symdiscrim.core.algebra.symbols import name_of
 from symdiscrim.core.forms import DOTS, Chain, Form, Name, Num, Op, Relation, Value, op, rewrite
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.writing.carrying import with_enough_digits
-from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.display import is_plain, show
 from symdiscrim.core.writing.numerals import rounded, terminating
 from symdiscrim.core.writing.steps import Display, Inline, Part, Say, Step, Table
 
@@ -28,6 +28,7 @@ LARGEST_RESTATEMENT = 24  # nodes in a result that is worth printing after its n
 LARGEST_SUBSTITUTION = {"answers": 0, "exam": 60, "full": 200}  # numerals in one link
 _UNRESOLVED = forms.UNWRITTEN | forms.holding("shorthand")
 _TRANSPOSED, _MATRIX = forms.holding("transpose"), forms.holding("matrix")
+_FRACTION = forms.holding("frac")
 
 
 def symbol(s: Sheet, ref: Ref) -> Form:
@@ -62,12 +63,26 @@ def shown(s: Sheet, ref: Ref) -> Form:
 
 def written(s: Sheet, form: Form) -> Form:
     """The form with each cell as its symbol."""
-    return _resolved(s, form, symbol, 0)
+    return _of_one_kind(s, form, lambda s, link: _resolved(s, link, symbol, 0))
 
 
 def substituted(s: Sheet, form: Form) -> Form:
     """The form with each cell as its value."""
-    return rewrite(_resolved(s, form, shown, 1), _as_row, _TRANSPOSED)
+    numbers = _of_one_kind(s, form, lambda s, link: _resolved(s, link, shown, 1))
+    return rewrite(numbers, _as_row, _TRANSPOSED)
+
+
+def _of_one_kind(s: Sheet, form: Form, write: Callable[[Sheet, Form], Form]) -> Form:
+    """Write each link. One that holds a rounded number gets decimals for its fractions too."""
+    if not form.holds & _UNRESOLVED:
+        return form
+    if isinstance(form, Chain):
+        return Chain(tuple(_of_one_kind(s, link, write) for link in form.operands), form.relations)
+    if isinstance(form, Op) and form.head in ("list", "box"):
+        return Op(form.head, tuple(_of_one_kind(s, item, write) for item in form.args))
+    link = write(s, form)
+    is_mixed = forms.is_rounded(link) and link.holds & _FRACTION and not s.style.measured
+    return write(s.with_style(s.style.in_decimals), form) if is_mixed else link
 
 
 def _as_row(form: Form) -> Form | None:
@@ -232,7 +247,8 @@ class Derivation:
         if is_restated and sum(1 for _ in forms.walk(ends[0])) > LARGEST_RESTATEMENT:
             ends = [middle.pop()]
         chain = equalities(symbol(s, ref), *middle, *ends)
-        return _box_in(chain, ends[0]) if ref.quantity in self.asked else chain
+        plainest = ends[0] if is_plain(s[ref]) else ends[-1]
+        return _box_in(chain, plainest) if ref.quantity in self.asked else chain
 
     def framed(self, form: Form, *answers: Quantity) -> Form:
         """The form, boxed if it states something that was asked for."""

@@ -89,6 +89,15 @@ def starts_with_minus(value: sp.Expr, style: Style) -> bool:
     return forms.has_head(forms.parts(show(value, style), "sum")[0], "neg")
 
 
+def is_plain(value: Any) -> bool:
+    """Whether a constant is no harder to read than a + b√2 or a + b log 2, and so worth a box."""
+    if not (isinstance(value, sp.Expr) and value.is_number):
+        return True
+    terms = join_logs(value) if value.is_Add else [value]
+    atoms = [term.as_coeff_Mul()[1] for term in terms if not term.is_Rational]
+    return len(atoms) < 2 and all(part.is_Atom for atom in atoms for part in atom.args)
+
+
 def _is_negative(value: sp.Expr) -> bool:
     coefficient = value.as_coeff_Mul()[0]
     return bool(coefficient.p < 0 if coefficient.is_Rational else coefficient.is_extended_negative)
@@ -98,6 +107,8 @@ def _can_be_exact(value: sp.Expr, style: Style) -> bool:
     """Whether its numbers can be shown exactly."""
     numbers = list(_numbers(value))
     too_many = len(numbers) > MOST_NUMBERS_IN_A_CONSTANT and value.is_number
+    if style.measured and value.is_number and not value.is_Rational:
+        return not too_many and all(n.is_Integer and is_readable(n) for n in numbers)
     return not too_many and all(n.is_Rational and is_readable(n, style) for n in numbers)
 
 
@@ -118,13 +129,25 @@ def _scalar(value: sp.Expr, style: Style) -> Form:
 
 
 def _compound(value: sp.Expr, style: Style) -> Form:
-    """A number that cannot be shown exactly becomes one decimal, never a decimal and a surd."""
+    """Write a formula in one kind of number. A constant is exact, or else one decimal."""
     if value in NAMED:
         return NAMED[value]
-    if not value.is_number:
-        return _in_parts(value, style)
-    form = _in_parts(value, style) if _can_be_exact(value, style) else None
-    return rounded(value, style) if form is None or forms.is_rounded(form) else form
+    if value.is_number and not _can_be_exact(value, style):
+        return rounded(value, style)
+    form = _in_parts(value, style)
+    if forms.is_rounded(form):
+        return rounded(value, style) if value.is_number else _in_parts(value, style.in_decimals)
+    is_mixed = style.decimals and not style.measured and _prefers_fractions(value)
+    return _in_parts(value, style.in_fractions) if is_mixed else form
+
+
+def _prefers_fractions(value: sp.Basic) -> bool:
+    """Whether a number in it has no decimal, as 2/3, or one longer than its fraction, as 1/512."""
+    return any(
+        (decimal := terminating(n)) is None or len(decimal.as_tuple().digits) > len(f"{n.p}/{n.q}")
+        for n in _numbers(value)
+        if n.is_Rational
+    )
 
 
 def _in_parts(value: sp.Expr, style: Style) -> Form:
@@ -136,15 +159,11 @@ def _in_parts(value: sp.Expr, style: Style) -> Form:
 
 
 def _sum(value: sp.Expr, style: Style, is_inner: bool = False) -> Form:
-    """Write a sum. If one coefficient must be rounded, the other fractions are rounded too."""
     terms: list[Form] = []
     collected = coefficients(value)
-    has_decimal = any(c.is_number and not _can_be_exact(c, style) for c in collected.values())
     for monomial in sorted(collected, key=monomial_order):
         coefficient = collected[monomial]
-        if has_decimal and coefficient.is_Rational and terminating(coefficient) is None:
-            terms.append(_times(rounded(coefficient, style), _monomial(monomial)))
-        elif monomial is sp.S.One:
+        if monomial is sp.S.One:
             terms += _constant_terms(coefficient, style)
         else:
             terms.append(_term(coefficient, monomial, style))
@@ -161,11 +180,7 @@ def _has_indexed_variable(value: sp.Expr) -> bool:
 
 def _term(coefficient: sp.Expr, monomial: sp.Expr, style: Style) -> Form:
     """Write a term with any logarithm last: 2x log 6, not 2(log 6)x."""
-    if (
-        coefficient.is_Add
-        and coefficient.is_number
-        and len(logs := join_logs(coefficient, style)) == 1
-    ):
+    if coefficient.is_Add and coefficient.is_number and len(logs := join_logs(coefficient)) == 1:
         coefficient = logs[0]
     if not coefficient.is_Rational and isinstance(coefficient.as_coeff_Mul()[1], sp.log):
         return _product(coefficient * monomial, style)
@@ -187,7 +202,7 @@ def _inner(value: sp.Expr, style: Style) -> Form:
 def _constant_terms(value: sp.Expr, style: Style) -> list[Form]:
     if not value.is_Add or (value.is_number and not _can_be_exact(value, style)):
         return [_scalar(value, style)]
-    terms = join_logs(value, style) if value.is_number else collect_functions(value, style)
+    terms = join_logs(value) if value.is_number else collect_functions(value)
     return [_scalar(term, style) for term in sorted(terms, key=term_order)]
 
 
@@ -201,7 +216,7 @@ def _product(value: sp.Expr, style: Style) -> Form:
     factors = sorted(factors, key=factor_order) if len(factors) > 1 else factors
     below = [1 / f for f in factors if f.is_Pow and _is_negative(f.exp)]
     above = [f for f in factors if not (f.is_Pow and _is_negative(f.exp))]
-    after = [f for f in above if f.has(Variable, sp.Function)]
+    after = [f for f in above if f.has(Variable, sp.Function) and not _is_power_of_e(f)]
     if any(f.has(Variable, sp.Function) for f in below):
         after = []
     above = [f for f in above if f not in after]
@@ -210,11 +225,16 @@ def _product(value: sp.Expr, style: Style) -> Form:
     return -product if is_negative else product
 
 
+def _is_power_of_e(factor: sp.Expr) -> bool:
+    """Such a constant stands above the bar as a surd does: e⁵/512."""
+    return isinstance(factor, sp.exp) and factor.exp.is_Rational
+
+
 def _fraction(
     coefficient: sp.Expr, above: list[sp.Expr], below: list[sp.Expr], style: Style
 ) -> tuple[Form, ...]:
     short = coefficient.is_Rational and max(coefficient.p, coefficient.q) < 10**5
-    if (above or below) and short:
+    if (above or below) and short and not (style.measured and coefficient not in style.kept):
         above, below = [sp.Integer(coefficient.p), *above], [sp.Integer(coefficient.q), *below]
     else:
         above = [coefficient, *above]
@@ -226,7 +246,7 @@ def _power(value: sp.Expr, style: Style) -> Form:
     base = _inner(value.base, style)
     if value.exp == sp.S.Half:
         return forms.sqrt(base)
-    return base ** _scalar(value.exp, replace(style, decimals=False))
+    return base ** _scalar(value.exp, style.in_fractions)
 
 
 def _call(value: sp.Basic, style: Style) -> Form:
@@ -253,9 +273,21 @@ def _matrix(value: Matrix, style: Style) -> Form:
     rows = table_of(value)
     if factor != 1:
         rows = [tuple(lowest_terms(entry / factor) for entry in row) for row in rows]
-    elif is_rational(value) and not all(is_readable(entry, style) for entry in flat(value)):
+    elif is_rational(value) and not all(
+        is_readable(e, replace(style, kept=frozenset())) for e in flat(value)
+    ):
         return forms.matrix([rounded(entry, style) for entry in row] for row in rows)
-    return scaled(factor, forms.matrix([show(e, style) for e in row] for row in rows), style)
+    return scaled(factor, forms.matrix(_entries(rows, style)), style)
+
+
+def _entries(rows: Sequence[Sequence[sp.Expr]], style: Style) -> list[list[Form]]:
+    """Write all the entries in one kind of number."""
+    written = [[show(entry, style) for entry in row] for row in rows]
+    if any(forms.is_rounded(entry) for row in written for entry in row):
+        style = style.in_decimals
+    elif any(e.is_Rational and terminating(e) is None for row in rows for e in row):
+        style = style.in_fractions
+    return [[show(entry, style) for entry in row] for row in rows]
 
 
 def _corners(value: Matrix, style: Style) -> Form:
@@ -276,7 +308,11 @@ def common_denominator(value: Matrix, style: Style) -> sp.Expr:
         shared = factored(sp.lcm_list(list(below))) if is_shared else sp.S.One
         return (style.assumptions.sign(shared) or 1) / shared
     fractions = [entry for entry in entries if entry.q > 1]
-    if len(fractions) < 2 or (style.decimals and all(map(terminating, fractions))):
+    if (
+        len(fractions) < 2
+        or style.measured
+        or (style.decimals and all(map(terminating, fractions)))
+    ):
         return sp.S.One
     denominator = lcm(*[entry.q for entry in fractions])
     limit = 10**4 if style.decimals else 10**6

@@ -1,6 +1,6 @@
 """How a number is written: exactly while a person can read it, else correctly rounded."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from functools import cached_property
 
@@ -23,11 +23,25 @@ LARGEST_EXPONENT = 10**17  # in base 2. Decimal holds little more, and a normal 
 
 @dataclass(frozen=True)
 class Style:
-    """`decimals` writes 3/4 as 0.75; `digits` is the number of places in a rounded value."""
+    """`decimals` writes 3/4 as 0.75; `digits` is the number of places in a rounded value.
+
+    `measured` also writes 4/3 as 1.3333, and leaves no fractions but those in `kept`.
+    """
 
     decimals: bool = False
     digits: int = 4
     assumptions: Assumptions = field(default_factory=Assumptions)
+    measured: bool = False
+    kept: frozenset[sp.Expr] = frozenset()
+
+    @cached_property
+    def in_decimals(self) -> "Style":
+        """The style of whatever stands beside a rounded number."""
+        return self if self.measured else replace(self, decimals=True, measured=True)
+
+    @cached_property
+    def in_fractions(self) -> "Style":
+        return replace(self, decimals=False, measured=False) if self.decimals else self
 
     @cached_property
     def shown(self) -> dict[sp.Basic, Form]:
@@ -51,6 +65,8 @@ def numeral(value: sp.Rational, style: Style) -> Form:
 def is_readable(value: sp.Rational, style: Style | None = None) -> bool:
     if value.q == 1:
         return bool(abs(value.p) < 10**15)
+    if style and style.measured and abs(value) not in style.kept:
+        return terminating(value) is not None
     longest = LONGEST_AMONG_DECIMALS if style and style.decimals else LONGEST_FRACTION
     return _is_short_fraction(value, longest) or terminating(value) is not None
 

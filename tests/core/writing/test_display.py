@@ -27,7 +27,7 @@ def written(form):
         (sp.log(-p / (p - 1)), r"\log\frac{p}{1-p}"),
         (-1 / ((rho - 1) * (rho + 1)), r"\frac{1}{1-\rho^2}"),
         (sp.log(2) - sp.log(3), r"-\log\frac{3}{2}"),
-        (x1 / 3 + R(10**12 + 1, 3 * 10**12) * x2 + R(1, 4), r"0.3333x_1+0.3333x_2+\frac{1}{4}"),
+        (x1 / 3 + R(10**12 + 1, 3 * 10**12) * x2 + R(1, 4), r"0.3333x_1+0.3333x_2+0.25"),
         (rho**2 / abs(rho), r"|\rho|"),
         (sp.sqrt(1 - p) / (p - 1), r"-\frac{1}{\sqrt{1-p}}"),
         (R(207158224311974679, 8838324533443315000), "0.0234"),
@@ -37,11 +37,19 @@ def test_natural_order(value, expected):
     assert written(show(value, STYLE)) == expected
 
 
-def test_decimals_only_where_they_are_exact():
-    assert (
-        written(show(R(3, 4) * x1 + R(4, 3) * x2, Style(decimals=True)))
-        == r"0.75x_1+\frac{4}{3}x_2"
-    )
+@pytest.mark.parametrize(
+    ("value", "typed", "measured"),
+    [
+        (R(3, 4) * x1 + x2 / 2, "0.75x_1+0.5x_2", "0.75x_1+0.5x_2"),
+        (R(3, 4) * x1 + R(4, 3) * x2, r"\frac{3}{4}x_1+\frac{4}{3}x_2", "0.75x_1+1.3333x_2"),
+        (sp.exp(5) / 512, r"\frac{e^5}{512}", "0.2899"),
+        (R(3, 4) * sp.log(2), r"0.75\log2", "0.5199"),
+    ],
+)
+def test_one_kind_of_number(value, typed, measured):
+    style = Style(decimals=True)
+    assert written(show(value, style)) == typed
+    assert written(show(value, style.in_decimals)) == measured
 
 
 def test_a_number_is_exact_or_one_decimal():

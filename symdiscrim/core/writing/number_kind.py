@@ -1,0 +1,87 @@
+"""The kind of number that a problem is worked in, which is decided once, from its givens."""
+
+from collections.abc import Iterator
+
+import sympy as sp
+
+from symdiscrim.core.algebra.matrices import Matrix, determinant, flat, inverse, is_rational
+from symdiscrim.core.problem import Problem
+from symdiscrim.core.writing.numerals import Style, is_readable
+
+# A sample with a decimal point was measured. A parameter such as 0.25 or the point 0.6 was not.
+FINEST_PARAMETER, FINEST_POINT = 4, 20  # denominators
+
+
+def style_of(problem: Problem, digits: int) -> Style:
+    """Measured data are worked in decimals, and so are data that outgrow hand fractions."""
+    measured = _is_measured(problem)
+    decimals = problem.decimals or measured
+    return Style(decimals, digits, problem.assumptions, measured, _fractions_kept(problem))
+
+
+def _fractions_kept(problem: Problem) -> frozenset[sp.Expr]:
+    """The priors and the other settings, which are no data and stay as they were given."""
+    groups = problem.groups
+    kept = [problem.max_error, problem.reject_cost, problem.ridge, problem.shrinkage]
+    for group in groups:
+        share = (
+            (group.n or 0, problem.size) if problem.priors == "proportional" else (1, len(groups))
+        )
+        kept += [group.prior or sp.Rational(*share), *group.costs.values()]
+    return frozenset(value for value in kept if value is not None)
+
+
+def _is_measured(problem: Problem) -> bool:
+    """A lecturer who types symbols or thirds among the data wants them worked exactly."""
+    scales = set(_denominators(problem))
+    if not problem.is_normal or any(q is None or 10**30 % q for q in scales):
+        return False
+    finest = 1 if problem.has_sizes else FINEST_PARAMETER
+    places = problem.points.denominators if problem.points is not None else ()
+    is_textbook = scales <= set(range(finest + 1)) and all(q <= FINEST_POINT for q in places)
+    return (problem.decimals and not is_textbook) or not all(_is_short_at_each_stage(problem))
+
+
+def _given_spreads(problem: Problem) -> list[Matrix]:
+    own = [group.covariance for group in problem.groups]
+    given = [problem.covariance, problem.precision, problem.within, problem.total, *own]
+    return [matrix for matrix in given if matrix is not None]
+
+
+def _denominators(problem: Problem) -> Iterator[int | None]:
+    """Yield the denominators of the data, and None for whatever is not a rational number."""
+    others = [problem.between, *[group.mean for group in problem.groups]]
+    numbers = [e for m in (*_given_spreads(problem), *others) if m is not None for e in flat(m)]
+    for number in filter(None, [*numbers, problem.separation]):
+        yield number.q if number.is_Rational else None
+    for group in problem.groups:
+        if group.rows is not None:
+            yield from group.rows.denominators if group.rows.is_rational else [None]
+
+
+def _is_short_at_each_stage(problem: Problem) -> Iterator[bool]:
+    """Try fractions on the means, the covariances, their inverses and the squared distances."""
+    means = [g.mean if g.rows is None else g.rows.sums() / g.n for g in problem.groups]
+    centres = [mean for mean in means if mean is not None]
+    yield all(map(_is_hand_sized, centres))
+    for spread in _inverted(problem):
+        yield _is_hand_sized(spread)
+        if is_rational(spread) and determinant(spread) != 0:
+            precision = spread if spread is problem.precision else inverse(spread)
+            yield _is_hand_sized(precision)
+            yield all(is_readable((m.T * precision * m)[0]) for m in centres)
+
+
+def _inverted(problem: Problem) -> list[Matrix]:
+    """The covariances that the model inverts, up to the choice of their divisors."""
+    if not problem.has_rows:
+        return _given_spreads(problem)
+    held = [group.rows for group in problem.groups if group.rows is not None]
+    scatters = [rows.gram() - rows.sums() * rows.sums().T / len(rows) for rows in held]
+    if problem.model == "quadratic":
+        return [w / max(len(rows) - 1, 1) for w, rows in zip(scatters, held, strict=True)]
+    return [sum(scatters[1:], scatters[0]) / max(problem.size - len(held), 1)]
+
+
+def _is_hand_sized(matrix: Matrix) -> bool:
+    return all(is_readable(entry, Style(decimals=True)) for entry in flat(matrix))
