@@ -38,7 +38,7 @@ def factor_order(factor: sp.Expr) -> tuple[Any, ...]:
     return is_function, base.is_Add, base.has(Variable), not base.is_number, base.sort_key()
 
 
-def join_logs(value: sp.Expr) -> list[sp.Expr]:
+def join_logs(value: sp.Expr, style: Style) -> list[sp.Expr]:
     """The terms, with log 2 − log 3 written as log(2/3)."""
     logs = {
         term: (c, rest.args[0])
@@ -51,13 +51,14 @@ def join_logs(value: sp.Expr) -> list[sp.Expr]:
     inside = sp.Mul(*[number ** (c / outside) for c, number in logs.values()])
     one_log = outside * sp.log(inside) if inside > 1 else -outside * sp.log(1 / inside)
     others = [term for term in value.args if term not in logs]
-    return [*others, one_log] if is_readable(inside) else list(value.args)
+    is_short = is_readable(inside, Style(style.decimals))
+    return [*others, one_log] if is_short else list(value.args)
 
 
-def collect_functions(value: sp.Expr) -> list[sp.Expr]:
+def collect_functions(value: sp.Expr, style: Style) -> list[sp.Expr]:
     """The terms, with ρ log p + log p written as (ρ + 1) log p."""
     collected = defaultdict(list)
-    for term in join_logs(value):
+    for term in join_logs(value, style):
         number, rest = split(term)
         coefficient, function = _apart_from_functions(rest)
         collected[function].append(number * coefficient)

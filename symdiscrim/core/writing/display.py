@@ -93,7 +93,7 @@ def is_plain(value: Any) -> bool:
     """Whether a constant is no harder to read than a + b√2 or a + b log 2, and so worth a box."""
     if not (isinstance(value, sp.Expr) and value.is_number):
         return True
-    terms = join_logs(value) if value.is_Add else [value]
+    terms = join_logs(value, Style()) if value.is_Add else [value]
     atoms = [term.as_coeff_Mul()[1] for term in terms if not term.is_Rational]
     return len(atoms) < 2 and all(part.is_Atom for atom in atoms for part in atom.args)
 
@@ -180,7 +180,11 @@ def _has_indexed_variable(value: sp.Expr) -> bool:
 
 def _term(coefficient: sp.Expr, monomial: sp.Expr, style: Style) -> Form:
     """Write a term with any logarithm last: 2x log 6, not 2(log 6)x."""
-    if coefficient.is_Add and coefficient.is_number and len(logs := join_logs(coefficient)) == 1:
+    if (
+        coefficient.is_Add
+        and coefficient.is_number
+        and len(logs := join_logs(coefficient, style)) == 1
+    ):
         coefficient = logs[0]
     if not coefficient.is_Rational and isinstance(coefficient.as_coeff_Mul()[1], sp.log):
         return _product(coefficient * monomial, style)
@@ -202,7 +206,7 @@ def _inner(value: sp.Expr, style: Style) -> Form:
 def _constant_terms(value: sp.Expr, style: Style) -> list[Form]:
     if not value.is_Add or (value.is_number and not _can_be_exact(value, style)):
         return [_scalar(value, style)]
-    terms = join_logs(value) if value.is_number else collect_functions(value)
+    terms = join_logs(value, style) if value.is_number else collect_functions(value, style)
     return [_scalar(term, style) for term in sorted(terms, key=term_order)]
 
 

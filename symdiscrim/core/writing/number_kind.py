@@ -74,7 +74,7 @@ def _is_short_at_each_stage(problem: Problem) -> Iterator[bool]:
 
 def _inverted(problem: Problem) -> list[Matrix]:
     """The covariances that the model inverts, up to the choice of their divisors."""
-    if not problem.has_rows:
+    if not (problem.groups and problem.has_rows):
         return _given_spreads(problem)
     held = [group.rows for group in problem.groups if group.rows is not None]
     scatters = [rows.gram() - rows.sums() * rows.sums().T / len(rows) for rows in held]

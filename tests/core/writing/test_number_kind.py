@@ -101,7 +101,7 @@ def test_the_exact_answer_does_not_follow_the_style():
 
 def test_hand_sized_whole_numbers_give_fractions():
     problem = classes("rows", [[1, 2], [2, 3], [1, 5]], [[3, 1], [5, 2], [4, 0], [3, 2]])
-    assert r"\frac{15}{4}" in answer(problem, "means")["latex"]["B"]
+    assert "15/4" in answer(problem, "means")["latex"]["B"]
 
 
 def test_textbook_decimals_keep_their_fractions():

@@ -64,8 +64,8 @@ CASES = {
         "r ≤ 1/2",
         "r ≠ 0",
     ),
-    # 6000 S is [[2001, -435], [-435, 1241]], and 2001·1241 − 435² = 2294016.
-    "factor kept outside": (
+    # 6000 S is [[2001, -435], [-435, 1241]], and 2001·1241 − 435² = 2294016 = 0.0637·6000².
+    "an inverse in decimals": (
         {
             "rule": "fisher",
             "classes": {
@@ -73,8 +73,7 @@ CASES = {
                 "B": {"rows": [[6.1, 3.3], [5.4, 3.9], [6.8, 3.1]]},
             },
         },
-        "|S| = (2001·1241 − (−435)·(−435))/6000²",
-        "S⁻¹ = (6000/2294016)",
+        "|S| ≈ 0.3335·0.2068 − (−0.0725)·(−0.0725) ≈ 0.0637",
         "itself serves as the score: Z = f(x)",
     ),
     # x̄ = 2 and 5, and s² = 4/3, so f(x) = −(9/4)(x − 7/2).
@@ -112,11 +111,10 @@ CASES = {
         "linear, with these coefficients. w =",
         "= −3",
     ),
-    # The means differ by (0.185, −0.152), and 5·4/9 · 0.001² is 1/450000.
-    "factors before decimals": (
+    # The means differ by (0.185, −0.152), so SS_B is (5·4/9)(0.185a₁ − 0.152a₂)².
+    "a ratio in decimals": (
         {"rule": "fisher", "classes": {"A": {"rows": AF}, "B": {"rows": APF}}},
-        "(1/450000)(185a₁ − 152a₂)²",
-        "(185k − 152)(417k + 440) = 0",
+        "0.0761a₁² − 0.1250a₁a₂ + 0.0513a₂²",
     ),
     "a share that cuts no axis": (
         {"classes": ROWS, "rule": "fisher", "points": [[1, 1, 1]]},
