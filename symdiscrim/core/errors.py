@@ -1,7 +1,7 @@
 """The ways in which a problem is refused, and the words that say why.
 
 A message is written in English beside its check, and that text is its key in the catalogues of
-`documents.refusals`. A `why` or a `fix` is a plain literal, or is built by `words` or `joined`.
+`documents.refusals`. A `why` or a `fix` is a plain literal, or is built by `words` or `joined_by`.
 """
 
 from collections.abc import Iterable, Mapping
@@ -28,7 +28,7 @@ def words(template: str, /, **arguments: object) -> str:
     return text
 
 
-def joined(separator: str, items: Iterable[str]) -> str:
+def joined_by(separator: str, items: Iterable[str]) -> str:
     """List the items, with a separator that is translated."""
     parts = tuple(items)
     text = Words(separator.join(parts))

@@ -8,7 +8,7 @@ import sympy as sp
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.matrices import Matrix, vector
 from symdiscrim.core.algebra.signs import Kind
-from symdiscrim.core.errors import InputError, joined, words
+from symdiscrim.core.errors import InputError, joined_by, words
 from symdiscrim.core.families import member
 from symdiscrim.core.families.normal import Normal
 from symdiscrim.core.problem import Group
@@ -109,7 +109,7 @@ def _check_keys(section: Section, has_data: bool) -> None:
         raise InputError(section.at(description), why, "Remove this key, or data.")
     for key in section.among(*COMPANIONS):
         if ("rows" if has_data else description) not in COMPANIONS[key]:
-            needed = joined(" or ", filter(None, COMPANIONS[key]))
+            needed = joined_by(" or ", filter(None, COMPANIONS[key]))
             why = words("it applies only to a class that is given by {needed}", needed=needed)
             raise InputError(section.at(key), why, "Remove it.")
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from math import gcd
 from typing import NamedTuple
 
-from symdiscrim.core.errors import InputError, joined, words
+from symdiscrim.core.errors import InputError, joined_by, words
 from symdiscrim.reading.limits import MOST_COLUMNS_USED
 from symdiscrim.reading.tables.cells import (
     NO_VALUE,
@@ -47,7 +47,7 @@ def column_named(table: Table, name: str | int, key: str) -> Column:
     why = words("there is no column {name}, which {key} names", name=quoted(str(name)), key=key)
     near = get_close_matches(str(name), [column.name for column in table.columns], 1)
     guesses = [words("Did you mean {name}?", name=quoted(each)) for each in near]
-    raise InputError(table.grid.name, why, joined(" ", [*guesses, listing(table)]))
+    raise InputError(table.grid.name, why, joined_by(" ", [*guesses, listing(table)]))
 
 
 def listing(table: Table) -> str:
@@ -57,16 +57,16 @@ def listing(table: Table) -> str:
             count=len(table.columns),
         )
     names = [quoted(column.name) for column in table.columns if column.name]
-    shown = joined(", ", names if len(names) <= 40 else [*names[:40], "..."])
+    shown = joined_by(", ", names if len(names) <= 40 else [*names[:40], "..."])
     listed = words("The columns are {names}.", names=shown)
     if encoding := table.grid.guessed_encoding:
         usual = [f'"{name}"' for name in ("cp932", "gb18030", "cp1251") if name != encoding]
         doubt = words(
             "If they look garbled, the file is not in {encoding}: state encoding = {others}.",
             encoding=encoding,
-            others=joined(" or ", usual),
+            others=joined_by(" or ", usual),
         )
-        return joined(" ", [listed, doubt])
+        return joined_by(" ", [listed, doubt])
     return listed
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from symdiscrim.core.algebra.rows import Rows
-from symdiscrim.core.errors import InputError, joined, words
+from symdiscrim.core.errors import InputError, joined_by, words
 from symdiscrim.core.writing.steps import Say
 from symdiscrim.reading.tables.cells import UNSAVED_FORMULA, quoted
 from symdiscrim.reading.tables.columns import (
@@ -96,7 +96,7 @@ def read_test(
                 else "the class is missing"
             )
             fix = words(
-                "Give each test row one of {names}.", names=joined(", ", map(quoted, labels))
+                "Give each test row one of {names}.", names=joined_by(", ", map(quoted, labels))
             )
             raise InputError(table.where(table.classes, table.labels.index(label)), why, fix)
     table.labels = [known[normal_width(label)] for label in table.labels]
@@ -108,7 +108,7 @@ def _labelled(data: Any, key: str, class_column: Any, reading: ReadOptions) -> T
     table = table_of(data, key, reading, heading)
     if class_column is None:
         advice = words("Name it with class_column, or --class on the command line.")
-        fix = joined(" ", [advice, listing(table)])
+        fix = joined_by(" ", [advice, listing(table)])
         raise InputError(table.grid.name, "the column that holds the classes is not named", fix)
     if isinstance(class_column, str) or not isinstance(class_column, Iterable):
         source = column_named(table, class_column, "class_column")

@@ -113,7 +113,7 @@ class Facts:
                 self._small_assumptions = Assumptions(*self._small.values())
 
     def require_between(self, value: sp.Expr, where: str, what: str) -> None:
-        why = words("{what} must lie strictly between 0 and 1", what=what)
+        why = words("{what} must lie strictly between 0 and 1", what=words(what))
         for side in (value, 1 - value):
             self.require(side, "positive", where, why)
 
