@@ -9,7 +9,6 @@ from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import POINT, Quantity, Ref, Sheet, nested
 from symdiscrim.core.writing.derivation import Depth, Derivation
 from symdiscrim.core.writing.steps import say
-from symdiscrim.core.writing.topics import topics_for
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.decision_rule import rule_of
 from symdiscrim.methods.kinds import has_rule, is_sample
@@ -18,7 +17,9 @@ from symdiscrim.methods.moments.singular import check_rows
 from symdiscrim.methods.outline.answer_key import answer_key
 from symdiscrim.methods.outline.expected import PREPARATIONS, expected_answers
 from symdiscrim.methods.outline.provisos import provisos, with_implied_facts
+from symdiscrim.methods.outline.routes import check_route
 from symdiscrim.methods.outline.statement import statement_and_selection
+from symdiscrim.methods.outline.working import work_out
 from symdiscrim.methods.software.output import printed
 from symdiscrim.methods.software.programs import with_preset
 from symdiscrim.methods.stepwise.selection import narrowed
@@ -42,7 +43,9 @@ def read_answer(s: Sheet, of: Quantity, read: Callable[[Ref], Any] | None = None
 
 def asked(s: Sheet) -> list[Quantity]:
     """The answers to give, each known to be derivable."""
-    return list(dict.fromkeys([*_wanted(s), *printed(s)]))
+    answers = list(dict.fromkeys([*_wanted(s), *printed(s)]))
+    check_route(s, answers)
+    return answers
 
 
 def _wanted(s: Sheet) -> list[Quantity]:
@@ -89,8 +92,7 @@ def derive(s: Sheet, answers: Sequence[Quantity], depth: Depth = "exam") -> Deri
     d = Derivation(s, answers, depth)
     d.need(statement_and_selection)
     if depth != "answers":
-        for quantity in d.asked:
-            d.need(*topics_for(s, quantity))
+        work_out(d)
     answer_key(d)
     if conditions := provisos(s, d.asked):
         d.part("statement.undetermined_title", numbered=False)

@@ -120,6 +120,14 @@ def worked(d: Derivation, ref: Ref) -> Form:
     return equalities(*chain.operands, statistic(d, s[ref]))
 
 
+def compared(s: Sheet, chain: Form, ref: Ref, level: Form) -> Form:
+    """The chain that finds a cell, ending in "> level" or "< level" if the order is known."""
+    order = s.sign(s.evaluate(ref - level))
+    if not (order and isinstance(chain, Chain)):
+        return chain
+    return Chain((*chain.operands, level), (*chain.relations, ">" if order > 0 else "<"))
+
+
 def abreast(*chains: Form) -> Form:
     """Related results on one line. The layout breaks it between them if it is too wide."""
     return op("list", *chains) if len(chains) > 1 else chains[0]

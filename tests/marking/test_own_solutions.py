@@ -60,7 +60,8 @@ def test_the_solution_of_a_random_problem_passes_until_a_result_is_altered(seed)
     problem = script(seed).problem
     text = solve(problem, simulate=False).latex(figures=False)
     assert_passes(check(problem, text=text))
-    results = list(re.finditer(r"\\boxed\{[^=<>\n]*?(?<![\d_^.{])(?:\{)?([1-8])", text))
+    worked = text.partition("Further results")[0]  # those have no working that could refute them
+    results = list(re.finditer(r"\\boxed\{[^=<>\n]*?(?<![\d_^.{])(?:\{)?([1-8])", worked))
     digit = random.Random(seed).choice(results)
     altered = text[: digit.start(1)] + str(int(digit[1]) + 1) + text[digit.end(1) :]
     assert check(problem, text=altered).first_error == text.count("\n", 0, digit.end()) + 1

@@ -20,7 +20,12 @@ from symdiscrim.core.writing.steps import say
 from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.decision_rule import Decision, rule_of
 from symdiscrim.methods.decisions.discriminant import discriminant_at, discriminants_at_points
-from symdiscrim.methods.decisions.odds import likelihood_ratio, ratio_threshold
+from symdiscrim.methods.decisions.odds import (
+    has_one_threshold,
+    likelihood_ratio,
+    ratio_threshold,
+    ratios_at_points,
+)
 from symdiscrim.methods.decisions.options import least, verdict
 from symdiscrim.methods.decisions.posteriors import joint, require_possible
 from symdiscrim.methods.decisions.regions import region
@@ -28,7 +33,8 @@ from symdiscrim.methods.densities.densities import density_at
 from symdiscrim.methods.densities.distances import distance_at
 from symdiscrim.methods.densities.points import point, point_table
 from symdiscrim.methods.densities.scores import quadratic_score, score_at
-from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_bayes, require
+from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_bayes, is_shifted, require
+from symdiscrim.methods.notation import sides
 
 if TYPE_CHECKING:
     from symdiscrim.core.algebra.rows import Rows
@@ -141,6 +147,9 @@ def _criterion(d: Derivation) -> str:
     if rule_of(s).draws_regions(s):
         d.need(*topics_for(s, region))
         return "points.decide_by_region"
+    if s.problem.route == "ratio" and is_shifted(s) and all(map(s.has, s.refs(likelihood_ratio))):
+        d.need(ratios_at_points)
+        return "points.decide_by_ratio" if has_one_threshold(s) else "points.decide_by_band"
     if is_by_discriminant(s):
         d.need(discriminants_at_points)
         return "points.decide_by_sign"
@@ -156,13 +165,14 @@ def decisions(d: Derivation) -> None:
     made = point_table(s, [say("points.decision")], lambda i: [verdict(s[decision(i)], labels)])
     if count > 1:
         d.finds(*s.refs(decision))
-        d.step(key, made, first=labels[0], second=labels[1], **declining)
+        d.step(key, made, **sides(s), **declining)
     else:
         if key != "points.decide_by_sign":  # the line before ends with the sign
-            d.step(key, **declining)
+            d.step(key, **sides(s), **declining)
         d.finds(decision(0))
         _conclude(d, s[decision(0)])
-    if ratio_threshold in d.asked and count == 1 and not s.problem.is_normal:
+    is_open = count == 1 and likelihood_ratio(0) not in d.found
+    if ratio_threshold in d.asked and is_open and not s.problem.is_normal:
         _against_threshold(d)
     if _weighs_costs_only(s) and all(map(s.has, s.refs(likeliest))):
         _without_costs(d)

@@ -1,6 +1,6 @@
 """The discriminant function of two classes, positive for the first."""
 
-from symdiscrim.core.forms import HALF, Chain, Form, Name, lift, log, op
+from symdiscrim.core.forms import HALF, Form, Name, lift, log, op
 from symdiscrim.core.sheet import POINT, Ref, Rule, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities
 from symdiscrim.core.writing.topics import explains, topics_for
@@ -26,12 +26,12 @@ from symdiscrim.methods.densities.distances import (
     distance_at,
     distance_difference,
     distances_at_points,
+    is_decided_by_distances,
     mahalanobis,
 )
 from symdiscrim.methods.densities.points import (
     at_point,
     evaluated,
-    has_few_points,
     point,
     work_at_points,
 )
@@ -57,8 +57,9 @@ from symdiscrim.methods.moments.means import (
     overall_mean,
 )
 from symdiscrim.methods.moments.priors import prior, stake
-from symdiscrim.methods.moments.scatter import covariance, model_covariance
+from symdiscrim.methods.moments.scatter import covariance, model_covariance, spread_word
 from symdiscrim.methods.notation import X, coordinates, inner, observation, sides
+from symdiscrim.methods.presenting import compared, is_large
 from symdiscrim.methods.pruning import pruned, without_zeros
 from symdiscrim.methods.univariate.intervals import formula_in
 
@@ -204,12 +205,6 @@ discriminant.slip("covariances-swapped")(lambda s: _swapped(s, observation(s)))
 discriminant_at.slip("covariances-swapped")(lambda s, i: _swapped(s, point(i)))
 
 
-FROM_FUNCTION = {  # the answers whose working starts from the discriminant
-    *("discriminant", "weights", "cutoff", "boundary", "inequality", "thresholds", "regions"),
-    *("conic", "class_errors", "error", "expected_cost"),
-}
-
-
 def _open_linear_rule(d: Derivation) -> None:
     if is_calibrated(d.sheet) and d.sheet.has(shift()):
         d.need(*topics_for(d.sheet, shift))
@@ -222,7 +217,7 @@ def is_worked_by_distances(s: Sheet) -> bool:
     Priors in symbols ask how the rule depends on them, so the rule is then derived, not quoted.
     """
     if s.problem.route in ("distances", "ratio"):
-        return s.problem.route == "distances" or is_shifted(s)
+        return not is_large(s) and (s.problem.route == "distances" or is_shifted(s))
     has_symbolic_priors = is_bayes(s) and any(s[prior(k)].free_symbols for k in s.classes)
     return s.problem.route is None and is_worked(s) and has_symbolic_priors
 
@@ -239,7 +234,9 @@ def from_distances(d: Derivation, formula: Form) -> list[Form]:
 @explains(discriminant, when=is_linear_pair)
 def linear_function(d: Derivation) -> None:
     s = d.sheet
-    if not is_worked_by_distances(s):
+    d.need(*(topics_for(s, shift) if is_calibrated(s) else []))
+    has_difference = s.problem.route is None and distance_difference() in d.found
+    if not (is_worked_by_distances(s) or has_difference):
         d.need(linear_cutoff)
         _open_linear_rule(d)
         chain = d.chain(discriminant(), numbers=False)
@@ -258,17 +255,18 @@ def linear_function(d: Derivation) -> None:
 @explains(weights, when=is_linear_pair)
 def linear_weights(d: Derivation) -> None:
     s = d.sheet
-    d.need(means, *([overall_mean] if is_cut_weighted(s) else []), common_inverse)
     rule_of(s).explain_axis(d)
+    d.need(means, common_inverse)
     if weights() not in d.found:
         _open_linear_rule(d)
         kind = "_fisher" if rule_of(s).is_projection else "" if s.has(cutoff()) else "_alone"
-        d.step(f"rule.weights{kind}", pruned(d.chain(weights())), form=discriminant.rule(s))
+        chain, form = pruned(d.chain(weights())), discriminant.rule(s)
+        d.step(f"rule.weights{kind}", chain, form=form, spread=spread_word(s))
 
 
 @explains(cutoff, when=is_linear_pair)
 def linear_cutoff(d: Derivation) -> None:
-    d.need(linear_weights)
+    d.need(*([overall_mean] if is_cut_weighted(d.sheet) else []), linear_weights)
     _open_linear_rule(d)
     d.need(log_shift)
     d.step(f"rule.cutoff_{_cutoff_kind(d.sheet)}", pruned(d.chain(cutoff())))
@@ -288,11 +286,18 @@ def is_not_normal(s: Sheet) -> bool:
 
 def logged_ratio(d: Derivation) -> None:
     s = d.sheet
+    if log_ratio() in d.found:
+        return
     open_rule(d)
     if s.problem.dimension > 1:
         _by_variable(d)
     else:
         d.step("ratio.log_ratio", d.result(log_ratio(), *_quotient(s, 0)))
+    d.need(_common_support)
+
+
+def _common_support(d: Derivation) -> None:
+    s = d.sheet
     supports = {tuple(law.stated.map(bool) for law in s[laws(k)]) for k in s.classes}
     if len(supports) > 1:
         d.step("ratio.common_support")
@@ -321,31 +326,16 @@ def ratio_discriminant(d: Derivation) -> None:
     if is_calibrated(s):
         d.need(*topics_for(s, shift))
     open_rule(d)
-    d.need(log_shift, logged_ratio)
-    chain = d.result(discriminant(), without_zeros(s, discriminant.rule(s)))
+    if adds_constant(s) or s.problem.dimension > 1 or log_ratio() in d.found:
+        d.need(log_shift, logged_ratio)
+        chain = d.result(discriminant(), without_zeros(s, discriminant.rule(s)))
+    else:  # the function is the log ratio itself
+        d.finds(log_ratio())
+        chain = d.result(discriminant(), log_ratio(), *_quotient(s, 0))
     key = "discriminant" if s[discriminant()] != 0 else "tied"
     key = "undecided" if rule_of(s).splits_ties(s) else key
     d.step(f"ratio.{key}", chain, value=discriminant(), **sides(s))
-
-
-def is_decided_by_distances(d: Derivation) -> bool:
-    """Whether the working at a point starts from its distances, and not from a function of x.
-
-    That is the shorter way unless a function is wanted anyway, or is linear and spares them.
-    """
-    s = d.sheet
-    if s.problem.route in ("weights", "distances") or is_cut_weighted(s):
-        return s.problem.route == "distances"
-    if any(q.answer in (*FROM_FUNCTION, "scores", "boundaries") for q in d.asked):
-        return False
-    return distance_at in d.asked or (is_quadratic(s) and has_few_points(d))
-
-
-def _with_sign(s: Sheet, ref: Ref, chain: Form) -> Form:
-    sign = s.sign(s[ref])
-    if not (sign and isinstance(chain, Chain)):
-        return chain
-    return Chain((*chain.operands, lift(0)), (*chain.relations, ">" if sign > 0 else "<"))
+    d.need(_common_support)
 
 
 def discriminants_at_points(d: Derivation) -> None:
@@ -353,12 +343,15 @@ def discriminants_at_points(d: Derivation) -> None:
 
     def work(ref: Ref) -> Form:
         if not by_distances:
-            return _with_sign(s, ref, evaluated(d, discriminant, ref))
+            return compared(s, evaluated(d, discriminant, ref), ref, lift(0))
         formula = without_zeros(s, discriminant_at.routes["distances"](s, *ref.index))
-        return _with_sign(s, ref, pruned(d.result(ref, formula, *d.numbers(ref, formula))))
+        chain = pruned(d.result(ref, formula, *d.numbers(ref, formula)))
+        return compared(s, chain, ref, lift(0))
 
     if by_distances:
-        d.need(*(topics_for(s, shift) if is_calibrated(s) else []), distances_at_points, log_shift)
+        d.need(*(topics_for(s, shift) if is_calibrated(s) else []), distances_at_points)
+        d.part("points.title")
+        d.need(log_shift)
         work_at_points(d, "points.from_distances", discriminant_at, work, **sides(s))
     else:
         d.need(*topics_for(s, discriminant))

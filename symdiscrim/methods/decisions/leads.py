@@ -1,13 +1,17 @@
 """For each pair of classes, a function that is positive where the first is preferred."""
 
+from collections.abc import Callable
+from functools import partial
+
 import sympy as sp
 
 from symdiscrim.core.forms import Form
-from symdiscrim.core.sheet import PAIR, Ref, Sheet, called, quantity
+from symdiscrim.core.sheet import PAIR, POINT, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.methods.decision_rule import rule_of
 from symdiscrim.methods.decisions.discriminant import discriminant
 from symdiscrim.methods.decisions.options import savings
+from symdiscrim.methods.densities.points import at_each_point, at_point, point
 from symdiscrim.methods.densities.polynomials import show_polynomial
 from symdiscrim.methods.kinds import has_two_classes, is_bayes
 from symdiscrim.methods.moments.priors import cost
@@ -49,6 +53,11 @@ def lead(s: Sheet, pair: Pair) -> Form:
     return discriminant() if has_two_classes(s) else rule_of(s).lead(s, pair)
 
 
+@quantity(lambda s, i, pair: paired(s, "f", pair).of(point(i)), POINT, PAIR)
+def lead_at(s: Sheet, i: int, pair: Pair) -> Form:
+    return at_point(s, lead(pair), i)
+
+
 def has_boundary(s: Sheet, pair: Pair) -> bool:
     """False if the lead is constant, or if the costs favour one choice for every class."""
     if is_polynomial(s, pair):
@@ -78,14 +87,22 @@ def leads(d: Derivation) -> None:
     rule_of(d.sheet).explain_leads(d)
 
 
-def list_leads(d: Derivation, key: str) -> None:
+def leads_at_points(d: Derivation) -> None:
+    d.need(leads)
+    at_each_point(d, "pairs.at_points", lead_at, lead)
+
+
+def list_leads(
+    d: Derivation, key: str, write: Callable[[Derivation, Ref], Form] | None = None
+) -> None:
     """Write the function of each pair, or of the first where there are many."""
     s, pairs = d.sheet, list(PAIR.indices(d.sheet))
     d.part("boundaries.title")
     worked = pairs if len(s.classes) <= MOST_CLASSES_WORKED else pairs[:1]
     plain = [pair for pair in worked if not s.problem.is_normal or is_polynomial(s, pair)]
     if plain:
-        d.step(key, *[written_function(d, lead(pair), s.problem.is_normal) for pair in plain])
+        write = write or partial(written_function, is_polynomial=s.problem.is_normal)
+        d.step(key, *[write(d, lead(pair)) for pair in plain])
     if mixed := [written_function(d, lead(pair), False) for pair in worked if pair not in plain]:
         d.step("boundaries.by_mixed_costs", *mixed)
     if worked != pairs:

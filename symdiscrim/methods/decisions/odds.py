@@ -4,11 +4,11 @@ import sympy as sp
 
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.families.family import LINE
-from symdiscrim.core.forms import Form, Name, Value, exp, log, op, relate
+from symdiscrim.core.forms import HALF, Form, Name, Value, exp, log, op, relate, sqrt
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown
 from symdiscrim.core.writing.steps import Table, say
-from symdiscrim.core.writing.topics import explains
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.decisions.boundary import (
     linear_boundary,
     projection,
@@ -31,7 +31,14 @@ from symdiscrim.methods.decisions.options import (
     winners,
 )
 from symdiscrim.methods.decisions.shift import UNFAIR, open_rule, shift, shift_term
-from symdiscrim.methods.densities.densities import density, density_at
+from symdiscrim.methods.densities.densities import (
+    densities_at_points,
+    density,
+    density_at,
+    spread_size,
+)
+from symdiscrim.methods.densities.distances import distance_at, distances_at_points
+from symdiscrim.methods.densities.points import work_at_points
 from symdiscrim.methods.kinds import (
     has_fair_costs,
     is_bayes,
@@ -40,8 +47,12 @@ from symdiscrim.methods.kinds import (
     require,
     require_two_classes,
 )
-from symdiscrim.methods.moments.priors import prior, stake
+from symdiscrim.methods.moments.inverses import model_inverses
+from symdiscrim.methods.moments.means import means
+from symdiscrim.methods.moments.priors import has_equal_priors, prior, stake
 from symdiscrim.methods.notation import label, sides, subscript
+from symdiscrim.methods.presenting import compared
+from symdiscrim.methods.pruning import pruned
 from symdiscrim.methods.univariate.charts import Chart, overlay, sign
 from symdiscrim.methods.univariate.intervals import interval
 from symdiscrim.methods.univariate.solving import WHICH_SIDE
@@ -150,7 +161,39 @@ def threshold_on_ratio(d: Derivation) -> None:
     open_rule(d)
     comparison = relate(stake(s, 0) * density(0), ">", stake(s, 1) * density(1))
     rule = iff(comparison, relate(RATIO, ">", ratio_threshold()))
-    d.step("ratio.threshold", rule, d.chain(ratio_threshold()), **sides(s))
+    is_even = has_equal_priors(s) and not s.problem.has_costs
+    found = pruned(d.chain(ratio_threshold(), numbers=not is_even))
+    d.step("ratio.threshold", rule, found, **sides(s))
+
+
+def has_one_threshold(s: Sheet) -> bool:
+    return s.problem.reject_cost is None and has_fair_costs(s)
+
+
+def ratios_at_points(d: Derivation) -> None:
+    """The likelihood ratio at each point, beside the threshold if there is only one."""
+    s = d.sheet
+    is_banded = not has_one_threshold(s)
+    d.need(*([means, model_inverses] if s.problem.is_normal else []))
+    d.need(*([bands] if is_banded else topics_for(s, ratio_threshold)))
+    d.need(distances_at_points if s.problem.is_normal else densities_at_points)
+
+    def work(ref: Ref) -> Form:
+        if s.problem.is_normal:
+            formula = _normal_ratio(s, *ref.index)
+            chain = pruned(d.result(ref, formula, *d.numbers(ref, formula)))
+        else:
+            chain = pruned(d.chain(ref))
+        return chain if is_banded else compared(s, chain, ref, ratio_threshold())
+
+    work_at_points(d, "points.likelihood_ratio", likelihood_ratio, work)
+
+
+def _normal_ratio(s: Sheet, i: int) -> Form:
+    """The ratio of two normal densities, without the factors that cancel."""
+    exponential = exp(-(HALF * (distance_at(i, 0) - distance_at(i, 1))))
+    first, second = (spread_size(s, k) for k in s.classes)
+    return exponential if s[first] == s[second] else sqrt(second / first) * exponential
 
 
 def _risk(s: Sheet, option: Option) -> Form:

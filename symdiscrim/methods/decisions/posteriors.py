@@ -4,18 +4,36 @@ from collections.abc import Callable
 from functools import partial
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.forms import Form, Name, add, children, exp, has_head, op, rewrite
+from symdiscrim.core.forms import (
+    HALF,
+    Form,
+    Name,
+    add,
+    children,
+    exp,
+    has_head,
+    multiply,
+    op,
+    rewrite,
+    sqrt,
+)
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.decisions.discriminant import discriminant_at, discriminants_at_points
-from symdiscrim.methods.densities.densities import densities_at_points, density_at
+from symdiscrim.methods.densities.densities import densities_at_points, density_at, spread_size
+from symdiscrim.methods.densities.distances import (
+    distance_at,
+    distances_at_points,
+    is_decided_by_distances,
+)
 from symdiscrim.methods.densities.points import at_each_point, point, work_at_points
 from symdiscrim.methods.densities.scores import score_at, scores_at_points
-from symdiscrim.methods.kinds import has_two_classes, is_bayes
-from symdiscrim.methods.moments.priors import cost, prior
+from symdiscrim.methods.kinds import has_two_classes, is_bayes, is_quadratic
+from symdiscrim.methods.moments.priors import cost, has_equal_priors, prior
 from symdiscrim.methods.notation import class_name, indexed, probability
 from symdiscrim.methods.presenting import from_decimals
+from symdiscrim.methods.pruning import pruned
 
 
 @called("g_@ p(x,@) P(x,@) P(@,x) h_@ q_@")
@@ -82,6 +100,21 @@ def _(s: Sheet, i: int, k: int) -> Form | None:
     return _logistic(i, k) if is_bayes_pair and not s.problem.is_normal else None
 
 
+@posterior.route("distances")
+def _(s: Sheet, i: int, k: int) -> Form | None:
+    """Bayes' theorem, without the factors that all classes share."""
+    if not s.problem.is_normal:
+        return None
+    has_priors = not has_equal_priors(s)
+    has_sizes = is_quadratic(s) and len({s[spread_size(s, j)] for j in s.classes}) > 1
+
+    def weight(j: int) -> Form:
+        term = multiply([*[prior(j)] * has_priors, exp(-(HALF * distance_at(i, j)))])
+        return term / sqrt(spread_size(s, j)) if has_sizes else term
+
+    return weight(k) / add(map(weight, s.classes))
+
+
 @posterior.slip("posterior-not-normalised")
 def _(s: Sheet, i: int, k: int) -> Form:
     return joint(i, k)
@@ -130,7 +163,7 @@ def _adds_to_numbers(d: Derivation, ref: Ref) -> bool:
 
 
 def _numbers_first(d: Derivation, ref: Ref, route: str | None = None) -> Form:
-    return d.chain(ref, route=route, exact=_adds_to_numbers(d, ref))
+    return pruned(d.chain(ref, route=route, exact=_adds_to_numbers(d, ref)))
 
 
 def _by_exponents(d: Derivation, ref: Ref) -> Form:
@@ -143,13 +176,29 @@ def _by_exponents(d: Derivation, ref: Ref) -> Form:
     return d.result(ref, formula, rewrite(formula, worked), exact=_adds_to_numbers(d, ref))
 
 
+def _by_distances(d: Derivation, ref: Ref) -> Form:
+    formula = posterior.routes["distances"](d.sheet, *ref.index)
+    links = [formula] if ref.index[1] == 0 else []
+    numbers = d.numbers(ref, formula)
+    return pruned(d.result(ref, *links, *numbers, exact=_adds_to_numbers(d, ref)))
+
+
+def _is_by_distances(d: Derivation) -> bool:
+    """With costs the distances are wanted for the risks, and the scores for nothing."""
+    problem = d.sheet.problem
+    return is_decided_by_distances(d) or (problem.has_costs and problem.route != "weights")
+
+
 @explains(posterior)
 def posteriors(d: Derivation) -> None:
     s = d.sheet
     if is_log_odds(s):
         d.need(discriminants_at_points)
         at_each_point(d, "points.posterior_logistic", posterior)
-    elif s.problem.is_normal and not s.problem.has_costs:
+    elif s.problem.is_normal and _is_by_distances(d):
+        d.need(distances_at_points)
+        work_at_points(d, "points.posterior_distances", posterior, partial(_by_distances, d))
+    elif s.problem.is_normal:
         d.need(scores_at_points)
         work_at_points(d, "points.posterior_scores", posterior, partial(_by_exponents, d))
     else:
@@ -168,4 +217,5 @@ def risks(d: Derivation) -> None:
 @explains(conditional_risk)
 def conditional_risks(d: Derivation) -> None:
     d.need(posteriors)
-    work_at_points(d, "points.conditional_risks", conditional_risk, partial(from_decimals, d))
+    key = "points.conditional_risks"
+    work_at_points(d, key, conditional_risk, lambda ref: pruned(from_decimals(d, ref)))

@@ -18,7 +18,7 @@ from symdiscrim.methods.densities.quadrics import Quadric, orientation, plainest
 from symdiscrim.methods.kinds import has_two_classes, is_bayes, is_quadratic, is_shifted, require
 from symdiscrim.methods.moments.inverses import inverse, model_inverses
 from symdiscrim.methods.moments.means import mean, means
-from symdiscrim.methods.moments.scatter import class_covariance
+from symdiscrim.methods.moments.scatter import class_covariance, spread_word
 from symdiscrim.methods.notation import X, label, sides
 from symdiscrim.methods.presenting import definition, is_written_out
 from symdiscrim.methods.pruning import pruned
@@ -68,7 +68,7 @@ def quadratic_function(d: Derivation) -> None:
         d.step(key, equalities(discriminant(), *links), value=discriminant(), **sides(s))
         _coefficients(d)
     if s[discriminant_terms()].is_linear:
-        d.step("quadratic.cancels")
+        d.step("quadratic.cancels", spread=spread_word(s))
 
 
 def _determinants(d: Derivation) -> None:
@@ -78,7 +78,7 @@ def _determinants(d: Derivation) -> None:
         d.step("quadratic.equal_determinants")
         return
     links = [d.written(term), d.substituted(term), d.show(value), *d.decimal(value)]
-    d.step("quadratic.determinants", pruned(equalities(*links)))
+    d.step("quadratic.determinants", pruned(equalities(*links)), spread=spread_word(s))
 
 
 def _in_matrices() -> Form:

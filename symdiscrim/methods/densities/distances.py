@@ -9,14 +9,25 @@ from symdiscrim.core.forms import Form, Name, Value, sqrt
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities, substituted, symbol, written
 from symdiscrim.core.writing.topics import explains
-from symdiscrim.methods.densities.points import at_each_point, at_point, point
+from symdiscrim.methods.densities.points import at_each_point, at_point, has_few_points, point
 from symdiscrim.methods.densities.polynomials import deviation, quadratic_form, show_expansion
-from symdiscrim.methods.kinds import has_means, is_linear, is_sample, require_two_classes
+from symdiscrim.methods.kinds import (
+    has_means,
+    is_linear,
+    is_quadratic,
+    is_sample,
+    require_two_classes,
+)
 from symdiscrim.methods.moments.inverses import common_inverse, divided, inverse, model_inverses
 from symdiscrim.methods.moments.means import difference_term, mean, mean_difference, means
-from symdiscrim.methods.moments.scatter import covariance, model_covariance
+from symdiscrim.methods.moments.scatter import covariance, model_covariance, spread_word
 from symdiscrim.methods.notation import coordinates, indexed, observation, worked_out
 from symdiscrim.methods.pruning import pruned
+
+FROM_FUNCTIONS = {  # the answers whose working goes through the functions of x
+    *("discriminant", "weights", "cutoff", "scores", "boundary", "boundaries", "inequality"),
+    *("thresholds", "regions", "conic", "class_errors", "error", "expected_cost"),
+}
 
 
 def mahalanobis(s: Sheet, deviation: Form, spread: Ref) -> Form:
@@ -152,7 +163,7 @@ def difference(d: Derivation) -> None:
     d.need(expanded_distances)
     d.part("distance.title", resume=True)
     key = "distance.difference_linear" if is_linear(d.sheet) else "distance.difference"
-    d.step(key, d.result(distance_difference()))
+    d.step(key, d.result(distance_difference()), spread=spread_word(d.sheet))
 
 
 @explains(separation)
@@ -161,6 +172,19 @@ def between_means(d: Derivation) -> None:
         d.need(means, common_inverse)
         d.part("distance.separation_title")
         d.step("distance.separation", pruned(d.chain(separation())))
+
+
+def is_decided_by_distances(d: Derivation) -> bool:
+    """Whether the working at a point starts from its distances, and not from a function of x.
+
+    That is the shorter way unless a function is wanted anyway, or is linear and spares them.
+    """
+    s = d.sheet
+    if s.problem.route in ("weights", "distances") or s.problem.conventions.cutoff == "weighted":
+        return s.problem.route == "distances"
+    if any(answer.answer in FROM_FUNCTIONS for answer in d.asked):
+        return False
+    return distance_at in d.asked or (is_quadratic(s) and has_few_points(d))
 
 
 @explains(distance_at)

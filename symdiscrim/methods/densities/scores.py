@@ -11,17 +11,26 @@ from symdiscrim.methods.densities.densities import density, spread_size
 from symdiscrim.methods.densities.distances import (
     distance,
     distance_at,
-    distance_functions,
+    distances_at_points,
+    expanded_distances,
+    is_decided_by_distances,
     mahalanobis,
 )
 from symdiscrim.methods.densities.points import at_each_point, at_point, point
 from symdiscrim.methods.kinds import has_quadratic_scores, is_quadratic, is_worked, require
-from symdiscrim.methods.moments.inverses import divided, inverse, model_inverses
+from symdiscrim.methods.moments.inverses import common_determinant, divided, inverse, model_inverses
 from symdiscrim.methods.moments.means import mean, means
-from symdiscrim.methods.moments.priors import prior
-from symdiscrim.methods.moments.scatter import covariance, model_covariance
+from symdiscrim.methods.moments.priors import has_equal_priors, prior
+from symdiscrim.methods.moments.scatter import covariance, model_covariance, spread_word
 from symdiscrim.methods.notation import X, coordinates, indexed, inner, label, observation
-from symdiscrim.methods.presenting import MOST_CLASSES_WORKED, definition, in_brief, is_written_out
+from symdiscrim.methods.presenting import (
+    MOST_CLASSES_WORKED,
+    abreast,
+    definition,
+    in_brief,
+    is_written_out,
+)
+from symdiscrim.methods.pruning import pruned
 
 Terms = Callable[[Form, Form], Form]  # (squared distance, log determinant) -> part of a score
 
@@ -150,23 +159,29 @@ score_at.slip("covariances-swapped")(lambda s, i, k: _swapped(s, k, point(i)))
 def classification_functions(d: Derivation) -> None:
     s = d.sheet
     d.need(means, model_inverses)
-    if has_quadratic_scores(s) and is_worked(s):
-        d.need(distance_functions)
+    if has_quadratic_scores(s):
+        d.need(common_determinant, *([expanded_distances] if is_worked(s) else []))
     d.part("scores.title")
+    (_quadratic if has_quadratic_scores(s) else _linear)(d)
+
+
+def _log_joint(d: Derivation) -> None:
+    """Where the functions come from, at full depth."""
+    s = d.sheet
     shared = Value(s.evaluate(op("frac", s.problem.dimension, 2)))
     normaliser = log(2 * PI) if s.problem.dimension == 2 else shared * log(2 * PI)
     whole = quadratic_score(s, 0, distance(0)) - normaliser
     d.step("scores.logarithm", relate(log(prior(0) * density(0)), "=", whole), label=label(s, 0))
-    (_quadratic if has_quadratic_scores(s) else _linear)(d)
 
 
 def _quadratic(d: Derivation) -> None:
     s = d.sheet
+    if d.depth == "full":
+        _log_joint(d)
     if not is_worked(s):
         d.step("scores.distance", definition(d, distance(0)), label=label(s, 0))
-    key = "scores.quadratic" if is_quadratic(s) else "scores.equal_covariances"
-    d.step(key, *[_quadratic_score(d, k) for k in s.classes])
-    if is_quadratic(s):
+    d.step("scores.quadratic", *[_quadratic_score(d, k) for k in s.classes])
+    if d.depth == "full" and is_quadratic(s):
         d.step("scores.reductions")
 
 
@@ -175,7 +190,7 @@ def _quadratic_score(d: Derivation, k: int) -> Form:
     logged = log(Value(s[prior(k)]))
     numbers = -(HALF * distance(k)) - HALF * log(Value(s[spread_size(s, k)])) + logged
     if is_written_out(d):
-        return d.result(score(k), formula, numbers)
+        return pruned(d.result(score(k), formula, numbers))
     d.finds(score(k))
     rest = s.evaluate(log_prior(k) - HALF * log(spread_size(s, k)))
     short = d.framed(-(HALF * distance(k)) + in_brief(d, rest), score)
@@ -183,21 +198,29 @@ def _quadratic_score(d: Derivation, k: int) -> Form:
 
 
 def _linear(d: Derivation) -> None:
+    s = d.sheet
+    if d.depth == "full":
+        _log_joint(d)
+        _shared_terms(d)
+    if is_written_out(d) and len(s.classes) <= MOST_CLASSES_WORKED:
+        slopes = abreast(*[pruned(d.chain(ref)) for ref in s.refs(score_slope)])
+        d.step("scores.slopes", slopes, spread=spread_word(s))
+        d.step("scores.constants", *[pruned(d.chain(ref)) for ref in s.refs(score_constant)])
+        d.step("scores.linear", *[d.chain(ref, numbers=False) for ref in s.refs(score)])
+    else:
+        _coefficients(d)
+    if d.depth == "full":
+        gap = -(HALF * (distance(0) - distance(1))) + log(prior(0) / prior(1))
+        key = "scores.nearest" if has_equal_priors(s) else "scores.would_be_nearest"
+        d.step(key, relate(score(0) - score(1), "=", gap))
+
+
+def _shared_terms(d: Derivation) -> None:
     s, x = d.sheet, observation(d.sheet)
     square = mahalanobis(s, x, covariance())
     cross = 2 * inner(s, mean(0), divided(s, x, covariance()))
     expanded = square - cross + mahalanobis(s, mean(0), covariance())
     d.step("scores.shared", relate(distance(0), "=", expanded), term=square)
-    if is_written_out(d) and len(s.classes) <= MOST_CLASSES_WORKED:
-        d.step("scores.slopes", *map(d.chain, s.refs(score_slope)))
-        d.step("scores.constants", *map(d.chain, s.refs(score_constant)))
-        d.step("scores.linear", *[d.chain(ref, numbers=False) for ref in s.refs(score)])
-    else:
-        _coefficients(d)
-    gap = -(HALF * (distance(0) - distance(1))) + log(prior(0) / prior(1))
-    is_even = len({s[prior(k)] for k in s.classes}) == 1
-    key = "scores.nearest" if is_even else "scores.would_be_nearest"
-    d.step(key, relate(score(0) - score(1), "=", gap))
 
 
 def _coefficients(d: Derivation) -> None:
@@ -223,5 +246,9 @@ def _coefficients(d: Derivation) -> None:
 
 
 def scores_at_points(d: Derivation) -> None:
-    d.need(*topics_for(d.sheet, score))
-    at_each_point(d, "points.scores", score_at, score)
+    if has_quadratic_scores(d.sheet) and is_decided_by_distances(d):
+        d.need(distances_at_points, common_determinant)
+        at_each_point(d, "points.scores_from_distances", score_at)
+    else:
+        d.need(*topics_for(d.sheet, score))
+        at_each_point(d, "points.scores", score_at, score)

@@ -149,7 +149,7 @@ def best_direction(d: Derivation) -> None:
         d.need(means, common_inverse)
     elif route == "ratio":
         d.need(ratio_extremes)
-    elif s.has(correlation_ratio()):
+    else:
         d.need(lagrange)
     if multipliers() in d.found and has_weights(s) and is_manageable(s[correlation_ratio()]):
         d.meet(direction(), "multiplier")

@@ -7,9 +7,9 @@ import sympy as sp
 from sympy import ImmutableDenseMatrix as Matrix
 
 from symdiscrim.core import forms
-from symdiscrim.core.algebra.matrices import flat, is_rational, product, table_of
+from symdiscrim.core.algebra.matrices import is_rational, product, table_of
 from symdiscrim.core.evaluation import Batch
-from symdiscrim.core.forms import Form, Name, Value, add, has_head, is_rounded, matrix, multiply, op
+from symdiscrim.core.forms import Form, Name, Value, add, has_head, matrix, multiply, op
 from symdiscrim.core.sheet import Axis, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.core.writing.display import common_denominator
@@ -158,7 +158,7 @@ def invert(d: Derivation, of: Ref, answer: Ref | None = None) -> None:
         size = [] if of == covariance() else [_diagonal_product(d, of)]
         d.finds(inverse(of))
         key = "inverse.identity" if _is_identity(s, of) else "inverse.diagonal"
-        d.step(key, abreast(*size, d.result(found)), matrix=of)
+        d.step(key, abreast(*size, d.result(found, *_reciprocals(s, of))), matrix=of)
     elif not is_worked(s) or (s.problem.dimension == 3 and _is_long(s.matrix(of))):
         d.step("inverse.elimination", d.result(determinant(of)), d.result(found), matrix=of)
     elif s.problem.dimension == 2:
@@ -178,6 +178,11 @@ def _is_identity(s: Sheet, of: Ref) -> bool:
     return _is_diagonal(s, of) and set(s.matrix(of).diagonal()) == {1}
 
 
+def _reciprocals(s: Sheet, of: Ref) -> list[Form]:
+    """The inverse entry by entry, before any common factor is taken outside."""
+    return [matrix(entries(s.matrix(inverse(of))))] if is_worked(s) else []
+
+
 def _diagonal_product(d: Derivation, of: Ref) -> Form:
     factors = multiply(map(Value, d.sheet.matrix(of).diagonal()))
     return pruned(d.result(determinant(of), *[factors] * is_worked(d.sheet)))
@@ -188,10 +193,9 @@ def _is_long(of: Matrix) -> bool:
 
 
 def _factor_kept_outside(d: Derivation, of: Ref) -> sp.Expr:
-    """The factor in front of a matrix whose entries could not be written exactly without it."""
+    """The factor that stands in front of a matrix of fractions as it is shown."""
     value = d.sheet.matrix(of)
-    needs_it = is_rational(value) and any(is_rounded(d.show(entry)) for entry in flat(value))
-    return common_denominator(value, d.sheet.style) if needs_it else sp.S.One
+    return common_denominator(value, d.sheet.style) if is_rational(value) else sp.S.One
 
 
 def _two_by_two(d: Derivation, of: Ref, found: Ref) -> tuple[Form, Form]:

@@ -34,6 +34,10 @@ def prior(s: Sheet, k: int) -> Any:
     return sp.Rational(1, len(s.classes))
 
 
+def has_equal_priors(s: Sheet) -> bool:
+    return len({s[prior(k)] for k in s.classes}) == 1
+
+
 def _cost_symbol(s: Sheet, true: int, assigned: int) -> Form:
     return Name("c").of(op("given", class_name(s, assigned), class_name(s, true)))
 

@@ -13,7 +13,7 @@ from symdiscrim.core.evaluation import evaluate, single
 from symdiscrim.core.forms import Form, Name, Value, add, lift, multiply, op, parts
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities, shown, substituted
-from symdiscrim.core.writing.steps import Table, say
+from symdiscrim.core.writing.steps import Inline, Say, Table, say
 from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.kinds import has_means, is_sample, require
 from symdiscrim.methods.moments.means import (
@@ -74,6 +74,11 @@ def pooled_divisor(s: Sheet) -> Form:
 
 def covariance_letter(s: Sheet) -> str:
     return "S" if is_sample(s) else "Σ"
+
+
+def spread_word(s: Sheet) -> Say:
+    """What a sentence calls the covariance, which for one variable is a variance."""
+    return say("summaries.variance" if s.problem.dimension == 1 else "summaries.covariance")
 
 
 def covariance_symbol(s: Sheet, k: int | None = None) -> Form:
@@ -355,11 +360,12 @@ def _gaps(s: Sheet, k: int) -> list[list[Form]]:
 
 
 def _table_of_deviations(d: Derivation) -> Table:
-    """A row for each variable and a column for each observation."""
+    """A column for each observation, or at full depth, where there may be more, a row."""
     s = d.sheet
-    columns = [(label(s, k), *gap) for k in s.classes for gap in _gaps(s, k)]
     names = [say("summaries.deviation", variable=Value(x)) for x in coordinates(s)]
-    header, *rows = zip((say("statement.class"), *names), *columns, strict=True)
+    lines: list[tuple[Inline, ...]] = [(say("statement.class"), *names)]
+    lines += [(label(s, k), *gap) for k in s.classes for gap in _gaps(s, k)]
+    header, *rows = lines if d.depth == "full" else zip(*lines, strict=True)
     return Table(header, tuple(rows))
 
 
@@ -387,7 +393,7 @@ def class_scatters(d: Derivation) -> None:
         return
     chains = [d.chain(class_scatter(0), *_sums_of_products(d, 0), numbers=False)]
     chains += [d.result(class_scatter(k), *_sums_of_products(d, k)) for k in s.classes[1:]]
-    if is_small(d) and s.problem.dimension > 1:
+    if is_small(d) and (s.problem.dimension > 1 or d.depth == "full"):
         d.step("summaries.deviations", _table_of_deviations(d), abreast(*chains))
     else:
         d.step("summaries.class_scatter", abreast(*chains))
@@ -403,13 +409,13 @@ def class_covariances(d: Derivation) -> None:
         d.need(class_scatters)
         open_summaries(d)
         chains = [pruned(d.chain(unregularised(s, ref))) for ref in s.refs(class_covariance)]
-        d.step("summaries.class_covariances", abreast(*chains))
+        d.step("summaries.class_covariances", abreast(*chains), spread=spread_word(s))
     regularise(d, *s.refs(class_covariance), numbers=not is_large(s))
 
 
 def _derive(d: Derivation, key: str, ref: Ref) -> None:
     open_summaries(d)
-    d.step(key, pruned(d.chain(ref, numbers=not is_large(d.sheet))))
+    d.step(key, pruned(d.chain(ref, numbers=not is_large(d.sheet))), spread=spread_word(d.sheet))
 
 
 @explains(within)
@@ -482,7 +488,7 @@ def _pool(d: Derivation, common: Ref) -> None:
     share, parts = 1 / pooled_divisor(s), within.rule(s)
     numbers = share * within() if s.problem.has_rows else share * _with_divisors(s)
     links = [] if is_large(s) else d.numbers(common, numbers)
-    d.step("summaries.pool", pruned(d.result(common, share * parts, *links)))
+    d.step("summaries.pool", pruned(d.result(common, share * parts, *links)), spread=spread_word(s))
 
 
 def _with_divisors(s: Sheet) -> Form:

@@ -58,7 +58,6 @@ def _summaries(s: Sheet) -> dict[str, bool]:
         "covariance": is_pooled
         and (has_own_covariances(s) or (has_given_scatter(s) and is_sample(s))),
         "precision": is_pooled and has_means(s) and problem.dimension > 1,
-        "separation": is_pooled and has_means(s),
     }
 
 
@@ -127,6 +126,7 @@ def _errors(s: Sheet) -> dict[str, bool]:
     has_rates = has_rule(s) and has_scale and not problem.has_likelihoods
     has_rates = has_rates and (has_two_classes(s) or not _is_data_analysis(s))
     return {
+        "separation": is_linear(s) and not rule_of(s).is_pairwise and has_means(s),
         "confusion apparent_error": problem.has_rows,
         "loo_confusion loo_error": _is_data_analysis(s) and is_quick,
         "test_confusion test_error": has_test_rows(s),

@@ -18,18 +18,21 @@ from symdiscrim.methods.decisions.posteriors import (
     conditional_risks,
     joint,
     joints,
+    posteriors,
     risk,
     risks,
 )
 from symdiscrim.methods.decisions.shift import log_stakes
 from symdiscrim.methods.densities.densities import density, laws
+from symdiscrim.methods.densities.distances import distances_at_points, is_decided_by_distances
 from symdiscrim.methods.densities.scores import (
     classification_functions,
     score,
     score_at,
     scores_at_points,
 )
-from symdiscrim.methods.kinds import require
+from symdiscrim.methods.kinds import has_quadratic_scores, require
+from symdiscrim.methods.moments.priors import has_equal_priors
 from symdiscrim.methods.notation import Pair
 
 
@@ -94,12 +97,18 @@ class Bayes(DecisionRule):
             list_leads(d, "boundaries.by_risks" if has_costs else "boundaries.by_densities")
 
     def explain_losses(self, d: Derivation) -> str:
-        problem = d.sheet.problem
+        s, problem = d.sheet, d.sheet.problem
         if problem.reject_cost is not None:
             d.need(conditional_risks)
             return "points.decide_by_reject"
         if problem.has_costs:
-            d.need(risks)
+            d.need(conditional_risks if problem.route == "weights" else risks)
             return "points.decide_by_risk"
-        d.need(scores_at_points if problem.is_normal else joints)
-        return "points.decide_by_score" if problem.is_normal else "points.decide_by_joint"
+        if not problem.is_normal:
+            d.need(joints)
+            return "points.decide_by_joint"
+        if has_quadratic_scores(s) or not is_decided_by_distances(d):
+            d.need(scores_at_points)
+            return "points.decide_by_score"
+        d.need(distances_at_points if has_equal_priors(s) else posteriors)
+        return "points.decide_by_nearest" if has_equal_priors(s) else "points.decide_by_posterior"

@@ -2,22 +2,36 @@
 
 import sympy as sp
 
-from symdiscrim.core.forms import HALF, Form
-from symdiscrim.core.sheet import Sheet
+from symdiscrim.core.forms import HALF, Form, relate
+from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.methods.decision_rule import DecisionRule
-from symdiscrim.methods.decisions.leads import list_leads
+from symdiscrim.methods.decisions.leads import leads_at_points, list_leads
 from symdiscrim.methods.densities.distances import (
     distance,
     distance_at,
-    distance_functions,
     distances_at_points,
+    expanded_distances,
 )
-from symdiscrim.methods.kinds import is_worked
-from symdiscrim.methods.moments.inverses import model_inverses
-from symdiscrim.methods.moments.means import means
-from symdiscrim.methods.notation import Pair, label
-from symdiscrim.methods.presenting import definition
+from symdiscrim.methods.kinds import is_linear, is_worked
+from symdiscrim.methods.moments.inverses import divided, model_inverses
+from symdiscrim.methods.moments.means import mean, means
+from symdiscrim.methods.moments.scatter import covariance
+from symdiscrim.methods.notation import Pair, inner, label, observation, worked_out
+from symdiscrim.methods.presenting import definition, is_written_out
+from symdiscrim.methods.pruning import pruned
+
+
+def _by_weights(d: Derivation, ref: Ref) -> Form:
+    """Half the difference of two distances under one covariance, as wᵀ(x − m)."""
+    s, (first, second) = d.sheet, map(mean, ref.index[0])
+    weights = divided(s, first - second, covariance())
+    midpoint = worked_out(s, (first + second) / 2)
+    formula = inner(s, worked_out(s, weights), observation(s) - midpoint)
+    if not is_written_out(d):
+        d.finds(ref)
+        return relate(ref, "=", formula)
+    return pruned(d.result(ref, formula, d.substituted(formula)))
 
 
 class Distance(DecisionRule):
@@ -34,12 +48,19 @@ class Distance(DecisionRule):
 
     def explain_leads(self, d: Derivation) -> None:
         s = d.sheet
-        d.need(means, distance_functions if is_worked(s) else model_inverses)
+        if is_linear(s) and s.problem.route != "distances":
+            d.need(means, model_inverses)
+            list_leads(d, "pairs.by_weights", _by_weights)
+            return
+        d.need(means, expanded_distances if is_worked(s) else model_inverses)
         if not is_worked(s):
             d.part("boundaries.title")
             d.step("scores.distance", definition(d, distance(0)), label=label(s, 0))
         list_leads(d, "boundaries.by_distances")
 
     def explain_losses(self, d: Derivation) -> str:
+        if d.sheet.problem.route == "weights":
+            d.need(leads_at_points)
+            return "points.decide_by_leads"
         d.need(distances_at_points)
         return "points.decide_by_distance"

@@ -83,5 +83,7 @@ class Fisher(Distance):
         list_leads(d, "boundaries.by_centroids")
 
     def explain_losses(self, d: Derivation) -> str:
+        if d.sheet.problem.route == "weights":
+            return super().explain_losses(d)
         d.need(centroid_distances)
         return "points.decide_by_distance"

@@ -113,7 +113,7 @@ CASES = {
     ),
     # The means differ by (0.185, −0.152), so SS_B is (5·4/9)(0.185a₁ − 0.152a₂)².
     "a ratio in decimals": (
-        {"rule": "fisher", "classes": {"A": {"rows": AF}, "B": {"rows": APF}}},
+        {"ask": ["ratio"], "classes": {"A": {"rows": AF}, "B": {"rows": APF}}},
         "0.0761a₁² − 0.1250a₁a₂ + 0.0513a₂²",
     ),
     "a share that cuts no axis": (
