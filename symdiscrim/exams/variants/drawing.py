@@ -11,6 +11,7 @@ from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.choices import VariantRandom
 from symdiscrim.exams.variants.moving import moved, nudged, with_new_parameters
 from symdiscrim.exams.variants.places import with_new_places
+from symdiscrim.exams.variants.points import with_new_points
 from symdiscrim.exams.variants.priors import with_new_priors
 from symdiscrim.exams.variants.spreads import with_fitting_scatters, with_new_spreads
 from symdiscrim.methods.kinds import has_means
@@ -39,19 +40,19 @@ def ways(s: Sheet, asked: Sequence[Quantity]) -> list[Way]:
     elif problem.is_normal and not (has_means(s) and any(s[m].free_symbols for m in s.refs(mean))):
         needed = {ref.quantity.answer for q in asked for ref in s.ancestors(*s.refs(q))}
         has_axes = len(s.classes) > 2 and needed & {"eigenvalues", "multipliers"}
-        fresh = [partial(_built, s, True)] if has_axes and not problem.symbols else []
-        fresh.append(partial(_built, s, False))
+        fresh = [partial(_built, s, bool(has_axes and not problem.symbols))]
         if has_means(s):
             fresh.append(nudged)
-    return [partial(_after_priors, way) for way in (*fresh, moved)]
+    return [partial(_whole, s, way) for way in (*fresh, moved)]
 
 
-def _after_priors(way: Way, rng: VariantRandom, problem: Problem) -> Problem:
-    return way(rng, with_new_priors(rng, problem))
+def _whole(original: Sheet, way: Way, rng: VariantRandom, problem: Problem) -> Problem:
+    """Draw the priors, then the classes, and last the points, which depend on the boundary."""
+    return with_new_points(rng, original, way(rng, with_new_priors(rng, problem)))
 
 
 def _built(original: Sheet, has_axes: bool, rng: VariantRandom, problem: Problem) -> Problem:
-    problem = with_new_spreads(rng, problem)
+    problem = with_new_spreads(rng, original, problem)
     if not has_means(original):
         return problem
     return with_fitting_scatters(rng, with_new_places(rng, original, problem, has_axes))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import cycle, islice, permutations
+from itertools import cycle, permutations
 from typing import Any, NamedTuple, TypeVar
 
 import sympy as sp
@@ -14,6 +14,7 @@ from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.exams.components import Components, alike, components
 from symdiscrim.exams.settings import Settings, as_vectors, givens
+from symdiscrim.exams.variants.difficulty import RATES, scalars
 from symdiscrim.methods.decisions.boundary import score_weights
 from symdiscrim.methods.decisions.options import TIE
 from symdiscrim.methods.densities.distances import distance_at
@@ -22,8 +23,7 @@ from symdiscrim.methods.kinds import has_means, is_linear_pair
 from symdiscrim.methods.moments.means import mean
 
 Checked = TypeVar("Checked", bound=Hashable)
-NEAREST, FARTHEST = 1, 20  # the squared distance from a class mean to the nearest other
-ERRORS = (0.01, 0.49)
+FARTHEST = 20  # the squared distance from a class mean to the nearest other
 LARGEST_RADICAND = 200
 
 
@@ -74,14 +74,13 @@ def shape(s: Sheet, asked: Sequence[Quantity]) -> Shape:
 
 
 def check_separation(s: Sheet, original: Sheet) -> None:
-    """Demand means neither far apart nor very near, unless the original's coincide."""
+    """Demand means that are not far apart, unless the original's are too."""
     if not (s.problem.is_normal and has_means(s)):
         return
     nearest = _nearest(s)
-    if all(distance.is_number for distance in nearest):
-        is_mixed = min(nearest) < NEAREST and len({original[m] for m in s.refs(mean)}) > 1
-        demand(not is_mixed, "means at least one standard deviation apart")
-        demand(max(nearest) <= FARTHEST, "classes not trivially separated")
+    if all(distance.is_number for distance in nearest) and max(nearest) > FARTHEST:
+        is_as_before = any(not d.is_number or max(nearest) <= 3 * d for d in _nearest(original))
+        demand(is_as_before, "classes not trivially separated")
 
 
 def _nearest(s: Sheet) -> list[sp.Expr]:
@@ -100,29 +99,31 @@ def check_classes_differ(problem: Problem) -> None:
 
 
 def check_answer(s: Sheet, answer: Quantity) -> None:
-    name = answer.answer
     for ref in s.refs(answer):
         value = s[ref]
-        is_tie = (name == "decisions" and isinstance(value, tuple)) or TIE in ref.index
+        is_tie = (answer.answer == "decisions" and isinstance(value, tuple)) or TIE in ref.index
         demand(not is_tie, "no tie")
-        if name in ("error", "class_errors") and not s.problem.is_normal and value.is_number:
-            is_fit = ERRORS[0] <= value <= ERRORS[1] if name == "error" else value < 1
-            demand(is_fit, "classes that overlap, but not entirely")
 
 
 def is_feasible(s: Sheet, answer: Quantity) -> bool:
     """False for an error rate that has no closed form."""
-    is_rate = answer.answer in ("class_errors", "error", "expected_cost", "reject_rate")
-    return not (is_rate and any(value.has(sp.Float) for value in _scalars(s, answer)))
+    is_rate = answer.answer in RATES
+    return not (is_rate and any(value.has(sp.Float) for value in scalars(s, s.refs(answer))))
 
 
-def check_plainness(s: Sheet, answer: Quantity, max_height: float) -> None:
-    demand(height(s, answer) <= max_height, "numbers as small as the others'")
-    for root in _scalars(s, answer) if answer.answer in ("eigenvalues", "multipliers") else ():
+def check_roots(s: Sheet, original: Sheet, answer: Quantity) -> None:
+    """Demand eigenvalues that a person can find, if the original's are such."""
+    if answer.answer in ("eigenvalues", "multipliers") and _has_plain_roots(original, answer):
+        demand(_has_plain_roots(s, answer), "plain eigenvalues")
+
+
+def _has_plain_roots(s: Sheet, answer: Quantity) -> bool:
+    def is_plain(root: sp.Basic) -> bool:
         bases = (power.base for power in root.atoms(sp.Pow))
-        is_plain = all(base.is_number and abs(base) <= LARGEST_RADICAND for base in bases)
-        has_form = not root.has(sp.Float, sp.CRootOf)
-        demand(root.free_symbols or (has_form and is_plain), "plain eigenvalues")
+        is_small = all(base.is_number and abs(base) <= LARGEST_RADICAND for base in bases)
+        return is_small and not root.has(sp.Float, sp.CRootOf)
+
+    return all(root.free_symbols or is_plain(root) for root in scalars(s, s.refs(answer)))
 
 
 def check_ranges(problem: Problem, settings: Settings) -> None:
@@ -143,43 +144,35 @@ def _ranged(value: Any) -> list[Sequence[Any]]:
     return [[number] for number in numbers if number]
 
 
-def _scalars(s: Sheet, answer: Quantity) -> Iterator[sp.Basic]:
-    return _leaves(tuple(s[ref] for ref in s.refs(answer)))
-
-
-def _leaves(value: Any) -> Iterator[sp.Basic]:
-    if isinstance(value, Matrix | tuple):
-        for item in value.flat() if isinstance(value, Matrix) else value:
-            yield from _leaves(item)
-    elif isinstance(value, sp.Basic):
-        yield value
-
-
-def height(s: Sheet, answer: Quantity) -> int:
-    """The largest whole number that an exact answer is written with."""
-    fractions = (r for scalar in _scalars(s, answer) for r in scalar.atoms(sp.Rational))
-    return max((max(abs(r.p), r.q) for r in fractions), default=1)
-
-
 class Signature(NamedTuple):
-    """The numbers in each answer, and how many answers must differ from another variant's."""
+    """The numbers in each answer of a variant, and the answers that no other variant may share."""
 
     answers: dict[str, list[Components]]
-    must_differ: int
+    own: frozenset[str] = frozenset()
+    gap: float = 0  # between its difficulty and the original's
+
+    def shared_with(self, other: "Signature") -> set[str]:
+        both = self.answers.keys() & other.answers.keys()
+        return {name for name in both if all(map(alike, self.answers[name], other.answers[name]))}
 
     def differs_from(self, others: Iterable["Signature"]) -> bool:
-        return all(any(islice(self._unlike(o), self.must_differ - 1, None)) for o in others)
-
-    def _unlike(self, other: "Signature") -> Iterator[str]:
-        for name, cells in self.answers.items():
-            if name not in other.answers or not all(map(alike, cells, other.answers[name])):
-                yield name
+        shared = map(self.shared_with, others)
+        return not any(names & self.own or len(names) == len(self.answers) for names in shared)
 
 
 def signature(s: Sheet, cells: dict[Quantity, list[Ref]]) -> Signature:
-    """Half of the answers must differ. Places become text, to pass between processes."""
-    answers: dict[str, list[Components]] = {
-        q.name: [{(str(at),): x for at, x in components(s[ref], q.kind).items()} for ref in refs]
-        for q, refs in cells.items()
-    }
-    return Signature(answers, (len(answers) + 1) // 2)
+    """Places become text, to pass between processes."""
+
+    def numbers(ref: Ref) -> Components:
+        return {(str(at),): x for at, x in components(s[ref], ref.quantity.kind).items()}
+
+    return Signature({q.answer or q.name: list(map(numbers, refs)) for q, refs in cells.items()})
+
+
+def distinct_counts(signatures: Sequence[Signature]) -> Counter[str]:
+    """How many different values each answer takes."""
+    counts: Counter[str] = Counter()
+    for i, each in enumerate(signatures):
+        repeated = set().union(*map(each.shared_with, signatures[:i]))
+        counts.update(name for name in each.answers if name not in repeated)
+    return counts

@@ -1,6 +1,10 @@
 """The same classes in other units: x becomes cx + d, which keeps every special structure."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain, starmap
 
 import sympy as sp
 
@@ -46,20 +50,13 @@ def moved(rng: VariantRandom, problem: Problem) -> Problem:
     return replace(
         problem,
         groups=tuple(map(group, problem.groups)),
-        points=_varied(rng, problem, rows(problem.points)),
+        points=rows(problem.points),
         precision=spread(problem.precision, -1),
         covariance=spread(problem.covariance),
         within=spread(problem.within),
         between=spread(problem.between),
         total=spread(problem.total),
     )
-
-
-def _varied(rng: VariantRandom, problem: Problem, points: Rows | None) -> Rows | None:
-    """Points of one continuous variable, each moved a little, off any tie."""
-    if points is None or not any(group.density for group in problem.groups):
-        return points
-    return Rows.of([[x[0] + sp.S.Half * rng.randint(-1, 1)] for x in as_vectors(points)])
 
 
 def nudged(rng: VariantRandom, problem: Problem) -> Problem:
@@ -99,40 +96,47 @@ def _piece(piece: Piece, scale: sp.Expr, shift: sp.Expr) -> Piece:
 
 
 def with_new_parameters(rng: VariantRandom, problem: Problem) -> Problem:
-    """Named distributions with parameters near the old ones, and points near the old ones."""
+    """Named distributions with parameters near the old ones, and in the same order."""
+    columns = zip(*[group.distributions for group in problem.groups], strict=True)
+    drawn = zip(*[_near(rng, laws) for laws in columns], strict=True)
+    groups = tuple(
+        old
+        if Entry(old.label, "distributions") in rng.settings.fixed
+        else replace(old, distributions=new)
+        for old, new in zip(problem.groups, drawn, strict=True)
+    )
+    return replace(problem, groups=groups)
 
-    def group(old: Group) -> Group:
-        if Entry(old.label, "distributions") in rng.settings.fixed:
-            return old
-        return replace(old, distributions=tuple(_near(rng, law) for law in old.distributions))
 
-    points = problem.points
-    if points is not None and Entry("", "points") not in rng.settings.fixed:
-        points = as_rows([_point(rng, problem, old) for old in as_vectors(points)])
-    return replace(problem, groups=tuple(map(group, problem.groups)), points=points)
+def _near(rng: VariantRandom, laws: Sequence[Distribution]) -> list[Distribution]:
+    """Draw the laws of one variable in all classes."""
+    typed = [list(zip(law.parameters, member(law).roles().values(), strict=True)) for law in laws]
+    by_role: dict[Role, list[sp.Expr]] = defaultdict(list)
+    for value, role in chain(*typed):
+        by_role[role].append(value)
+    new = {
+        role: rng.in_order(old, partial(_parameter, rng, role, old))
+        for role, old in by_role.items()
+    }
 
-
-def _near(rng: VariantRandom, named: Distribution) -> Distribution:
     def drawn(value: sp.Expr, role: Role) -> sp.Expr:
-        if role.is_kept:
-            return value
-        if not value.is_number:
-            return value * rng.randint(1, 3 + 2 * rng.reach) if role.power else value
-        if role.kind == "location":
-            return value + rng.randint(-1 - rng.reach, 1 + rng.reach)
+        if value.is_number:
+            return new[role][value]
+        return value * rng.randint(1, 3 + 2 * rng.reach) if role.power else value
+
+    pairs = zip(laws, typed, strict=True)
+    return [replace(law, parameters=tuple(starmap(drawn, each))) for law, each in pairs]
+
+
+def _parameter(rng: VariantRandom, role: Role, peers: list[sp.Expr], value: sp.Expr) -> sp.Expr:
+    if role.is_kept:
+        return value
+    if role.kind == "location":
+        numbers = [peer for peer in peers if peer.is_number]
+        step = rng.step(numbers, (max(numbers) - min(numbers)) / 4)
+        shifted = value + step * rng.randint(-1 - rng.reach, 1 + rng.reach)
+        return shifted if shifted * value > 0 or min(numbers) < 0 else value or abs(shifted)
+    if role.kind == "probability":
         return rng.like(value)
-
-    roles = member(named).roles().values()
-    return replace(named, parameters=tuple(map(drawn, named.parameters, roles)))
-
-
-def _point(rng: VariantRandom, problem: Problem, old: Matrix) -> Matrix:
-    def drawn(j: int) -> sp.Expr:
-        if (ranged := rng.in_range(Entry("", "points"), j)) is not None:
-            return ranged
-        law = member(problem.groups[0].distributions[j])
-        if law.is_discrete and law.support() == (0, 1):
-            return sp.Integer(rng.randint(0, 1))
-        return rng.near(old[j])
-
-    return vector(map(drawn, range(old.rows)))
+    is_reciprocal = role.power < 0 and value < 1 and sp.numer(value) == 1
+    return 1 / rng.near(1 / value) if is_reciprocal else rng.near(value)

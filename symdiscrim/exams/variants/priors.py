@@ -1,42 +1,51 @@
 """New priors, and with them the other givens that have no unit, such as costs and limits."""
 
 from dataclasses import replace
+from functools import partial
+from operator import mul
 from typing import Any
 
 import sympy as sp
 
 from symdiscrim.core.problem import Group, Problem
 from symdiscrim.exams.settings import Entry
-from symdiscrim.exams.variants.choices import VariantRandom
-from symdiscrim.exams.variants.integers import search
+from symdiscrim.exams.variants.choices import VariantRandom, search
 
-ROUND_TOTALS = (3, 4, 5, 10, 20, 50)
+ROUND_TOTALS = (3, 4, 5, 10, 20)
 
 
 def with_new_priors(rng: VariantRandom, problem: Problem) -> Problem:
     """Draw the priors, the costs, the limit on an error, and a given likelihood or Δ²."""
+    stated = [cost for group in problem.groups for cost in group.costs.values()]
+    costs = rng.in_order([sp.S.One, *stated], lambda cost: cost if cost == 1 else rng.near(cost))
+    likelihoods = rng.in_order([group.likelihood for group in problem.groups], rng.like)
     groups = zip(problem.groups, _priors(rng, problem), strict=True)
     return replace(
         problem,
-        groups=tuple(_group(rng, group, prior) for group, prior in groups),
+        groups=tuple(_group(rng, group, prior, costs, likelihoods) for group, prior in groups),
         reject_cost=rng.number(Entry("", "reject_cost"), problem.reject_cost, rng.like),
         max_error=rng.number(Entry("", "max_error"), problem.max_error, rng.like),
-        separation=rng.number(Entry("", "separation"), problem.separation, lambda _: _square(rng)),
+        separation=rng.number(Entry("", "separation"), problem.separation, partial(_square, rng)),
     )
 
 
-def _square(rng: VariantRandom) -> sp.Expr:
-    """Δ² for a Δ from 1 to 4 whose half is in the tables."""
-    per_unit = (5, 10, 50)[min(rng.reach, 2)]
-    return sp.Rational(rng.randint(per_unit, 4 * per_unit), per_unit) ** 2
+def _square(rng: VariantRandom, old: sp.Expr) -> sp.Expr:
+    """Δ² for a Δ near the old one, whose half is in the tables."""
+    return rng.near(sp.sqrt(old), sp.Rational(1, (5, 10, 50)[min(rng.reach, 2)])) ** 2
 
 
-def _group(rng: VariantRandom, group: Group, prior: sp.Expr | None) -> Group:
+def _group(
+    rng: VariantRandom,
+    group: Group,
+    prior: sp.Expr | None,
+    new_costs: dict[Any, Any],
+    likelihoods: dict[Any, Any],
+) -> Group:
     costs = {
-        label: rng.number(Entry(group.label, "costs"), cost, rng.near) if cost else cost
+        label: rng.number(Entry(group.label, "costs"), cost, new_costs.get) if cost else cost
         for label, cost in group.costs.items()
     }
-    likelihood = rng.number(Entry(group.label, "likelihood"), group.likelihood, rng.like)
+    likelihood = rng.number(Entry(group.label, "likelihood"), group.likelihood, likelihoods.get)
     return replace(group, prior=prior, costs=costs, likelihood=likelihood)
 
 
@@ -57,17 +66,24 @@ def _priors(rng: VariantRandom, problem: Problem) -> list[sp.Expr | None]:
 
 
 def _shares(rng: VariantRandom, old: list[sp.Expr]) -> list[sp.Expr]:
-    """Round shares of 1, in the order of the ascending `old` ones and with the same ties."""
+    """Round shares of 1 near the ascending `old` ones, in their order and with the same ties."""
+    old = [prior / sum(old) for prior in old]
     levels = sorted(set(old))
-    if len(levels) == 1:
-        return [sp.Rational(1, len(old))] * len(old)
-    if len(old) == 2 and old[0] < sp.Rational(1, 10):
-        return [rare := rng.probability(old[0]), 1 - rare]
-    largest = len(levels) + 5 + 5 * rng.reach
+    finest = max(10, int(1 / rng.step(old, old[0] / 4)))
+    totals = [total for total in ROUND_TOTALS if total < finest] + [finest]
+    sizes, counts = list(map(float, levels)), list(map(old.count, levels))
 
-    def draw() -> list[int]:
-        drawn = sorted(rng.sample(range(1, largest + 1), len(levels)))
-        return [drawn[levels.index(prior)] for prior in old]
+    def draw() -> tuple[int, list[float]]:
+        total = rng.choice(totals)
+        wanted = (total * size * (rng.factor + 0.2) ** rng.uniform(-1, 1) for size in sizes[:-1])
+        parts: list[float] = list(map(round, wanted))
+        return total, [*parts, (total - sum(map(mul, parts, counts))) / counts[-1]]
 
-    weights = search(draw, lambda found: sum(found) in ROUND_TOTALS)
-    return [sp.Rational(weight, sum(weights)) for weight in weights]
+    def is_good(drawn: tuple[int, list[float]]) -> bool:
+        _, parts = drawn
+        return parts[0] > 0 and parts[-1] % 1 == 0 and parts == sorted(set(parts))
+
+    total, parts = drawn = search(draw, is_good)
+    if not is_good(drawn):
+        return old
+    return [sp.Rational(int(parts[levels.index(prior)]), total) for prior in old]

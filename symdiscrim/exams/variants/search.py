@@ -1,22 +1,24 @@
 """The search for fair variants of one problem."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from math import inf
 from random import Random
-from statistics import median_low
-from typing import Any
+from typing import Any, NamedTuple
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Sheet
+from symdiscrim.core.writing.steps import Say, say
 from symdiscrim.documents import Options
 from symdiscrim.exams.output.problem_file import as_source, toml
 from symdiscrim.exams.settings import read_settings
 from symdiscrim.exams.variants import fairness
 from symdiscrim.exams.variants.choices import VariantRandom
+from symdiscrim.exams.variants.difficulty import arithmetic_gap, error_gap, point_gap
 from symdiscrim.exams.variants.drawing import Way, is_for_computer, sampled, ways
 from symdiscrim.exams.variants.fairness import CheckOrder, Shape, Signature, Unfair, demand
 from symdiscrim.exams.variants.story import check_story, filled_story
@@ -29,16 +31,29 @@ from symdiscrim.methods.stepwise.selection import all_variables
 from symdiscrim.reading import limits
 from symdiscrim.reading.problem_file import read_problem
 
-TRIAL_DRAWS, TRIALS = 120, 7  # trial variants show what this problem allows
+TRIAL_DRAWS, TRIALS = 240, 7  # trial variants show what this problem allows
 SLIP_TRIALS = 4
-DRAWS_FOR_A_CLASS = 12  # in which the point must fall in the class that was picked for it
+PILOT_DRAWS, FEWEST_NEAR = 60, 2  # the original is within reach if so many draws are near it
+DRAWS_FOR_A_CLASS = 6  # in which the point must fall in the class that was picked for it
 MOST_SHEETS_KEPT = 300
-DRAWS_AT_EACH_REACH, REACHES = 60, 4
+DRAWS_AT_EACH_REACH = 150
+SLACKS = (1, 1, 1.25, 2, 4, inf)  # at each reach, the widest gap in difficulty
+PATIENCE = 4  # fair draws at one reach that may repeat an answer, before the reach grows
+LAST_FUSSY_REACH = 2  # from here on, a variant may share some of its answers
 Failures = Counter[str]  # how many draws broke each constraint
+Gap = Callable[[Sheet, Sheet], float]
+
+
+class Yardsticks(NamedTuple):
+    """The problems that variants are to resemble: the original, unless no draw comes near it."""
+
+    errors: Sheet
+    points: Sheet
+    arithmetic: Sheet
 
 
 class Search:
-    """Trial draws settle the way of drawing, the size of the numbers, and which slips can tell."""
+    """Trial draws settle the way of drawing, the yardsticks, and which slips can tell."""
 
     def __init__(self, source: Mapping[str, Any], problem: Problem, options: Options, seed: str):
         self.source, self.problem, self.options, self.seed = source, problem, options, seed
@@ -46,6 +61,7 @@ class Search:
         check_story(self.settings, problem)
         self.is_by_hand = not is_for_computer(problem)
         self.original, solved = Sheet(problem), open_sheet(problem)
+        self.solved = solved
         check_agreement(all_variables(solved))
         self.asked = [q for q in asked(solved) if solved.refs(q)]
         if not self.is_by_hand:
@@ -54,23 +70,48 @@ class Search:
             self.asked = self._feasible(solved) or self.asked
         self._sheets: dict[str, Sheet] = {}
         self._order = CheckOrder()
-        self.way, trials = self._first_way(fairness.shape(solved, self.asked))
+        self.way, self.yardsticks, trials = self._first_way(fairness.shape(solved, self.asked))
         self.sample = trials[0]
-        heights = [max(fairness.height(trial.sheet, q) for q in self.asked) for trial in trials]
-        self.max_height = 2 * median_low(heights)
+        counts = fairness.distinct_counts([trial.signature for trial in trials])
+        self.varied = frozenset(name for name, count in counts.items() if count >= TRIALS - 1)
         self.visible_slips = self._visible_slips(trials[:SLIP_TRIALS])
 
     def variant(self, number: int, others: Sequence[Signature]) -> Variant:
-        """A fair variant, whose answers are not those of the `others`."""
+        """A fair variant, which shares as few answers as may be with the `others`."""
         failures, name = Failures(), f"{number}/{len(others)}"
         label = Random(f"{self.seed}/{name}").choice(self.problem.labels)
-        for reach in range(REACHES):
-            draws = self._draws(self.way, f"{name}/{reach}", reach, DRAWS_AT_EACH_REACH, failures)
-            for tried, draw in enumerate(draws):
-                with _counted(failures):
-                    if reach or tried >= DRAWS_FOR_A_CLASS or self._decides(draw, label):
-                        return self._passed(draw, others, reach)
+        sharing: list[tuple[int, Variant]] = []
+        for reach in range(len(SLACKS)):
+            fair = self._fair_draws(f"{name}/{reach}", reach, label, others, failures)
+            enough = len(sharing) + PATIENCE
+            for draw in fair:
+                shared = [each for other in others for each in draw.signature.shared_with(other)]
+                draw.signature = draw.signature._replace(own=self.varied.difference(shared))
+                if draw.signature.own != self.varied:
+                    sharing.append((len(shared), draw))
+                elif self._is_telling(draw, failures):
+                    return draw
+                if len(sharing) == enough:
+                    break
+            sharing.sort(key=lambda pair: -pair[0])
+            while sharing and reach >= LAST_FUSSY_REACH:
+                if self._is_telling(draw := sharing.pop()[1], failures):
+                    return draw
         raise self._too_few(len(others), failures)
+
+    def remarks(self, signatures: Sequence[Signature]) -> list[Say]:
+        """What the lecturer should know of these variants: answers shared, or unequal difficulty."""
+        total, counts = len(signatures), fairness.distinct_counts(signatures)
+        found = [
+            say("variants.shared", total=total, answer=name, count=count)
+            for name, count in counts.items()
+            if count < total
+        ]
+        if unequal := sum(each.gap > SLACKS[LAST_FUSSY_REACH] for each in signatures):
+            found.append(say("variants.unequal", total=total, count=unequal))
+        found += [say("variants.advice")] if found else []
+        is_own = self.yardsticks.errors is self.original
+        return found if is_own else [say("variants.other_errors"), *found]
 
     def _feasible(self, solved: Sheet) -> list[Quantity]:
         """Drop the error rates that only a computer can find, unless marks are set for them."""
@@ -89,40 +130,99 @@ class Search:
         """Whether the point goes to this class. All are picked alike, so guessing does not pay."""
         return decision not in self.asked or draw.sheet[decision(0)] == label
 
-    def _first_way(self, original: Shape) -> tuple[Way, list[Variant]]:
-        """Choose the first way that keeps the original's outline, or else the first that works."""
-        failures_by_way, fallback = [], None
+    def _first_way(self, original: Shape) -> tuple[Way, Yardsticks, list[Variant]]:
+        """Choose the first way that keeps the original's outline and rates, or else the best."""
+        failures_by_way, found = [], []
+        is_steered = bool(self.settings.fixed or self.settings.ranges)
         for way in ways(self.original, self.asked):
             failures_by_way.append(failures := Failures())
-            by_shape: dict[Shape, list[Variant]] = defaultdict(list)
-            for trial in self._draws(way, "trial", 0, TRIAL_DRAWS, failures):
+            yardsticks = self._piloted(way, failures)
+            outline = original.outline if found else None
+            if trials := self._trials(way, yardsticks, original, outline, failures):
+                is_apart = yardsticks.errors is not self.original and not is_steered
+                faults = trials[0].shape.outline != original.outline, is_apart
+                found.append((faults, way, yardsticks, trials))
+                if not any(faults):
+                    break
+        if not found:
+            raise self._too_few(0, failures_by_way[0])
+        _, way, yardsticks, trials = min(found, key=lambda each: each[0])
+        gap = partial(arithmetic_gap, asked=self.asked)
+        nearest = _yardstick(self.solved, (trial.sheet for trial in trials), gap)
+        return way, yardsticks._replace(arithmetic=nearest), trials
+
+    def _piloted(self, way: Way, failures: Failures) -> Yardsticks:
+        """Find whether this way of drawing, within the author's ranges, comes near the original."""
+        draws = partial(self._draws, way, "trial", 0, None, PILOT_DRAWS, failures)
+        errors = _yardstick(self.original, draws(), error_gap)
+        near = (draw for draw in draws() if error_gap(draw, errors) <= 1)
+        return Yardsticks(errors, _yardstick(self.original, near, point_gap), self.solved)
+
+    def _trials(
+        self, way: Way, yardsticks: Yardsticks, original: Shape, outline: object, failures: Failures
+    ) -> list[Variant]:
+        """Sound draws of one shape: with the original's outline, or any if `outline` is None."""
+        by_shape: dict[Shape, list[Variant]] = defaultdict(list)
+        fallback: list[Variant] = []
+        for slack in (1, inf):
+            for drawn in self._draws(way, "trial", 0, None, TRIAL_DRAWS, failures):
                 with _counted(failures):
+                    self._check_likeness(drawn, yardsticks, slack)
+                    trial = self._sound(drawn.problem)
                     keeps_outline = trial.shape.outline == original.outline
-                    if fallback and not keeps_outline:
+                    if (fallback or outline is not None) and not keeps_outline:
                         continue
-                    self._check_answers(trial, inf)
+                    self._check_answers(trial)
                     (alike := by_shape[trial.shape]).append(trial)
                     if len(alike) == TRIALS and keeps_outline:
-                        return way, alike
-                    if len(alike) == TRIALS:
-                        fallback = way, alike
-        if not fallback:
-            raise self._too_few(0, failures_by_way[0])
-        return fallback
+                        return alike
+                    fallback = alike if len(alike) == TRIALS else fallback
+            commonest = fallback or max(by_shape.values(), key=len, default=[])
+            if len(commonest) >= FEWEST_NEAR:
+                return commonest
+        return []
 
     def _draws(
-        self, way: Way, name: str, reach: int, count: int, failures: Failures
-    ) -> Iterator[Variant]:
+        self, way: Way, name: str, reach: int, label: str | None, count: int, failures: Failures
+    ) -> Iterator[Sheet]:
         for attempt in range(count):
-            rng = VariantRandom(f"{self.seed}/{name}/{attempt}", self.settings, reach)
+            rng = VariantRandom(f"{self.seed}/{name}/{attempt}", self.settings, reach, label)
             with _counted(failures):
-                yield self._sound(way(rng, self.problem))
+                fairness.check_ranges(drawn := way(rng, self.problem), self.settings)
+                yield Sheet(drawn)
+
+    def _fair_draws(
+        self, name: str, reach: int, label: str, others: Sequence[Signature], failures: Failures
+    ) -> Iterator[Variant]:
+        """Draws as hard as the original, and no copy of another. The cheapest checks come first."""
+        slack, tried = SLACKS[reach], 0
+        for drawn in self._draws(self.way, name, reach, label, DRAWS_AT_EACH_REACH, failures):
+            with _counted(failures):
+                gap = self._check_likeness(drawn, self.yardsticks, slack)
+                draw, tried = self._sound(drawn.problem), tried + 1
+                if not (reach or tried > DRAWS_FOR_A_CLASS or self._decides(draw, label)):
+                    continue
+                demand(draw.shape == self.sample.shape, "the same shape of boundary")
+                if self.is_by_hand:
+                    work = arithmetic_gap(draw.sheet, self.yardsticks.arithmetic, self.asked)
+                    demand((gap := max(gap, work)) <= slack, "as much arithmetic as the original")
+                self._check_answers(draw)
+                demand(draw.signature.differs_from(others), "answers that differ from the others'")
+                draw.signature = draw.signature._replace(gap=gap)
+                yield draw
+
+    def _check_likeness(self, drawn: Sheet, yardsticks: Yardsticks, slack: float) -> float:
+        """Return the wider gap. These checks work in floating point, and so are quick."""
+        errors = error_gap(drawn, yardsticks.errors)
+        demand(errors <= slack, "error rates near the original's")
+        points = point_gap(drawn, yardsticks.points) if self.is_by_hand else 0
+        demand(points <= slack, "points as near the boundary as the original's")
+        return max(errors, points)
 
     def _sound(self, drawn: Problem) -> Variant:
         """Read a draw back from its file, and demand that its classes are fit for a question."""
         s = self._sheet(source := self._keys(drawn))
         check_agreement(all_variables(s))
-        fairness.check_ranges(all_variables(s).problem, self.settings)
         if self.is_by_hand:
             fairness.check_separation(all_variables(s), self.original)
         fairness.check_classes_differ(s.problem)
@@ -140,12 +240,12 @@ class Search:
             self._sheets[key] = open_sheet(read_problem(source))
         return self._sheets[key]
 
-    def _check_answers(self, draw: Variant, max_height: float) -> None:
+    def _check_answers(self, draw: Variant) -> None:
         for answer in self._order.in_order(self.asked):
             with self._order.counting(answer):
                 fairness.check_answer(draw.sheet, answer)
                 if self.is_by_hand:
-                    fairness.check_plainness(draw.sheet, answer, max_height)
+                    fairness.check_roots(draw.sheet, self.solved, answer)
 
     def _slips(self, draw: Variant) -> Slips:
         return Slips(draw.sheet, draw.graded if self.is_by_hand else {})
@@ -156,16 +256,13 @@ class Search:
         found = Counter(outcome.key for outcome in outcomes if outcome.wrong)
         return {key for key, count in found.items() if count > 1}
 
-    def _passed(self, draw: Variant, others: Sequence[Signature], reach: int) -> Variant:
-        """Return the draw if it passes every check. The cheapest checks come first."""
-        demand(draw.shape == self.sample.shape, "the same shape of boundary")
-        self._check_answers(draw, self.max_height * 4**reach)
-        if reach:
-            draw.signature = draw.signature._replace(must_differ=1)
-        demand(draw.signature.differs_from(others), "answers that differ from the others'")
-        draw.outcomes = self._spoiling(self._slips(draw))
-        demand(draw.is_confirmed(), "agreement with the NumPy check")
-        return draw
+    def _is_telling(self, draw: Variant, failures: Failures) -> bool:
+        """Whether the draw passes the slowest checks: slips show in it, and NumPy agrees."""
+        with _counted(failures):
+            draw.outcomes = self._spoiling(self._slips(draw))
+            demand(draw.is_confirmed(), "agreement with the NumPy check")
+            return True
+        return False
 
     def _spoiling(self, slips: Slips) -> list[Outcome]:
         found: dict[Slip, list[Outcome]] = {slip: [] for slip in slips}
@@ -183,6 +280,16 @@ class Search:
         fewer = "Ask for fewer variants" if found else "Ask for fewer answers"
         fix = f"{fewer}, or change what is fixed and the ranges under [exam]."
         return InputError(str(next(iter(self.problem.sources), "problem")), why, fix)
+
+
+def _yardstick(original: Sheet, draws: Iterator[Sheet], gap: Gap) -> Sheet:
+    """The original if a few draws are near it, and otherwise the draw that is nearest."""
+    gaps: dict[Sheet, float] = {}
+    for draw in draws:
+        gaps[draw] = gap(draw, original)
+        if sum(each <= 1 for each in gaps.values()) == FEWEST_NEAR:
+            return original
+    return min(gaps, key=gaps.__getitem__, default=original)
 
 
 @contextmanager

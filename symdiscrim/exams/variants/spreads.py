@@ -1,51 +1,95 @@
 """New covariances, scatter matrices and deviations from the class means."""
 
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import combinations_with_replacement
 from math import gcd
 from typing import Any
 
+import numpy as np
 import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix
-from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.problem import Group, Problem
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.exams.settings import Entry
-from symdiscrim.exams.variants.choices import VariantRandom
-from symdiscrim.exams.variants.integers import covariance_like, deviations, unimodular
-from symdiscrim.methods.decision_rule import RULES
-from symdiscrim.methods.moments.scatter import between, class_divisor, pooled_divisor, total, within
+from symdiscrim.exams.variants.choices import VariantRandom, grain, search
+from symdiscrim.exams.variants.integers import unimodular
+from symdiscrim.exams.variants.rows import with_new_deviations
+from symdiscrim.methods.moments.scatter import between, covariance, pooled_divisor, total, within
+from symdiscrim.simulation.classes.moments import spread
 
-LARGEST_STEP = 7
+CORRELATION_CHANGE = 0.2
 
 
-def with_new_spreads(rng: VariantRandom, problem: Problem) -> Problem:
-    """Rows that are drawn come out centred on zero, for the means to be added."""
+def with_new_spreads(rng: VariantRandom, original: Sheet, problem: Problem) -> Problem:
+    """The means stay where they were."""
     if problem.has_rows:
-        return replace(problem, groups=_centred_rows(rng, problem))
+        return with_new_deviations(rng, original, problem)
     problem = _with_new_sizes(rng, problem)
-    if _pools(problem):
-        return replace(problem, groups=_around_pooled(rng, problem))
-    groups = tuple(
-        replace(g, covariance=_covariance(rng, Entry(g.label, "covariance"), g.covariance))
-        for g in problem.groups
-    )
-    covariance = _covariance(rng, Entry("", "covariance"), problem.covariance)
+    common = _covariance(rng, Entry("", "covariance"), problem.covariance)
     precision = _covariance(rng, Entry("", "precision"), problem.precision)
-    scatters = _scatters(rng, problem)
-    return replace(problem, groups=groups, covariance=covariance, precision=precision, **scatters)
+    groups, scatters = _own_covariances(rng, original, problem), _scatters(rng, problem)
+    return replace(problem, groups=groups, covariance=common, precision=precision, **scatters)
+
+
+def covariance_like(rng: VariantRandom, old: Matrix) -> Matrix:
+    """Draw variances and correlations near the old ones, as round, with the same signs and zeros."""
+    p = old.rows
+    if p == 1 and (deviation := sp.sqrt(old[0, 0])).is_Rational:
+        return Matrix([[rng.near(deviation) ** 2]])
+    if old == old[0, 0] * Matrix.eye(p):
+        return rng.near(old[0, 0]) * Matrix.eye(p)
+    floats = np.array(old.tolist(), dtype=float)
+    sizes = np.sqrt(np.outer(floats.diagonal(), floats.diagonal()))
+    steps = {}
+    for at in combinations_with_replacement(range(p), 2):
+        peers = [
+            x for x, size in zip(old.flat(), sizes.flat, strict=True) if 0.1 < size / sizes[at] < 10
+        ]
+        steps[at] = grain(peers, sizes[at] / 2)
+
+    def draw() -> Matrix:
+        variances = [rng.near(old[j, j], steps[j, j]) for j in range(p)]
+        drawn = sp.diag(*variances)
+        for (i, j), step in steps.items():
+            if i != j and old[i, j]:
+                correlation = abs(floats[i, j]) / sizes[i, j] + CORRELATION_CHANGE * rng.uniform(
+                    -1, 1
+                )
+                count = round(correlation * float(variances[i] * variances[j]) ** 0.5 / float(step))
+                drawn[i, j] = drawn[j, i] = sp.sign(old[i, j]) * max(1, count) * step
+        return Matrix(drawn)
+
+    def is_good(drawn: Matrix) -> bool:
+        """Equal variances would hide a slip in the inverse."""
+        is_plain = len(set(drawn.diagonal())) > 1
+        return is_plain and _independence(drawn) > _independence(old) / 2
+
+    return search(draw, is_good)
+
+
+def _independence(matrix: Matrix) -> float:
+    """The least eigenvalue of the correlation matrix, which is 0 if the matrix is singular."""
+    floats = np.array(matrix.tolist(), dtype=float)
+    return float(np.linalg.eigvalsh(floats / spread(floats))[0])
 
 
 def _covariance(rng: VariantRandom, entry: Entry, original: Matrix | None) -> Matrix | None:
     if original is None or rng.is_held(entry, original):
         return original
-    drawn = covariance_like(rng, original, rng.reach)
+    drawn = covariance_like(rng, original)
     if entry not in rng.settings.ranges:
         return drawn
     variances: list[Any] = [rng.in_range(entry, j) for j in range(drawn.rows)]
-    scale = max(min(v // drawn[j, j] for j, v in enumerate(variances)), 0) or min(variances) / 10
-    return Matrix(*drawn.shape, lambda i, j: variances[i] if i == j else scale * drawn[i, j])
+    ratios = [float(new / old) ** 0.5 for new, old in zip(variances, drawn.diagonal(), strict=True)]
+    step = grain(variances, min(variances) / 4)
+    step = step if 2 * step <= min(variances) else step / 10
+
+    def scaled(i: int, j: int) -> sp.Expr:
+        count = int(abs(drawn[i, j]) * ratios[i] * ratios[j] / step)
+        return variances[i] if i == j else sp.sign(drawn[i, j]) * max(1, count) * step
+
+    return Matrix(*drawn.shape, scaled)
 
 
 def _pools(problem: Problem) -> bool:
@@ -54,40 +98,52 @@ def _pools(problem: Problem) -> bool:
 
 
 def _with_new_sizes(rng: VariantRandom, problem: Problem) -> Problem:
-    """Draw sizes, or their divisors, in a small ratio, so that weighting by them is easy."""
+    """Sizes, or their divisors, keep a simple ratio, so that weighting by them stays as easy."""
     if not problem.has_sizes:
         return problem
     lost = int(problem.conventions.divisor == "n-1" and _pools(problem))
-    sizes = sorted({group.n or 0 for group in problem.groups})
-    ratios = dict(zip(sizes, sorted(rng.sample(range(1, len(sizes) + 2), len(sizes))), strict=True))
-    multiple = max(2, round(sum(sizes) / sum(ratios.values())) + rng.randint(-1, 1))
-    drawn = [
-        rng.number(Entry(g.label, "n"), g.n, lambda n: ratios[n] * multiple + lost)
-        for g in problem.groups
-    ]
+    sizes = [sp.Integer(group.n or 0) for group in problem.groups]
+    if (common := gcd(*[n - lost for n in sizes])) > 1:
+        multiple = max(2, rng.near(sp.Integer(common), grain([sp.Integer(common)], common / 4)))
+        new = {n: (n - lost) // common * multiple + lost for n in sizes}
+    else:
+        new = rng.in_order(sizes, lambda n: max(n // 2 + 1, rng.near(n, grain(sizes, n / 4))))
+    drawn = [rng.number(Entry(g.label, "n"), g.n, new.get) for g in problem.groups]
     groups = zip(problem.groups, drawn, strict=True)
     return replace(problem, groups=tuple(replace(group, n=int(n)) for group, n in groups))
 
 
-def _around_pooled(rng: VariantRandom, problem: Problem) -> tuple[Group, ...]:
-    """Class covariances that differ from a plain pooled one by amounts that cancel."""
-    s, first = Sheet(problem), problem.groups[0]
-    divisors = [int(s.evaluate(class_divisor(s, k))) for k in s.classes]
-    weights = [divisor // gcd(*divisors) for divisor in divisors]
-    pooled = covariance_like(rng, first.covariance, rng.reach)
-    pooled += (sum(weights) - min(weights)) * Matrix.eye(pooled.rows)  # so that all stay positive
-    own = [pooled] * len(weights)
-    for k in range(len(weights) - 1):
-        change = Matrix.diag(*rng.choices([-1, 1], k=pooled.rows))
-        own[k], own[k + 1] = own[k] + weights[k + 1] * change, own[k + 1] - weights[k] * change
+def _own_covariances(rng: VariantRandom, original: Sheet, problem: Problem) -> tuple[Group, ...]:
+    """The class that varies more still does, and a pooled covariance that was round stays so."""
+    old = [group.covariance for group in problem.groups]
+    entries = [Entry(group.label, "covariance") for group in problem.groups]
+    is_free = not any(
+        m is None or rng.is_held(e, m) or e in rng.settings.ranges
+        for e, m in zip(entries, old, strict=True)
+    )
 
-    def settled(group: Group, drawn: Matrix) -> Group:
-        entry = Entry(group.label, "covariance")
-        is_set = rng.is_held(entry, group.covariance) or entry in rng.settings.ranges
-        covariance = _covariance(rng, entry, group.covariance) if is_set else drawn
-        return replace(group, covariance=covariance)
+    def draw() -> list[Any]:
+        if is_free and _pools(problem) and _is_round(pooled := original.matrix(covariance()), old):
+            change = covariance_like(rng, pooled) - pooled
+            return [matrix + change for matrix in old]
+        drawn = [_covariance(rng, *each) for each in zip(entries, old, strict=True)]
+        return [drawn[old.index(matrix)] for matrix in old] if is_free else drawn
 
-    return tuple(map(settled, problem.groups, own))
+    def is_good(drawn: list[Any]) -> bool:
+        if not is_free:
+            return True
+        before, after = (np.array([m.tolist() for m in each], dtype=float) for each in (old, drawn))
+        orders = [np.sign(v[:, None] - v) for v in (m.diagonal(0, 1, 2) for m in (before, after))]
+        keeps_order = _pools(problem) or (orders[0] * orders[1] >= np.abs(orders[0])).all()
+        keeps_signs = (np.sign(before) * np.sign(after) >= np.abs(np.sign(before))).all()
+        return bool(keeps_order and keeps_signs)
+
+    drawn = zip(problem.groups, search(draw, is_good), strict=True)
+    return tuple(replace(group, covariance=matrix) for group, matrix in drawn)
+
+
+def _is_round(pooled: Matrix, own: list[Any]) -> bool:
+    return bool(grain(pooled.flat(), 0) >= grain([x for matrix in own for x in matrix.flat()], 0))
 
 
 def _scatters(rng: VariantRandom, problem: Problem) -> dict[str, Any]:
@@ -119,28 +175,3 @@ def with_fitting_scatters(rng: VariantRandom, problem: Problem) -> Problem:
         bare = replace(bare, within=drawn)
     fitting: dict[str, Any] = {q.name: Sheet(bare).matrix(q()) for q in given}
     return replace(problem, **fitting)
-
-
-def mean_step(problem: Problem) -> int:
-    """What two whole class means must differ by for the grand mean to be whole; 1 if too much."""
-    step = problem.size // gcd(*[group.n or 0 for group in problem.groups]) if problem.size else 1
-    return step if step <= LARGEST_STEP else 1
-
-
-def _centred_rows(rng: VariantRandom, problem: Problem) -> tuple[Group, ...]:
-    s, p = Sheet(problem), problem.dimension
-    spread = max(2, (mean_step(problem) + 1) // 2) + rng.randint(0, 1 + rng.reach)
-    sizes = [group.n or 0 for group in problem.groups]
-    if problem.model == "linear" and not RULES[problem.rule].is_pairwise:
-        blocks = [(sizes, pooled_divisor(s))]
-    else:
-        blocks = [([n], class_divisor(s, k)) for k, n in enumerate(sizes)]
-    rows: list[list[sp.Expr]] = []
-    for block, divisor in blocks:
-        columns = deviations(rng, block, p, max(1, int(s.evaluate(divisor))), spread)
-        rows += [list(map(sp.Integer, row)) for row in zip(*columns, strict=True)]
-    drawn = [Rows.of(rows[a:b]) for a, b in pairwise([0, *accumulate(sizes)])]
-    return tuple(
-        group if Entry(group.label, "rows") in rng.settings.fixed else replace(group, rows=new)
-        for group, new in zip(problem.groups, drawn, strict=True)
-    )

@@ -1,0 +1,79 @@
+"""New points to classify: typical of the classes, and as near the boundary as the old ones."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from symdiscrim.core.algebra.matrices import Matrix, vector
+from symdiscrim.core.problem import Problem
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.exams.settings import Entry, as_rows, as_vectors
+from symdiscrim.exams.variants.choices import VariantRandom, grain
+from symdiscrim.exams.variants.difficulty import Classifier, classifier
+from symdiscrim.simulation.numerics.floats import Array, Uncheckable
+
+CANDIDATES = 300
+LEAD_SLACK = 0.6  # of the gap that is fair
+ENTRY = Entry("", "points")
+
+
+def with_new_points(rng: VariantRandom, original: Sheet, problem: Problem) -> Problem:
+    """Points with symbols stay as they are, and so do points among means with symbols."""
+    if problem.points is None or ENTRY in rng.settings.fixed:
+        return problem
+    old, means = as_vectors(original.problem.points), [g.mean for g in problem.groups if g.mean]
+    if not any(x.free_symbols for x in (*old, *means)):
+        with np.errstate(all="ignore"), suppress(Uncheckable):
+            return replace(
+                problem, points=as_rows(_chosen(rng, original, Classifier(problem), old))
+            )
+    return problem
+
+
+def _chosen(
+    rng: VariantRandom, original: Sheet, new: Classifier, old: list[Matrix]
+) -> list[Matrix]:
+    """Choose among members of the classes, rounded as the old points are."""
+    model, labels = new.model, new.problem.labels
+    members = np.hstack(new.sample(CANDIDATES // len(labels) + len(old), rng.getrandbits(32)))
+    members = rng.arrays.permutation(members.T) + model.origin
+    widths = np.subtract(*np.percentile(members, [75, 25], axis=0))
+    steps = [grain([x[j] for x in old], width / 4) for j, width in enumerate(widths)]
+    if not model.populations[0].discrete[0]:
+        steps = [
+            rng.step([step], width / 4) if rng.reach > 1 else step
+            for step, width in zip(steps, widths, strict=True)
+        ]
+    lows = np.zeros(len(steps))
+    if ranges := rng.settings.ranges.get(ENTRY):
+        low, high, steps = zip(*[ranges[j % len(ranges)] for j in range(len(steps))], strict=True)
+        members = np.clip(members, lows := np.array(low, float), np.array(high, float))
+    counts = np.rint((members - lows) / np.array(steps, float))
+    places = lows + counts * np.array(steps, float)
+    local = (places - model.origin).T
+    leads, merits = new.leads(local), new.merits(local)
+    faults = 100.0 * _is_unfit(new, original, places, old)
+    chosen = []
+    for i, wanted in enumerate(classifier(original).point_leads):
+        label = rng.label if rng.label and i == 0 else rng.choice(labels)
+        is_astray = merits[: len(labels)].argmax(axis=0) != labels.index(label)
+        best = (faults + np.maximum(np.abs(leads - wanted), LEAD_SLACK) + 0.3 * is_astray).argmin()
+        faults += 10 * (counts == counts[best]).all(axis=1)
+        chosen.append(vector(int(n) * step for n, step in zip(counts[best], steps, strict=True)))
+    return [x + vector(low) for x in chosen] if ranges else chosen
+
+
+def _is_unfit(new: Classifier, original: Sheet, places: Array, old: list[Matrix]) -> Array:
+    """A point is unfit if it is a tie or a class mean, or if a positive variable is not positive."""
+    model, before = new.model, classifier(original).model
+    local, known = places - model.origin, np.array([x.flat() for x in old], float)
+    second, best = np.sort(new.merits(local.T), axis=0)[-2:]
+    is_unfit = ~(best - second > 1e-9)
+    if new.problem.is_normal:
+        is_unfit |= np.isclose(local[:, None], model.means).all(axis=2).any(axis=1)
+        known = np.vstack([known, before.means + before.origin])
+    elif model.populations[0].discrete[0]:
+        return np.asarray(is_unfit)
+    least = known.min(axis=0)
+    return np.asarray(is_unfit | ((least >= 0) & (np.sign(places) < np.sign(least))).any(axis=1))
