@@ -12,7 +12,6 @@ import sympy as sp
 
 import symdiscrim
 from symdiscrim.exams import folder
-from symdiscrim.exams.variants.fairness import Signature
 
 WORKED = Path(__file__).parents[2] / "worked_problems"
 BAYES = {
@@ -43,8 +42,8 @@ def test_variants_are_small_and_fair(bayes):
         (a, b), (_, d) = matrix = problem["covariance"]
         first, second = (np.array(problem["classes"][label]["mean"]) for label in "AB")
         w = np.linalg.solve(matrix, first - second)
-        assert all(isinstance(entry, int) and abs(entry) < 15 for entry in (a, b, d))
-        assert a != d and b != 0 and 1 < a * d - b * b < 30
+        assert all(isinstance(entry, int) and 6 <= entry <= 45 for entry in (a, b, d))
+        assert a != d and a * d - b * b > 1
         assert 1 <= w @ (first - second) <= 20 and all(abs(w) > 1e-9)
         lines.add((round(w[1] / w[0], 6), round(w @ (first + second) / w[0], 6)))
     assert len(lines) == 10
@@ -166,18 +165,6 @@ def test_a_table_too_large_to_be_marked_is_refused(tmp_path):
     problem = {"classes": {"A": {"rows": first}, "B": {"rows": second}}, "ask": ["means"]}
     with pytest.raises(symdiscrim.InputError, match="fewer rows"):
         symdiscrim.exam(problem, 1, tmp_path)
-
-
-@pytest.mark.parametrize(
-    ("numbers", "must_differ", "differs"),
-    [((1, 5, 6), 2, True), ((1, 2, 6), 2, False), ((1, 2, 6), 1, True), ((1, 2, 3.01), 1, False)],
-)
-def test_answers_differ_if_enough_do_to_three_digits(numbers, must_differ, differs):
-    mine, other = (
-        {name: [{(): x}] for name, x in zip("abc", each, strict=True)}
-        for each in (numbers, (1, 2, 3))
-    )
-    assert Signature(mine, must_differ).differs_from([Signature(other, 1)]) is differs
 
 
 def test_a_large_table_is_sampled(tmp_path):

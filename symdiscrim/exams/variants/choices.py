@@ -67,10 +67,16 @@ class VariantRandom(random.Random):
         least, most = round(count / self.factor), round(count * self.factor) + 1 + self.reach // 2
         return sp.sign(value) * step * self.randint(max(1, least), most)
 
+    def about(self, value: sp.Expr, size: float) -> sp.Expr:
+        """A number as round as `value`, and within a step or a tenth of `size`."""
+        step = self.step([value], value / 4)
+        count = size / float(step)
+        return step * max(1, round(count + max(1, count / 10) * self.uniform(-1, 1)))
+
     def step(self, values: Iterable[sp.Expr], room: Any) -> sp.Rational:
-        """The grain of these numbers, or a finer one once the reach has grown."""
+        """The grain of these numbers, or a finer one once the reach has grown. 1 holds longest."""
         step = grain(values, room)
-        is_plenty = self.reach <= (step == 1) or step <= room / 2
+        is_plenty = self.reach <= (3 if step == 1 else 0) or step <= room / 2
         is_five = str((step * 10**MOST_PLACES).p).startswith("5")
         return step if is_plenty else step / (5 if is_five else 2)
 

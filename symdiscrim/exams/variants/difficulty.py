@@ -22,10 +22,10 @@ from symdiscrim.simulation.classes.moments import Pencil
 from symdiscrim.simulation.numerics.floats import Array, Setting, Uncheckable
 
 RATES = ("class_errors", "error", "expected_cost", "reject_rate")
-SAMPLE = 6000  # shared among the classes
+SAMPLE = 4000  # shared among the classes
 NEGLIGIBLE_RATE, NEGLIGIBLE_LEAD, DECISIVE_LEAD = 0.01, 0.5, 20
 # Two problems are equally hard if these measures of them differ by no more than these factors.
-ODDS_FACTOR, LEAD_FACTOR, DIGITS_FACTOR, LONGEST_FACTOR = 1.5, 1.75, 1.25, 1.4
+ODDS_FACTOR, LEAD_FACTOR, DIGITS_FACTOR, LONGEST_FACTOR = 1.5, 1.75, 1.3, 1.5
 
 
 class Classifier:
@@ -85,8 +85,12 @@ class Classifier:
         return np.zeros(0)
 
     def _failures(self, k: int, points: Array) -> tuple[float, float]:
+        weights = None
+        if list(self.model.populations[k].discrete) == [True]:  # counts repeat
+            values, weights = np.unique(points, return_counts=True)
+            points = values[None]
         best = rules.contenders(self.merits(points), 1e-9)
-        chances = (best / np.maximum(best.sum(axis=0), 1)).mean(axis=1)
+        chances = np.average(best / np.maximum(best.sum(axis=0), 1), axis=1, weights=weights)
         rejected = chances[len(self.problem.groups) :].sum()
         return 1 - chances[k] - rejected, rejected
 

@@ -11,7 +11,6 @@ from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.choices import VariantRandom
 from symdiscrim.exams.variants.moving import moved, nudged, with_new_parameters
 from symdiscrim.exams.variants.places import with_new_places
-from symdiscrim.exams.variants.points import with_new_points
 from symdiscrim.exams.variants.priors import with_new_priors
 from symdiscrim.exams.variants.spreads import with_fitting_scatters, with_new_spreads
 from symdiscrim.methods.kinds import has_means
@@ -43,12 +42,11 @@ def ways(s: Sheet, asked: Sequence[Quantity]) -> list[Way]:
         fresh = [partial(_built, s, bool(has_axes and not problem.symbols))]
         if has_means(s):
             fresh.append(nudged)
-    return [partial(_whole, s, way) for way in (*fresh, moved)]
+    return [partial(_after_priors, way) for way in (*fresh, moved)]
 
 
-def _whole(original: Sheet, way: Way, rng: VariantRandom, problem: Problem) -> Problem:
-    """Draw the priors, then the classes, and last the points, which depend on the boundary."""
-    return with_new_points(rng, original, way(rng, with_new_priors(rng, problem)))
+def _after_priors(way: Way, rng: VariantRandom, problem: Problem) -> Problem:
+    return way(rng, with_new_priors(rng, problem))
 
 
 def _built(original: Sheet, has_axes: bool, rng: VariantRandom, problem: Problem) -> Problem:

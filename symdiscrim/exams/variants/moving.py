@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, starmap
+from math import inf
 
 import sympy as sp
 
@@ -114,8 +115,9 @@ def _near(rng: VariantRandom, laws: Sequence[Distribution]) -> list[Distribution
     by_role: dict[Role, list[sp.Expr]] = defaultdict(list)
     for value, role in chain(*typed):
         by_role[role].append(value)
+    growth = (2.5 + rng.reach) ** rng.uniform(-0.4, 1)
     new = {
-        role: rng.in_order(old, partial(_parameter, rng, role, old))
+        role: rng.in_order(old, partial(_parameter, rng, role, old, growth))
         for role, old in by_role.items()
     }
 
@@ -128,7 +130,10 @@ def _near(rng: VariantRandom, laws: Sequence[Distribution]) -> list[Distribution
     return [replace(law, parameters=tuple(starmap(drawn, each))) for law, each in pairs]
 
 
-def _parameter(rng: VariantRandom, role: Role, peers: list[sp.Expr], value: sp.Expr) -> sp.Expr:
+def _parameter(
+    rng: VariantRandom, role: Role, peers: list[sp.Expr], growth: float, value: sp.Expr
+) -> sp.Expr:
+    """The spread of the variable grows by `growth` in every class, so the overlap changes little."""
     if role.is_kept:
         return value
     if role.kind == "location":
@@ -138,5 +143,9 @@ def _parameter(rng: VariantRandom, role: Role, peers: list[sp.Expr], value: sp.E
         return shifted if shifted * value > 0 or min(numbers) < 0 else value or abs(shifted)
     if role.kind == "probability":
         return rng.like(value)
-    is_reciprocal = role.power < 0 and value < 1 and sp.numer(value) == 1
-    return 1 / rng.near(1 / value) if is_reciprocal else rng.near(value)
+    if not role.power:  # the root of a Poisson mean has the same spread whatever the mean
+        root = min(peers, key=lambda peer: float(peer) if peer.is_number else inf) ** 0.5
+        return rng.about(value, float(value**0.5 + root * (growth**0.5 - 1)) ** 2)
+    if role.power < 0 and value < 1 and sp.numer(value) == 1:
+        return 1 / rng.about(1 / value, float(1 / value) * growth)
+    return rng.about(value, float(value) * growth ** abs(role.power))

@@ -22,6 +22,7 @@ from symdiscrim.simulation.numerics.floats import Array
 CANDIDATES, CANDIDATES_FOR_AXES = 200, 3000
 DISTANCE_FACTOR = 1.12  # by which the distance between two means may change
 NEGLIGIBLE_DISTANCE = 0.3
+FAR = 4  # past this, a distance hardly changes an error rate
 
 
 def with_new_places(
@@ -46,7 +47,7 @@ def _moves(rng: VariantRandom, original: Sheet, problem: Problem, has_axes: bool
     steps, old = np.array(grains(original), float), before.means - before.means.mean(axis=0)
     widths = np.sqrt(after.pooled.diagonal())
     stretched = old * widths / np.sqrt(before.pooled.diagonal())
-    blur = np.maximum((0.3 + 0.1 * rng.reach) * widths, (0.7 + has_axes / 2) * steps)
+    blur = np.maximum((0.3 + 0.1 * rng.reach) * widths, (0.7 + has_axes) * steps)
     noise = rng.arrays.normal(
         0, blur, (CANDIDATES_FOR_AXES if has_axes else CANDIDATES, *old.shape)
     )
@@ -57,12 +58,14 @@ def _moves(rng: VariantRandom, original: Sheet, problem: Problem, has_axes: bool
     new = old + moves * steps
     ratios = _distances(new, after.pooled) / _distances(old[None], before.pooled)
     strain = np.abs(np.log(ratios)).max(axis=(1, 2)) / np.log(DISTANCE_FACTOR)
-    faults = np.maximum(strain, 1 + rng.reach / 2)
+    faults = np.maximum(strain, 1 + rng.reach / 2) + (strain < 1e-9) * (0.5 + 3 * has_axes)
     faults += 100 * (np.sign(np.round((new[:, :, None] - new[:, None]) / steps, 6)) != order).any(
         axis=(1, 2, 3)
     )
     if problem.has_rows and not any(_grand_mean(original, j) % 1 for j in range(len(steps))):
         faults += 5 * (after.sizes @ moves % problem.size).any(axis=1)
+    weights = (new[:, 0] - new[:, 1]) @ np.linalg.pinv(after.pooled) * widths
+    faults += 2 * np.isclose(weights, 0).sum(axis=1)  # a zero would spare one student some work
     if has_axes:
         faults += 5 * ~_has_rational_roots(Sheet(problem), grains(original), new / steps)
     return np.asarray(moves[faults.argmin()])
@@ -78,7 +81,8 @@ def _distances(means: Array, covariance: Array) -> Array:
     """For each candidate, the Mahalanobis distance between each pair of means."""
     between = means[:, :, None] - means[:, None]
     squares = (between @ np.linalg.pinv(covariance, hermitian=True) * between).sum(axis=-1)
-    return np.asarray(NEGLIGIBLE_DISTANCE + np.sqrt(np.abs(squares)))
+    distances = np.sqrt(np.abs(squares))
+    return np.asarray(NEGLIGIBLE_DISTANCE + np.minimum(distances, np.sqrt(FAR * distances)))
 
 
 def _has_rational_roots(s: Sheet, steps: list[sp.Rational], means: Array) -> Array:

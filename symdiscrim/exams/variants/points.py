@@ -18,16 +18,15 @@ LEAD_SLACK = 0.6  # of the gap that is fair
 ENTRY = Entry("", "points")
 
 
-def with_new_points(rng: VariantRandom, original: Sheet, problem: Problem) -> Problem:
+def with_new_points(rng: VariantRandom, original: Sheet, drawn: Sheet) -> Problem:
     """Points with symbols stay as they are, and so do points among means with symbols."""
-    if problem.points is None or ENTRY in rng.settings.fixed:
+    problem, points = drawn.problem, original.problem.points
+    if points is None or ENTRY in rng.settings.fixed:
         return problem
-    old, means = as_vectors(original.problem.points), [g.mean for g in problem.groups if g.mean]
+    old, means = as_vectors(points), [group.mean for group in problem.groups if group.mean]
     if not any(x.free_symbols for x in (*old, *means)):
         with np.errstate(all="ignore"), suppress(Uncheckable):
-            return replace(
-                problem, points=as_rows(_chosen(rng, original, Classifier(problem), old))
-            )
+            return replace(problem, points=as_rows(_chosen(rng, original, classifier(drawn), old)))
     return problem
 
 

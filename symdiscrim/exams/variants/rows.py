@@ -18,7 +18,7 @@ from symdiscrim.methods.moments.scatter import class_divisor, pooled_divisor
 from symdiscrim.simulation.numerics.floats import Array
 
 CANDIDATES = 400  # for each column
-BLUR, LEAST_BLUR = 0.4, 0.7  # in deviations, and in steps
+BLUR, LEAST_BLUR = 0.4, 1  # in deviations, and in steps
 CORRELATION_CHANGE = 0.25
 
 
@@ -58,6 +58,7 @@ def with_new_deviations(rng: VariantRandom, original: Sheet, problem: Problem) -
 def _like(rng: VariantRandom, old: Sequence[Array], divisor: int) -> list[Array]:
     """Whole tables with the old sums. A covariance keeps its sign, and stays whole if it was."""
     centres = np.vstack([np.broadcast_to(table.mean(axis=0), table.shape) for table in old])
+    ends = np.cumsum([len(table) for table in old])[:-1]
     before = np.vstack(old) - centres
     products, after = np.round(before.T @ before, 6), np.zeros_like(before)
     for j in range(before.shape[1]):
@@ -73,8 +74,13 @@ def _like(rng: VariantRandom, old: Sequence[Array], divisor: int) -> list[Array]
             (sums % divisor > 0) & (wanted % divisor == 0)
         )
         faults[:, :j] += (np.abs(change) > CORRELATION_CHANGE)[:, :j]
+        faults[:, j] += sum(map(_is_flat, np.split(columns, ends, axis=1)))
         after[:, j] = columns[faults.sum(axis=1).argmin()]
-    return np.split(np.rint(after + centres), np.cumsum([len(table) for table in old])[:-1])
+    return np.split(np.rint(after + centres), ends)
+
+
+def _is_flat(columns: Array) -> Array:
+    return np.asarray(np.ptp(columns, axis=1) == 0)
 
 
 def _blurred(rng: VariantRandom, column: Array, stretch: float, blur: float) -> Array:

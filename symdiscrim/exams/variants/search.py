@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from math import inf
 from random import Random
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ from symdiscrim.exams.variants.choices import VariantRandom
 from symdiscrim.exams.variants.difficulty import arithmetic_gap, error_gap, point_gap
 from symdiscrim.exams.variants.drawing import Way, is_for_computer, sampled, ways
 from symdiscrim.exams.variants.fairness import CheckOrder, Shape, Signature, Unfair, demand
+from symdiscrim.exams.variants.points import with_new_points
 from symdiscrim.exams.variants.story import check_story, filled_story
 from symdiscrim.exams.variants.variant import Variant
 from symdiscrim.exams.wrong_answers import Outcome, Slip, Slips
@@ -34,12 +36,15 @@ from symdiscrim.reading.problem_file import read_problem
 TRIAL_DRAWS, TRIALS = 240, 7  # trial variants show what this problem allows
 SLIP_TRIALS = 4
 PILOT_DRAWS, FEWEST_NEAR = 60, 2  # the original is within reach if so many draws are near it
-DRAWS_FOR_A_CLASS = 6  # in which the point must fall in the class that was picked for it
+DRAWS_FOR_A_CLASS = 3  # in which the point must fall in the class that was picked for it
 MOST_SHEETS_KEPT = 300
-DRAWS_AT_EACH_REACH = 150
-SLACKS = (1, 1, 1.25, 2, 4, inf)  # at each reach, the widest gap in difficulty
-PATIENCE = 4  # fair draws at one reach that may repeat an answer, before the reach grows
-LAST_FUSSY_REACH = 2  # from here on, a variant may share some of its answers
+DRAWS_AT_EACH_STAGE = 80
+# The search widens by stages. Each has a reach for its numbers, and a widest gap in difficulty.
+STAGES = ((0, 1), (1, 1), (2, 1.25), (3, 1.5), (4, 2), (5, 4), (5, inf))
+PATIENCE = 4  # sound draws at each stage but the last
+LAST_FUSSY_STAGE = 2  # from here on, a variant may share some of its answers
+VARIANTS_AT_A_STAGE = 4  # where answers repeat, later variants start at a wider stage
+NOTABLE_GAP = 1.5
 Failures = Counter[str]  # how many draws broke each constraint
 Gap = Callable[[Sheet, Sheet], float]
 
@@ -74,29 +79,25 @@ class Search:
         self.sample = trials[0]
         counts = fairness.distinct_counts([trial.signature for trial in trials])
         self.varied = frozenset(name for name, count in counts.items() if count >= TRIALS - 1)
+        self.repeats = self.varied != counts.keys()
         self.visible_slips = self._visible_slips(trials[:SLIP_TRIALS])
 
     def variant(self, number: int, others: Sequence[Signature]) -> Variant:
         """A fair variant, which shares as few answers as may be with the `others`."""
         failures, name = Failures(), f"{number}/{len(others)}"
         label = Random(f"{self.seed}/{name}").choice(self.problem.labels)
-        sharing: list[tuple[int, Variant]] = []
-        for reach in range(len(SLACKS)):
-            fair = self._fair_draws(f"{name}/{reach}", reach, label, others, failures)
-            enough = len(sharing) + PATIENCE
-            for draw in fair:
-                shared = [each for other in others for each in draw.signature.shared_with(other)]
-                draw.signature = draw.signature._replace(own=self.varied.difference(shared))
-                if draw.signature.own != self.varied:
-                    sharing.append((len(shared), draw))
+        first = min((number - 1) // VARIANTS_AT_A_STAGE, LAST_FUSSY_STAGE) if self.repeats else 0
+        waiting: list[Variant] = []
+        for stage, (reach, slack) in list(enumerate(STAGES))[first:]:
+            draws = self._candidates(f"{name}/{stage}", reach, slack, label, others, failures)
+            for draw in islice(draws, PATIENCE if slack < inf else None):
+                if slack < inf and (draw.signature.gap > 1 or draw.signature.own != self.varied):
+                    waiting.append(draw)
                 elif self._is_telling(draw, failures):
                     return draw
-                if len(sharing) == enough:
-                    break
-            sharing.sort(key=lambda pair: -pair[0])
-            while sharing and reach >= LAST_FUSSY_REACH:
-                if self._is_telling(draw := sharing.pop()[1], failures):
-                    return draw
+            while stage >= LAST_FUSSY_STAGE and (best := _taken_best(waiting, slack)):
+                if self._is_telling(best, failures):
+                    return best
         raise self._too_few(len(others), failures)
 
     def remarks(self, signatures: Sequence[Signature]) -> list[Say]:
@@ -105,9 +106,9 @@ class Search:
         found = [
             say("variants.shared", total=total, answer=name, count=count)
             for name, count in counts.items()
-            if count < total
+            if count < total and any(q.answer == name for q in self.asked)
         ]
-        if unequal := sum(each.gap > SLACKS[LAST_FUSSY_REACH] for each in signatures):
+        if unequal := sum(each.gap > NOTABLE_GAP for each in signatures):
             found.append(say("variants.unequal", total=total, count=unequal))
         found += [say("variants.advice")] if found else []
         is_own = self.yardsticks.errors is self.original
@@ -155,8 +156,8 @@ class Search:
         """Find whether this way of drawing, within the author's ranges, comes near the original."""
         draws = partial(self._draws, way, "trial", 0, None, PILOT_DRAWS, failures)
         errors = _yardstick(self.original, draws(), error_gap)
-        near = (draw for draw in draws() if error_gap(draw, errors) <= 1)
-        return Yardsticks(errors, _yardstick(self.original, near, point_gap), self.solved)
+        points = _yardstick(self.original, draws(errors, 1), point_gap)
+        return Yardsticks(errors, points, self.solved)
 
     def _trials(
         self, way: Way, yardsticks: Yardsticks, original: Shape, outline: object, failures: Failures
@@ -165,9 +166,11 @@ class Search:
         by_shape: dict[Shape, list[Variant]] = defaultdict(list)
         fallback: list[Variant] = []
         for slack in (1, inf):
-            for drawn in self._draws(way, "trial", 0, None, TRIAL_DRAWS, failures):
+            draws = self._draws(
+                way, "trial", 0, None, TRIAL_DRAWS, failures, yardsticks.errors, slack
+            )
+            for drawn in draws:
                 with _counted(failures):
-                    self._check_likeness(drawn, yardsticks, slack)
                     trial = self._sound(drawn.problem)
                     keeps_outline = trial.shape.outline == original.outline
                     if (fallback or outline is not None) and not keeps_outline:
@@ -183,41 +186,60 @@ class Search:
         return []
 
     def _draws(
-        self, way: Way, name: str, reach: int, label: str | None, count: int, failures: Failures
+        self,
+        way: Way,
+        name: str,
+        reach: int,
+        label: str | None,
+        count: int,
+        failures: Failures,
+        like: Sheet | None = None,
+        slack: float = inf,
     ) -> Iterator[Sheet]:
+        """Draw classes with error rates `like` these, and then points to suit their boundary."""
         for attempt in range(count):
             rng = VariantRandom(f"{self.seed}/{name}/{attempt}", self.settings, reach, label)
             with _counted(failures):
-                fairness.check_ranges(drawn := way(rng, self.problem), self.settings)
-                yield Sheet(drawn)
+                drawn = Sheet(way(rng, self.problem))
+                is_near = like is None or error_gap(drawn, like) <= slack
+                demand(is_near, "error rates near the original's")
+                if self.is_by_hand:
+                    drawn = Sheet(with_new_points(rng, self.original, drawn))
+                fairness.check_ranges(drawn.problem, self.settings)
+                yield drawn
 
-    def _fair_draws(
-        self, name: str, reach: int, label: str, others: Sequence[Signature], failures: Failures
+    def _candidates(
+        self,
+        name: str,
+        reach: int,
+        slack: float,
+        label: str,
+        others: Sequence[Signature],
+        failures: Failures,
     ) -> Iterator[Variant]:
-        """Draws as hard as the original, and no copy of another. The cheapest checks come first."""
-        slack, tried = SLACKS[reach], 0
-        for drawn in self._draws(self.way, name, reach, label, DRAWS_AT_EACH_REACH, failures):
+        """Sound draws that copy no other variant. The signature says how fair each is."""
+        count = DRAWS_AT_EACH_STAGE if slack < inf else TRIAL_DRAWS
+        like = self.yardsticks.errors
+        draws = self._draws(self.way, name, reach, label, count, failures, like, slack)
+        for tried, drawn in enumerate(draws):
             with _counted(failures):
-                gap = self._check_likeness(drawn, self.yardsticks, slack)
-                draw, tried = self._sound(drawn.problem), tried + 1
-                if not (reach or tried > DRAWS_FOR_A_CLASS or self._decides(draw, label)):
+                draw = self._sound(drawn.problem)
+                if not (reach or tried >= DRAWS_FOR_A_CLASS or self._decides(draw, label)):
                     continue
                 demand(draw.shape == self.sample.shape, "the same shape of boundary")
-                if self.is_by_hand:
-                    work = arithmetic_gap(draw.sheet, self.yardsticks.arithmetic, self.asked)
-                    demand((gap := max(gap, work)) <= slack, "as much arithmetic as the original")
                 self._check_answers(draw)
                 demand(draw.signature.differs_from(others), "answers that differ from the others'")
-                draw.signature = draw.signature._replace(gap=gap)
+                own = self.varied.difference(*map(draw.signature.shared_with, others))
+                draw.signature = draw.signature._replace(own=own, gap=self._gap(drawn, draw))
                 yield draw
 
-    def _check_likeness(self, drawn: Sheet, yardsticks: Yardsticks, slack: float) -> float:
-        """Return the wider gap. These checks work in floating point, and so are quick."""
-        errors = error_gap(drawn, yardsticks.errors)
-        demand(errors <= slack, "error rates near the original's")
-        points = point_gap(drawn, yardsticks.points) if self.is_by_hand else 0
-        demand(points <= slack, "points as near the boundary as the original's")
-        return max(errors, points)
+    def _gap(self, drawn: Sheet, draw: Variant) -> float:
+        """The widest gap between a draw and the yardsticks."""
+        errors, points, arithmetic = self.yardsticks
+        gaps = [error_gap(drawn, errors)]
+        if self.is_by_hand:
+            gaps += [point_gap(drawn, points), arithmetic_gap(draw.sheet, arithmetic, self.asked)]
+        return max(gaps)
 
     def _sound(self, drawn: Problem) -> Variant:
         """Read a draw back from its file, and demand that its classes are fit for a question."""
@@ -280,6 +302,15 @@ class Search:
         fewer = "Ask for fewer variants" if found else "Ask for fewer answers"
         fix = f"{fewer}, or change what is fixed and the ranges under [exam]."
         return InputError(str(next(iter(self.problem.sources), "problem")), why, fix)
+
+
+def _taken_best(waiting: list[Variant], slack: float) -> Variant | None:
+    """Of the draws within the slack, remove and return the one that shares the fewest answers."""
+    fair = [draw for draw in waiting if draw.signature.gap <= slack]
+    best = min(fair, key=lambda draw: (-len(draw.signature.own), draw.signature.gap), default=None)
+    if best:
+        waiting.remove(best)
+    return best
 
 
 def _yardstick(original: Sheet, draws: Iterator[Sheet], gap: Gap) -> Sheet:

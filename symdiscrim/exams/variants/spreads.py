@@ -134,7 +134,7 @@ def _own_covariances(rng: VariantRandom, original: Sheet, problem: Problem) -> t
             return True
         before, after = (np.array([m.tolist() for m in each], dtype=float) for each in (old, drawn))
         orders = [np.sign(v[:, None] - v) for v in (m.diagonal(0, 1, 2) for m in (before, after))]
-        keeps_order = _pools(problem) or (orders[0] * orders[1] >= np.abs(orders[0])).all()
+        keeps_order = _pools(problem) or np.array_equal(*orders)
         keeps_signs = (np.sign(before) * np.sign(after) >= np.abs(np.sign(before))).all()
         return bool(keeps_order and keeps_signs)
 
