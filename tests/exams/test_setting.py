@@ -69,11 +69,12 @@ def test_the_same_seed_gives_the_same_files(bayes, tmp_path):
     assert problems(symdiscrim.exam(BAYES, 2, tmp_path / "b", seed=2).folder) != problems(bayes)[:2]
 
 
-def test_rows_have_whole_means(tmp_path):
+def test_means_of_rows_are_whole_where_the_originals_are(tmp_path):
     for problem in problems(symdiscrim.exam(WORKED / "seven-points.toml", 3, tmp_path).folder):
         first, second = (np.array(group["rows"]) for group in problem["classes"].values())
         assert (len(first), len(second)) == (3, 4)
-        for rows in (first, second, np.vstack([first, second])):
+        assert list(second.sum(axis=0) % 4) == [2, 2]  # as in the mean (7.5, 13.5)
+        for rows in (first, np.vstack([first, second])):
             assert not (rows.sum(axis=0) % len(rows)).any()
 
 

@@ -133,7 +133,7 @@ def _near(rng: VariantRandom, laws: Sequence[Distribution]) -> list[Distribution
 def _parameter(
     rng: VariantRandom, role: Role, peers: list[sp.Expr], growth: float, value: sp.Expr
 ) -> sp.Expr:
-    """The spread of the variable grows by `growth` in every class, so the overlap changes little."""
+    """The variable grows by `growth` in every class, so that the overlap changes little."""
     if role.is_kept:
         return value
     if role.kind == "location":

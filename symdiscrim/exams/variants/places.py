@@ -14,7 +14,7 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.exams.settings import Entry, as_rows, as_vectors
 from symdiscrim.exams.variants.choices import VariantRandom
 from symdiscrim.exams.variants.difficulty import Classifier, classifier
-from symdiscrim.exams.variants.rows import deviations, grains
+from symdiscrim.exams.variants.rows import deviations, grains, places
 from symdiscrim.methods.moments.inverses import precision
 from symdiscrim.methods.moments.means import class_weight, mean
 from symdiscrim.simulation.numerics.floats import Array
@@ -58,7 +58,8 @@ def _moves(rng: VariantRandom, original: Sheet, problem: Problem, has_axes: bool
     new = old + moves * steps
     ratios = _distances(new, after.pooled) / _distances(old[None], before.pooled)
     strain = np.abs(np.log(ratios)).max(axis=(1, 2)) / np.log(DISTANCE_FACTOR)
-    faults = np.maximum(strain, 1 + rng.reach / 2) + (strain < 1e-9) * (0.5 + 3 * has_axes)
+    faults = np.maximum(strain, 1 + rng.reach / 2)
+    faults += (strain < 1e-9) * (3 * has_axes + rng.uniform(-0.5, 0.5))  # the very same distances
     faults += 100 * (np.sign(np.round((new[:, :, None] - new[:, None]) / steps, 6)) != order).any(
         axis=(1, 2, 3)
     )
@@ -128,10 +129,11 @@ def _shifted(rng: VariantRandom, group: Group, shift: Matrix, steps: list[sp.Rat
     if Entry(group.label, "rows") in rng.settings.fixed:
         return group
     shift = vector(round(x / step) * step for x, step in zip(shift, steps, strict=True))
-    rows, held_out = (
-        [x + shift for x in as_vectors(each or ())] for each in (group.rows, group.test_rows)
-    )
-    held_out = [x + Matrix.diag(*steps) * rng.nudge(x.rows) for x in held_out]
+    rows, tests = [x + shift for x in places(group)], group.test_rows
+    held_out = [
+        x + shift + Matrix.diag(*steps) * rng.nudge(x.rows)
+        for x in (as_vectors(tests) if tests else ())
+    ]
     return replace(group, rows=as_rows(rows), test_rows=as_rows(held_out))
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def _chosen(
         ]
     lows = np.zeros(len(steps))
     if ranges := rng.settings.ranges.get(ENTRY):
-        low, high, steps = zip(*[ranges[j % len(ranges)] for j in range(len(steps))], strict=True)
+        low, high, steps = map(list, zip(*islice(cycle(ranges), len(steps)), strict=True))
         members = np.clip(members, lows := np.array(low, float), np.array(high, float))
     counts = np.rint((members - lows) / np.array(steps, float))
     places = lows + counts * np.array(steps, float)
@@ -64,7 +65,7 @@ def _chosen(
 
 
 def _is_unfit(new: Classifier, original: Sheet, places: Array, old: list[Matrix]) -> Array:
-    """A point is unfit if it is a tie or a class mean, or if a positive variable is not positive."""
+    """A point is unfit if it is a tie or a class mean, or if a variable has lost its sign."""
     model, before = new.model, classifier(original).model
     local, known = places - model.origin, np.array([x.flat() for x in old], float)
     second, best = np.sort(new.merits(local.T), axis=0)[-2:]

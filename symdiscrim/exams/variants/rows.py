@@ -7,8 +7,9 @@ from functools import lru_cache
 import numpy as np
 import sympy as sp
 
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.rows import Rows
-from symdiscrim.core.problem import Problem
+from symdiscrim.core.problem import Group, Problem
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.exams.settings import Entry, as_vectors
 from symdiscrim.exams.variants.choices import VariantRandom, grain
@@ -25,10 +26,14 @@ CORRELATION_CHANGE = 0.25
 @lru_cache(maxsize=16)
 def grains(original: Sheet) -> list[sp.Rational]:
     """For each variable, the step in which its rows or means are written."""
-    groups = original.problem.groups
-    vectors = [x for g in groups for x in ([g.mean] if g.rows is None else as_vectors(g.rows))]
+    vectors = [x for group in original.problem.groups for x in places(group)]
     rooms = deviations(original.problem) / 2
     return [grain([x[j] for x in vectors], room) for j, room in enumerate(rooms)]
+
+
+def places(group: Group) -> list[Matrix]:
+    """The rows of a class, or else its mean."""
+    return [group.mean] if group.rows is None else as_vectors(group.rows)
 
 
 def deviations(problem: Problem) -> Array:
@@ -43,7 +48,9 @@ def with_new_deviations(rng: VariantRandom, original: Sheet, problem: Problem) -
     else:
         blocks = [([k], class_divisor(original, k)) for k in original.classes]
     for block, divisor in blocks:
-        tables = [np.array([x.flat() for x in as_vectors(groups[k].rows)], float) for k in block]
+        tables: list[Array] = [
+            np.array([x.flat() for x in places(groups[k])], float) for k in block
+        ]
         old = [np.rint(table / np.array(steps, float)) for table in tables]
         new = _like(rng, old, max(1, int(original.evaluate(divisor))))
         for k, table in zip(block, new, strict=True):

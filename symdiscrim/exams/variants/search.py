@@ -101,13 +101,11 @@ class Search:
         raise self._too_few(len(others), failures)
 
     def remarks(self, signatures: Sequence[Signature]) -> list[Say]:
-        """What the lecturer should know of these variants: answers shared, or unequal difficulty."""
+        """What the author should know of these variants: shared answers, or unequal difficulty."""
         total, counts = len(signatures), fairness.distinct_counts(signatures)
-        found = [
-            say("variants.shared", total=total, answer=name, count=count)
-            for name, count in counts.items()
-            if count < total and any(q.answer == name for q in self.asked)
-        ]
+        names = {q.answer for q in self.asked}
+        shared = tuple(f"{name} ({n})" for name, n in counts.items() if name in names and n < total)
+        found = [say("variants.shared", total=total, answers=shared)] if shared else []
         if unequal := sum(each.gap > NOTABLE_GAP for each in signatures):
             found.append(say("variants.unequal", total=total, count=unequal))
         found += [say("variants.advice")] if found else []
@@ -133,7 +131,8 @@ class Search:
 
     def _first_way(self, original: Shape) -> tuple[Way, Yardsticks, list[Variant]]:
         """Choose the first way that keeps the original's outline and rates, or else the best."""
-        failures_by_way, found = [], []
+        failures_by_way = []
+        found: list[tuple[tuple[bool, bool], Way, Yardsticks, list[Variant]]] = []
         is_steered = bool(self.settings.fixed or self.settings.ranges)
         for way in ways(self.original, self.asked):
             failures_by_way.append(failures := Failures())
@@ -234,11 +233,14 @@ class Search:
                 yield draw
 
     def _gap(self, drawn: Sheet, draw: Variant) -> float:
-        """The widest gap between a draw and the yardsticks."""
+        """The widest gap to the yardsticks. Past 1, a gap in arithmetic counts for less."""
         errors, points, arithmetic = self.yardsticks
         gaps = [error_gap(drawn, errors)]
         if self.is_by_hand:
-            gaps += [point_gap(drawn, points), arithmetic_gap(draw.sheet, arithmetic, self.asked)]
+            gaps += [
+                point_gap(drawn, points),
+                arithmetic_gap(draw.sheet, arithmetic, self.asked) ** 0.5,
+            ]
         return max(gaps)
 
     def _sound(self, drawn: Problem) -> Variant:

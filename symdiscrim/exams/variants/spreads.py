@@ -17,6 +17,7 @@ from symdiscrim.exams.variants.integers import unimodular
 from symdiscrim.exams.variants.rows import with_new_deviations
 from symdiscrim.methods.moments.scatter import between, covariance, pooled_divisor, total, within
 from symdiscrim.simulation.classes.moments import spread
+from symdiscrim.simulation.numerics.floats import Setting
 
 CORRELATION_CHANGE = 0.2
 
@@ -33,7 +34,7 @@ def with_new_spreads(rng: VariantRandom, original: Sheet, problem: Problem) -> P
 
 
 def covariance_like(rng: VariantRandom, old: Matrix) -> Matrix:
-    """Draw variances and correlations near the old ones, as round, with the same signs and zeros."""
+    """Draw variances and correlations near the old ones, as round and with the same signs."""
     p = old.rows
     if p == 1 and (deviation := sp.sqrt(old[0, 0])).is_Rational:
         return Matrix([[rng.near(deviation) ** 2]])
@@ -115,7 +116,7 @@ def _with_new_sizes(rng: VariantRandom, problem: Problem) -> Problem:
 
 def _own_covariances(rng: VariantRandom, original: Sheet, problem: Problem) -> tuple[Group, ...]:
     """The class that varies more still does, and a pooled covariance that was round stays so."""
-    old = [group.covariance for group in problem.groups]
+    old: list[Any] = [group.covariance for group in problem.groups]
     entries = [Entry(group.label, "covariance") for group in problem.groups]
     is_free = not any(
         m is None or rng.is_held(e, m) or e in rng.settings.ranges
@@ -132,7 +133,8 @@ def _own_covariances(rng: VariantRandom, original: Sheet, problem: Problem) -> t
     def is_good(drawn: list[Any]) -> bool:
         if not is_free:
             return True
-        before, after = (np.array([m.tolist() for m in each], dtype=float) for each in (old, drawn))
+        before, after = Setting().array(old), Setting().array(drawn)
+        before, after = (m.reshape(len(old), *old[0].shape) for m in (before, after))
         orders = [np.sign(v[:, None] - v) for v in (m.diagonal(0, 1, 2) for m in (before, after))]
         keeps_order = _pools(problem) or np.array_equal(*orders)
         keeps_signs = (np.sign(before) * np.sign(after) >= np.abs(np.sign(before))).all()
