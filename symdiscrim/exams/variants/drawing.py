@@ -53,7 +53,9 @@ def _built(original: Sheet, has_axes: bool, rng: VariantRandom, problem: Problem
     problem = with_new_spreads(rng, original, problem)
     if not has_means(original):
         return problem
-    return with_fitting_scatters(rng, with_new_places(rng, original, problem, has_axes))
+    return with_fitting_scatters(
+        original.problem, with_new_places(rng, original, problem, has_axes)
+    )
 
 
 def sampled(rng: VariantRandom, problem: Problem) -> Problem:

@@ -22,6 +22,7 @@ from symdiscrim.simulation.numerics.floats import Array
 CANDIDATES, CANDIDATES_FOR_AXES = 200, 3000
 DISTANCE_FACTOR = 1.12  # by which the distance between two means may change
 NEGLIGIBLE_DISTANCE = 0.3
+TINY = 1e-150  # spares a constant variable from 0/0
 FAR = 4  # past this, a distance hardly changes an error rate
 
 
@@ -46,7 +47,7 @@ def _moves(rng: VariantRandom, original: Sheet, problem: Problem, has_axes: bool
     before, after = classifier(original).model, Classifier(problem).model
     steps, old = np.array(grains(original), float), before.means - before.means.mean(axis=0)
     widths = np.sqrt(after.pooled.diagonal())
-    stretched = old * widths / np.sqrt(before.pooled.diagonal())
+    stretched = old * (widths + TINY) / (deviations(original.problem) + TINY)
     blur = np.maximum((0.3 + 0.1 * rng.reach) * widths, (0.7 + has_axes) * steps)
     noise = rng.arrays.normal(
         0, blur, (CANDIDATES_FOR_AXES if has_axes else CANDIDATES, *old.shape)
@@ -96,8 +97,9 @@ def _has_rational_roots(s: Sheet, steps: list[sp.Rational], means: Array) -> Arr
     weights = np.array((shares / content(shares.flat())).flat(), float)
     whole = (means - means[:, :1]) * lcm(*[g.n or 1 for g in s.problem.groups if g.rows])
     centred = weights.sum() * whole - (weights @ whole)[:, None]
-    root = np.linalg.cholesky(np.array((metric / content(metric.flat())).tolist(), float))
-    roots = np.linalg.svd(np.sqrt(weights)[:, None] * centred @ root, compute_uv=False) ** 2
+    scaled = np.sqrt(weights)[:, None] * centred
+    whole_metric = np.array((metric / content(metric.flat())).tolist(), float)
+    roots = np.linalg.eigvalsh(scaled @ whole_metric @ scaled.swapaxes(1, 2))
     return np.asarray((np.abs(roots - np.rint(roots)) < 1e-4).all(axis=1))
 
 

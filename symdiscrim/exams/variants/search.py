@@ -32,6 +32,7 @@ from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.stepwise.selection import all_variables
 from symdiscrim.reading import limits
 from symdiscrim.reading.problem_file import read_problem
+from symdiscrim.simulation.numerics.floats import Uncheckable
 
 TRIAL_DRAWS, TRIALS = 240, 7  # trial variants show what this problem allows
 SLIP_TRIALS = 4
@@ -332,5 +333,7 @@ def _counted(failures: Failures) -> Iterator[None]:
         yield
     except Unfair as failure:
         failures[str(failure)] += 1
+    except Uncheckable:
+        failures["numbers that floating point can hold"] += 1
     except InputError as error:
         failures[f"a sound problem ({error.where or error.why})"] += 1

@@ -13,13 +13,14 @@ from symdiscrim.core.problem import Group, Problem
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.choices import VariantRandom, grain, search
-from symdiscrim.exams.variants.integers import unimodular
 from symdiscrim.exams.variants.rows import with_new_deviations
+from symdiscrim.methods.kinds import has_means
 from symdiscrim.methods.moments.scatter import between, covariance, pooled_divisor, total, within
 from symdiscrim.simulation.classes.moments import spread
 from symdiscrim.simulation.numerics.floats import Setting
 
 CORRELATION_CHANGE = 0.2
+SCATTERS = ("within", "between", "total")
 
 
 def with_new_spreads(rng: VariantRandom, original: Sheet, problem: Problem) -> Problem:
@@ -29,7 +30,7 @@ def with_new_spreads(rng: VariantRandom, original: Sheet, problem: Problem) -> P
     problem = _with_new_sizes(rng, problem)
     common = _covariance(rng, Entry("", "covariance"), problem.covariance)
     precision = _covariance(rng, Entry("", "precision"), problem.precision)
-    groups, scatters = _own_covariances(rng, original, problem), _scatters(rng, problem)
+    groups, scatters = _own_covariances(rng, original, problem), _scatters(rng, original, problem)
     return replace(problem, groups=groups, covariance=common, precision=precision, **scatters)
 
 
@@ -148,32 +149,42 @@ def _is_round(pooled: Matrix, own: list[Any]) -> bool:
     return bool(grain(pooled.flat(), 0) >= grain([x for matrix in own for x in matrix.flat()], 0))
 
 
-def _scatters(rng: VariantRandom, problem: Problem) -> dict[str, Any]:
-    """W = UDUᵀ and B = UΛUᵀ, so that the roots of |B − λW| are the fractions Λ/D."""
-    given = {key: m for key in ("within", "between", "total") if (m := getattr(problem, key))}
+def _scatters(rng: VariantRandom, original: Sheet, problem: Problem) -> dict[str, Any]:
+    """Beside means only W is drawn, for B and T follow from the means once those are placed."""
+    given = {key: m for key in SCATTERS if (m := getattr(problem, key))}
     if not given or any(rng.is_held(Entry("", key), m) for key, m in given.items()):
         return {}
-    p, turn = problem.dimension, unimodular(rng, problem.dimension)
-    rank = given["between"].rank() if "between" in given else 0
-    if "between" not in given and len(given) == 2:
-        rank = (given["total"] - given["within"]).rank()
-    d, roots = ([rng.randint(1, 4 + rng.reach) for _ in range(p)] for _ in range(2))
-    roots[rank:] = [0] * (p - rank)
-    w, b = (turn * Matrix.diag(*diagonal) * turn.T for diagonal in (d, roots))
-    if problem.has_sizes:
-        w *= (s := Sheet(problem)).evaluate(pooled_divisor(s))
-    drawn = {"within": w, "between": b, "total": w + b}
-    return {key: drawn[key] for key in given}
+    if not has_means(original):
+        return _without_means(rng, original, given)
+    if "within" not in given and Sheet(replace(problem, between=None, total=None)).has(within()):
+        return dict.fromkeys(given)
+    return dict.fromkeys(given) | {"within": _within(rng, original, problem)}
 
 
-def with_fitting_scatters(rng: VariantRandom, problem: Problem) -> Problem:
-    """Where B or T is given beside the means, work it out from the new ones."""
-    given = [q for q in (between, total) if getattr(problem, q.name) is not None]
-    if not given or any(rng.is_held(Entry("", q.name), getattr(problem, q.name)) for q in given):
+def _within(rng: VariantRandom, original: Sheet, problem: Problem) -> Matrix:
+    """If W divides into a round covariance, so does the new one."""
+    old = original.matrix(within())
+    if problem.has_sizes and _is_round(pooled := original.matrix(covariance()), [old]):
+        return covariance_like(rng, pooled) * (s := Sheet(problem)).evaluate(pooled_divisor(s))
+    return covariance_like(rng, old)
+
+
+def _without_means(rng: VariantRandom, original: Sheet, given: dict[str, Matrix]) -> dict[str, Any]:
+    """New units, and multiples of W and B, keep the roots of |B − λW| as plain as they were."""
+    if len(given) == 1:
+        return {key: covariance_like(rng, matrix) for key, matrix in given.items()}
+    most = 2 + rng.reach
+    units = Matrix.diag(*[rng.randint(1, most) for _ in range(original.problem.dimension)])
+    w, b = (rng.randint(1, most) * units * original.matrix(q()) * units for q in (within, between))
+    if b.rank() == 1:  # a single root is rational whatever W is
+        w = covariance_like(rng, w)
+    return {key: m for key, m in zip(SCATTERS, (w, b, w + b), strict=True) if key in given}
+
+
+def with_fitting_scatters(original: Problem, problem: Problem) -> Problem:
+    """Where the original gives B or T beside the means, work it out from the new ones."""
+    given = [q for q in (within, between, total) if getattr(original, q.name) is not None]
+    if all(getattr(problem, q.name) is not None for q in given):
         return problem
-    bare = replace(problem, between=None, total=None)
-    if problem.total is not None and not Sheet(bare).has(within()):
-        drawn = problem.total if problem.between is None else problem.total - problem.between
-        bare = replace(bare, within=drawn)
-    fitting: dict[str, Any] = {q.name: Sheet(bare).matrix(q()) for q in given}
-    return replace(problem, **fitting)
+    fitting: dict[str, Any] = {q.name: Sheet(problem).matrix(q()) for q in given}
+    return replace(problem, **dict.fromkeys(SCATTERS) | fitting)
