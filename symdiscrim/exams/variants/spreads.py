@@ -187,4 +187,4 @@ def with_fitting_scatters(original: Problem, problem: Problem) -> Problem:
     if all(getattr(problem, q.name) is not None for q in given):
         return problem
     fitting: dict[str, Any] = {q.name: Sheet(problem).matrix(q()) for q in given}
-    return replace(problem, **dict.fromkeys(SCATTERS) | fitting)
+    return replace(replace(problem, within=None), **fitting)
