@@ -1,7 +1,7 @@
 """The answers of a problem by name, as plain SymPy values and as JSON."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from math import isfinite
 from typing import Any
@@ -12,7 +12,7 @@ from symdiscrim.core.algebra.estimates import Estimate, digits_of
 from symdiscrim.core.algebra.matrices import Matrix, as_matrix, is_rational
 from symdiscrim.core.algebra.symbols import Quantile
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.sheet import Ref, Sheet, nested
+from symdiscrim.core.sheet import Quantity, Ref, Sheet, nested
 from symdiscrim.core.writing.derivation import shown
 from symdiscrim.core.writing.numerals import true_digits
 from symdiscrim.documents.formulas.latex import latex
@@ -32,8 +32,8 @@ class MissingAnswer(KeyError):
 class Answers(Mapping[str, Any]):
     """Iterating gives the answers asked for. Any other is derived when it is looked up."""
 
-    def __init__(self, sheet: Sheet, asked: tuple[str, ...]) -> None:
-        self.sheet, self.asked = sheet, asked
+    def __init__(self, sheet: Sheet, asked: Iterable[Quantity]) -> None:
+        self.sheet, self.asked = sheet, tuple(quantity.answer or "" for quantity in asked)
         self._read: dict[str, Any] = {}
 
     def __getitem__(self, name: str) -> Any:

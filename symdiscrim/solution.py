@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from symdiscrim.answers import Answers
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.writing.derivation import Depth, Derivation
-from symdiscrim.core.writing.steps import Document, say
+from symdiscrim.core.writing.steps import Document, Part, Step, say
 from symdiscrim.documents import Options, Published, phrase
 from symdiscrim.methods.agreement import check_agreement
-from symdiscrim.methods.figures import figures
+from symdiscrim.methods.figures import Illustrator
+from symdiscrim.methods.outline.statement import is_assumption, worded_for
+from symdiscrim.methods.parts import Working, changes, common_statement, question_steps, solution_steps, tasks_of, work_through
 from symdiscrim.methods.plan import asked, derive, open_sheet
 from symdiscrim.methods.stepwise.selection import all_variables
 from symdiscrim.reading.problem_file import read_problem
@@ -29,8 +31,17 @@ Source = str | PathLike[str] | Mapping[str, Any]
 MOST_DIGITS = 15
 
 
+class SolvedPart(NamedTuple):
+    label: str
+    answers: Answers
+
+
 class Solution(Published):
-    """`answers` holds exact values by name; `simulation` is the NumPy check, if it was run."""
+    """`answers` holds exact values by name; `simulation` is the NumPy check, if it was run.
+
+    In a question in parts, each of `parts` has its own answers, and `answers` holds those that
+    rest on the problem's own givens.
+    """
 
     def __init__(
         self, problem: Problem, options: Options, depth: Depth = "exam", digits: int = 4
@@ -42,36 +53,64 @@ class Solution(Published):
         self.sheet = open_sheet(problem, int(digits))
         check_agreement(all_variables(self.sheet))
         self.options, self.depth, self.inputs = options, depth, problem.sources
+        self.tasks = tasks_of(self.sheet)
         self.asked = asked(self.sheet)
-        self.answers = Answers(self.sheet, tuple(q.answer or "" for q in self.asked))
+        self.answers = Answers(self.sheet, self.asked)
+        self.parts = [SolvedPart(t.part.label, Answers(t.sheet, t.asked)) for t in self.tasks]
         self.simulation: Report | None = None
 
     @cached_property
     def derivation(self) -> Derivation:
         return derive(self.sheet, self.asked, self.depth)
 
+    @cached_property
+    def _workings(self) -> list[Working]:
+        return work_through(self.tasks, self.depth)
+
     @property
     def document(self) -> Document:
-        check = (self.simulation.part(),) if self.simulation else ()
-        count = self._count_errors if self.simulation else None
-        title = self.sheet.problem.title or say("statement.untitled")
-        return Document(title, (*self.derivation.parts, figures(self.derivation, count), *check))
+        problem = self.sheet.problem
+        illustrator = Illustrator(self._count_errors if self.simulation else None)
+        statement, *working = self._in_parts(illustrator) if self.tasks else self._whole(illustrator)
+        remarks = tuple(Step(remark) for remark in problem.remarks if not is_assumption(remark))
+        notes = Part(say("statement.remarks_title"), remarks, numbered=False)
+        check = [self.simulation.part(self.depth == "full")] if self.simulation else []
+        parts = (worded_for(self.sheet, part) for part in (statement, notes, *working, *check) if part.steps)
+        return Document(problem.title or say("statement.untitled"), tuple(parts))
+
+    def _whole(self, illustrator: Illustrator) -> list[Part]:
+        return illustrator.illustrated(self.derivation, self.derivation.parts)
+
+    def _in_parts(self, illustrator: Illustrator) -> Iterator[Part]:
+        statement = common_statement(self.sheet, self.tasks)
+        yield Part(say("statement.title"), statement.steps, numbered=False)
+        for working in self._workings:
+            task = working.task
+            question = question_steps(task, changes(self.sheet, task), task.part.marks)
+            part = Part("", tuple(solution_steps(question, working)), numbered=False)
+            yield from illustrator.illustrated(working.derivation, [part])
 
     def _count_errors(
-        self, weights: Sequence[float], cuts: Sequence[float]
+        self, problem: Problem, weights: Sequence[float], cuts: Sequence[float]
     ) -> list[tuple[float, float]]:
         from symdiscrim.simulation import errors_by_cut
 
-        seed = self.simulation.seed if self.simulation else 0
-        return errors_by_cut(self.sheet.problem, weights, cuts, seed)
+        return errors_by_cut(problem, weights, cuts, self.simulation.seed if self.simulation else 0)
 
     def simulate(self, samples: int | None = None, seed: int = 0) -> Report:
-        """Run the NumPy check, and keep its report for the document."""
-        from symdiscrim.simulation import check
+        """Run the NumPy check on the givens of every part, and keep its report for the document."""
+        from symdiscrim.simulation import Report, check
 
-        wider = all_variables(self.sheet).problem
-        self.simulation = check(self.sheet.problem, self.answers, samples, seed, wider=wider)
-        return self.simulation
+        def checked(answers: Answers) -> Report:
+            s = answers.sheet
+            return check(s.problem, answers, samples, seed, wider=all_variables(s).problem)
+
+        changed = (p for p in self.parts if p.answers and p.answers.sheet is not self.sheet)
+        report = checked(self.answers) if self.asked else Report(0, seed, ())
+        for label, answers in changed:
+            report = report.with_part(label, checked(answers))
+        self.simulation = report
+        return report
 
     @property
     def verdict(self) -> str:
@@ -81,7 +120,9 @@ class Solution(Published):
     def json(self) -> dict[str, Any]:
         check = {"simulation": self.simulation.json()} if self.simulation else {}
         remarks = [phrase(remark, self.options) for remark in self.sheet.problem.remarks]
-        return {"answers": self.answers.json(), "remarks": remarks, **check}
+        parts = [{"label": label, "answers": answers.json()} for label, answers in self.parts]
+        in_parts = {"parts": parts} if parts else {}
+        return {"answers": self.answers.json(), **in_parts, "remarks": remarks, **check}
 
 
 def solve(
@@ -99,9 +140,9 @@ def solve(
     """
     notation = {field.name for field in fields(Options)} - {"encoding"}  # that means the table's
     options = Options(**{key: value for key, value in settings.items() if key in notation})
-    changes = {key: value for key, value in settings.items() if key not in notation}
-    source = {"data": problem} if _is_table(problem, changes.get("class_column")) else problem
-    solution = Solution(read_problem(source, changes, None, options.lang), options, depth, digits)
+    keys = {key: value for key, value in settings.items() if key not in notation}
+    source = {"data": problem} if _is_table(problem, keys.get("class_column")) else problem
+    solution = Solution(read_problem(source, keys, None, options.lang), options, depth, digits)
     if simulate:
         solution.simulate()
     return solution

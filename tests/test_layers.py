@@ -44,13 +44,14 @@ FLOORS = {
         "rules stepwise",
         "figures outline",
         "catalogue plan __init__",
+        "parts",
     ],
     "reading.notation": [
         "dialect vocabulary labels tokens groups",
         "reader",
         "numerals brackets scripts names functions operands",
         "sums statements",
-        "wider __init__",
+        "typesetting wider __init__",
     ],
 }
 

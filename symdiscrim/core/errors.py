@@ -4,7 +4,8 @@ A message is written in English beside its check, and that text is its key in th
 `documents.refusals`. A `why` or a `fix` is a plain literal, or is built by `words` or `joined_by`.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from numbers import Integral
 
 
@@ -62,6 +63,16 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return str(self.message)
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put this place before that of any refusal, as for a key within one part of a question."""
+    try:
+        yield
+    except InputError as error:
+        where = joined(", ", [place, error.where]) if error.where else place
+        raise InputError(where, error.why, error.fix) from None
 
 
 class Unavailable(InputError):

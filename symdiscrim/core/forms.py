@@ -45,6 +45,8 @@ Head = Literal[
     "shorthand",  # written as the first argument, worked as the second
     "bracket",  # brackets that precedence does not call for
     "box",  # a framed answer
+    "typed",  # letters and signs in the order that an author typed them; it has no value
+    "large",  # ∑ or ∫ in a typed formula: the sign, then what stands below and above it
 ]
 Relation = Literal["=", "≈", "<", ">", "≤", "≥", "≠", "~", "∝", "⇔", "⇒", "→"]
 Node = TypeVar("Node")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -11,6 +12,7 @@ import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.signs import Assumptions
+from symdiscrim.core.givens import Wording
 from symdiscrim.core.writing.steps import Say
 
 if TYPE_CHECKING:
@@ -76,6 +78,23 @@ class Stepwise:
 
 
 @dataclass(frozen=True)
+class QuestionPart:
+    """One labelled part of a question."""
+
+    label: str
+    ask: tuple[str, ...] = ()
+    text: Wording = field(default_factory=Wording)
+    answer: Wording = field(default_factory=Wording)  # the model answer, in prose
+    marks: Fraction | None = None
+    problem: Problem | None = None  # its own, if it changes the givens
+
+    @property
+    def has_prose(self) -> bool:
+        """Whether a person must mark it, or some of it."""
+        return bool(self.answer.text) or not self.ask
+
+
+@dataclass(frozen=True)
 class Problem:
     """A file that names no classes gets two bare ones, labelled 1 and 2."""
 
@@ -83,8 +102,9 @@ class Problem:
     dimension: int  # 0 where only likelihoods or a separation are given
     variables: tuple[str, ...] = ()  # names, if the problem has any
     title: str = ""
-    story: str = ""  # the problem in the author's words
-    ask: tuple[str, ...] = ()
+    story: Wording = field(default_factory=Wording)  # the problem in the author's words
+    ask: tuple[str, ...] = ()  # with parts, what those ask that change no given
+    parts: tuple[QuestionPart, ...] = ()
     points: Rows | None = None
     covariance: Matrix | None = None
     precision: Matrix | None = None

@@ -13,9 +13,14 @@ def catalogue(lang: str, file: str) -> dict[str, str]:
     return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
 
 
-def message(lang: str, key: str) -> str:
-    """Return the sentence with its {placeholders}, in English if it has no translation."""
+def message(lang: str, key: str, is_scalar: bool = False) -> str:
+    """Return the sentence with its {placeholders}, in English if it has no translation.
+
+    For a problem in one variable, a language may word it anew under the key `name_scalar`.
+    """
     file, _, name = key.partition(".")
+    if is_scalar and (scalar := catalogue(lang, file).get(f"{name}_scalar")):
+        return scalar
     sentence = catalogue(lang, file).get(name) or catalogue("en", file).get(name)
     if sentence is None:
         raise LookupError(

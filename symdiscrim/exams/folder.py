@@ -15,8 +15,8 @@ from symdiscrim.documents import Options, render
 from symdiscrim.documents.formats import FORMATS, SUFFIXES
 from symdiscrim.exams.output.problem_file import toml
 from symdiscrim.exams.scheme import Item
-from symdiscrim.exams.settings import MOST_MARKS
 from symdiscrim.methods.catalogue import ANSWERS
+from symdiscrim.reading.problem_file.settings import MOST_MARKS
 
 FORMAT_VERSION = 1
 MOST_VARIANTS = 2000

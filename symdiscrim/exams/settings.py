@@ -10,42 +10,17 @@ import sympy as sp
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.errors import InputError
+from symdiscrim.core.givens import SHARED, Entry, givens  # noqa
 from symdiscrim.core.problem import Problem
 from symdiscrim.reading.problem_file.sections import Section
-from symdiscrim.reading.values.entries import Entries
-from symdiscrim.reading.values.typed import as_list, as_table, nearest
+from symdiscrim.reading.problem_file.placeholders import named
+from symdiscrim.reading.problem_file.settings import plain_number, read_marks
+from symdiscrim.reading.values.typed import as_list, as_table
 
-SHARED = (
-    *("covariance", "precision", "within", "between", "total", "separation"),
-    *("points", "reject_cost", "max_error"),
-)
-OWN = (
-    *("rows", "test_rows", "mean", "covariance", "n"),
-    *("distributions", "density", "likelihood", "prior", "costs"),
-)
-SPELLINGS = {
-    "variance": "covariance",
-    "data": "rows",
-    "priors": "prior",
-    "means": "mean",
-    "distribution": "distributions",
-    "cost_if_assigned": "costs",
-}
 RANGED = (
     *("mean", "rows", "points", "covariance", "n", "prior", "costs", "likelihood"),
     *("separation", "reject_cost", "max_error"),
 )
-MOST_MARKS = 1000
-
-
-class Entry(NamedTuple):
-    """A given: a field of the class with this label, or of the problem if the label is empty."""
-
-    label: str
-    key: str
-
-    def __str__(self) -> str:
-        return f"{self.label}.{self.key}" if self.label else self.key
 
 
 class Range(NamedTuple):
@@ -62,31 +37,12 @@ class Settings:
     marks: Mapping[str, Fraction] | Fraction  # by answer, or the total
 
 
-def givens(problem: Problem) -> dict[Entry, Any]:
-    found = {Entry("", key): getattr(problem, key) for key in SHARED}
-    found |= {Entry(g.label, key): getattr(g, key) for g in problem.groups for key in OWN}
-    return {entry: value for entry, value in found.items() if value not in (None, (), {})}
-
-
 def as_vectors(rows: Rows) -> list[Matrix]:
     return [rows.row(i) for i in range(len(rows))]
 
 
 def as_rows(vectors: list[Matrix]) -> Rows | None:
     return Rows.of([each.flat() for each in vectors]) if vectors else None
-
-
-def named(name: str, problem: Problem, where: str) -> list[Entry]:
-    """The givens that `covariance`, `A.mean`, `classes.A.mean` or `A` stands for."""
-    label, _, key = name.removeprefix("classes.").rpartition(".")
-    key, known = SPELLINGS.get(key, key), givens(problem)
-    found = [e for e in known if (e.key == key and label in ("", e.label)) or e.label == name]
-    if not found:
-        choices = list(map(str, known))
-        close = nearest(name, choices)
-        fix = f'Write "{close}".' if close else f"The entries are: {', '.join(choices)}."
-        raise InputError(where, f'the problem has no entry "{name}"', fix)
-    return found
 
 
 def read_settings(table: object, problem: Problem) -> Settings:
@@ -129,7 +85,7 @@ def _ranges(value: Any, entry: Entry, problem: Problem, fixed: set[Entry]) -> tu
 
 
 def _range(value: Any, where: str) -> Range:
-    numbers = [_number(item, where) for item in value]
+    numbers = [plain_number(item, where) for item in value]
     if len(numbers) == 2:
         finest = max(number.q for number in numbers)
         per_unit = next(q for q in (1, 10, 100, 1000, finest) if q % finest == 0)
@@ -139,22 +95,10 @@ def _range(value: Any, where: str) -> Range:
     return Range(*numbers)
 
 
-def _number(value: Any, where: str) -> sp.Rational:
-    if not (number := Entries((), decimal_comma=False).number(value, where)).is_Rational:
-        raise InputError(where, f"{number} is not a plain number", "Write a decimal or a fraction.")
-    return number
-
-
 def _marks(section: Section) -> Mapping[str, Fraction] | Fraction:
     marks = section.values.get("marks", {})
     if isinstance(marks, Mapping):
-        return {name: _amount(value, f"exam.marks.{name}") for name, value in marks.items()}
-    return _amount(marks, "exam.marks")
+        return {name: read_marks(value, f"exam.marks.{name}") for name, value in marks.items()}
+    return read_marks(marks, "exam.marks")
 
 
-def _amount(value: Any, where: str) -> Fraction:
-    amount = _number(value, where)
-    if not 0 <= amount <= MOST_MARKS or amount.q > 2:
-        fix = f"Use whole or half marks, to {MOST_MARKS}."
-        raise InputError(where, f"{amount} marks cannot be given", fix)
-    return Fraction(amount.p, amount.q)

@@ -18,7 +18,7 @@ from symdiscrim.methods.outline.answer_key import answer_key
 from symdiscrim.methods.outline.expected import PREPARATIONS, expected_answers
 from symdiscrim.methods.outline.provisos import provisos, with_implied_facts
 from symdiscrim.methods.outline.routes import check_route
-from symdiscrim.methods.outline.statement import statement_and_selection
+from symdiscrim.methods.outline.statement import statement
 from symdiscrim.methods.outline.working import work_out
 from symdiscrim.methods.software.output import printed
 from symdiscrim.methods.software.programs import with_preset
@@ -48,12 +48,16 @@ def asked(s: Sheet) -> list[Quantity]:
     return answers
 
 
+def named_answers(s: Sheet, names: Sequence[str]) -> list[Quantity]:
+    named = [_named(name) for name in dict.fromkeys(names)]
+    for quantity in named:
+        read_answer(s, quantity)
+    return named
+
+
 def _wanted(s: Sheet) -> list[Quantity]:
-    if s.problem.ask:
-        named = [_named(name) for name in dict.fromkeys(s.problem.ask)]
-        for quantity in named:
-            read_answer(s, quantity)
-        return named
+    if s.problem.ask or s.problem.parts:
+        return named_answers(s, s.problem.ask)
     _check_sample(s)
     found, refusals = [], {}
     for quantity in (ANSWERS[name] for name in expected_answers(s) if name in ANSWERS):
@@ -90,7 +94,7 @@ def _named(name: str) -> Quantity:
 def derive(s: Sheet, answers: Sequence[Quantity], depth: Depth = "exam") -> Derivation:
     """The problem restated, then the working for each answer in turn."""
     d = Derivation(s, answers, depth)
-    d.need(statement_and_selection)
+    d.need(statement)
     if depth != "answers":
         work_out(d)
     answer_key(d)
@@ -103,7 +107,8 @@ def derive(s: Sheet, answers: Sequence[Quantity], depth: Depth = "exam") -> Deri
 
 def _undetermined(d: Derivation) -> None:
     """Own up to the main answers that a teacher would expect and that are missing."""
-    expected = [] if d.sheet.problem.ask else expected_answers(d.sheet)
+    problem = d.sheet.problem
+    expected = [] if problem.ask or problem.parts else expected_answers(d.sheet)
     missing = [name for name in MAIN_ANSWERS if name in expected and ANSWERS[name] not in d.asked]
     if missing:
         d.part("statement.undetermined_title", numbered=False)

@@ -8,6 +8,7 @@ MOST_DIGITS = 1000  # in a number, and in the zeros that its exponent stands for
 
 # One problem
 LARGEST_FILE = 500_000  # bytes
+MOST_PARTS = 50
 MOST_CLASSES = 200
 MOST_VARIABLES = 100
 MOST_NUMBERS = 100_000  # typed in the problem; a table may hold more

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import sympy as sp
@@ -12,7 +12,7 @@ from symdiscrim.core.algebra.symbols import name_of
 from symdiscrim.core.forms import Form, Name, relate
 from symdiscrim.core.writing.display import show
 from symdiscrim.core.writing.numerals import Style, rounded
-from symdiscrim.core.writing.steps import Inline, Part, Say, Step, Table, say
+from symdiscrim.core.writing.steps import Inline, Part, Say, Step, Table, paragraph, say
 
 Method = Literal[
     "compared",  # the number of points that a printed rule assigns otherwise than the densities
@@ -40,6 +40,7 @@ class Check:
     entry: str = ""
     at: Mapping[str, sp.Expr] = field(default_factory=dict)
     unit: float = 0  # of the last true digit, where the derived value is an estimate
+    part: str = ""  # the label of the part of the question, if that changes the givens
 
     @property
     def quantity(self) -> str:
@@ -59,6 +60,7 @@ class Check:
             "agrees": self.agrees,
             "method": self.method,
             **({"at": {name: str(value) for name, value in self.at.items()}} if self.at else {}),
+            **({"part": self.part} if self.part else {}),
         }
 
 
@@ -80,6 +82,12 @@ class Report:
     def failures(self) -> tuple[Check, ...]:
         return tuple(check for check in self.checks if not check.agrees)
 
+    def with_part(self, label: str, other: "Report") -> "Report":
+        """This report, joined by the one on a part that has its own givens."""
+        checks = (*self.checks, *(replace(check, part=label) for check in other.checks))
+        unchecked = tuple(dict.fromkeys([*self.unchecked, *other.unchecked]))
+        return Report(max(self.samples, other.samples), self.seed, checks, unchecked)
+
     def json(self) -> dict[str, Any]:
         return {
             "samples": self.samples,
@@ -98,15 +106,16 @@ class Report:
         names = _answers(LEVELS.get(check.name, check.name) for check in self.failures)
         return say("simulation.disagrees", names=names)
 
-    def part(self) -> Part:
-        if not self.checks:
-            return Part(say("simulation.title"), (Step(self.verdict),), False)
+    def part(self, in_full: bool = True) -> Part:
+        """A solution reports the check in one line, unless it has failed."""
+        unchecked = [say("simulation.unchecked", names=_answers(self.unchecked))]
+        closing = paragraph(self.verdict, *(unchecked if self.checks and self.unchecked else ()))
+        if not (self.failures or (in_full and self.checks)):
+            return Part("", (Step(closing),), False)
         at = (self.failures or self.checks)[0].at
         *opening, last = self._method(at)
         steps = [*map(Step, opening), Step(last, self._tables(at))]
-        if self.unchecked:
-            steps.append(Step(say("simulation.unchecked", names=_answers(self.unchecked))))
-        return Part(say("simulation.title"), (*steps, Step(self.verdict)), False)
+        return Part(say("simulation.title"), (*steps, Step(closing)), False)
 
     def _method(self, at: Mapping[str, sp.Expr]) -> list[Inline]:
         is_one_item = any(c.name == "posteriors" and c.method == "counted" for c in self.checks)
@@ -140,7 +149,10 @@ def _row(check: Check, style: Style) -> tuple[Inline, ...]:
     if check.unit:  # with this error bound, it is rounded at its last true digit
         derived = rounded(estimate(check.derived, check.unit / 5), style)
     interval = low if low == high else say("simulation.range", low=low, high=high)
-    return _caption(check), derived, simulated, interval
+    caption = _caption(check)
+    if check.part:
+        caption = paragraph(say("document.part", label=check.part), caption)
+    return caption, derived, simulated, interval
 
 
 def _caption(check: Check) -> Inline:

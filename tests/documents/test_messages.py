@@ -11,6 +11,10 @@ from symdiscrim.documents.text.latex import escape, fonts
 FILES = sorted({path.stem for path in LOCALES.glob("*/*.toml")})
 
 
+def general(key):
+    return key.removesuffix("_scalar")
+
+
 def placeholders(sentence):
     return {name for _, name, _, _ in Formatter().parse(sentence) if name is not None}
 
@@ -19,9 +23,17 @@ def placeholders(sentence):
 @pytest.mark.parametrize("file", FILES)
 def test_same_keys_and_placeholders_as_english(file, lang):
     english, translated = catalogue("en", file), catalogue(lang, file)
-    assert set(translated) == set(english)
-    differ = [key for key in english if placeholders(english[key]) != placeholders(translated[key])]
-    assert differ == []
+    assert set(map(general, translated)) == set(map(general, english)) <= set(translated)
+    wanted = {key: placeholders(english[general(key)]) for key in translated}
+    assert {key: placeholders(sentence) for key, sentence in translated.items()} == wanted
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_every_way_to_name_a_class_is_defined(lang):
+    sentences = (sentence for file in FILES for sentence in catalogue(lang, file).values())
+    formats = {part[2] for each in sentences for part in Formatter().parse(each) if part[2]}
+    defined = catalogue(lang, "labels")
+    assert {f"{name}_{kind}" for name in formats for kind in ("symbol", "word")} <= set(defined)
 
 
 @pytest.mark.parametrize("file", ["document", "nowhere"])

@@ -190,7 +190,7 @@ class Derivation:
         self, key: str, /, numbered: bool = True, resume: bool = False, **args: Inline
     ) -> None:
         """Open a part, unless it is the last one. With `resume`, go back to any earlier one."""
-        part = Part(self._inline(Say(key, args)), (), numbered)
+        part = Part(self.inline(Say(key, args)), (), numbered)
         known = self._parts if resume else self._parts[-1:]
         if (steps := next((steps for other, steps in known if other == part), None)) is None:
             self._parts.append((part, steps := []))
@@ -198,9 +198,13 @@ class Derivation:
 
     def step(self, key: str | None, /, *displays: Display, **args: Inline) -> None:
         """Add a sentence and its displays. Cells left in them are written as their symbols."""
-        says = self._inline(Say(key, args)) if key else None
+        says = self.inline(Say(key, args)) if key else None
         finds, self._pending = tuple(self._pending), []
         self._open.append(Step(says, tuple(map(self._display, displays)), finds))
+
+    def add(self, *steps: Step) -> None:
+        """Add steps that are already written."""
+        self._open += steps
 
     def finds(self, *refs: Ref) -> None:
         """Record that the next step derives these cells."""
@@ -291,15 +295,15 @@ class Derivation:
 
     def _display(self, display: Display) -> Display:
         if isinstance(display, Table):
-            header, *rows = (tuple(map(self._inline, r)) for r in (display.header, *display.rows))
+            header, *rows = (tuple(map(self.inline, r)) for r in (display.header, *display.rows))
             return Table(header, tuple(rows))
         return _approximate(self.written(display)) if isinstance(display, Form) else display
 
-    def _inline(self, item: Inline) -> Inline:
+    def inline(self, item: Inline) -> Inline:
         if isinstance(item, Say):
-            return Say(item.key, {name: self._inline(arg) for name, arg in item.args.items()})
+            return Say(item.key, {name: self.inline(arg) for name, arg in item.args.items()})
         if isinstance(item, tuple):
-            return tuple(map(self._inline, item))
+            return tuple(map(self.inline, item))
         return _approximate(self.written(item)) if isinstance(item, Form) else item
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from symdiscrim.core.forms import Form
@@ -15,14 +15,32 @@ class Say:
 
     key: str
     args: Mapping[str, Inline] = field(default_factory=dict)
+    is_scalar: bool = False  # its problem has one variable, so a covariance is a variance
+
+
+@dataclass(frozen=True)
+class Prose:
+    """One paragraph of an author's own words, with the mathematics in it."""
+
+    pieces: tuple[str | Form, ...]
+
+
+@dataclass(frozen=True)
+class WritingLine:
+    """A line on which a student writes, such as a name."""
 
 
 # A Form is set as mathematics, a str is a user's text, and a tuple is listed with commas.
-Inline: TypeAlias = "Form | Say | str | int | tuple[Inline, ...]"
+Inline: TypeAlias = "Form | Say | Prose | WritingLine | str | int | tuple[Inline, ...]"
 
 
 def say(key: str, /, **args: Inline) -> Say:
     return Say(key, args)
+
+
+def paragraph(first: Inline, *others: Inline) -> Inline:
+    """The sentences one after another, spaced as their language spaces them."""
+    return say("document.sentences", first=first, second=paragraph(*others)) if others else first
 
 
 @dataclass(frozen=True)
@@ -50,6 +68,28 @@ class Step:
     says: Inline | None
     displays: tuple[Display, ...] = ()
     finds: tuple[Any, ...] = ()
+    label: str = ""  # of the part of a question that it opens
+    margin: Inline | None = None  # its marks
+    is_heading: bool = False  # its working follows, and must begin on the same page
+
+    @property
+    def leads_on(self) -> bool:
+        return self.is_heading or bool(self.displays)
+
+
+def in_one_variable(step: Step) -> Step:
+    """The step with every sentence in it marked as being about scalars."""
+    displays = tuple(
+        Table(_scalar(each.header), _scalar(each.rows)) if isinstance(each, Table) else each
+        for each in step.displays
+    )
+    return replace(step, says=_scalar(step.says), displays=displays)
+
+
+def _scalar(item: Any) -> Any:
+    if isinstance(item, Say):
+        return Say(item.key, {name: _scalar(arg) for name, arg in item.args.items()}, True)
+    return tuple(map(_scalar, item)) if isinstance(item, tuple) else item
 
 
 @dataclass(frozen=True)
@@ -57,6 +97,9 @@ class Part:
     title: Inline
     steps: tuple[Step, ...]
     numbered: bool = True
+
+    def in_one_variable(self) -> Part:
+        return Part(_scalar(self.title), tuple(map(in_one_variable, self.steps)), self.numbered)
 
 
 @dataclass(frozen=True)

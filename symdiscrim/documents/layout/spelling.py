@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from itertools import islice
-from typing import Final, TypeAlias
+from typing import Final, TypeAlias, cast
 
 from symdiscrim.core.forms import EULER, Chain, Form, Name, Num, Op, Text, children, node, walk
 
@@ -47,6 +47,7 @@ LOOSE = {"sum", "neg", "pm", "list", "given", "chain"}  # bracketed as a term or
 OPEN_ENDED = {"log", "det", "series", "integral"}  # a factor after these needs them bracketed
 FRACTIONS = {"frac", "derivative", "partial"}
 ATOMS = {"number", "name", "word", "bracket", "tuple", "abs", "matrix", "binomial", "apply"}
+TYPED_SIGNS = {*"+−±-=≈<>≤≥≠~∝→⇔⇒×·/|! "}
 CALLS = {"Phi": "Φ", "trace": "tr", "atan": "arctan", "erf": "erf", "min": "min", "max": "max"}
 DIVISORS = ATOMS | set(CALLS) | {"power", "transpose", "sqrt", "factorial", "prime"}
 MOST_NODES_IN_AN_EXPONENT = 8
@@ -99,7 +100,7 @@ def exponent(form: Form) -> Form:
 
 def slashed(top: Form, bottom: Form) -> list[Item]:
     last = factors(top)[-1]
-    is_loose = kind(top) in LOOSE | FRACTIONS or kind(last) in OPEN_ENDED
+    is_loose = kind(top) in LOOSE | FRACTIONS | {"typed"} or kind(last) in OPEN_ENDED
     is_divisor = kind(bottom) in DIVISORS or type(bottom) is Run
     return [bracket(top, is_loose), SLASH, bracket(bottom, not is_divisor)]
 
@@ -250,12 +251,25 @@ def _call(form: Op, flat: bool) -> list[Item]:
     return [name if name in FUNCTIONS else Name(name), Op("tuple", form.args)]
 
 
+def _typed(form: Op, flat: bool) -> list[Item]:
+    """Nothing is added to what the author typed, unless a fraction must lose its bar."""
+    items: list[Item] = []
+    for arg in form.args:
+        if isinstance(arg, Name) and arg.base in TYPED_SIGNS and not arg.sub:
+            items.append(arg.base)
+        else:
+            items.append(bracket(arg, flat and kind(arg) == "frac" and len(form.args) > 1))
+    return items
+
+
 SPELLERS: dict[str, Callable[[Op, bool], Sequence[Item] | None]] = {
     **dict.fromkeys(("sum", "neg", "pm"), _sum),
     **dict.fromkeys(("log", "det"), _log),
     **dict.fromkeys(("derivative", "partial"), _derivative),
     **dict.fromkeys(CALLS, _call),
     "product": _product,
+    "typed": _typed,
+    "large": lambda form, flat: [Limits(cast(Name, form.args[0]).base, form.args[1:])],
     "list": _list,
     "row": _list,
     "exp": _exp,

@@ -10,7 +10,8 @@ _NAMED = (
     "∞infty ∂partial ⋯cdots ⋮vdots ⋱ddots ≤le ≥ge ≠ne ≈approx ∝propto →to ←leftarrow ⇒Rightarrow "
     "⇔Leftrightarrow ∈in ∉notin ∪cup ∩cap ∅emptyset ⊤top ∑sum ∏prod ∫int √surd ∇nabla ℓell ∼sim "
     "✓checkmark ∗ast ⋅cdot ∧wedge ∨vee ϕphi ϵepsilon φvarphi εvarepsilon ςvarsigma ∓mp ≡equiv "
-    "△triangle ○bigcirc ∴therefore ∣mid ×times"
+    "△triangle ○bigcirc ∴therefore ∣mid ×times ⊂subset ⊆subseteq ∀forall ∃exists ⊥perp ‖Vert "
+    "≷gtrless ≶lessgtr ≪ll ≫gg ⟨langle ⟩rangle ∘circ ↦mapsto ∥parallel ∖setminus"
 )
 # Characters that only mathematics has.
 SYMBOLS = (

@@ -10,7 +10,17 @@ from string import Formatter
 from typing import ClassVar
 
 from symdiscrim.core.forms import Form, Name, Text, children, has_head, holding, rewrite, walk
-from symdiscrim.core.writing.steps import Display, Document, Figure, Inline, Say, Table, say
+from symdiscrim.core.writing.steps import (
+    Document,
+    Figure,
+    Inline,
+    Prose,
+    Say,
+    Step,
+    Table,
+    WritingLine,
+    say,
+)
 from symdiscrim.documents.layout import widths
 from symdiscrim.documents.layout.breaking import NARROWEST_PIECE, Breaker, Equation
 from symdiscrim.documents.layout.spelling import in_line
@@ -23,21 +33,36 @@ from symdiscrim.documents.text.printable import printable, stretches
 
 PUNCTUATION_WIDTH = 3.0  # em allowed for brackets and signs, which stay beside their word
 MOST_MATRIX_ROWS = 36
+MOST_CLOSING_BLOCKS = 6
+MOST_UNBROKEN_ROWS = 8  # an equation with more lines may run over to the next page
 MOST_COLUMN_ROWS = 10  # a longer vector is written along the line
 _MATRIX = holding("matrix")
+_SYMBOL = re.compile(r"[A-Za-zΑ-Ωα-ωА-Я]?_?[0-9]{0,2}|[IVX]+")
 _UNBROKEN = re.compile(r"[!-\u1fff]+|\S{1,5}")
 
 
 @cache
-def _sentence(lang: str, key: str) -> tuple[tuple[str, str | None], ...]:
-    """Stretches of words, each with the placeholder that follows it."""
-    return tuple((words, name) for words, name, _, _ in Formatter().parse(message(lang, key)))
+def _sentence(lang: str, key: str, is_scalar: bool) -> tuple[tuple[str, str | None, str], ...]:
+    """Stretches of words, each with the placeholder that follows it and that one's format."""
+    parsed = Formatter().parse(message(lang, key, is_scalar))
+    return tuple((words, name, format or "") for words, name, format, _ in parsed)
+
+
+def _labelled(item: Inline, format: str) -> Inline:
+    """{label:class} names a class as its language does: a symbol bare, and a word in quotes."""
+    if isinstance(item, tuple) and format:
+        return tuple(_labelled(each, format) for each in item)
+    text = item.text if isinstance(item, Text) else item
+    if not (format and isinstance(text, str)):
+        return item
+    return say(f"labels.{format}_{'symbol' if _SYMBOL.fullmatch(text) else 'word'}", label=text)
 
 
 class Writer(ABC):
     """Widths are in em, except in plain text, where they are in columns."""
 
     SMALLEST: ClassVar[float] = 1.0  # the scale to which a wide matrix may be shrunk
+    WRITING_LINE: ClassVar[str]
     room: float = 42.0
 
     def __init__(self, options: Options) -> None:
@@ -48,21 +73,31 @@ class Writer(ABC):
     def body(self, document: Document) -> list[str]:
         self._figures = self._matrices = number = 0
         blocks = [self.heading(self.inline(document.title), 1)] if document.title else []
+        closing = 0  # the number of blocks from the last display on
         for part in document.parts:
-            steps = [block for step in part.steps for block in self._step(step.says, step.displays)]
-            if steps:
-                number += part.numbered
-                label = self.escape(f"{number}. ") if part.numbered else ""
-                blocks += [self.heading(label + self.inline(part.title), 2), *steps]
+            number += part.numbered and bool(part.steps)
+            label = self.escape(f"{number}. ") if part.numbered else ""
+            heading = [self.heading(label + self.inline(part.title), 2)] if part.title else []
+            for step in part.steps:
+                if written := list(self._step(step)):
+                    closing = 1 if step.displays else closing + len(heading) + len(written)
+                    blocks, heading = [*blocks, *heading, *written], []
+        if 1 < closing <= MOST_CLOSING_BLOCKS:
+            blocks[-closing:] = self.together(blocks[-closing:])
         return blocks
 
-    def _step(self, says: Inline | None, displays: Sequence[Display]) -> Iterator[str]:
-        if isinstance(says, str):
+    def _step(self, step: Step) -> Iterator[str]:
+        says = step.says
+        if step.label or step.margin:
+            label = self.inline(say("document.part", label=step.label)) if step.label else ""
+            margin = self.inline(step.margin) if step.margin else ""
+            yield self.marked(label, self.inline(says or ""), margin, step.leads_on)
+        elif isinstance(says, str):
             paragraphs = says.replace("\r\n", "\n").split("\n\n")
             yield from (self.paragraph(text.strip()) for text in paragraphs if text.strip())
         elif says is not None:
-            yield self.lead_in(says) if displays else self.paragraph(says)
-        for display in displays:
+            yield self.lead_in(says) if step.displays else self.paragraph(says)
+        for display in step.displays:
             if isinstance(display, Form):
                 yield from self.display(display)
             elif isinstance(display, Table):
@@ -73,6 +108,10 @@ class Writer(ABC):
     def lead_in(self, says: Inline) -> str:
         """Write a sentence that must stay on the same page as the display after it."""
         return self.paragraph(says)
+
+    def together(self, blocks: list[str]) -> list[str]:
+        """Keep these blocks on one page, so that no last page holds a sentence alone."""
+        return blocks
 
     def _figure(self, figure: Figure) -> Iterator[str]:
         if (plot := figure.plot()) is None:
@@ -86,10 +125,15 @@ class Writer(ABC):
     def inline(self, item: Inline, room: float | None = None) -> str:
         """A sentence, a text or a formula, for a line of width `room`."""
         if isinstance(item, Say):
-            return "".join([
-                self.escape(words) + ("" if name is None else self.inline(item.args[name], room))
-                for words, name in _sentence(self.options.lang, item.key)
-            ])  # fmt: skip
+            return "".join(
+                self.escape(words)
+                + (self.inline(_labelled(item.args[name], format), room) if name else "")
+                for words, name, format in _sentence(self.options.lang, item.key, item.is_scalar)
+            )
+        if isinstance(item, Prose):
+            return "".join(self.inline(piece, room) for piece in item.pieces)
+        if isinstance(item, WritingLine):
+            return self.WRITING_LINE
         if isinstance(item, Text):
             item = item.text
         if isinstance(item, Form):
@@ -154,9 +198,9 @@ class Writer(ABC):
             lines = breaker.pieces(form, narrow) if width > narrow else ()
             return max(map(breaker.measure, lines), default=width), width
         if isinstance(item, Say):
-            sentence = _sentence(self.options.lang, item.key)
-            filled = [item.args[name] for _, name in sentence if name]
-            return self._side_by_side([*filled, *(words for words, _ in sentence)])
+            sentence = _sentence(self.options.lang, item.key, item.is_scalar)
+            filled = [_labelled(item.args[name], format) for _, name, format in sentence if name]
+            return self._side_by_side([*filled, *(words for words, _, _ in sentence)])
         if isinstance(item, tuple):
             return self._side_by_side([*item, *[",  "] * max(len(item) - 1, 1)])
         text = printable(item.text if isinstance(item, Text) else str(item))
@@ -179,6 +223,10 @@ class Writer(ABC):
 
     @abstractmethod
     def paragraph(self, says: Inline) -> str: ...
+
+    @abstractmethod
+    def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
+        """A paragraph with a label before it or marks at its right. All three are written."""
 
     @abstractmethod
     def equation(self, equation: Equation) -> str: ...

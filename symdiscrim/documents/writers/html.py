@@ -39,6 +39,7 @@ body {{ margin: 1.5em 0.75em; font-family: Georgia, serif; }}
 
 class HtmlWriter(Writer):
     SMALLEST = 0.3  # a wide matrix scrolls
+    WRITING_LINE = '<span class="writing-line"></span>'
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
@@ -73,6 +74,10 @@ class HtmlWriter(Writer):
 
     def paragraph(self, says: Inline) -> str:
         return f"<p>{self.inline(says)}</p>"
+
+    def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
+        marks = f'<span style="float: right; margin-left: 1em">{margin}</span>' if margin else ""
+        return f"<p>{marks}{f'<b>{label}</b> ' if label else ''}{text}</p>"
 
     def equations(self, form: Form) -> Iterator[str]:
         """A formula too wide for a phone is there twice, and the style shows the one that fits."""

@@ -15,7 +15,7 @@ from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.pictures.tikz import tikz
 from symdiscrim.documents.text.latex import escape, fonts
 from symdiscrim.documents.text.printable import stretches
-from symdiscrim.documents.writers.base import MOST_COLUMN_ROWS, Writer
+from symdiscrim.documents.writers.base import MOST_COLUMN_ROWS, MOST_UNBROKEN_ROWS, Writer
 
 FRAGMENT_ROOM = 33.0  # the width of a line in LaTeX's standard classes
 _SIZES = ((1.0, ""), (0.92, r"\small"), (0.85, r"\footnotesize"), (0.78, r"\scriptsize"))
@@ -30,17 +30,18 @@ _AFTER_A_WIDE_COMMA = re.compile("(?<=[、，；])(?=[ -~]|$)")
 _NEW_PAGE = "\n\n\\clearpage\\setcounter{page}{1}\n\n"
 _LONG_TABLE = r"\begin{longtable}", r"\end{longtable}"
 _SHORT_TABLE = r"\nopagebreak\begin{center}\begin{tabular}", r"\end{tabular}\end{center}"
+_BREAKABLE = r"\allowdisplaybreaks"
 _RAGGED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 _SETTINGS = (
     r"\setlength{\parindent}{0pt}",
     r"\setlength{\parskip}{0.5em}",
     r"\setlength{\emergencystretch}{12em}",
-    r"\allowdisplaybreaks",
 )
 
 
 class LatexWriter(Writer):
     SMALLEST = _SIZES[-1][0]
+    WRITING_LINE = r"\rule{0pt}{1.8em}\rule[-2pt]{13em}{0.4pt}"
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
@@ -89,6 +90,16 @@ class LatexWriter(Writer):
     def paragraph(self, says: Inline) -> str:
         return f"\n{self.inline(says)}\n"
 
+    def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
+        front = f"\\textbf{{{label}}} " if label else ""
+        back = f"\\hspace*{{1em}}\\hspace*{{\\fill}}\\mbox{{{margin}}}" if margin else ""
+        return f"\n{front}{text}{back}" + ("\\nopagebreak\n" if leads_on else "\n")
+
+    def together(self, blocks: list[str]) -> list[str]:
+        if _LONG_TABLE[0] in blocks[0] or _BREAKABLE in blocks[0]:
+            return blocks
+        return ["\\begingroup\\samepage\n", "\\nopagebreak\n".join(blocks), "\\par\\endgroup\n"]
+
     def display(self, form: Form) -> Iterator[str]:
         written = self.formulas.write(form)
         is_low = written.count("\\\\") < MOST_COLUMN_ROWS
@@ -105,6 +116,9 @@ class LatexWriter(Writer):
             written = f"\\[ {self.formulas.aligned(equation)} \\]\n"
         else:
             written = f"\\begin{{align*}}\n{self.formulas.lines(equation)}\n\\end{{align*}}\n"
+        if len(equation.rows) > MOST_UNBROKEN_ROWS:
+            before, _, last = written.rpartition(" \\\\\n")
+            written = f"\\begingroup{_BREAKABLE}\n{before} \\\\*\n{last}\\endgroup\n"
         return f"\\par\\begingroup{size}\n{written}\\endgroup\n" if size else written
 
     def table(self, table: list[Column]) -> str:

@@ -22,8 +22,13 @@ _RULES = {"left": ":--", "center": ":-:", "right": "--:"}
 _PAGE_BREAK = '\n\n<div style="break-before: page"></div>\n\n'
 
 
+def _as_paragraph(text: str) -> str:
+    return _STARTS_A_BLOCK.sub(r"\1\\\2", text.lstrip())
+
+
 class MarkdownWriter(Writer):
     SMALLEST = 0.8
+    WRITING_LINE = r"\_" * 24
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
@@ -46,7 +51,10 @@ class MarkdownWriter(Writer):
         return f"{'#' * level} {text}"
 
     def paragraph(self, says: Inline) -> str:
-        return _STARTS_A_BLOCK.sub(r"\1\\\2", self.inline(says).lstrip())
+        return _as_paragraph(self.inline(says))
+
+    def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
+        return _as_paragraph(" ".join(filter(None, (label and f"**{label}**", text, margin))))
 
     def equation(self, equation: Equation) -> str:
         return f"$$\n{self.formulas.aligned(equation)}\n$$"

@@ -18,7 +18,7 @@ from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures.shapes import Picture
 from symdiscrim.documents.pictures.typst import typst
 from symdiscrim.documents.text.printable import stretches
-from symdiscrim.documents.writers.base import Writer
+from symdiscrim.documents.writers.base import MOST_UNBROKEN_ROWS, Writer
 
 FIXED_DATE = 946_684_800  # so that the same document gives the same bytes
 PIXELS_PER_INCH = 220
@@ -40,6 +40,7 @@ def _fonts() -> Any:
 
 class PdfWriter(Writer):
     SMALLEST = 0.75
+    WRITING_LINE = "#box(width: 13em, height: 1.8em, stroke: (bottom: 0.4pt));"
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
@@ -92,10 +93,18 @@ class PdfWriter(Writer):
     def lead_in(self, says: Inline) -> str:
         return f"#block(sticky: true)[{self.inline(says)}]"
 
+    def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
+        return f"#marked([{label}], [{text}], [{margin}], {str(leads_on).lower()})"
+
+    def together(self, blocks: list[str]) -> list[str]:
+        return [*(f"#block(sticky: true, width: 100%)[{b}]" for b in blocks[:-1]), blocks[-1]]
+
     def equation(self, equation: Equation) -> str:
         head = "" if equation.head is None else self.formulas.write(equation.head)
         rows = " \\\n  & ".join(map(self.formulas.write, equation.rows))
         written = f"$ {head} & {rows} $"
+        if len(equation.rows) > MOST_UNBROKEN_ROWS:
+            written = f"#breakable[{written}]"
         scale = self.scale(equation)
         return written if scale == 1 else f"#text(size: {scale:.2f}em)[{written}]"
 

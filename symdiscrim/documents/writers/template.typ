@@ -8,11 +8,23 @@
   set math.cases(gap: 0.5em)
   set table(stroke: none, inset: (x: 0.5em, y: 0.4em))
   show math.equation: set text(font: ("New Computer Modern Math", "New Computer Modern", ..cjk))
-  show math.equation.where(block: true): set block(breakable: true, spacing: 1.1em)
+  show math.equation.where(block: true): set block(breakable: false, spacing: 1.1em)
   show heading: set block(above: 1.5em, below: 1em)
   show table: set par(leading: 0.55em)
   body
 }
+
+// An equation so long that a page may end inside it.
+#let breakable(body) = {
+  show math.equation.where(block: true): set block(breakable: true)
+  body
+}
+
+// A paragraph with its label before it, and its marks at the right.
+#let marked(label, body, marks, sticky) = block(sticky: sticky, above: if label == [] { 1em } else { 1.4em }, grid(
+  columns: (if label == [] { 0em } else { auto }, 1fr, auto),
+  box(inset: (right: 0.6em), strong(label)), body, box(inset: (left: 1em), marks),
+))
 
 // A frame that keeps the baseline of the formula inside it.
 #let boxed(body) = {

@@ -37,6 +37,8 @@ def wrapped(text: str, width: int) -> list[str]:
 
 
 class TextWriter(Writer):
+    WRITING_LINE = "_" * 24
+
     def __init__(self, options: Options) -> None:
         super().__init__(replace(options, figures=False))
         self.width = max(options.width, NARROWEST)
@@ -73,6 +75,11 @@ class TextWriter(Writer):
 
     def paragraph(self, says: Inline) -> str:
         return "\n".join(wrapped(self.inline(says), self.width))
+
+    def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
+        room = self.width - columns(margin) - 2 if margin else self.width
+        first, *rest = wrapped(f"{label} {text}".strip(), room)
+        return "\n".join([f"{pad(first, room)}  {margin}".rstrip(), *rest])
 
     def equation(self, equation: Equation) -> str:
         head = "" if equation.head is None else self.displayed.write(equation.head)

@@ -1,5 +1,6 @@
 """A document for Word, with native equations."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from io import BytesIO
@@ -18,13 +19,15 @@ from symdiscrim.documents.layout.tables import Column
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures.canvas import WIDTH
 from symdiscrim.documents.pictures.shapes import Picture
-from symdiscrim.documents.writers.base import Writer
+from symdiscrim.documents.writers.base import MOST_UNBROKEN_ROWS, Writer
 from symdiscrim.documents.writers.pdf import PdfWriter
 
 TWIPS_PER_EM = 220  # at 11 points
 _JAPANESE, _CHINESE = ("ja-JP", "MS Mincho"), ("zh-CN", "SimSun")
 _PAGE_BREAK = '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'
 _CENTRED = '<w:jc w:val="center"/>'
+_RIGHT_MARGIN = '<w:tabs><w:tab w:val="right" w:pos="9638"/></w:tabs>'  # 170 mm
+_KEEP = "<w:keepNext/>"
 _RULE = '<w:{} w:val="single" w:sz="6"/>'
 
 
@@ -42,6 +45,11 @@ def _display(formula: str, side: str, indent: int) -> str:
     )
 
 
+def _kept(block: str) -> str:
+    """Each paragraph stays on the page of the next. A heading's style already sees to that."""
+    return re.sub("<w:pPr>(?!<w:keepNext|<w:pStyle)", f"<w:pPr>{_KEEP}", block)
+
+
 def _undated(archive: BytesIO) -> bytes:
     """Copy the archive without its timestamps, so that one document always gives the same bytes."""
     copy = BytesIO()
@@ -52,6 +60,7 @@ def _undated(archive: BytesIO) -> bytes:
 
 
 class WordWriter(Writer):
+    WRITING_LINE = f"<w:r><w:t>{'_' * 26}</w:t></w:r>"
     room = 38.0
 
     def __init__(self, options: Options) -> None:
@@ -110,25 +119,34 @@ class WordWriter(Writer):
         return _paragraph(self.inline(says))
 
     def lead_in(self, says: Inline) -> str:
-        return _paragraph(self.inline(says), "<w:keepNext/>")
+        return _paragraph(self.inline(says), _KEEP)
+
+    def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
+        front = label.replace("<w:r>", "<w:r><w:rPr><w:b/></w:rPr>") + self.escape(label and " ")
+        back = margin and f"<w:r><w:tab/></w:r>{margin}"
+        return _paragraph(front + text + back, (_KEEP if leads_on else "") + _RIGHT_MARGIN)
+
+    def together(self, blocks: list[str]) -> list[str]:
+        return [*map(_kept, blocks[:-1]), blocks[-1]]
 
     def equation(self, equation: Equation) -> str:
-        """A paragraph for each line, so that a page may end between them."""
+        """A paragraph for each line, so that a page may end inside a long equation."""
         first, *rows = equation.rows
         head = equation.head
         lines: list[list[Item]] = [[head, first] if head else [first]]
         lines += [[CONTINUED, row] for row in rows]
         side = "left" if rows else "center"
         indent = round(TWIPS_PER_EM * self.breaker.measure(head)) if head else 0
-        written = map(self.formulas.row, lines)
-        return "".join(
-            _display(line, side, TWIPS_PER_EM + (indent if i else 0))
-            for i, line in enumerate(written)
+        *before, last = (
+            _display(self.formulas.row(line), side, TWIPS_PER_EM + (indent if i else 0))
+            for i, line in enumerate(lines)
         )
+        free = len(before) - 1 if len(lines) > MOST_UNBROKEN_ROWS else 0
+        return "".join([*before[:free], *map(_kept, before[free:]), last])
 
     def table(self, table: list[Column]) -> str:
         widths = [round(TWIPS_PER_EM * (column.width + 1.4)) for column in table]
-        keep = "" if tables.is_long(table) else "<w:keepNext/>"
+        keep = "" if tables.is_long(table) else _KEEP
 
         def row(cells: list[str], is_header: bool = False) -> str:
             rule = f"<w:tcBorders>{_RULE.format('bottom')}</w:tcBorders>" if is_header else ""
@@ -156,4 +174,4 @@ class WordWriter(Writer):
         shape.docPr.id = next(self._shape_numbers)
         drawing = f"<w:r><w:drawing>{shape.xml}</w:drawing></w:r>"
         below = _paragraph(self.inline(caption), _CENTRED)
-        return _paragraph(drawing, f"<w:keepNext/>{_CENTRED}") + below
+        return _paragraph(drawing, _KEEP + _CENTRED) + below

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.derivation import Derivation
@@ -16,6 +17,7 @@ from symdiscrim.methods.figures.floats import Floats
 from symdiscrim.methods.kinds import has_means, has_one_cut
 
 Builder = Callable[[Floats], Plot]
+Choice = tuple[str, Builder, set[str]]  # a name, how to draw it, and the answers that it shows
 _RULES = {
     *("discriminant", "boundary", "boundaries", "inequality", "conic", "cutoff", "scores"),
     *("thresholds", "regions", "decisions", "confusion"),
@@ -24,36 +26,66 @@ _AXES = {"canonical_coefficients", "centroids", "canonical_scores", "centroid_di
 _ERRORS = {"class_errors", "error", "expected_cost"}
 
 
-def figures(d: Derivation, count_errors: CountErrors | None = None) -> Part:
-    """`count_errors` adds simulated points to the figure of the error against the cut."""
-    chosen = () if d.depth == "answers" else _chosen(d, count_errors)
-    displays = tuple(
-        Figure(name, say(f"figure.{name}"), partial(_plot, d.sheet, build))
-        for name, build in chosen
-    )
-    return Part(say("figure.title"), (Step(None, displays),), numbered=False)
+class Illustrator:
+    """Draws each figure once. `count_errors` adds simulated points to the error against the cut."""
+
+    def __init__(self, count_errors: Callable[..., Any] | None = None) -> None:
+        self.count_errors = count_errors
+        self._drawn: set[tuple[Sheet, str]] = set()
+
+    def illustrated(self, d: Derivation, parts: Sequence[Part]) -> list[Part]:
+        """Put each figure after the last step that finds what it shows, and any words on that."""
+        steps = [list(part.steps) for part in parts]
+        for name, build, answers in () if d.depth == "answers" else self._new(d):
+            places = (
+                (own, i)
+                for own in reversed(steps)
+                for i in reversed(range(len(own)))
+                if any(ref.quantity.answer in answers for ref in own[i].finds)
+            )
+            own, i = next(places, (steps[-1], len(steps[-1])))
+            while i + 1 < len(own) and _goes_with_the_last(own[i + 1]):
+                i += 1
+            figure = Figure(name, say(f"figure.{name}"), partial(_plot, d.sheet, build))
+            own.insert(i + 1, Step(None, (figure,)))
+        return [replace(part, steps=tuple(own)) for part, own in zip(parts, steps, strict=True)]
+
+    def _new(self, d: Derivation) -> Iterator[Choice]:
+        count = self.count_errors and partial(self.count_errors, d.sheet.problem)
+        for choice in _chosen(d, count):
+            if (d.sheet, choice[0]) not in self._drawn:
+                self._drawn.add((d.sheet, choice[0]))
+                yield choice
 
 
-def _chosen(d: Derivation, count_errors: CountErrors | None) -> Iterator[tuple[str, Builder]]:
+def _goes_with_the_last(step: Step) -> bool:
+    """Whether it only comments on the step before it, or is a figure of that step."""
+    return not step.finds and all(isinstance(display, Figure) for display in step.displays)
+
+
+def _chosen(d: Derivation, count_errors: CountErrors | None) -> Iterator[Choice]:
     s, problem = d.sheet, d.sheet.problem
-    asked = {quantity.answer for quantity in d.asked}
-    has_rule, has_errors = asked & (_RULES | _ERRORS), asked & _ERRORS
+    asked = {quantity.answer or "" for quantity in d.asked}
+    errors = asked & _ERRORS
+    rule = asked & _RULES or errors
     has_score = has_one_cut(s) and has_means(s)
-    if asked & {"ratio", "stationary_points"}:
-        yield "ratio", curves.correlation_ratio
-    if has_rule and problem.dimension == 1:
-        yield "densities", line.densities
-    if has_rule and problem.dimension == 2 and has_means(s):
-        yield "points_and_regions" if problem.has_rows else "ellipses_and_regions", plane.plane
-    if has_rule and has_score and problem.has_rows:
-        yield "projected", line.projected
-    elif asked & _AXES and has_means(s):
-        yield "canonical_axes", canonical.canonical_axes
-    if has_errors and has_score and problem.dimension > 1:
-        yield "score_densities", line.score_densities
-    if has_errors and has_score:
+    if ratio := asked & {"ratio", "stationary_points"}:
+        yield "ratio", curves.correlation_ratio, ratio
+    if rule and problem.dimension == 1:
+        yield "densities", line.densities, errors or rule
+    if rule and problem.dimension == 2 and has_means(s):
+        name = "points_and_regions" if problem.has_rows else "ellipses_and_regions"
+        yield name, plane.plane, rule - {"confusion"} or rule
+    is_projected = problem.dimension != 2 or asked & {"direction", "confusion"}
+    if rule and has_score and problem.has_rows and is_projected:
+        yield "projected", line.projected, rule
+    elif (axes := asked & _AXES) and has_means(s):
+        yield "canonical_axes", canonical.canonical_axes, axes
+    if errors and has_score and problem.dimension > 1:
+        yield "score_densities", line.score_densities, errors & {"class_errors"} or errors
+    if errors and has_score:
         name = "cost_by_cut" if problem.has_costs else "error_by_cut"
-        yield name, partial(curves.error_by_cut, count=count_errors)
+        yield name, partial(curves.error_by_cut, count=count_errors), errors
 
 
 def _plot(s: Sheet, build: Builder) -> Plot | None:

@@ -17,10 +17,10 @@ def answer_key(d: Derivation) -> None:
         refs = d.sheet.refs(quantity)
         if refs and (d.depth == "answers" or not any(ref in d.found for ref in refs)):
             d.part("statement.answers_title")
-            d.step("statement.answer", *_displays(d, quantity), name=say(f"ask.{quantity.answer}"))
+            d.step("statement.answer", *bare_answer(d, quantity), name=say(f"ask.{quantity.answer}"))
 
 
-def _displays(d: Derivation, of: Quantity) -> list[Display]:
+def bare_answer(d: Derivation, of: Quantity) -> list[Display]:
     refs = d.sheet.refs(of)
     if of.kind == "equation" and not of.over:
         d.finds(*refs)

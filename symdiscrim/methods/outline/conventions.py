@@ -1,11 +1,13 @@
 """The terms on which a problem is solved, as its statement gives them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from symdiscrim.core.forms import Form, Name, rewrite
+from symdiscrim.core.givens import Entry
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.derivation import Derivation, equalities, shown, symbol
-from symdiscrim.core.writing.steps import Say, say
+from symdiscrim.core.writing.steps import Inline, Say, say
 from symdiscrim.methods.decision_rule import rule_of
 from symdiscrim.methods.kinds import has_rule, is_pairwise, is_sample
 from symdiscrim.methods.moments.priors import prior, size
@@ -20,44 +22,65 @@ from symdiscrim.methods.software.programs import PRESETS
 from symdiscrim.methods.stepwise.search import limits_of
 from symdiscrim.methods.stepwise.selection import SELECTION_ANSWERS
 
+BEFORE_THE_RULE = (
+    *("means", "grand_mean", "covariances", "covariance", "precision", "separation", "distances"),
+    *("within", "between", "total"),
+)
 TESTS = ("hotelling_", "rao_", "wilks_", "bartlett", "box_", "univariate_", "f_to_remove")
 
 
-def conventions(d: Derivation) -> Iterator[Say]:
+class Convention(NamedTuple):
+    """`key` is the key of the problem file that settles it."""
+
+    key: str
+    sentence: Inline
+
+
+def conventions(d: Derivation, told: Collection[Entry]) -> Iterator[Convention]:
+    """Only those on which an answer can depend."""
+    return (Convention(key, d.inline(sentence)) for key, sentence in _in_force(d, told))
+
+
+def _in_force(d: Derivation, told: Collection[Entry]) -> Iterator[tuple[str, Say]]:
     s, problem = d.sheet, d.sheet.problem
     asked = {quantity.answer or "" for quantity in d.asked}
     if has_rule(s):
-        yield from _rule(s)
+        yield from _priors(s, told, is_needed=not asked <= set(BEFORE_THE_RULE))
+        if not asked <= set(BEFORE_THE_RULE):
+            yield from (("rule", sentence) for sentence in rule_of(s).statement(s))
         yield from _covariances(s)
     if problem.like is not None:
-        yield say("statement.like", program=PRESETS[problem.like].name)
+        yield "like", say("statement.like", program=PRESETS[problem.like].name)
     if problem.stepwise is not None or not asked.isdisjoint(SELECTION_ANSWERS):
-        yield from _selection(s)
+        yield from (("stepwise", sentence) for sentence in _selection(s))
     cuts_axes = rule_of(s).is_projection and len(s.classes) > 2 and "share" in problem.stated
     if cuts_axes or "axes_needed" in asked:
         key = "statement.share" if cuts_axes else "statement.share_counted"
-        yield say(key, share=decimal(problem.share))
+        yield "share", say(key, share=decimal(problem.share))
     if any(name.startswith(TESTS) for name in asked):
-        yield say("statement.alpha", level=decimal(problem.alpha))
+        yield "alpha", say("statement.alpha", level=decimal(problem.alpha))
 
 
-def _rule(s: Sheet) -> Iterator[Say]:
+def _priors(s: Sheet, told: Collection[Entry], is_needed: bool) -> Iterator[tuple[str, Say]]:
+    """If all priors but one are told, the last is the remainder."""
     problem = s.problem
-    is_stated = problem.groups[0].prior is not None
-    priors = tuple(equalities(symbol(s, ref), shown(s, ref)) for ref in s.refs(prior))
-    yield say(f"statement.priors_{'given' if is_stated else problem.priors}", priors=priors)
-    yield from rule_of(s).statement(s)
+    if problem.groups[0].prior is None:
+        if is_needed:
+            yield "priors", say(f"statement.priors_{problem.priors}")
+    elif sum(Entry(label, "prior") not in told for label in problem.labels) > 1:
+        priors = tuple(equalities(symbol(s, ref), shown(s, ref)) for ref in s.refs(prior))
+        yield "priors", say("statement.priors_given", priors=priors)
 
 
-def _covariances(s: Sheet) -> Iterator[Say]:
+def _covariances(s: Sheet) -> Iterator[tuple[str, Say]]:
     if s.problem.is_normal and rule_uses_own_covariances(s):
-        yield say(f"statement.model_{'pairwise' if is_pairwise(s) else s.problem.model}")
+        yield "model", say(f"statement.model_{'pairwise' if is_pairwise(s) else s.problem.model}")
     if is_sample(s) and rule_uses_own_covariances(s):
-        yield _divisors(s)
+        yield "divisor", _divisors(s)
     elif is_sample(s) and has_given_scatter(s):
-        yield say("statement.pooled_divisor", pooled=pooled_divisor(s))
+        yield "divisor", say("statement.pooled_divisor", pooled=pooled_divisor(s))
     if s.problem.conventions.between == "unweighted":
-        yield say("statement.unweighted")
+        yield "between", say("statement.unweighted")
 
 
 def _divisors(s: Sheet) -> Say:

@@ -1,52 +1,125 @@
-"""The problem restated: its givens, the conventions in force, and what is asked."""
+"""The problem restated: its story, the givens that the story leaves out, and its conventions."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 
 import sympy as sp
 
 from symdiscrim.core.algebra.matrices import flat
 from symdiscrim.core.forms import Form, Relation, Value, op, relate
-from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.writing.derivation import Derivation, equalities, shown, symbol, table
-from symdiscrim.core.writing.steps import Inline, say
+from symdiscrim.core.givens import Entry, givens
+from symdiscrim.core.problem import Problem
+from symdiscrim.core.sheet import Quantity, Ref, Sheet
+from symdiscrim.core.writing.derivation import (
+    MOST_TABLE_ROWS,
+    Derivation,
+    Topic,
+    equalities,
+    shown,
+    symbol,
+    table,
+)
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.steps import Inline, Part, Say, Step, Table, paragraph, say
 from symdiscrim.methods.densities.densities import density_at, state_densities
 from symdiscrim.methods.densities.distances import separation
 from symdiscrim.methods.densities.points import point, point_table
-from symdiscrim.methods.kinds import has_means, is_sample
+from symdiscrim.methods.kinds import has_means, is_sample, is_worked
 from symdiscrim.methods.moments.inverses import precision
 from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.priors import cost, size
 from symdiscrim.methods.moments.regularisation import strength, unregularised
 from symdiscrim.methods.moments.scatter import between, class_covariance, covariance, total, within
 from symdiscrim.methods.notation import class_name, coordinates, is_renamed, label
-from symdiscrim.methods.outline.conventions import conventions
+from symdiscrim.methods.outline.conventions import Convention, conventions
 from symdiscrim.methods.presenting import assigned_to, class_table, own_rows, row_table
-from symdiscrim.methods.stepwise.selection import renumbering, selection, with_all_variables
+from symdiscrim.methods.stepwise.selection import all_variables, renumbering, selection, with_all_variables
 
 MOST_POINTS_LISTED = 4
 MOST_COLUMNS_LISTED = 8
 MOST_QUESTIONS_LISTED = 8
 TEST_ANSWERS = ("test_confusion", "test_error")
-
-
 MIRRORED: dict[Relation, Relation] = {">": "<", "≥": "≤"}
+Told = Collection[Entry]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A problem in its four kinds of paragraph. A paper leaves some of them out."""
+
+    story: tuple[Step, ...]
+    givens: tuple[Step, ...]
+    class_names: tuple[Say, ...]  # the symbols for classes that have long labels
+    conventions: tuple[Convention, ...]
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """Sentences that follow one another make one paragraph."""
+        said = [*self.class_names, *(convention.sentence for convention in self.conventions)]
+        steps: list[Step] = []
+        for step in (*self.givens, *map(Step, said)):
+            if steps and not steps[-1].displays and steps[-1].says and step.says:
+                step = replace(step, says=paragraph(steps.pop().says, step.says))
+            steps.append(step)
+        return (*self.story, *steps)
+
+    def without(self, other: "Statement") -> "Statement":
+        """What this one says that the other has not said."""
+        return Statement(
+            (),
+            tuple(step for step in self.givens if step not in other.givens),
+            tuple(name for name in self.class_names if name not in other.class_names),
+            tuple(each for each in self.conventions if each not in other.conventions),
+        )
+
+
+def statement_of(d: Derivation, told: Told = ()) -> Statement:
+    """The givens count as found in `d`. Those that are `told` are not stated again."""
+    with with_all_variables(d) as s:
+        problem, own = s.problem, Derivation(s, d.asked)
+        own.part("statement.title")
+        for state in (_classes, _test_rows, _shared_givens, _costs, _points):
+            state(own, told)
+        _assumed(own)
+        d.found.update(own.found)
+        story = tuple(map(Step, problem.story.paragraphs))
+        stated = (*_variable_names(s), *(step for part in own.parts for step in part.steps))
+        return Statement(story, stated, tuple(_class_names(s)), tuple(conventions(own, told)))
 
 
 def statement(d: Derivation) -> None:
+    """The whole statement and what is asked. Any selection of variables comes before the rest."""
     problem = d.sheet.problem
-    d.part("statement.title", numbered=False)
-    for paragraph in filter(str.strip, problem.story.split("\n\n")):
-        d.step("statement.story", text=" ".join(paragraph.split()))
-    _names(d)
-    _classes(d)
-    _test_rows(d)
-    _shared_givens(d)
-    _costs(d)
-    _points(d)
-    for remark in (*problem.remarks, *conventions(d)):
-        d.step(remark.key, **remark.args)
-    _assumed(d)
+    stated = statement_of(d, problem.story.told)
     is_listed = problem.ask or len(d.asked) <= MOST_QUESTIONS_LISTED
-    questions = tuple(say(f"ask.{q.answer}") for q in d.asked)
-    d.step("statement.asked" if is_listed else "statement.everything", questions=questions)
+    d.part("statement.title", numbered=False)
+    d.add(*stated.steps, Step(question(d.sheet, d.asked) if is_listed else say("statement.everything")))
+    if problem.stepwise is not None:
+        d.need(*([selection] if d.depth != "answers" else []), renumbering)
+
+
+def question(s: Sheet, asked: Collection[Quantity]) -> Inline:
+    """Our own wording of what is asked."""
+    names = [say(f"ask.{quantity.answer}") for quantity in asked if quantity.answer != "decisions"]
+    sentences = [say("statement.asked", questions=_listed(names))] if names else []
+    key = "statement.classify_one" if s.problem.point_count == 1 else "statement.classify"
+    classify = [say(key)] if len(names) < len(asked) else []
+    return paragraph(*sentences, *classify) if asked else ""
+
+
+def worded_for(s: Sheet, part: Part) -> Part:
+    """With one variable, the sentences speak of a variance and not of a covariance matrix."""
+    return part.in_one_variable() if all_variables(s).problem.dimension == 1 else part
+
+
+def _listed(names: list[Say]) -> Inline:
+    return say("document.and", first=tuple(names[:-1]), last=names[-1]) if names[1:] else names[0]
+
+
+def _is_told(problem: Problem, told: Told, *keys: str) -> bool:
+    """Whether the author's words give this for every class that has it."""
+    entries = [entry for entry in givens(problem) if entry.key in keys and entry.label]
+    return bool(entries) and all(entry in told for entry in entries)
 
 
 def _given(d: Derivation, *refs: Ref) -> Form:
@@ -54,55 +127,92 @@ def _given(d: Derivation, *refs: Ref) -> Form:
     return op("list", *[equalities(symbol(d.sheet, ref), shown(d.sheet, ref)) for ref in refs])
 
 
-def _names(d: Derivation) -> None:
-    s = d.sheet
+def _state(d: Derivation, is_told: bool, topic: Topic) -> None:
+    """A given that the story tells is not written, but still counts as found."""
+    unprinted = Derivation(d.sheet, d.asked)
+    topic(unprinted if is_told else d)
+    d.found.update(unprinted.found)
+
+
+def _class_names(s: Sheet) -> Iterator[Say]:
     if is_renamed(s):
-        names = [
+        names = (
             say("statement.name", symbol=class_name(s, k), name=label(s, k)) for k in s.classes
-        ]
-        d.step("statement.class_names", names=tuple(names))
+        )
+        yield say("statement.class_names", names=tuple(names))
+
+
+def _variable_names(s: Sheet) -> Iterator[Step]:
     pairs = zip(coordinates(s), s.problem.variables, strict=False)
-    named = [say("statement.name", symbol=Value(x), name=n) for x, n in pairs if n != x.name]
+    named = [
+        say("statement.name", symbol=show(x, s.style), name=n) for x, n in pairs if n != x.name
+    ]
     if named:
-        d.step("statement.variable_names", names=tuple(named))
+        yield Step(say("statement.variable_names", names=tuple(named)))
 
 
-def _classes(d: Derivation) -> None:
-    s = d.sheet
-    if s.problem.has_rows:
-        _rows(d)
-    elif s.problem.has_likelihoods:
-        d.step("statement.likelihoods", _given(d, *s.refs(density_at)))
-    elif not s.problem.is_normal:
-        state_densities(d)
+def _classes(d: Derivation, told: Told) -> None:
+    s, problem = d.sheet, d.sheet.problem
+    if problem.has_rows:
+        _state(d, _is_told(problem, told, "rows"), _rows)
+    elif problem.has_likelihoods:
+        likelihoods = _given(d, *s.refs(density_at))
+        if not _is_told(problem, told, "likelihood"):
+            d.step("statement.likelihoods", likelihoods)
+    elif not problem.is_normal:
+        _state(d, _is_told(problem, told, "distributions", "density"), state_densities)
     elif has_means(s):
-        lines = [_given(d, *_parameters(s, k)) for k in s.classes]
-        if all(len(_parameters(s, k)) == 1 for k in s.classes) and len(s.classes) <= 3:
-            lines = [_given(d, *s.refs(mean))]
-        key = "statement.summaries" if is_sample(s) else "statement.normal"
-        d.step(key, *lines, labels=s.problem.labels)
+        _parameters(d, told)
     elif is_sample(s):
-        d.step("statement.sizes", _given(d, *s.refs(size)))
+        _state(d, _is_told(problem, told, "n"), _sizes)
 
 
-def _parameters(s: Sheet, k: int) -> list[Ref]:
-    group = s.problem.groups[k]
-    stated = {size(k): group.n, mean(k): group.mean, class_covariance(k): group.covariance}
-    return [unregularised(s, ref) for ref, value in stated.items() if value is not None]
+def _parameters(d: Derivation, told: Told) -> None:
+    s = d.sheet
+    kinds = {"n": size, "mean": mean, "covariance": class_covariance}
+    stated = {key: q for key, q in kinds.items() if getattr(s.problem.groups[0], key) is not None}
+    d.found.update({unregularised(s, q(k)): None for q in stated.values() for k in s.classes})
+    untold = [q for key, q in stated.items() if not _is_told(s.problem, told, key)]
+    lines = [[unregularised(s, q(k)) for q in untold] for k in s.classes]
+    if len(untold) == 1 and len(s.classes) <= 3:
+        lines = [[ref for line in lines for ref in line]]
+    if untold:
+        key = "statement.summaries" if is_sample(s) else "statement.normal"
+        d.step(key, *[_given(d, *line) for line in lines], labels=s.problem.labels)
+
+
+def _sizes(d: Derivation) -> None:
+    d.step("statement.sizes", _given(d, *d.sheet.refs(size)))
 
 
 def _rows(d: Derivation) -> None:
     s = d.sheet
-    sizes = _given(d, *s.refs(size))
+
+    def observation(k: int, i: int) -> list[Form]:
+        return list(map(Value, flat(own_rows(s, k).row(i))))
+
+    header = list(map(Value, coordinates(s)))
     if s.problem.dimension > MOST_COLUMNS_LISTED:
-        d.step("statement.sizes", sizes)
-        return
-    header = map(Value, coordinates(s))
-    data = row_table(s, header, lambda k, i: map(Value, flat(own_rows(s, k).row(i))))
-    d.step("statement.rows", data, sizes)
+        _sizes(d)
+    elif s.problem.size > MOST_TABLE_ROWS:
+        d.step("statement.rows", row_table(s, header, observation), _given(d, *s.refs(size)))
+    elif is_worked(s):  # few observations are listed class by class
+        d.found.update(dict.fromkeys(s.refs(size)))
+        rows = [
+            (label(s, k), tuple(_tupled(observation(k, i)) for i in range(s[size(k)])))
+            for k in s.classes
+        ]
+        d.step("statement.rows", Table((say("statement.class"), _tupled(header)), tuple(rows)))
+    else:
+        d.found.update(dict.fromkeys(s.refs(size)))
+        d.step("statement.rows", row_table(s, header, observation))
 
 
-def _test_rows(d: Derivation) -> None:
+def _tupled(entries: list[Form]) -> Form:
+    return op("tuple", *entries) if entries[1:] else entries[0]
+
+
+def _test_rows(d: Derivation, told: Told) -> None:
     s = d.sheet
     if not any(quantity.answer in TEST_ANSWERS for quantity in d.asked):
         return
@@ -110,23 +220,26 @@ def _test_rows(d: Derivation) -> None:
     every = [(name, rows, i) for name, rows in held if rows is not None for i in range(len(rows))]
     if s.problem.dimension > MOST_COLUMNS_LISTED:
         d.step("statement.test_count", count=len(every))
-        return
-    header: list[Inline] = [say("statement.class"), *map(Value, coordinates(s))]
-    data = table(header, every, lambda at: [at[0], *map(Value, flat(at[1].row(at[2])))])
-    d.step("statement.test_rows", data)
+    elif not _is_told(s.problem, told, "test_rows"):
+        header: list[Inline] = [say("statement.class"), *map(Value, coordinates(s))]
+        data = table(header, every, lambda at: [at[0], *map(Value, flat(at[1].row(at[2])))])
+        d.step("statement.test_rows", data)
 
 
-def _shared_givens(d: Derivation) -> None:
+def _shared_givens(d: Derivation, told: Told) -> None:
     problem = d.sheet.problem
     for quantity in (covariance, precision, within, between, total, separation):
         if getattr(problem, quantity.name) is not None:
-            d.step(f"statement.{quantity.name}", _given(d, unregularised(d.sheet, quantity())))
+            given = _given(d, unregularised(d.sheet, quantity()))
+            if Entry("", quantity.name) not in told:
+                d.step(f"statement.{quantity.name}", given)
     if chosen := strength(d.sheet):
         d.step(f"regularisation.{chosen.quantity.name}_given", _given(d, chosen))
 
 
 def _assumed(d: Derivation) -> None:
-    known = d.sheet.problem.assumptions
+    problem = d.sheet.problem
+    known = problem.assumptions
     kinds: dict[Relation, tuple[sp.Expr, ...]] = {
         ">": known.positive,
         "≥": known.nonnegative,
@@ -136,6 +249,13 @@ def _assumed(d: Derivation) -> None:
     found = [_condition(f, sign) for sign, facts in kinds.items() for f in facts if f.free_symbols]
     if found:
         d.step("statement.assumed", conditions=tuple(dict.fromkeys(found)))
+    for remark in filter(is_assumption, problem.remarks):
+        d.step(remark.key, **remark.args)
+
+
+def is_assumption(remark: Say) -> bool:
+    """Other remarks say how the input was read, and are no part of the problem."""
+    return remark.key.startswith("statement.")
 
 
 def _condition(fact: sp.Expr, relation: Relation) -> Form:
@@ -147,34 +267,28 @@ def _condition(fact: sp.Expr, relation: Relation) -> Form:
     return relate(left, relation, left - fact)
 
 
-def _costs(d: Derivation) -> None:
+def _costs(d: Derivation, told: Told) -> None:
     s = d.sheet
-    if s.problem.has_costs:
+    if s.problem.has_costs and not _is_told(s.problem, told, "costs"):
         header = assigned_to(s.problem.labels)
         costs = class_table(
             s, header, lambda k: [shown(s, cost(k, j)) for j in s.classes], "true_class"
         )
         d.step("statement.costs", costs)
-    if s.problem.reject_cost is not None:
+    if s.problem.reject_cost is not None and Entry("", "reject_cost") not in told:
         d.step("statement.reject_cost", cost=Value(s.problem.reject_cost))
 
 
-def _points(d: Derivation) -> None:
+def _points(d: Derivation, told: Told) -> None:
     s, points = d.sheet, d.sheet.problem.points
     if points is None:
         return
     if len(points) <= MOST_POINTS_LISTED:
-        d.step("statement.points", _given(d, *s.refs(point)))
+        listed = tuple(_given(d, ref) for ref in s.refs(point))
+        if Entry("", "points") not in told:
+            d.step("statement.one_point" if len(points) == 1 else "statement.points", points=listed)
     elif s.problem.dimension > MOST_COLUMNS_LISTED:
         d.step("statement.point_count", count=len(points))
     else:
-        listed = point_table(s, map(Value, coordinates(s)), lambda i: map(Value, points.row(i)))
-        d.step("statement.points", listed)
-
-
-def statement_and_selection(d: Derivation) -> None:
-    """The problem is stated with all its variables, and any selection comes before the rest."""
-    with with_all_variables(d):
-        d.need(statement)
-    if d.sheet.problem.stepwise is not None:
-        d.need(*([selection] if d.depth != "answers" else []), renumbering)
+        rows = point_table(s, map(Value, coordinates(s)), lambda i: map(Value, points.row(i)))
+        d.step("statement.point_table", rows)

@@ -3,7 +3,7 @@
 A text is cut into `tokens`, which `groups` nests by their brackets. Then `statements` reads `sums`
 of `operands`. An operand can hold a statement, so it calls back through the abstract methods of
 `Reader` and `Cursor`, and imports nothing above it. LaTeX for which these have no rule may go to
-`wider`, which asks latex2sympy2.
+`wider`, which asks latex2sympy2. `typesetting` reads the same groups for their looks alone.
 """
 
 from collections.abc import Mapping
@@ -21,6 +21,7 @@ from symdiscrim.reading.notation.dialect import (
 from symdiscrim.reading.notation.scripts import BETWEEN
 from symdiscrim.reading.notation.statements import StatementReader
 from symdiscrim.reading.notation.tokens import Token, tokenize
+from symdiscrim.reading.notation.typesetting import as_typed
 
 __all__ = [
     "BETWEEN",
@@ -29,6 +30,7 @@ __all__ = [
     "Notation",
     "Token",
     "Unreadable",
+    "as_typed",
     "read_form",
     "readings",
     "tokenize",

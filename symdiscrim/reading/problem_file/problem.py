@@ -15,9 +15,11 @@ from symdiscrim.methods.catalogue import RULES
 from symdiscrim.reading.problem_file.classes import read_classes
 from symdiscrim.reading.problem_file.coherence import COMMON, REGULARISERS, check_coherence
 from symdiscrim.reading.problem_file.observations import Observations
+from symdiscrim.reading.problem_file.parts import part_sections, with_parts
 from symdiscrim.reading.problem_file.sections import TOP_KEYS, Section
 from symdiscrim.reading.problem_file.settings import read_settings
 from symdiscrim.reading.problem_file.source import read_source
+from symdiscrim.reading.problem_file.wording import WordingReader
 from symdiscrim.reading.values.definiteness import check_matrix
 from symdiscrim.reading.values.entries import Entries
 from symdiscrim.reading.values.facts import Facts
@@ -40,7 +42,21 @@ def read_problem(
     if not isinstance(source, Mapping):
         why = f"a problem is the name of a file or a mapping, not {quoted(source)}"
         raise InputError("", why, 'For a table, pass {"data": table, "class_column": name}.')
-    return _problem(Section({**source, **(changes or {})}, "", TOP_KEYS), folder or Path(), lang)
+    keys = {**source, **(changes or {})}
+    if "ask" in (changes or {}):  # answers named by the caller stand in for the parts
+        keys.pop("parts", None)
+    top, folder = Section(keys, "", TOP_KEYS), folder or Path()
+    if not (parts := part_sections(top)):
+        return _with_story(_problem(top, folder, lang), top)
+    asked = list(dict.fromkeys(name for part in parts for name in part.texts("ask")))
+    problem = _with_story(_problem(Section(keys | {"ask": asked}, "", TOP_KEYS), folder, lang), top)
+    return with_parts(problem, top, lambda own: read_problem(own, None, folder, lang))
+
+
+def _with_story(problem: Problem, top: Section) -> Problem:
+    reader = WordingReader(problem, "story")
+    story = reader.read(top.text("story"))
+    return replace(problem, story=story, remarks=(*problem.remarks, *reader.remarks))
 
 
 def _problem(top: Section, folder: Path, lang: str) -> Problem:
@@ -63,7 +79,6 @@ def _problem(top: Section, folder: Path, lang: str) -> Problem:
         dimension=entries.dimension,
         variables=observed.variables,
         title=top.text("title"),
-        story=top.text("story"),
         ask=top.texts("ask"),
         model=_model(top, groups[0], settings["rule"]),
         symbols=tuple(entries.symbols.values()),

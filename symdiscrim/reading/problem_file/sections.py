@@ -16,12 +16,13 @@ TOP_KEYS = (
     *("data", "class_column", "test", "encoding", "decimal", "sheet"),
     *("covariance", "variance", "precision", "within", "between", "total", "separation"),
     *("priors", "model", "rule", "max_error", "reject_cost", "share", "alpha", "like"),
-    *("ridge", "shrinkage", "route", "conventions", "stepwise", "exam"),
+    *("ridge", "shrinkage", "route", "conventions", "stepwise", "parts", "exam"),
 )
 CLASS_KEYS = (
     *("rows", "test_rows", "mean", "covariance", "variance", "n"),
     *("density", "support", "distribution", "likelihood", "prior", "cost_if_assigned"),
 )
+PART_KEYS = ("text", "ask", "given", "answer", "marks", "label")
 CONVENTION_KEYS = ("divisor", "cutoff", "between")
 STEPWISE_KEYS = ("direction", "f_enter", "f_remove", "p_enter", "p_remove")
 _HOMES = [

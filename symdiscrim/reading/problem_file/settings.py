@@ -1,16 +1,18 @@
 """The keys that say how a problem is to be solved."""
 
+from fractions import Fraction
 from typing import Any, get_args
 
 import sympy as sp
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.problem import Conventions, Route, Software, Stepwise
 from symdiscrim.methods.catalogue import RULES
 from symdiscrim.reading.problem_file.sections import CONVENTION_KEYS, STEPWISE_KEYS, Section
 from symdiscrim.reading.values.entries import Entries
 
 SETTINGS = ("priors", "model", "rule", "share", "alpha", "like")
+MOST_MARKS = 1000
 
 
 def read_settings(top: Section) -> dict[str, Any]:
@@ -31,6 +33,21 @@ def read_settings(top: Section) -> dict[str, Any]:
         "stated": frozenset([*top.among(*SETTINGS), *conventions.values, *steps.values]),
         **{key: _level(top, key) for key in top.among("share", "alpha")},
     }
+
+
+def plain_number(value: Any, where: str) -> sp.Rational:
+    if not (number := Entries((), decimal_comma=False).number(value, where)).is_Rational:
+        why = words("{number} is not a plain number", number=number)
+        raise InputError(where, why, "Write a decimal or a fraction.")
+    return number
+
+
+def read_marks(value: Any, where: str) -> Fraction:
+    amount = plain_number(value, where)
+    if not 0 <= amount <= MOST_MARKS or amount.q > 2:
+        fix = words("Use whole or half marks, to {most}.", most=MOST_MARKS)
+        raise InputError(where, words("{amount} marks cannot be given", amount=amount), fix)
+    return Fraction(amount.p, amount.q)
 
 
 def _priors(top: Section) -> str:

@@ -1,0 +1,70 @@
+"""A problem's givens by name, as a story quotes them and an exam holds them fixed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import sympy as sp
+
+from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.writing.steps import Prose
+
+if TYPE_CHECKING:
+    from symdiscrim.core.problem import Problem
+
+SHARED = (
+    *("covariance", "precision", "within", "between", "total", "separation"),
+    *("points", "reject_cost", "max_error"),
+)
+OWN = (
+    *("rows", "test_rows", "mean", "covariance", "n"),
+    *("distributions", "density", "likelihood", "prior", "costs"),
+)
+
+
+class Entry(NamedTuple):
+    """A given: a field of the class with this label, or of the problem if the label is empty."""
+
+    label: str
+    key: str
+
+    def __str__(self) -> str:
+        return f"{self.label}.{self.key}" if self.label else self.key
+
+
+@dataclass(frozen=True)
+class Wording:
+    """An author's text. `told` holds the givens that it states, which we do not state again."""
+
+    text: str = ""  # as typed
+    paragraphs: tuple[Prose, ...] = ()
+    told: frozenset[Entry] = frozenset()
+
+
+def givens(problem: Problem) -> dict[Entry, Any]:
+    found = {Entry("", key): getattr(problem, key) for key in SHARED}
+    found |= {Entry(g.label, key): getattr(g, key) for g in problem.groups for key in OWN}
+    return {entry: value for entry, value in found.items() if value not in (None, (), {})}
+
+
+def members(value: Any) -> list[Any]:
+    """One level of a given: its rows, its entries, its parameters or its costs."""
+    if isinstance(value, Matrix):
+        return value.flat() if value.cols == 1 else [value.row(i).T for i in range(value.rows)]
+    if isinstance(value, sp.Expr | int):
+        return [value]
+    if isinstance(value, tuple | dict):
+        return list(value.values() if isinstance(value, dict) else value)
+    if hasattr(value, "parameters"):
+        return list(value.parameters)
+    if hasattr(value, "formula"):
+        return [value.formula, value.low, value.high]
+    return [value.row(i) for i in range(len(value))]
+
+
+def scalars(value: Any) -> list[sp.Expr]:
+    """Every number or formula in a given, in reading order."""
+    if isinstance(value, sp.Expr | int) and not isinstance(value, Matrix):
+        return [sp.S(value)]
+    return [scalar for member in members(value) for scalar in scalars(member)]

@@ -1,0 +1,195 @@
+"""A question in parts. Each is derived by itself, and then loses what an earlier part has shown."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+
+from symdiscrim.core import forms
+from symdiscrim.core.errors import located
+from symdiscrim.core.forms import Form, Num
+from symdiscrim.core.givens import Entry
+from symdiscrim.core.problem import QuestionPart
+from symdiscrim.core.sheet import Quantity, Ref, Sheet
+from symdiscrim.core.writing.derivation import Depth, Derivation, symbol
+from symdiscrim.core.writing.steps import Display, Inline, Step, say
+from symdiscrim.methods.agreement import check_agreement
+from symdiscrim.methods.outline.answer_key import bare_answer
+from symdiscrim.methods.outline.statement import Statement, question, statement_of
+from symdiscrim.methods.plan import derive, named_answers, open_sheet
+from symdiscrim.methods.stepwise.selection import all_variables
+
+MOST_SYMBOLS_RECALLED = 6
+_BOXED = forms.holding("box")
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """A part, with the sheet of its givens and the answers that it asks for."""
+
+    part: QuestionPart
+    sheet: Sheet
+    asked: Sequence[Quantity]
+
+
+@dataclass(frozen=True)
+class Working:
+    """`derivation` solves the part from the beginning, and `steps` are those that are new."""
+
+    task: Task
+    derivation: Derivation
+    steps: tuple[Step, ...]
+
+
+def tasks_of(s: Sheet) -> list[Task]:
+    """The parts that change no given share the problem's sheet."""
+    tasks = []
+    for number, part in enumerate(all_variables(s).problem.parts, 1):
+        with located(f"parts[{number}]"):
+            own = open_sheet(part.problem, s.style.digits) if part.problem else s
+            if part.problem:
+                check_agreement(all_variables(own))
+            tasks.append(Task(part, own, named_answers(own, part.ask)))
+    return tasks
+
+
+def asked_by_sheet(tasks: Sequence[Task]) -> dict[Sheet, list[Quantity]]:
+    found: dict[Sheet, dict[Quantity, None]] = {}
+    for task in (task for task in tasks if task.asked):
+        found.setdefault(task.sheet, {}).update(dict.fromkeys(task.asked))
+    return {s: list(asked) for s, asked in found.items()}
+
+
+def is_unchanged(before: Sheet, after: Sheet, ref: Ref) -> bool:
+    """Whether the cell, and all that it is worked out from, has the same value on both sheets."""
+    if before is after:
+        return True
+    if before.problem.labels != after.problem.labels or not after.has(ref):
+        return False
+    cells = (cell for cell in after.ancestors(ref) if cell.quantity.kind != "internal")
+    try:
+        return all(before.has(c) == after.has(c) and _value(before, c) == _value(after, c) for c in cells)
+    except LookupError:  # the earlier sheet has fewer points or axes
+        return False
+
+
+def _value(s: Sheet, ref: Ref) -> object:
+    return s[ref] if s.has(ref) else None
+
+
+def work_through(tasks: Sequence[Task], depth: Depth = "exam") -> list[Working]:
+    earlier = _Earlier()
+    return [earlier.working(task, derive(task.sheet, task.asked, depth)) for task in tasks]
+
+
+class _Earlier:
+    """What the parts so far have shown."""
+
+    def __init__(self) -> None:
+        self.finders: dict[Ref, list[Task]] = {}
+        self.shown: list[Display | Inline] = []
+
+    def finder(self, s: Sheet, ref: Ref) -> Task | None:
+        """The part that found this cell with the value that it has here."""
+        tasks = self.finders.get(ref, ())
+        return next((task for task in tasks if is_unchanged(task.sheet, s, ref)), None)
+
+    def working(self, task: Task, d: Derivation) -> Working:
+        whole = [step for part in d.parts[1:] for step in part.steps] if task.asked else []
+        new = list(self._new(task.sheet, whole))
+        steps = [*self._reused(task, whole, new), *new, *self._recalled(task, new)]
+        for step in new:
+            self.shown += map(_unboxed, step.displays) if step.displays else [step.says or ""]
+            for ref in step.finds:
+                self.finders.setdefault(ref, []).append(task)
+        return Working(task, d, tuple(steps))
+
+    def _new(self, s: Sheet, steps: Sequence[Step]) -> Iterator[Step]:
+        """A sentence with no display concludes the step before it, and so shares its fate."""
+        is_kept = False
+        for step in steps:
+            finds = tuple(ref for ref in step.finds if not self.finder(s, ref))
+            displays = tuple(d for d in step.displays if _unboxed(d) not in self.shown)
+            if step.finds:
+                is_kept = bool(finds)
+            elif step.displays:
+                is_kept = bool(displays)
+            else:
+                is_kept = is_kept or step.says not in self.shown
+            if is_kept:
+                yield replace(step, displays=displays or step.displays, finds=finds)
+
+    def _reused(self, task: Task, whole: Sequence[Step], new: Sequence[Step]) -> Iterator[Step]:
+        """Where the givens change, say which earlier results still hold."""
+        s = task.sheet
+        if task.part.problem is None or not new:
+            return
+        read = {cell for step in new for ref in step.finds for cell in s.reads(ref)}
+        found = (ref for step in whole for ref in step.finds if ref in read and ref.quantity.symbol)
+        if kept := [symbol(s, ref) for ref in found if self.finder(s, ref)]:
+            yield Step(say("parts.reused", symbols=tuple(kept[-MOST_SYMBOLS_RECALLED:])))
+
+    def _recalled(self, task: Task, new: Sequence[Step]) -> Iterator[Step]:
+        """An answer that was found on the way to an earlier one is stated again, with no working."""
+        fresh = {ref.quantity for step in new for ref in step.finds}
+        for answer in (quantity for quantity in task.asked if quantity not in fresh):
+            refs = task.sheet.refs(answer)
+            if finder := next(filter(None, (self.finder(task.sheet, ref) for ref in refs)), None):
+                own = Derivation(task.sheet, task.asked)
+                own.part("statement.answers_title")
+                own.step("parts.recalled", *bare_answer(own, answer), label=finder.part.label)
+                yield from own.parts[0].steps
+
+
+def _unboxed(display: Display) -> Display:
+    def content(form: Form) -> Form | None:
+        return forms.children(form)[0] if forms.has_head(form, "box") else None
+
+    return forms.rewrite(display, content, _BOXED) if isinstance(display, Form) else display
+
+
+def common_statement(s: Sheet, tasks: Sequence[Task]) -> Statement:
+    """What stands before the first part."""
+    asked = asked_by_sheet(tasks).get(s, [])
+    return statement_of(Derivation(s, asked), s.problem.story.told | _told_in_parts(s, tasks))
+
+
+def _told_in_parts(s: Sheet, tasks: Sequence[Task]) -> frozenset[Entry]:
+    """A given that a part states in its own words, such as the point, need not stand before it."""
+    return frozenset(e for task in tasks if task.sheet is s for e in task.part.text.told)
+
+
+def changes(s: Sheet, task: Task) -> Statement:
+    """The givens and conventions that the part changes, less those that its own words tell."""
+    if task.sheet is s:
+        return Statement((), (), (), ())
+    told = task.part.text.told
+    before, after = (statement_of(Derivation(each, task.asked), told) for each in (s, task.sheet))
+    return after.without(before)
+
+
+def question_steps(task: Task, changed: Statement, marks: Fraction | None) -> list[Step]:
+    """The part as it is set: its label and marks, its words, and any new givens."""
+    words: Sequence[Inline] = task.part.text.paragraphs or [question(task.sheet, task.asked)]
+    stated = changed.steps
+    if stated and not task.part.text.text:
+        first, *others = Step(say("parts.changed")), *stated, *map(Step, words)
+    else:
+        first, *others = *map(Step, words), *stated
+    margin = None if marks is None else in_margin(marks)
+    return [replace(first, label=task.part.label, margin=margin), *others]
+
+
+def solution_steps(asked: Sequence[Step], working: Working) -> list[Step]:
+    """The question, and under it the working and any answer in prose."""
+    answer = [*working.steps, *map(Step, working.task.part.answer.paragraphs)]
+    return [replace(asked[0], is_heading=bool(answer)), *asked[1:], *answer]
+
+
+def written_marks(amount: Fraction) -> Form:
+    """Marks as people write them: 2, 1.5, 0.67."""
+    return Num(Decimal(f"{float(amount):.2f}".rstrip("0").rstrip(".")))
+
+
+def in_margin(marks: Fraction) -> Inline:
+    return say("parts.one_mark" if marks == 1 else "parts.marks", marks=written_marks(marks))

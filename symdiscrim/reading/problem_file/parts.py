@@ -1,0 +1,155 @@
+"""The parts of a question, each with its words, its marks and the givens that it changes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from itertools import count, product
+from string import ascii_lowercase
+from typing import Any
+
+from symdiscrim.core.errors import InputError, located, words
+from symdiscrim.core.givens import givens
+from symdiscrim.core.problem import Problem, QuestionPart
+from symdiscrim.core.writing.steps import Say
+from symdiscrim.methods.catalogue import RULES
+from symdiscrim.reading import limits
+from symdiscrim.reading.problem_file.classes import DESCRIPTIONS
+from symdiscrim.reading.problem_file.coherence import COMMON, REGULARISERS
+from symdiscrim.reading.problem_file.sections import PART_KEYS, TOP_KEYS, Section
+from symdiscrim.reading.problem_file.settings import read_marks
+from symdiscrim.reading.problem_file.wording import WordingReader
+from symdiscrim.reading.values.typed import as_list, as_table, quoted
+
+Keys = dict[str, Any]
+NOT_GIVENS = ("title", "story", "ask", "parts", "exam")
+GIVEN_KEYS = tuple(key for key in TOP_KEYS if key not in NOT_GIVENS)
+SPREADS = ("covariance", "variance")
+RIVALS = (COMMON, REGULARISERS, DESCRIPTIONS)  # a table holds one key of each at most
+LONGEST_LABEL = 8
+
+
+def part_sections(top: Section) -> list[Section]:
+    tables = as_list(top.values.get("parts", ()))
+    if isinstance(top.values.get("parts"), Mapping):
+        fix = "Start each part with the line [[parts]], in double brackets."
+        raise InputError("parts", "this must be a list of parts", fix)
+    if len(tables) > limits.MOST_PARTS:
+        why = words("there are more than {most} parts", most=limits.MOST_PARTS)
+        raise InputError("parts", why, "Set them as several problems.")
+    if tables and "ask" in top:
+        fix = "Move it into a part."
+        raise InputError("ask", "a question in parts asks for its answers part by part", fix)
+    return [Section(table, f"parts[{i}]", PART_KEYS) for i, table in enumerate(tables, 1)]
+
+
+def with_parts(problem: Problem, top: Section, read: Callable[[Keys], Problem]) -> Problem:
+    """`read` makes a problem of other keys. The problem itself asks what its plain parts ask."""
+    sections, remarks = part_sections(top), list(problem.remarks)
+    labels = _labels(sections)
+    parts = tuple(
+        _part(section, label, problem, top, read, remarks)
+        for section, label in zip(sections, labels, strict=True)
+    )
+    plain = (name for part in parts if part.problem is None for name in part.ask)
+    sources = [path for part in parts if part.problem for path in part.problem.sources]
+    return replace(
+        problem,
+        parts=parts,
+        ask=tuple(dict.fromkeys(plain)),
+        remarks=tuple(remark for i, remark in enumerate(remarks) if remark not in remarks[:i]),
+        sources=tuple(dict.fromkeys([*problem.sources, *sources])),
+    )
+
+
+def usual_label(index: int) -> str:
+    """a, b, ..., z, aa, ab, ..."""
+    every = ("".join(each) for n in count(1) for each in product(ascii_lowercase, repeat=n))
+    return next(label for i, label in enumerate(every) if i == index)
+
+
+def _labels(sections: list[Section]) -> list[str]:
+    """A label may be typed as it is printed, "(a)", or as a number."""
+    labels: list[str] = []
+    for i, section in enumerate(sections):
+        typed = section.values.get("label", usual_label(i))
+        label = str(typed).strip(" ()（）.") if isinstance(typed, str | int) else ""
+        if not 0 < len(label) <= LONGEST_LABEL or "/" in label or not label.isprintable():
+            why = words("{label} cannot label a part", label=quoted(typed))
+            raise InputError(section.at("label"), why, 'Write such as "a", "2" or "iii".')
+        if label in labels:
+            why = words("two parts have the label {label}", label=quoted(label))
+            raise InputError(section.at("label"), why, "Give every part its own label.")
+        labels.append(label)
+    return labels
+
+
+def _part(
+    section: Section,
+    label: str,
+    problem: Problem,
+    top: Section,
+    read: Callable[[Keys], Problem],
+    remarks: list[Say],
+) -> QuestionPart:
+    ask, own = section.texts("ask"), None
+    if not (ask or section.text("text").strip()):
+        raise InputError(section.where, "this part asks nothing", "Give it `ask` or `text`.")
+    if given := Section(section.values.get("given", {}), section.at("given"), GIVEN_KEYS).values:
+        with located(section.at("given")):
+            base = {key: value for key, value in top.values.items() if key not in NOT_GIVENS}
+            own = read({**merged(base, given), "ask": ask or problem.ask})
+        _check_classes(section, problem, own)
+        own = replace(own, ask=ask)
+        remarks += own.remarks
+    before = givens(problem)
+    changed = [e for e, value in givens(own).items() if before.get(e) != value] if own else []
+    readers = {key: WordingReader(own or problem, section.at(key)) for key in ("text", "answer")}
+    text, answer = (each.read(section.text(key), changed) for key, each in readers.items())
+    remarks += [remark for each in readers.values() for remark in each.remarks]
+    return QuestionPart(label, ask, text, answer, section.read("marks", read_marks), own)
+
+
+def _check_classes(section: Section, problem: Problem, own: Problem) -> None:
+    """A misspelt label would add a class with no description, or replace the two unnamed ones."""
+    if lost := [label for label in problem.labels if label not in own.labels]:
+        why = words("class {label} is missing from this part", label=quoted(lost[0]))
+        raise InputError(section.at("given"), why, "Check the labels of the classes.")
+
+
+def merged(keys: Mapping[str, Any], given: Mapping[str, Any]) -> Keys:
+    """The keys with a part's over them. What a new key settles in another way is dropped."""
+    new = as_table(given.get("classes", {}), "classes")
+    new = {label: as_table(table, f"classes.{label}") for label, table in new.items()}
+    stated = [key for table in new.values() for key in table]
+    top_level, of_classes = set[str](), set[str]()  # the keys that give way
+    if "rule" in given:
+        rule = Section(given, "", GIVEN_KEYS).choice("rule", tuple(RULES), "bayes")
+        top_level |= {key for other in RULES.values() for key in other.keys} - {*RULES[rule].keys}
+        of_classes |= set() if RULES[rule].weighs_costs else {"cost_if_assigned"}
+    if "prior" in stated:
+        top_level.add("priors")
+    classes = as_table(keys.get("classes", {}), "classes")
+    if "priors" in given or stated.count("prior") == len({*classes, *new}) - 1:
+        of_classes.add("prior")  # one that is left out takes the remainder
+    if set(given) & set(COMMON):
+        top_level.add("model")
+        of_classes |= set(SPREADS)
+    elif set(stated) & set(SPREADS) and (common := [key for key in SPREADS if key in keys]):
+        classes = {label: {**t, common[0]: keys[common[0]]} for label, t in classes.items()}
+        top_level |= {*SPREADS, "model"}
+    kept = _without(keys, top_level)
+    if classes:
+        kept["classes"] = {label: _without(table, of_classes) for label, table in classes.items()}
+    return _over(kept, {**given, **({"classes": new} if new else {})})
+
+
+def _without(table: Mapping[str, Any], dropped: set[str]) -> Keys:
+    return {key: value for key, value in table.items() if key not in dropped}
+
+
+def _over(old: Mapping[str, Any], new: Mapping[str, Any]) -> Keys:
+    """Tables are merged key by key, and anything else is replaced."""
+    result = _without(old, {key for rivals in RIVALS if set(new) & set(rivals) for key in rivals})
+    for key, value in new.items():
+        is_table = isinstance(value, Mapping) and isinstance(old.get(key), Mapping)
+        result[key] = _over(old[key], value) if is_table else value
+    return result

@@ -1,0 +1,150 @@
+"""An author's own words: mathematics between dollars, and the givens that they state."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from math import isqrt
+from typing import Any
+
+from symdiscrim.core.errors import InputError
+from symdiscrim.core.forms import Form, Name, rewrite
+from symdiscrim.core.givens import Entry, Wording, givens, scalars
+from symdiscrim.core.problem import Problem
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.numerals import Style
+from symdiscrim.core.writing.steps import Prose, Say, say
+from symdiscrim.reading import limits
+from symdiscrim.reading.notation import Unreadable, as_typed
+from symdiscrim.reading.notation.tokens import fold
+from symdiscrim.reading.problem_file.placeholders import PLACEHOLDER, quoted_value
+
+# Pandoc's rule: no space just inside either dollar, and no digit after the second. So $5 is a price.
+MATHEMATICS = re.compile(
+    r"(?P<dollar>\\\$)"
+    r"|\$\$(?P<displayed>(?>[^$\\]|\\.)++)\$\$"
+    r"|\$(?!\s)(?P<inline>(?>[^$\\]|\\.)++)(?<!\s)\$(?!\d)",
+    re.DOTALL,
+)
+MOST_ROWS_TOLD = 24
+STAND_IN = 0xF0000  # the first of the private characters that stand for placeholders in a formula
+_NUMERAL = re.compile(r"(?<![A-Za-z\d_.^])(-?\d{1,20}(?:\.\d{1,20})?)(?:/([1-9]\d{0,20})|\s?(\\?%))?")
+_LISTS = re.compile(r"[(\[][-\d.,;/\s()\[\]]*+|matrix\}[-\d./\s&\\]*+")
+_LINE_BREAK = re.compile(r"(?<=[\u2e80-\uffef])\s*\n\s*(?=[\u2e80-\uffef])")  # needs no space
+# The numbers up to ten as words, as in "five times" or 五倍.
+_NUMBER_WORDS = {
+    2: r"\b(?:two|twice|double|дв[ае]\b|вдво|удво)|[二两兩]",
+    3: r"\b(?:three|triple|три\b|втро|утро)|三",
+    4: r"\b(?:four|четыре|вчетвер)|四",
+    5: r"\b(?:five|пять|впятер)|五",
+    6: r"\b(?:six|шесть)|六",
+    7: r"\b(?:seven|семь\b)|七",
+    8: r"\b(?:eight|восемь)|八",
+    9: r"\b(?:nine|девять)|九",
+    10: r"\b(?:ten\b|tenfold|десять|вдесятер)|十",
+}
+
+
+class WordingReader:
+    """`remarks` collects the formulas that had to stay as text."""
+
+    def __init__(self, problem: Problem, where: str) -> None:
+        self.problem, self.where = problem, where
+        self.remarks: list[Say] = []
+        self._quoted: dict[Entry, list[Any]] = defaultdict(list)
+
+    def read(self, text: str, changed: Iterable[Entry] = ()) -> Wording:
+        """The text of a part is about the givens that it has `changed`, so any number may be one."""
+        blocks = (_LINE_BREAK.sub("", block) for block in re.split(r"\n\s*\n", text))
+        paragraphs = [" ".join(block.split()) for block in blocks if block.strip()]
+        read = tuple(Prose(tuple(filter(None, self._pieces(each)))) for each in paragraphs)
+        return Wording(text, read, self._told(text, set(changed)) if text else frozenset())
+
+    def _pieces(self, text: str) -> Iterator[str | Form]:
+        position = 0
+        for found in MATHEMATICS.finditer(text):
+            yield from self._words(text[position : found.start()])
+            yield from ["$"] if found["dollar"] else self._formula(found)
+            position = found.end()
+        yield from self._words(text[position:])
+
+    def _words(self, text: str) -> Iterator[str | Form]:
+        position = 0
+        for placeholder in PLACEHOLDER.finditer(text):
+            if (value := self._value(placeholder)) is not None:
+                yield from (text[position : placeholder.start()], value)
+                position = placeholder.end()
+        yield text[position:]
+
+    def _formula(self, found: re.Match[str]) -> Iterable[str | Form]:
+        values: dict[Form, Form] = {}
+
+        def stand_in(placeholder: re.Match[str]) -> str:
+            is_latex = re.search(r"[\w^]$", placeholder.string[: placeholder.start()])  # S_{within}
+            if (is_latex and "." not in placeholder[0]) or not (value := self._value(placeholder)):
+                return placeholder[0]
+            values[Name(letter := chr(STAND_IN + len(values)))] = value
+            return f"{{{letter}}}"
+
+        formula = found["displayed"] or found["inline"]
+        try:
+            if len(formula) > limits.LONGEST_FORMULA:
+                return self._words(found[0])
+            return [rewrite(as_typed(PLACEHOLDER.sub(stand_in, formula)), values.get)]
+        except Unreadable:
+            self.remarks.append(say("parts.not_typeset", where=self.where, formula=found[0][:80]))
+            return self._words(found[0])
+
+    def _value(self, placeholder: re.Match[str]) -> Form | None:
+        """Braces that name no given are the author's own text."""
+        if placeholder[1] in self.problem.labels:
+            return None
+        try:
+            entry, value = quoted_value(placeholder, self.problem, self.where)
+        except InputError:
+            if _has_typing_slip(placeholder[1], self.problem):
+                self.remarks.append(say("parts.not_filled", where=self.where, name=placeholder[0]))
+            return None
+        self._quoted[entry] += scalars(value)
+        return show(value, Style(self.problem.decimals))
+
+    def _told(self, text: str, changed: set[Entry]) -> frozenset[Entry]:
+        """A given is told by placeholders, or by a list in brackets that holds just its numbers.
+
+        A lone number in a story may be anything, so it tells nothing.
+        """
+        text = fold(PLACEHOLDER.sub(lambda found: f"{{{found[1]}}}", text)).replace("−", "-")
+        lists = [numbers_in(each) for each in _LISTS.findall(text)]
+        said = {*numbers_in(text), *(n for n, w in _NUMBER_WORDS.items() if re.search(w, text.lower()))}
+
+        def is_told(entry: Entry, value: Any) -> bool:
+            if entry.key in ("rows", "test_rows", "points") and len(value) > MOST_ROWS_TOLD:
+                return False
+            own = scalars(value)
+            if entry in self._quoted:
+                return Counter(_distinct(entry, own)) <= Counter(self._quoted[entry])
+            if not all(number.is_Rational for number in own):
+                return False
+            numbers = [Fraction(number.p, number.q) for number in own]
+            is_scalar = len(numbers) == 1 or entry.key == "costs"
+            return entry in changed and said.issuperset(numbers) if is_scalar else numbers in lists
+
+        return frozenset(entry for entry, v in givens(self.problem).items() if is_told(entry, v))
+
+
+def _distinct(entry: Entry, numbers: list[Any]) -> list[Any]:
+    """A symmetric matrix is told by the entries on and above its diagonal."""
+    size = isqrt(len(numbers))
+    is_symmetric = entry.key in ("covariance", "precision", "within", "between", "total")
+    return [x for i, x in enumerate(numbers) if not is_symmetric or i // size <= i % size]
+
+
+def _has_typing_slip(name: str, problem: Problem) -> bool:
+    """Whether it begins as a placeholder does, with a class and a dot."""
+    return "." in name and name.removeprefix("classes.").partition(".")[0] in problem.labels
+
+
+def numbers_in(text: str) -> list[Fraction]:
+    """The numbers in a text: 0.3, 3/10 or 30%."""
+    found = _NUMERAL.findall(text)
+    return [Fraction(top) / (100 if percent else int(bottom or 1)) for top, bottom, percent in found]
