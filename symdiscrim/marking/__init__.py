@@ -8,7 +8,8 @@ Each folder imports only those above it.
     steps      the claims of a script, and whether each step holds by itself
     binding    which quantity each claim is, and what follows from a mistake
 
-`blame` then gives the verdicts, and `comments` explains them.
+`blame` then gives the verdicts, and `comments` explains them. In a question in parts, `parts` says
+which key each line is marked against.
 """
 
 from collections.abc import Mapping
@@ -21,11 +22,10 @@ from symdiscrim.core.problem import Problem
 from symdiscrim.documents import Options
 from symdiscrim.marking.key.answer_key import Key
 from symdiscrim.marking.marker import Script
+from symdiscrim.marking.parts import Keys, ScriptInParts
 from symdiscrim.marking.report import Report
 from symdiscrim.marking.script.files import File, read_work
 from symdiscrim.marking.verdicts import Entry, Verdict
-from symdiscrim.methods.agreement import check_agreement
-from symdiscrim.methods.stepwise.selection import all_variables
 from symdiscrim.reading.problem_file import read_problem
 
 __all__ = ["Entry", "File", "Key", "Report", "Verdict", "check", "mark", "read_work"]
@@ -49,12 +49,11 @@ def check(
     chosen = Options(**options)
     if problem is not None and not isinstance(problem, Problem):
         problem = read_problem(problem, lang=chosen.lang)
-    key = Key(problem)
-    check_agreement(all_variables(key.sheet))
+    keys = Keys(problem)
     script = read_work(work, chosen.lang) if work else text or ""
-    report = mark(key, script, Path(work).name if work else "")
+    report = ScriptInParts(keys, script, Path(work).name if work else "").report
     report.options = chosen
-    report.inputs = (*key.problem.sources, *([Path(work)] if work else []))
+    report.inputs = (*keys.plain.problem.sources, *([Path(work)] if work else []))
     return report
 
 

@@ -1,12 +1,13 @@
 """Marking a script: read it, judge its steps, bind its values, and only then lay blame."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
 from flint import ctx
 
+from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import QUANTITIES, Ref
 from symdiscrim.marking import comments
 from symdiscrim.marking.binding import decisions, regions
@@ -26,7 +27,7 @@ from symdiscrim.marking.key.cells import cells_of
 from symdiscrim.marking.key.lexicon import Lexicon, lexicons_of
 from symdiscrim.marking.key.spelling import is_name
 from symdiscrim.marking.numerics.balls import precision
-from symdiscrim.marking.report import Report
+from symdiscrim.marking.report import Missing, Report
 from symdiscrim.marking.script import Grid, Passage, Remark, Statement, read_script
 from symdiscrim.marking.script.files import normalised
 from symdiscrim.marking.script.shapes import is_plain
@@ -41,26 +42,39 @@ MOST_VALUES_POLLED = 40  # the first named values settle how the author numbers 
 MOST_CELLS_MEANT = 3  # an entry lists this many for each cell that its line states
 
 
+Value = tuple[int, Form]  # a line, and a result that is written on it
+
+
 class Script:
     """One script against a key.
 
     Its right values are found at once, which is enough to tell its variant. Its mistakes take far
-    longer to find, so they wait until the report is read.
+    longer to find, so they wait until the blame is read.
     """
 
-    def __init__(self, key: Key, text: str, name: str = "") -> None:
+    def __init__(
+        self,
+        key: Key,
+        text: str,
+        name: str = "",
+        keeps: Callable[[Passage], bool] = lambda passage: True,
+        ignored: Collection[Value] = (),
+    ) -> None:
+        """Only the passages that it `keeps` are marked, and of their values none that is `ignored`."""
         text = normalised(text, name or "work")
-        self._key, self._name, self._bits = key, name, precision(text)
-        self._passages = read_script(text, key.problem)
+        self.key, self._name, self._bits = key, name, precision(text)
+        self.passages = read_script(text, key.problem, key.labels)
+        self._kept = list(filter(keeps, self.passages))
         with ctx.workprec(self._bits):
-            self._lexicon = _lexicon(key, self._passages)
+            self._lexicon = _lexicon(key, self._kept)
             self._identifier = Identifier(Matcher(key))
-            self._findings = bind_right(self._identifier, _claims(self._lexicon, self._passages))
+            claims = (c for c in _claims(self._lexicon, self._kept) if value_of(c) not in ignored)
+            self._findings = bind_right(self._identifier, list(claims))
         self.right = [finding for finding in self._findings if finding.is_right]
 
     @cached_property
-    def report(self) -> Report:
-        key, passages, findings = self._key, self._passages, self._findings
+    def blame(self) -> Blame:
+        key, findings = self.key, self._findings
         with ctx.workprec(self._bits):
             bind_short_values(self._identifier.matcher, findings)
             follower = Follower(self._identifier, findings)
@@ -68,17 +82,33 @@ class Script:
             # Values that follow a mistake can now confirm short ones too.
             bind_short_values(follower.matcher, findings)
             findings += self._in_words(follower.author)
-            order = {passage: i for i, passage in enumerate(passages)}
+            order = {passage: i for i, passage in enumerate(self._kept)}
             findings.sort(key=lambda finding: order[finding.claim.passage])
-            blame = Blame(findings, Subjects(follower.matcher, Reach(key, findings), follower.of))
-            return Report(blame, list(_entries(blame)), self._name)
+            return Blame(findings, Subjects(follower.matcher, Reach(key, findings), follower.of))
+
+    @cached_property
+    def report(self) -> Report:
+        blame = self.blame
+        with ctx.workprec(self._bits):
+            return Report(list(_entries(blame)), _missing(blame), self._name)
 
     def _in_words(self, author: AuthorValues) -> list[Finding]:
-        made = choices(self._lexicon, self._passages, self._findings)
-        remarks = (passage for passage in self._passages if isinstance(passage, Remark))
-        worded = (f for remark in remarks for f in decisions.worded(self._key, author, remark))
-        placed = regions.in_words(self._lexicon, self._passages, self._findings, author)
-        return [*decisions.decided(self._key, author, made), *worded, *placed]
+        made = choices(self._lexicon, self._kept, self._findings)
+        remarks = (passage for passage in self._kept if isinstance(passage, Remark))
+        worded = (f for remark in remarks for f in decisions.worded(self.key, author, remark))
+        placed = regions.in_words(self._lexicon, self._kept, self._findings, author)
+        return [*decisions.decided(self.key, author, made), *worded, *placed]
+
+
+def value_of(claim: Claim) -> Value | None:
+    return (claim.line, claim.written.form) if claim.values else None
+
+
+def _missing(blame: Blame) -> list[Missing]:
+    """The answers that the problem asks for and the script never gives, rightly or wrongly."""
+    given = blame.attempted(f for f in blame.findings if f in blame.proofs or f.claim.failure)
+    lacking = {ref.quantity for ref in blame.key.answers if ref not in given}
+    return [Missing(q.answer or q.name) for q in blame.key.asked if q in lacking]
 
 
 def _lexicon(key: Key, passages: Sequence[Passage]) -> Lexicon:
@@ -109,13 +139,14 @@ def _claims(lexicon: Lexicon, passages: Sequence[Passage]) -> list[Claim]:
 
 
 def _label(key: Key, passages: Sequence[Passage], claims: Sequence[Claim]) -> None:
-    """Tell each claim what its part asks for, if the script has one part for each answer."""
+    """Tell each claim what its part asks for, if the script's parts are those of the question."""
     part_count = max((passage.part or 0 for passage in passages), default=0) + 1
-    if not (key.problem.ask and part_count == len(key.asked) > 1):
+    if not (key.labels or (key.problem.ask and part_count == len(key.asked) > 1)):
         return
     for claim in claims:
         if claim.passage.part is not None:
-            cells = cells_of(key.sheet, key.asked[claim.passage.part])
+            asked = key.asked_in_part[claim.passage.part]
+            cells = (ref for quantity in asked for ref in cells_of(key.sheet, quantity))
             claim.labelled = [cell for ref in cells for cell in _valued(key, ref)]
 
 
@@ -128,7 +159,9 @@ def _entries(blame: Blame) -> Iterator[Entry]:
     for passage, findings in groupby(blame.findings, lambda finding: finding.claim.passage):
         for entry in merged(entry for finding in findings for entry in _of_finding(blame, finding)):
             source, form = passage.on_line(entry.line)
-            yield replace(entry, source=source, form=form)
+            labels, part = blame.key.labels, passage.part
+            label = labels[part] if labels and part is not None else ""
+            yield replace(entry, source=source, form=form, part=label)
 
 
 def _of_finding(blame: Blame, finding: Finding) -> Iterator[Entry]:

@@ -1,15 +1,13 @@
 """The report on a script: for programs, and as the author's lines with a mark beside each."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from symdiscrim.core.forms import Form, Text, children, has_head, walk
-from symdiscrim.core.writing.steps import Document, Inline, Part, Say, Step, Table
+from symdiscrim.core.writing.steps import Document, Inline, Part, Say, Step, Table, say
 from symdiscrim.documents import Options, Published, phrase
 from symdiscrim.documents.formulas.latex import latex
-from symdiscrim.marking.blame import Blame
 from symdiscrim.marking.verdicts import Entry, Verdict, note
 
 FOUND_WRONG, NOT_ALL_JUDGED = 1, 3
@@ -17,9 +15,24 @@ WIDEST_CELL = 32  # nodes in a formula
 LONGEST_QUOTATION = 300  # characters
 
 
+class Missing(NamedTuple):
+    """An answer that the script never gives."""
+
+    answer: str
+    part: str = ""
+
+
 class Report(Published):
-    def __init__(self, blame: Blame, entries: list[Entry], name: str = "") -> None:
-        self.blame, self.key, self.entries, self.name = blame, blame.key, entries, name
+    """`notes` close the summary, as for a part that a person must mark."""
+
+    def __init__(
+        self,
+        entries: list[Entry],
+        missing: Sequence[Missing],
+        name: str = "",
+        notes: Sequence[Inline] = (),
+    ) -> None:
+        self.entries, self.lacking, self.name, self.notes = entries, missing, name, notes
         self.options = Options()
 
     @property
@@ -34,18 +47,16 @@ class Report(Published):
         is_open = not self.entries or any(entry.verdict.is_undecided for entry in self.entries)
         return NOT_ALL_JUDGED if is_open else 0
 
-    @cached_property
+    @property
     def missing(self) -> tuple[str, ...]:
-        """The answers that the problem asks for and the script never gives, rightly or wrongly."""
-        blame = self.blame
-        given = blame.attempted(f for f in blame.findings if f in blame.proofs or f.claim.failure)
-        lacking = {ref.quantity for ref in self.key.answers if ref not in given}
-        return tuple(q.answer or q.name for q in self.key.asked if q in lacking)
+        """The names of the answers that are missing, each after the label of any part: c/error."""
+        return tuple("/".join(filter(None, (part, answer))) for answer, part in self.lacking)
 
     def json(self) -> dict[str, Any]:
         lines = [
             {
                 "line": entry.line,
+                **({"part": entry.part} if entry.part else {}),
                 "verdict": entry.verdict.value,
                 "quantity": entry.quantity,
                 "slips": list(entry.slips),
@@ -96,8 +107,14 @@ class Report(Published):
             yield Step(note("first-error", line=self.first_error, count=counts[Verdict.WRONG]))
         if lines := sorted({e.line for e in self.entries if e.verdict.is_undecided}):
             yield Step(note("not-judged", lines=tuple(lines)))
-        if self.missing:
-            yield Step(note("missing", answers=tuple(Say(f"ask.{name}") for name in self.missing)))
+        if self.lacking:
+            yield Step(note("missing", answers=tuple(map(_named, self.lacking))))
+        yield from map(Step, self.notes)
+
+
+def _named(missing: Missing) -> Inline:
+    name = say(f"ask.{missing.answer}")
+    return say("parts.answer_in", label=missing.part, name=name) if missing.part else name
 
 
 def _is_narrow(entry: Entry) -> bool:

@@ -48,6 +48,7 @@ class Entry:
     slips: tuple[str, ...] = ()
     source: str = ""
     form: Form | None = None  # the source, as it was read
+    part: str = ""  # the label of the part that it stands under
 
     @property
     def quantity(self) -> str | None:

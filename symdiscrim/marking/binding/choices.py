@@ -160,7 +160,8 @@ class _Reader:
         return is_taken and self.lexicon.key.problem.point_count > 1
 
     def _is_asked(self, part: int | None) -> bool:
-        return part is not None and self.lexicon.key.asked[part : part + 1] == [decision]
+        asked = self.lexicon.key.asked_in_part[part : part + 1] if part is not None else []
+        return [list(each) for each in asked] == [[decision]]
 
 
 def _may_conclude(remark: Remark, text: str, age: int) -> bool:

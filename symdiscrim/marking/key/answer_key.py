@@ -1,6 +1,6 @@
 """The answer key: what one problem fixes, shared by all its scripts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache, cached_property
@@ -34,6 +34,7 @@ from symdiscrim.methods.canonical.centroids import centroid_distance
 from symdiscrim.methods.decision_rule import RULES
 from symdiscrim.methods.densities.distances import distance_at
 from symdiscrim.methods.kinds import is_worked
+from symdiscrim.methods.parts import Task
 from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.rates.errors import error, expected_cost
 
@@ -71,15 +72,19 @@ class Key:
     """What scripts are marked against. Without a problem, only their algebra is.
 
     A paper of ours states its conventions, so with `is_set_by_us` no other is accepted.
+    `tasks` are all the parts of its question, of which some may have other givens and keys.
     """
 
     def __init__(
-        self, problem: Problem | None = None, sheet: Sheet | None = None, is_set_by_us: bool = False
+        self, problem: Problem | None = None, sheet: Sheet | None = None, is_set_by_us: bool = False, tasks: Sequence[Task] = ()
     ) -> None:
         self.is_set_by_us = is_set_by_us
         self.sheet = s = sheet or (open_sheet(problem) if problem else Sheet(NO_PROBLEM))
         self.problem, self._as_stated = s.problem, problem or NO_PROBLEM
         self.asked: list[Quantity] = asked(s) if problem else []
+        self.labels = [task.part.label for task in tasks]
+        by_part = [task.asked if task.sheet is s else () for task in tasks]
+        self.asked_in_part = by_part or [[quantity] for quantity in self.asked]
         self.samples = Samples(s.problem, middle(s), stretches(s))
         self.right = Hypothesis(s, self.samples)
         self.model = Model(s, self.asked)

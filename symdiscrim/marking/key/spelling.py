@@ -68,7 +68,7 @@ class Labels:
         self.aliases = lettered | initials | {c.upper(): k for c, k in initials.items()}
         self.aliases |= long | {w.capitalize(): k for w, k in long.items()} | self.short
         self._words = {w.replace("_", ""): k for w, k in self.aliases.items() if w.lower() in long}
-        self._words |= _with_synonyms(words | _words_in_story(s.problem.story, words))
+        self._words |= _with_synonyms(words | _words_in_story(s.problem.story.text, words))
         short, listed = (any_of(found) for found in (self.short, self._words))
         self._mention = re.compile(
             rf"(?<![A-Za-z0-9а-я])(?:(?P<word>{listed})|{_CLASS_WORD}\s?(?P<short>{short})"

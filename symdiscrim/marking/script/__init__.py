@@ -1,8 +1,9 @@
 """Work as people write it, read into statements, remarks and tables, each with its line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -37,15 +38,18 @@ _COPULA = re.compile(
 _VALUE_END = re.compile(r"[.,;。、\n]|$|で|と|and")
 
 
-def read_script(text: str, problem: Problem) -> list[Passage]:
-    """The passages of a script, in order. The problem's symbols are never taken for functions."""
+def read_script(text: str, problem: Problem, labels: Sequence[str] = ()) -> list[Passage]:
+    """The passages of a script, in order. `labels` are those of a question in parts.
+
+    The problem's symbols are never taken for functions.
+    """
     text = with_bracketed_labels(_LONG_RUN.sub(r"\1\1\1", text))
     if r"\begin{document}" not in text:
         text = without_markup(text)
     is_typeset = "\\" in text or "$" in text
     text = markup.cleaned(text) if is_typeset else flattened(markup.cleaned(text))
     text = regularised(text, problem.labels, problem.dimension, is_typeset)
-    passages = _Script(text, _notation(text, problem), problem.point_count).passages()
+    passages = _Script(text, _notation(text, problem), problem.point_count, labels).passages()
     return _with_regions(passages) if problem.dimension < 2 else passages
 
 
@@ -73,10 +77,11 @@ class _Cut(NamedTuple):
 
 
 class _Script:
-    def __init__(self, text: str, notation: Notation, point_count: int = 0) -> None:
+    def __init__(self, text: str, notation: Notation, point_count: int, labels: Sequence[str]) -> None:
         self.spans = list(markup.spans(text))
-        self.outline = Outline(text, self.spans)
-        self.text = markup.without_decoration(text, self.spans, without_labels)
+        self.outline = Outline(text, self.spans, labels)
+        unlabelled = partial(without_labels, known=self.outline.known)
+        self.text = markup.without_decoration(text, self.spans, unlabelled)
         self.notation, self.point_count = notation, point_count
 
     def passages(self) -> list[Passage]:

@@ -19,7 +19,7 @@ _DEFINITION = re.compile(
     re.DOTALL,
 )
 _UNPRINTED = re.compile(
-    r"\\(?:allowbreak|nopagebreak)\b(?:\{\})?|\A.*?\\begin\{document\}|\\end\{document\}.*"
+    r"\\(?:allowbreak|nopagebreak|samepage|allowdisplaybreaks|(?:begin|end)group)\b(?:\{\})?|\A.*?\\begin\{document\}|\\end\{document\}.*"
     r"|<!--(?:(?!<!--).)*?-->"
     r"|\\begin\{(tikzpicture|comment|thebibliography|[vV]erbatim|lstlisting|minted)\}(?:(?!\\begin\{\1\}).)*?\\end\{\1\}"
     r"|\\(?:label|tag|ref|eqref|cite|url|href|includegraphics|[hv]space|setlength|[a-z]+setup(?=\{)|usepackage|"

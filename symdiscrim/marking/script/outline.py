@@ -4,8 +4,8 @@ import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, count
-from typing import NamedTuple
 
+from symdiscrim.marking.script.labels import Label, part_labels
 from symdiscrim.marking.script.markup import Span
 
 _PART = re.compile(
@@ -28,7 +28,8 @@ _END_IN_MATH = re.compile(r"(?<!\\)\.\s*$|\\\\(?!\s*&?\s*[=≈])")
 
 
 class Outline:
-    def __init__(self, text: str, spans: Sequence[Span]) -> None:
+    def __init__(self, text: str, spans: Sequence[Span], known: Sequence[str] = ()) -> None:
+        """`known` holds the labels of the question, if it is set in parts."""
         self._lines = list(accumulate(len(line) + 1 for line in text.split("\n")))
         joined = {found.start() + found[0].index("\n") for found in _RUNS_ON.finditer(text)}
         self._ends: list[int] = []
@@ -37,7 +38,8 @@ class Outline:
             for end in pattern.finditer(text, span.start, span.end):
                 if end.start() not in joined and not _in_matrix(text, span, end):
                     self._ends.append(end.end())
-        labels = _labels(text)
+        self.known = part_labels(text, known) if known else []
+        labels = self.known if known else _labels(text)
         self._labels = [label.start for label in labels]
         self._parts = [None, *[label.number for label in labels]]
 
@@ -54,28 +56,22 @@ class Outline:
         return self._ends[bisect(self._ends, start) : bisect(self._ends, end - 1)]
 
 
-class _Label(NamedTuple):
-    start: int
-    end: int
-    number: int  # from 0
-
-
-def _labels(text: str) -> list[_Label]:
+def _labels(text: str) -> list[Label]:
     return [each for label in _PART.finditer(text) for each in _on_its_line(text, label)]
 
 
-def _on_its_line(text: str, first: re.Match[str]) -> Iterator[_Label]:
+def _on_its_line(text: str, first: re.Match[str]) -> Iterator[Label]:
     """The label that opens a line, and those that count on from it, as in "(1) 7 (2) 12"."""
     mark = first[first.lastgroup or 0]
     number = ord(mark) - ord({"letter": "a", "circled": "①"}.get(first.lastgroup or "", "1"))
-    label, end = _Label(*first.span(), number), text.find("\n", first.end()) % (len(text) + 1)
+    label, end = Label(*first.span(), number), text.find("\n", first.end()) % (len(text) + 1)
     yield label
     for step in count(1) if first[0].endswith(")") else ():
         opening = r"\(" if "(" in first[0] else ""
         pattern = re.compile(rf"(?<=[\s。]){opening}{re.escape(chr(ord(mark) + step))}\)(?=\s)")
         if not (found := pattern.search(text, label.end, end)):
             return
-        yield (label := _Label(*found.span(), number + step))
+        yield (label := Label(*found.span(), number + step))
 
 
 def with_bracketed_labels(text: str) -> str:
@@ -89,7 +85,7 @@ def with_bracketed_labels(text: str) -> str:
     return _DECIMAL.sub(bracketed, text)
 
 
-def without_labels(text: str) -> str:
+def without_labels(text: str, known: Sequence[Label] = ()) -> str:
     """Put a full stop for each label, so that no formula runs on into "(2) −x = 1".
 
     A lone (2) may be a factor, so it is a label only if there is a (1) or a (3) elsewhere.
@@ -101,6 +97,9 @@ def without_labels(text: str) -> str:
         is_factor = "(" in text[start:end] and (is_alone or _OPERATOR.match(text, end))
         if _BARE_LABEL.fullmatch(text, start, end) and not is_factor:
             shown[start:end] = ". ".rjust(end - start)
+    for start, end, _ in known:
+        if "\\" not in text[start:end]:  # markup has its own rules
+            shown[start:end] = ". ".rjust(end - start)[: end - start]
     return "".join(shown)
 
 
