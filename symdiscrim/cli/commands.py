@@ -2,12 +2,21 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import symdiscrim
 from symdiscrim.cli import console, options
+
+if TYPE_CHECKING:
+    from symdiscrim.documents import Options
+
+
+def _tell(notation: "Options", key: str, **args: object) -> None:
+    from symdiscrim.documents.messages import message
+
+    console.show(message(notation.lang, f"console.{key}").format(**args))
 
 
 @click.command()
@@ -98,17 +107,26 @@ def check(files: tuple[Path, ...], output: Path | None, as_json: bool, **setting
 
 @click.command()
 @click.argument("problems", nargs=-1, required=True, type=options.FILE, metavar="PROBLEM...")
-@click.option("-n", "--count", type=int, required=True, help="The number of variants.")
+@click.option("-n", "--count", type=int, help="The number of variants.")
+@click.option("--as-set", is_flag=True, help="One paper with your own numbers, and no variants.")
+@click.option("--course", help="The title of the paper.")
+@click.option("--date", help="The date, as it is to be printed.")
+@click.option("--time", help="The time allowed: minutes, or your own words.")
 @click.option("-o", "--output", type=options.FILE, required=True, help="The folder to write.")
 @click.option("--seed", type=int, default=0, show_default=True)
 @click.option("--format", default="tex", metavar="tex|pdf|html|md|docx|txt", show_default=True)
 @click.option("--force", is_flag=True, help="Replace an exam that the folder already holds.")
 @options.notation_options
-def exam(problems: tuple[Path, ...], count: int, output: Path, **settings: Any) -> None:
+def exam(problems: tuple[Path, ...], count: int | None, output: Path, **settings: Any) -> None:
     """Set variants of a paper of one or more problems, with solutions and a Moodle quiz."""
+    if count is None and not settings["as_set"]:
+        raise click.UsageError("Give -n for variants, or --as-set to keep your own numbers.")
+    count = 1 if count is None else count
     made = symdiscrim.exam(problems, count, output, **options.given(settings))
-    variants = "1 variant" if made.count == 1 else f"{made.count} variants"
-    console.show(f"Wrote {variants} to {made.folder}. Print papers{made.suffix}.")
+    for remark in made.remarks:
+        console.show(remark)
+    key = "wrote_one" if made.count == 1 else "wrote"
+    _tell(made.options, key, count=made.count, folder=made.folder, file=f"papers{made.suffix}")
 
 
 @click.command()
@@ -120,10 +138,10 @@ def exam(problems: tuple[Path, ...], count: int, output: Path, **settings: Any) 
 def mark(exam: Path, scripts: tuple[Path, ...], **settings: Any) -> None:
     """Mark each script in the folder SCRIPTS against its variant of the exam in DIR."""
     marks = symdiscrim.mark(exam, scripts, **settings)
-    console.show(f"Scripts: {len(marks.results)}. The marks are in {marks.folder / 'marks.csv'}.")
+    _tell(marks.options, "marked", count=len(marks.results), file=marks.folder / "marks.csv")
     if marks.to_review:
         review = marks.folder / "review.csv"
-        console.show(f"To look at: {len(marks.to_review)}, listed in {review}.")
+        _tell(marks.options, "to_review", count=len(marks.to_review), file=review)
         raise click.exceptions.Exit(console.NOT_ALL_JUDGED)
 
 

@@ -137,6 +137,11 @@ class Problem:
         return tuple(group.label for group in self.groups)
 
     @property
+    def is_in_own_words(self) -> bool:
+        """Whether its author has worded every question, so that we word none."""
+        return bool(self.parts) and all(part.text.text for part in self.parts)
+
+    @property
     def size(self) -> int:
         """The number of observations in all classes; 0 if it is not given."""
         return sum(group.n or 0 for group in self.groups)

@@ -18,9 +18,10 @@ from symdiscrim.exams.scheme import Item
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.reading.problem_file.settings import MOST_MARKS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which added parts. An exam that has none is still written as version 1
 MOST_VARIANTS = 2000
 RECORD = "exam.toml"
+PROSE = "prose"
 NOTATION = ("lang", "log", "transpose", "decimal_comma")
 
 
@@ -34,6 +35,7 @@ class Exam:
     format: str
     options: Options
     schemes: tuple[Sequence[Item], ...]
+    remarks: tuple[str, ...] = ()  # for the lecturer, when it is set
 
     def stem(self, number: int, index: int | None = None) -> str:
         """v07 for a paper, and v07-2 for the second of its problems."""
@@ -59,13 +61,22 @@ class Exam:
 
     def record(self) -> str:
         schemes = {
-            str(index + 1): {f"{item.answer}/{item.quantity}": float(item.marks) for item in items}
+            str(index + 1): dict(map(_recorded_item, items))
             for index, items in enumerate(self.schemes)
         }
         notation = {key: getattr(self.options, key) for key in NOTATION}
-        head = {"version": FORMAT_VERSION, "variants": self.count, "seed": self.seed}
-        comment = "# Read by `symdiscrim mark`. Marks are keyed answer/step, and may be changed.\n"
+        has_parts = any(item.part for items in self.schemes for item in items)
+        version, key = (FORMAT_VERSION, "part/answer/step") if has_parts else (1, "answer/step")
+        head = {"version": version, "variants": self.count, "seed": self.seed}
+        comment = f"# Read by `symdiscrim mark`. Marks are keyed {key}, and may be changed.\n"
         return comment + toml({**head, "format": self.format, **notation, "marks": schemes})
+
+
+def _recorded_item(item: Item) -> tuple[str, float | str]:
+    """A third of a mark is kept as "1/3", so that the total stays whole."""
+    names = (item.part, PROSE) if item.is_prose else (item.part, item.answer, item.quantity)
+    is_exact = float(item.marks) == item.marks
+    return "/".join(filter(None, names)), float(item.marks) if is_exact else str(item.marks)
 
 
 def open_exam(folder: Path) -> Exam:
@@ -100,13 +111,15 @@ def _recorded(folder: Path, record: Mapping[str, Any]) -> Exam:
 
 
 def _item(key: str, marks: Any) -> Item:
-    answer, _, quantity = key.partition("/")
-    if answer not in ANSWERS or quantity not in QUANTITIES:
+    *label, answer, quantity = key.split("/") if "/" in key else ("", key)
+    if is_prose := quantity == PROSE and bool(answer) and not label:
+        label, answer, quantity = [answer], "", ""
+    if not (is_prose or (answer in ANSWERS and quantity in QUANTITIES)):
         raise ValueError(f'"{key}" is no step')
     amount = Fraction(marks) if isinstance(marks, str) else marks
     if not isinstance(amount, int | Decimal | Fraction) or not 0 <= amount <= MOST_MARKS:
         raise ValueError(f'the marks of "{key}" are not a number from 0 to {MOST_MARKS}')
-    return Item(answer, quantity, Fraction(amount))
+    return Item(answer, quantity, Fraction(amount), "/".join(label))
 
 
 def named_format(name: str) -> str:

@@ -1,102 +1,145 @@
-"""The marking scheme: the marks of each answer, shared out among the steps that lead to it."""
+"""The marking scheme: the marks of each part, shared out among its answers and their steps."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.forms import Chain, Form, parts
-from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref
-from symdiscrim.core.writing.derivation import Derivation, symbol
+from symdiscrim.core.problem import QuestionPart
+from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref, Sheet
+from symdiscrim.core.writing.derivation import symbol
+from symdiscrim.methods.parts import Task, Working, plain_marks
+from symdiscrim.reading.problem_file.parts import usual_label
 from symdiscrim.reading.values.typed import nearest
 
+Share = TypeVar("Share")
+Steps = dict["Item", list[Quantity]]  # for each answer, the steps towards it that earn marks
 HALF = Fraction(1, 2)
 ANSWER_WEIGHT = 2  # against 1 for a step
 
 
 class Item(NamedTuple):
-    """Marks for one quantity, found on the way to an answer or being that answer."""
+    """Marks for one quantity, found on the way to an answer or being that answer.
+
+    `part` is empty unless the author has set parts. An answer in prose has only its `part`.
+    """
 
     answer: str
     quantity: str
     marks: Fraction
+    part: str = ""
 
     @property
     def is_answer(self) -> bool:
-        return QUANTITIES[self.quantity].answer == self.answer
+        return self.is_prose or QUANTITIES[self.quantity].answer == self.answer
+
+    @property
+    def is_prose(self) -> bool:
+        return not self.answer
+
+    def belongs_to(self, task: Task) -> bool:
+        return self.part == task.part.label if self.part else self.answer in task.part.ask
 
 
-def worked_cells(d: Derivation) -> dict[Quantity, list[Ref]]:
+def one_part_each(s: Sheet, asked: Sequence[Quantity]) -> list[Task]:
+    """Where the author has set no parts, each answer is one."""
+    labelled = ((usual_label(i), quantity) for i, quantity in enumerate(asked))
+    return [Task(QuestionPart(label, (q.answer or "",)), s, [q]) for label, q in labelled]
+
+
+def worked_cells(*workings: Working) -> dict[Quantity, list[Ref]]:
     """What the model solution derives, in its order."""
-    found: dict[Quantity, list[Ref]] = {}
-    for ref in (ref for part in d.parts for step in part.steps for ref in step.finds):
-        found.setdefault(ref.quantity, []).append(ref)
-    return found
+    found: dict[Quantity, dict[Ref, None]] = {}
+    for ref in (ref for working in workings for step in working.steps for ref in step.finds):
+        found.setdefault(ref.quantity, {})[ref] = None
+    return {quantity: list(refs) for quantity, refs in found.items()}
 
 
-def scheme(d: Derivation, marks: Mapping[str, Fraction] | Fraction) -> list[Item]:
-    steps = _steps(d)
-    weights = {q.answer or "": Fraction(len(found) + ANSWER_WEIGHT) for q, found in steps.items()}
-    totals = _shared(marks, weights) if isinstance(marks, Fraction) else _as_set(marks, weights)
+def scheme(
+    workings: Sequence[Working], marks: Mapping[str, Fraction] | Fraction, has_parts: bool
+) -> list[Item]:
+    """`marks` come from `[exam]`. A part's own marks go before them."""
+    by_part = [_steps(each, each.task.part.label if has_parts else "") for each in workings]
+    steps = {answer: found for part in by_part for answer, found in part.items()}
+    weights = {answer: Fraction(len(found) + ANSWER_WEIGHT) for answer, found in steps.items()}
+    totals: dict[Item, Fraction] = {}
+    for working, part in zip(workings, by_part, strict=True):
+        if (own := working.task.part.marks) is not None:
+            totals |= _shared(own, {answer: weights[answer] for answer in part})
+    others = {answer: weight for answer, weight in weights.items() if answer not in totals}
+    if isinstance(marks, Fraction):
+        totals |= _rest_of(marks, sum(totals.values(), Fraction()), others)
+    else:
+        totals |= _as_set(marks, others)
     items = []
     for answer, found in steps.items():
-        name = answer.answer or ""
-        each = totals[name] / weights[name] // HALF * HALF
-        items += [Item(name, step.name, each) for step in found if each]
-        items.append(Item(name, answer.name, totals[name] - each * len(found)))
+        each = totals[answer] / weights[answer] // HALF * HALF
+        items += [answer._replace(quantity=step.name, marks=each) for step in found if each]
+        items.append(answer._replace(marks=totals[answer] - each * len(found)))
     return items
 
 
-def _steps(d: Derivation) -> dict[Quantity, list[Quantity]]:
-    """For each answer, the steps at which a slip is known, and which no earlier answer took."""
-    s, worked = d.sheet, worked_cells(d)
-    cells = {q: s.refs(q) for q in d.asked}
+def _steps(working: Working, label: str) -> Steps:
+    """The steps are those at which a slip is known, and which no earlier answer took."""
+    task, s, worked = working.task, working.task.sheet, worked_cells(working)
+    cells = {q: s.refs(q) for q in task.asked}
     formulas = (s.formula(ref) for refs in cells.values() for ref in refs)
     aliases = {formula.quantity for formula in formulas if isinstance(formula, Ref)}
     unasked = (q for q in worked if q not in cells and q not in aliases)
-    open_steps = [q for q in unasked if q.slips and _is_written(d, worked[q][0])]
-    steps = {}
+    open_steps = [q for q in unasked if q.slips and _is_written(working, worked[q][0])]
+    steps: Steps = {}
     for answer, refs in cells.items():
         needed = set(s.ancestors(*refs))
-        steps[answer] = [q for q in open_steps if needed.intersection(worked[q])]
-        open_steps = [q for q in open_steps if q not in steps[answer]]
-    return steps
+        own = [q for q in open_steps if needed.intersection(worked[q])]
+        steps[Item(answer.answer or "", answer.name, Fraction(), label)] = own
+        open_steps = [q for q in open_steps if q not in own]
+    return steps | {Item("", "", Fraction(), label): []} if task.part.has_prose else steps
 
 
-def _is_written(d: Derivation, ref: Ref) -> bool:
+def _is_written(working: Working, ref: Ref) -> bool:
     """Whether the solution states it in an equation of its own, and it is not 0, as log 1 is."""
-    lines = (line for part in d.parts for step in part.steps for line in step.displays)
+    s, lines = working.task.sheet, (line for step in working.steps for line in step.displays)
     stated = (item for line in lines if isinstance(line, Form) for item in parts(line, "list"))
     heads = (item.operands[0] for item in stated if isinstance(item, Chain))
-    return bool(ref.quantity.symbol) and d.sheet[ref] != 0 and symbol(d.sheet, ref) in heads
+    return bool(ref.quantity.symbol) and s[ref] != 0 and symbol(s, ref) in heads
 
 
-def _as_set(marks: Mapping[str, Fraction], usual: dict[str, Fraction]) -> dict[str, Fraction]:
+def _as_set(marks: Mapping[str, Fraction], usual: dict[Item, Fraction]) -> dict[Item, Fraction]:
     """The marks that the author has set, and the usual ones for the other answers."""
-    for name in marks.keys() - usual.keys():
-        close = nearest(name, usual)
-        fix = f'Write "{close}".' if close else f"The answers asked for are: {', '.join(usual)}."
+    names = list(dict.fromkeys(item.answer for item in usual if item.answer))
+    for name in marks.keys() - names:
+        fix = words("The answers asked for are: {names}.", names=", ".join(names))
+        fix = words('Write "{close}".', close=close) if (close := nearest(name, names)) else fix
+        fix = fix if names else words("Remove it: every part has its own marks.")
         raise InputError(f"exam.marks.{name}", "this answer is not asked for", fix)
-    return usual | dict(marks)
+    return {item: marks.get(item.answer, weight) for item, weight in usual.items()}
 
 
-def _shared(total: Fraction, weights: dict[str, Fraction]) -> dict[str, Fraction]:
-    """Share a total among the answers in half marks, by the largest remainder."""
-    exact = {name: total * weight / sum(weights.values()) for name, weight in weights.items()}
+def _rest_of(whole: Fraction, taken: Fraction, weights: dict[Item, Fraction]) -> dict[Item, Fraction]:
+    """Share what the parts with marks of their own leave of the problem's total."""
+    if taken > whole or (taken < whole and not weights):
+        why = words("the marks of the parts add up to {marks}", marks=plain_marks(taken))
+        raise InputError("exam.marks", why, "Remove this total, or correct the parts.")
+    if (rest := whole - taken) < len(weights) * HALF:
+        why = words(
+            "{marks} marks are too few to share among {count} answers",
+            marks=plain_marks(rest),
+            count=len(weights),
+        )
+        raise InputError("exam.marks", why, "Give more marks, or ask for fewer answers.")
+    return _shared(rest, weights)
+
+
+def _shared(whole: Fraction, weights: dict[Share, Fraction]) -> dict[Share, Fraction]:
+    """Share marks in halves, by the largest remainder; or evenly, if some would then get none."""
+    exact = {name: whole * weight / sum(weights.values()) for name, weight in weights.items()}
     shares = {name: share // HALF * HALF for name, share in exact.items()}
-    spare = int((total - sum(shares.values())) / HALF)
+    spare = int((whole - sum(shares.values())) / HALF)
     for name in sorted(exact, key=lambda name: shares[name] - exact[name])[:spare]:
         shares[name] += HALF
-    if not all(shares.values()):
-        why = f"{plain(total)} marks are too few to share among {len(shares)} answers"
-        raise InputError("exam.marks", why, "Give more marks, or ask for fewer answers.")
-    return shares
+    return shares if all(shares.values()) else dict.fromkeys(weights, whole / len(weights))
 
 
 def total(items: Sequence[Item], answer: str | None = None) -> Fraction:
     return sum((item.marks for item in items if answer in (None, item.answer)), Fraction())
-
-
-def plain(marks: Fraction) -> str:
-    """Marks as people write them: 2, 1.5, 0.67."""
-    return f"{float(marks):.2f}".rstrip("0").rstrip(".")

@@ -17,12 +17,17 @@ from symdiscrim.exams.output import moodle, papers, tables
 from symdiscrim.exams.output.problem_file import toml
 from symdiscrim.exams.output.tables import spreadsheet
 from symdiscrim.exams.scheme import scheme
+from symdiscrim.exams.settings import Heading
+from symdiscrim.exams.variants.as_set import AsSet
 from symdiscrim.exams.variants.fairness import Signature
 from symdiscrim.exams.variants.search import Search
 from symdiscrim.exams.workers import Draft, draft, finished, portable
+from symdiscrim.methods.outline.statement import is_assumption
 from symdiscrim.methods.stepwise.selection import all_variables
 from symdiscrim.reading.problem_file import read_problem, read_source
 from symdiscrim.solution import Source
+
+Searches = Sequence[Search | AsSet]
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Output:
     files: dict[str, Draft]
     paper: Document
     answers: list[list[str]]
-    questions: list[str]
+    questions: list[dict[str, str]]  # for Moodle, by the label of their part
     signatures: list[Signature]
 
     def differs_from(self, others: Sequence["Output"]) -> bool:
@@ -49,41 +54,57 @@ def exam(
     seed: int = 0,
     format: str = "tex",
     force: bool = False,
+    *,
+    as_set: bool = False,
+    course: str = "",
+    date: str = "",
+    time: str | int = "",
     **notation: Any,
 ) -> Exam:
-    """Write `n` variants of a paper of one or several problems. `notation` sets `Options`."""
+    """Write `n` variants of a paper of one or several problems. `notation` sets `Options`.
+
+    With `as_set` there is one paper, with the author's own numbers.
+    """
     options, format = Options(**notation, figures=False), folder.named_format(format)
     if n not in range(1, MOST_VARIANTS + 1):
         raise InputError("n", f"{n!r} variants cannot be set", f"Ask for 1 to {MOST_VARIANTS}.")
+    if as_set and n != 1:
+        raise InputError("n", "the author's own numbers make one paper only", "Leave out -n.")
     folder.claim(Path(output), force)
     sources = [problem] if isinstance(problem, str | PathLike | Mapping) else list(problem)
     if not sources:
         raise InputError("problem", "the paper has no problem", "Name at least one.")
-    searches = [_search(source, options, f"{seed}/{i}") for i, source in enumerate(sources)]
-    schemes = tuple(scheme(each.sample.derivation, each.settings.marks) for each in searches)
+    searches = [_search(source, options, f"{seed}/{i}", as_set) for i, source in enumerate(sources)]
+    samples = ((each.sample, each.settings.marks) for each in searches)
+    schemes = tuple(scheme(sample.workings, marks, sample.has_parts) for sample, marks in samples)
     made = Exam(Path(output), int(n), seed, format, options, schemes)
+    headings = [Heading(course, str(date), str(time)), *(s.settings.heading for s in searches)]
+    heading = Heading(*(next(filter(None, said), "") for said in zip(*headings, strict=True)))
     inputs = [path for search in searches for path in search.problem.sources]
     folder.check_room(made, inputs)
-    outputs = _distinct_outputs(made, searches)
+    outputs = _distinct_outputs(made, heading, searches)
     drafts = [item for each in outputs for item in each.files.items()]
     files = {name: finished(d, format, options) for name, d in tracked(drafts, "Writing papers")}
     folder.store(made, files | _shared_files(made, searches, outputs), inputs, force)
-    return made
+    remarks = (r for search in searches for r in search.problem.remarks if not is_assumption(r))
+    return replace(made, remarks=tuple(phrase(remark, options) for remark in remarks))
 
 
-def _search(source: Source, options: Options, seed: str) -> Search:
-    if not isinstance(source, str | PathLike):
-        return Search(source, read_problem(source, lang=options.lang), options, seed)
-    keys, path = read_source(source, options.lang), Path(source)
-    problem = read_problem(keys, folder=path.parent, lang=options.lang)
-    return Search(keys, replace(problem, sources=(path, *problem.sources)), options, seed)
+def _search(source: Source, options: Options, seed: str, as_set: bool) -> Search | AsSet:
+    if isinstance(source, str | PathLike):
+        keys, path = read_source(source, options.lang), Path(source)
+        problem = read_problem(keys, folder=path.parent, lang=options.lang)
+        source, problem = keys, replace(problem, sources=(path, *problem.sources))
+    else:
+        problem = read_problem(source, lang=options.lang)
+    return AsSet(source, problem) if as_set else Search(source, problem, options, seed)
 
 
-def _distinct_outputs(made: Exam, searches: Sequence[Search]) -> list[Output]:
+def _distinct_outputs(made: Exam, heading: Heading, searches: Searches) -> list[Output]:
     """Draw all variants at once, then draw again any that repeats an earlier one."""
     kept: dict[int, Output] = {}
     while waiting := [number for number in range(1, made.count + 1) if number not in kept]:
-        work = partial(_output, made, searches, list(kept.values()))
+        work = partial(_output, made, heading, searches, list(kept.values()))
         drawn = workers.each(work, waiting, "Drawing variants")
         fresh: dict[int, Output] = {}
         for number, each in zip(waiting, drawn, strict=True):
@@ -94,7 +115,7 @@ def _distinct_outputs(made: Exam, searches: Sequence[Search]) -> list[Output]:
 
 
 def _output(
-    made: Exam, searches: Sequence[Search], others: Sequence[Output], number: int
+    made: Exam, heading: Heading, searches: Searches, others: Sequence[Output], number: int
 ) -> Output:
     options, questions, files = made.options, [], dict[str, Draft]()
     answers: list[list[str]] = []
@@ -103,29 +124,35 @@ def _output(
         stem = made.stem(number, i)
         data = tables.data_files(all_variables(variant.sheet).problem, stem, options)
         questions.append(papers.Question(stem, variant, items, data))
-        files[f"problems/{stem}.toml"] = toml(variant.source)
+        files[f"problems/{stem}.toml"] = toml(variant.keys(options))
         answers += tables.answers(made, number, i, variant)
         files |= {f"papers/{name}": file.content for name, file in data.items()}
-    paper, name = papers.paper(number, questions), made.stem(number) + made.suffix
+    whole = papers.Paper(heading, number if made.count > 1 else None, questions)
+    paper, name = papers.questions_of(whole), made.stem(number) + made.suffix
     files[f"papers/{name}"] = draft(paper, made.format, options)
-    files[f"solutions/{name}"] = draft(papers.solution(number, questions), made.format, options)
+    files[f"solutions/{name}"] = draft(papers.solution_of(whole), made.format, options)
     return Output(
         files,
         portable(paper),
         answers,
-        [moodle.cloze(question, options) for question in questions],
+        [moodle.questions(question, options) for question in questions],
         [question.variant.signature for question in questions],
     )
 
 
+def _category(problem: str, label: str, title: str) -> str:
+    return " ".join(filter(None, (problem, label and f"({label})", title)))
+
+
 def _shared_files(
-    made: Exam, searches: Sequence[Search], outputs: Sequence[Output]
+    made: Exam, searches: Searches, outputs: Sequence[Output]
 ) -> dict[str, str | bytes]:
     options = made.options
     names = [phrase(say("exam.problem", number=i + 1), options) for i in range(len(searches))]
     categories = {
-        f"{name} {search.problem.title}".strip(): [each.questions[i] for each in outputs]
+        _category(name, label, search.problem.title): [each.questions[i][label] for each in outputs]
         for i, (name, search) in enumerate(zip(names, searches, strict=True))
+        for label in outputs[0].questions[i]
     }
     answers = [tables.ANSWER_COLUMNS, *[row for each in outputs for row in each.answers]]
     return {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -23,6 +24,14 @@ RANGED = (
 )
 
 
+class Heading(NamedTuple):
+    """What the top of a paper says. A time that is a number is in minutes."""
+
+    course: str = ""
+    date: str = ""
+    time: str = ""
+
+
 class Range(NamedTuple):
     low: sp.Rational
     high: sp.Rational
@@ -35,6 +44,7 @@ class Settings:
     ranges: Mapping[Entry, tuple[Range, ...]]  # one for all variables, or one for each
     story: str
     marks: Mapping[str, Fraction] | Fraction  # by answer, or the total
+    heading: Heading
 
 
 def as_vectors(rows: Rows) -> list[Matrix]:
@@ -46,14 +56,24 @@ def as_rows(vectors: list[Matrix]) -> Rows | None:
 
 
 def read_settings(table: object, problem: Problem) -> Settings:
-    section = Section(table, "exam", ("fixed", "ranges", "story", "marks"))
+    section = Section(table, "exam", ("fixed", "ranges", "story", "marks", *Heading._fields))
     fixed = {e for name in section.texts("fixed") for e in named(name, problem, "exam.fixed")}
     ranges = {
         entry: _ranges(value, entry, problem, fixed)
         for name, value in _dotted(as_table(section.values.get("ranges", {}), "exam.ranges"))
         for entry in named(name, problem, "exam.ranges")
     }
-    return Settings(frozenset(fixed), ranges, section.text("story"), _marks(section))
+    return Settings(frozenset(fixed), ranges, section.text("story"), _marks(section), _heading(section))
+
+
+def _heading(section: Section) -> Heading:
+    """TOML reads 2027-02-01 as a date, and 90 as a number."""
+
+    def written(key: str) -> str:
+        value = section.values.get(key)
+        return str(value) if isinstance(value, date | int) else section.text(key)
+
+    return Heading(*map(written, Heading._fields))
 
 
 def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -1,5 +1,6 @@
 """A script on a question in parts. Each part is marked against the key of its own givens."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -49,7 +50,7 @@ class Piece:
 
     script: Script
     part: int | None = None
-    recalled: Sequence[Entry] = ()  # values of the unchanged problem, which this part quotes
+    before: Sequence[Entry] = ()  # the part's lines that would be right without its change
 
     def owns(self, finding: Finding) -> bool:
         return self.part is None or finding.claim.passage.part == self.part
@@ -58,8 +59,16 @@ class Piece:
     def entries(self) -> list[Entry]:
         labels, entries = self.script.key.labels, self.script.report.entries
         own = [e for e in entries if self.part is None or e.part == labels[self.part]]
-        lines = {entry.line for entry in own}
-        return [*own, *(entry for entry in self.recalled if entry.line not in lines)]
+        before = {(entry.line, entry.source): entry for entry in self.before}
+        judged = [_in_view_of(entry, before.pop((entry.line, entry.source), None)) for entry in own]
+        return [*judged, *(entry for entry in before.values() if entry.form)]
+
+
+def _in_view_of(entry: Entry, before: Entry | None) -> Entry:
+    """A line that was right before the change is either quoted, or has overlooked the change."""
+    if before and entry.verdict is Verdict.WRONG:
+        return replace(entry, comment=(*entry.comment[:1], say("parts.change_ignored")), slips=())
+    return before if before and entry.verdict.is_undecided else entry
 
 
 class ScriptInParts:
@@ -101,10 +110,9 @@ class ScriptInParts:
             return passage.part == part or (keys.is_plain(passage) and passage.line in inherited)
 
         ignored = {value for finding in quoted if (value := value_of(finding.claim))}
-        script = Script(key, text, self._name, keeps, ignored)
-        lines = {finding.claim.line for finding in quoted}
-        entries = (e for e in before.report.entries if e.line in lines and e.verdict.is_right)
-        return Piece(script, part, list(entries))
+        label = key.labels[part]
+        right = [e for e in before.report.entries if e.part == label and e.verdict.is_right]
+        return Piece(Script(key, text, self._name, keeps, ignored), part, right)
 
     def _is_quoted(self, finding: Finding, key: Key) -> bool:
         """Whether it is an old value that the change has outdated, and no answer of this part."""
@@ -135,24 +143,41 @@ class ScriptInParts:
         later = (p.line for p in passages if p.line > first and p.part != part)
         return range(first, next(later, self._text.count("\n") + 2)) if first else range(0)
 
+    def _passage_at(self, line: int) -> Passage | None:
+        passages = self.plain.passages
+        index = bisect(passages, line, key=lambda passage: passage.line)
+        return passages[index - 1] if index else None
+
+    def label_at(self, line: int) -> str:
+        passage, labels = self._passage_at(line), self.keys.plain.labels
+        return labels[passage.part] if labels and passage and passage.part is not None else ""
+
+    def is_in(self, piece: Piece, line: int) -> bool:
+        """Whether the line stands under a part that this piece marks."""
+        passage = self._passage_at(line)
+        if piece.part is None:
+            return passage is None or self.keys.is_plain(passage)
+        return passage is not None and passage.part == piece.part
+
     @cached_property
     def report(self) -> Report:
         if not self.keys.tasks:
             return self.plain.report
-        entries = [entry for piece in self.pieces.values() for entry in self._entries(piece)]
+        entries = [entry for piece in self.pieces.values() for entry in self.entries(piece)]
         entries.sort(key=lambda entry: entry.line)
         if not self.is_labelled:  # a line is right if it is right for any part
             lines = groupby(entries, lambda entry: entry.line)
             entries = [min(line, key=_fault) for _, line in lines]
         return Report(entries, list(self._missing()), self._name, list(self._notes()))
 
-    def _entries(self, piece: Piece) -> Iterator[Entry]:
+    def entries(self, piece: Piece) -> Iterator[Entry]:
         """A value that may rest on a mistake which we could not follow is not called wrong."""
         is_doubtful = self.carries_mistake(piece)
         for entry in piece.entries:
-            is_excused = is_doubtful and entry.verdict is Verdict.WRONG and not _is_refuted(piece, entry)
-            doubt = (say("parts.may_follow"),)
-            yield replace(entry, verdict=Verdict.DIFFERS, comment=doubt, slips=()) if is_excused else entry
+            if is_doubtful and entry.verdict is Verdict.WRONG and not _is_refuted(piece, entry):
+                doubt = (say("parts.may_follow"),)
+                entry = replace(entry, verdict=Verdict.DIFFERS, comment=doubt, slips=())
+            yield entry
 
     def _missing(self) -> Iterator[Missing]:
         for task in (task for task in self.keys.tasks if task.asked):

@@ -8,7 +8,7 @@ from fractions import Fraction
 from symdiscrim.core import forms
 from symdiscrim.core.errors import located
 from symdiscrim.core.forms import Form, Num
-from symdiscrim.core.givens import Entry
+from symdiscrim.core.givens import Entry, givens
 from symdiscrim.core.problem import QuestionPart
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.writing.derivation import Depth, Derivation, symbol
@@ -163,9 +163,11 @@ def changes(s: Sheet, task: Task) -> Statement:
     """The givens and conventions that the part changes, less those that its own words tell."""
     if task.sheet is s:
         return Statement((), (), (), ())
-    told = task.part.text.told
+    old, new = (givens(all_variables(each).problem) for each in (s, task.sheet))
+    told = task.part.text.told | {entry for entry, value in new.items() if old.get(entry) == value}
     before, after = (statement_of(Derivation(each, task.asked), told) for each in (s, task.sheet))
-    return after.without(before)
+    changed = after.without(before)
+    return changed.on_paper(()) if task.part.text.text else changed
 
 
 def question_steps(task: Task, changed: Statement, marks: Fraction | None) -> list[Step]:
@@ -186,9 +188,13 @@ def solution_steps(asked: Sequence[Step], working: Working) -> list[Step]:
     return [replace(asked[0], is_heading=bool(answer)), *asked[1:], *answer]
 
 
-def written_marks(amount: Fraction) -> Form:
+def plain_marks(amount: Fraction) -> str:
     """Marks as people write them: 2, 1.5, 0.67."""
-    return Num(Decimal(f"{float(amount):.2f}".rstrip("0").rstrip(".")))
+    return f"{float(amount):.2f}".rstrip("0").rstrip(".")
+
+
+def written_marks(amount: Fraction) -> Form:
+    return Num(Decimal(plain_marks(amount)))
 
 
 def in_margin(marks: Fraction) -> Inline:

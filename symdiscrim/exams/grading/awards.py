@@ -24,10 +24,14 @@ class Award:
 
 
 def awards(
-    credit: Credit, items: Sequence[Item], worked: dict[Quantity, list[Ref]], is_open: bool
+    credit: Credit,
+    mistakes: Sequence[Mistake],
+    items: Sequence[Item],
+    worked: dict[Quantity, list[Ref]],
+    is_open: bool,
 ) -> list[Award]:
     """`worked` holds the model solution's cells. With `is_open`, what is absent is pending."""
-    tally = _Tally(credit, items, worked)
+    tally = _Tally(credit, mistakes, items, worked)
     return [tally.award(item, is_open) for item in items]
 
 
@@ -43,9 +47,9 @@ class _Tally:
     """Which cells of a scheme a script has earned, lost, or shown that it used."""
 
     def __init__(
-        self, credit: Credit, items: Sequence[Item], worked: dict[Quantity, list[Ref]]
+        self, credit: Credit, mistakes: Sequence[Mistake], items: Sequence[Item], worked: dict[Quantity, list[Ref]]
     ) -> None:
-        self.credit, key, mistakes = credit, credit.key, credit.mistakes
+        self.credit, key = credit, credit.key
         every = dict.fromkeys([*items, *map(_answer_of, items)])
         self.cells = {item: _cells(key, item, worked) for item in every}
         marked = {ref for refs in self.cells.values() for ref in refs}
@@ -84,10 +88,13 @@ def _answer_of(item: Item) -> Item:
 
 
 def _cells(key: Key, item: Item, worked: dict[Quantity, list[Ref]]) -> list[Ref]:
-    """Each root of a list counts for itself."""
+    """Each root of a list counts for itself.
+
+    An earlier release may have set marks for a step that today's solution does without.
+    """
     quantity = QUANTITIES[item.quantity]
-    refs = cells_of(key.sheet, quantity) if item.is_answer else worked.get(quantity, [])
-    return [cell for ref in refs for cell in key.roots(ref) or [ref]]
+    refs = (None if item.is_answer else worked.get(quantity)) or cells_of(key.sheet, quantity)
+    return [cell for ref in refs if item.is_answer or key.sheet.has(ref) for cell in key.roots(ref) or [ref]]
 
 
 def _located(mistake: Mistake, used: set[Ref]) -> Mistake:

@@ -14,16 +14,17 @@ from symdiscrim.core.files import write_together
 from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import QUANTITIES
 from symdiscrim.core.writing.steps import say
-from symdiscrim.documents import phrase
+from symdiscrim.documents import Options, phrase
 from symdiscrim.exams import workers
 from symdiscrim.exams.folder import Exam, claim, named_format, open_exam
 from symdiscrim.exams.grading.awards import marks_given
 from symdiscrim.exams.grading.script_marks import Examiner, Result
 from symdiscrim.exams.grading.scripts import script_files
-from symdiscrim.exams.output.tables import Number, spreadsheet
-from symdiscrim.exams.scheme import plain, total
+from symdiscrim.exams.output.tables import Number, part_name, spreadsheet
+from symdiscrim.exams.scheme import Item, total
 from symdiscrim.exams.workers import Draft, finished
 from symdiscrim.marking import File
+from symdiscrim.methods.parts import plain_marks
 
 LONGEST_NAME = 200  # bytes
 
@@ -34,6 +35,7 @@ class Marks:
 
     folder: Path
     results: dict[str, Result]
+    options: Options  # the exam's language and notation
 
     @property
     def slips(self) -> Counter[str]:
@@ -61,7 +63,7 @@ def mark(
         why = "the scripts lie in this folder"
         raise InputError(str(folder), why, "Choose another for output.")
     results = workers.each(Examiner(made).mark, list(files.items()), "Marking scripts")
-    marks = Marks(folder, {result.student: result for result in results})
+    marks = Marks(folder, {result.student: result for result in results}, made.options)
 
     def make_room() -> list[Path]:
         claim(folder, force)  # again, for another run may have filled the folder meanwhile
@@ -106,20 +108,23 @@ def _file_names(marks: Marks) -> Iterator[tuple[str, Result]]:
 
 
 def _number(marks: Fraction | None) -> str:
-    return "" if marks is None else Number(plain(marks))
+    return "" if marks is None else Number(plain_marks(marks))
 
 
 def _marks(exam: Exam, marks: Marks) -> Iterator[list[str]]:
     """A script that could not be marked has empty cells, not zeros."""
-    answers = ((i, item.answer) for i, items in enumerate(exam.schemes) for item in items)
-    columns = dict.fromkeys(answers)
-    names = [answer if len(exam.schemes) == 1 else f"{i + 1}.{answer}" for i, answer in columns]
+
+    def column(i: int, item: Item) -> str:
+        answer = item.answer if len(exam.schemes) == 1 else f"{i + 1}.{item.answer}"
+        return part_name(i, item.part) if item.part else answer
+
+    columns = {column(i, item): i for i, items in enumerate(exam.schemes) for item in items}
     most = sum(map(total, exam.schemes), Fraction())
-    yield ["student", "variant", "marks", "out_of", "pending", "review", *names]
+    yield ["student", "variant", "marks", "out_of", "pending", "review", *columns]
     for student, result in marks.results.items():
         parts = [
-            marks_given(a for a in result.awards[i] if a.item.answer == answer)
-            for i, answer in (columns if result.awards else ())
+            marks_given(a for a in result.awards[i] if column(i, a.item) == name)
+            for name, i in (columns.items() if result.awards else ())
         ]
         pending = result.pending if result.awards else most
         variant = exam.stem(result.variant) if result.variant else ""
@@ -136,6 +141,6 @@ def _slips(exam: Exam, marks: Marks) -> Iterator[list[str]]:
 
 
 def _review(marks: Marks) -> Iterator[list[str]]:
-    yield ["student", "line", "work", "reason"]
+    yield ["student", "line", "work", "reason", "part"]
     for student, result in marks.results.items():
-        yield from ([student, Number(q.line or ""), q.source, q.reason] for q in result.queries)
+        yield from ([student, Number(q.line or ""), q.source, q.reason, q.part] for q in result.queries)

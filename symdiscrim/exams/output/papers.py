@@ -1,5 +1,6 @@
-"""The question paper of a variant, and its model solution with the marking scheme."""
+"""The question paper of a variant, and its model solution with the marks beside the working."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -11,15 +12,20 @@ from typing import NamedTuple
 import sympy as sp
 
 from symdiscrim.core.algebra.symbols import Phi, Quantile
-from symdiscrim.core.forms import Form, Name, Num, relate
-from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref, Sheet
-from symdiscrim.core.writing.derivation import shown, symbol
+from symdiscrim.core.forms import Name, Num
+from symdiscrim.core.sheet import Sheet
+from symdiscrim.core.writing.derivation import equalities, shown, symbol
 from symdiscrim.core.writing.numerals import rounded
-from symdiscrim.core.writing.steps import Document, Inline, Part, Step, Table, say
+from symdiscrim.core.writing.steps import Document, Inline, Part, Step, Table, WritingLine, paragraph, say
 from symdiscrim.exams.output.tables import DataFile
-from symdiscrim.exams.scheme import Item, plain, total, worked_cells
+from symdiscrim.exams.scheme import Item, total
+from symdiscrim.exams.settings import Heading
 from symdiscrim.exams.variants.variant import Variant
 from symdiscrim.exams.wrong_answers import Outcome
+from symdiscrim.methods.outline.answer_key import equation
+from symdiscrim.methods.outline.statement import Statement, worded_for
+from symdiscrim.methods.parts import Task, Working, changes, common_statement, in_margin, question_steps, solution_steps, written_marks
+from symdiscrim.methods.stepwise.selection import all_variables
 
 MOST_WRONG_ANSWERS = 8
 
@@ -32,42 +38,76 @@ class Question(NamedTuple):
     items: Sequence[Item]
     data: Mapping[str, DataFile]
 
+    def items_of(self, task: Task) -> list[Item]:
+        return [item for item in self.items if item.belongs_to(task)]
 
-def statement_steps(variant: Variant) -> tuple[Step, ...]:
-    """The problem restated, without the sentence that lists what is asked."""
-    return variant.derivation.parts[0].steps[:-1]
+    def asking(self, task: Task) -> list[Step]:
+        return question_steps(task, changes(self.variant.sheet, task), total(self.items_of(task)))
+
+    def statement(self, *also: str) -> Statement:
+        """As the students read it. Under our own questions we state every convention."""
+        problem = all_variables(self.variant.sheet).problem
+        whole = common_statement(self.variant.sheet, self.variant.tasks)
+        every = [convention.key for convention in whole.conventions]
+        return whole.on_paper([*problem.stated, *also] if problem.is_in_own_words else every)
 
 
-def written_marks(amount: Fraction) -> Form:
-    return Num(Decimal(plain(amount)))
+class Paper(NamedTuple):
+    """`number` is that of its variant, or None if all students have the same paper."""
+
+    heading: Heading
+    number: int | None
+    questions: Sequence[Question]
+
+    @property
+    def details(self) -> Step:
+        _, date, time = self.heading
+        marks = sum((total(question.items) for question in self.questions), Fraction())
+        said = [
+            say("exam.variant", number=self.number) if self.number else "",
+            say("exam.date", date=date) if date else "",
+            say("exam.minutes" if time.isdecimal() else "exam.time", time=time) if time else "",
+            say("exam.out_of", marks=written_marks(marks)),
+        ]
+        first, *others = filter(None, said)
+        for other in others:
+            first = say("exam.beside", first=first, second=other)
+        return Step(first)
+
+    @property
+    def title(self) -> Inline:
+        return self.heading.course or say("statement.untitled")
 
 
-def _heading(index: int, variant: Variant) -> Inline:
-    title = variant.sheet.problem.title
-    return say("exam.problem_titled" if title else "exam.problem", number=index + 1, title=title)
+def _problem(index: int, question: Question, steps: Sequence[Step]) -> Part:
+    s, marks = question.variant.sheet, in_margin(total(question.items))
+    key = "exam.problem_titled" if s.problem.title else "exam.problem"
+    title = paragraph(say(key, number=index + 1, title=s.problem.title), marks)
+    return worded_for(s, Part(title, tuple(steps), numbered=False))
 
 
-def paper(number: int, questions: Sequence[Question]) -> Document:
-    key = "exam.instructions" if len(questions) == 1 else "exam.instructions_several"
-    parts = [Part(say("exam.name"), (Step(say(key, number=number)),), numbered=False)]
-    for index, (_, variant, items, data) in enumerate(questions):
-        named = [Step(say(file.message, file=name)) for name, file in data.items()]
-        steps = (*statement_steps(variant), *named, *_questions(items))
-        parts.append(Part(_heading(index, variant), steps, numbered=False))
-    if any(_needs_phi(question.variant) for question in questions):
+def questions_of(paper: Paper) -> Document:
+    lines = Step(say("exam.name", name=WritingLine(), number=WritingLine()))
+    parts = [Part("", (paper.details, lines, Step(paragraph(*_instructions(paper)))), False)]
+    for index, question in enumerate(paper.questions):
+        named = [Step(say(file.message, file=name)) for name, file in question.data.items()]
+        asked = (step for task in question.variant.tasks for step in question.asking(task))
+        parts.append(_problem(index, question, [*question.statement().steps, *named, *asked]))
+    if any(_needs_phi(task) for question in paper.questions for task in question.variant.tasks):
         parts.append(_phi_table())
-    return Document(say("exam.variant", number=number), tuple(parts))
+    return Document(paper.title, tuple(parts))
 
 
-def _questions(items: Sequence[Item]) -> Iterator[Step]:
-    for number, answer in enumerate(dict.fromkeys(item.answer for item in items), 1):
-        marks = written_marks(total(items, answer))
-        yield Step(say("exam.question", number=number, name=say(f"ask.{answer}"), marks=marks))
+def _instructions(paper: Paper) -> Iterator[Inline]:
+    if paper.number:
+        yield say("exam.name_variant", number=paper.number)
+    yield say("exam.label_problems" if len(paper.questions) > 1 else "exam.label_parts")
+    yield say("exam.show_working")
 
 
-def _needs_phi(variant: Variant) -> bool:
-    s = variant.sheet
-    needed = s.ancestors(*[ref for q in variant.asked for ref in s.refs(q)])
+def _needs_phi(task: Task) -> bool:
+    s = task.sheet
+    needed = s.ancestors(*[ref for q in task.asked for ref in s.refs(q)])
     values = (s[ref] for ref in needed if s.has(ref))
     return any(isinstance(value, sp.Expr) and value.has(Phi, Quantile) for value in values)
 
@@ -87,49 +127,55 @@ def _phi_table() -> Part:
     return Part(say("exam.phi_title"), (step,), numbered=False)
 
 
-def solution(number: int, questions: Sequence[Question]) -> Document:
-    parts: list[Part] = []
-    for index, (_, variant, items, _) in enumerate(questions):
-        statement, *working = variant.derivation.parts
-        parts += [replace(statement, title=_heading(index, variant)), *working]
-        parts += [_scheme(variant, items), _wrong_answers(variant)]
-    return Document(say("exam.solution", number=number), tuple(parts))
+def solution_of(paper: Paper) -> Document:
+    parts = [Part("", (paper.details,), numbered=False)]
+    for index, question in enumerate(paper.questions):
+        variant = question.variant
+        steps = list(common_statement(variant.sheet, variant.tasks).steps)
+        for working in variant.workings:
+            marked = _with_marks(working, question.items_of(working.task))
+            steps += solution_steps(question.asking(working.task), marked)
+        parts += [_problem(index, question, steps), _for_the_marker(variant, index == 0)]
+    return Document(say("exam.solution", title=paper.title), tuple(parts))
 
 
-def item_name(s: Sheet, item: Item, worked: dict[Quantity, list[Ref]]) -> Inline:
-    """An answer in words, or a step by its symbols."""
-    if item.is_answer:
-        return say("exam.item", name=say(f"ask.{item.answer}"))
-    cells = worked.get(QUANTITIES[item.quantity], [])[:3]
-    return tuple(dict.fromkeys(symbol(s, ref) for ref in cells))
+def _with_marks(working: Working, items: Sequence[Item]) -> Working:
+    """Put the marks of each item beside the last step that finds it, unless the part has just one."""
+    steps, marks = list(working.steps), defaultdict[int, Fraction](Fraction)
+    for item in (item for item in items if not item.is_prose and len(items) > 1):
+        finding = (
+            i
+            for i, step in enumerate(steps)
+            if any(ref.quantity.name == item.quantity for ref in step.finds)
+        )
+        marks[max(finding, default=len(steps) - 1)] += item.marks
+    for i, amount in marks.items():
+        steps[i] = replace(steps[i], margin=in_margin(amount))
+    return replace(working, steps=tuple(steps))
 
 
-def _scheme(variant: Variant, items: Sequence[Item]) -> Part:
-    s, worked = variant.sheet, worked_cells(variant.derivation)
-    numbers = {answer: n for n, answer in enumerate(dict.fromkeys(i.answer for i in items), 1)}
-    rows = [
-        (f"({numbers[i.answer]})", item_name(s, i, worked), written_marks(i.marks)) for i in items
-    ]
-    header = (say("exam.question_column"), say("exam.step"), say("exam.marks"))
-    table = Table(header, (*rows, ("", say("exam.total"), written_marks(total(items)))))
-    return Part(say("exam.scheme_title"), (Step(say("exam.scheme"), (table,)),), numbered=False)
-
-
-def _wrong_answers(variant: Variant) -> Part:
+def _for_the_marker(variant: Variant, is_first: bool) -> Part:
     """Each slip once, at the first answer that it spoils. A long list is thinned evenly."""
-    first: dict[str, Outcome] = {}
-    for outcome in variant.outcomes:
-        if outcome.answer.kind in ("value", "vector", "matrix", "equation"):
-            first.setdefault(outcome.slip, outcome)
+    first: dict[str, tuple[Task, Outcome]] = {}
+    for task in variant.tasks:
+        for outcome in variant.outcomes_of(task):
+            if outcome.answer.kind in ("value", "vector", "matrix", "equation"):
+                first.setdefault(outcome.slip, (task, outcome))
     spaced = list(first.values())[:: ceil(len(first) / MOST_WRONG_ANSWERS) or 1]
-    steps = tuple(_wrong_answer(variant.sheet, outcome) for outcome in spaced)
-    return Part(say("exam.wrong_title"), steps, numbered=False)
+    rows = tuple(
+        (say("document.part", label=task.part.label), _wrong(task.sheet, o), say(f"slip.{o.slip}"))
+        for task, o in spaced
+    )
+    header = (say("exam.question_column"), say("exam.wrong_value"), say("exam.slip"))
+    steps = [Step(say("exam.scheme"))] if is_first else []
+    steps += [Step(say("exam.wrong_answers"), (Table(header, rows),))] if rows else []
+    return worded_for(variant.sheet, Part(say("exam.scheme_title"), tuple(steps), numbered=False))
 
 
-def _wrong_answer(s: Sheet, outcome: Outcome) -> Step:
+def _wrong(s: Sheet, outcome: Outcome) -> Inline:
     ref = next(iter(outcome.wrong))
     value = outcome.sheet[ref]
+    if ref.quantity.kind == "equation":
+        return equation(outcome.sheet, ref)
     is_long = isinstance(value, sp.Expr) and value.is_number and value.has(sp.Function)
-    written = rounded(value, s.style) if is_long else shown(outcome.sheet, ref)
-    denial = relate(symbol(s, ref), "≠", written)
-    return Step(say(f"slip.{outcome.slip}"), (denial,))
+    return equalities(symbol(s, ref), rounded(value, s.style) if is_long else shown(outcome.sheet, ref))

@@ -11,20 +11,23 @@ import sympy as sp
 from symdiscrim.answers import exact_text
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.rows import Rows
+from symdiscrim.core.givens import SHARED
 from symdiscrim.core.problem import Group, Problem
 from symdiscrim.core.writing.numerals import terminating
-from symdiscrim.exams.settings import SHARED, as_vectors
+from symdiscrim.exams.settings import as_vectors
+from symdiscrim.reading.values.typed import as_list, is_list
 
 KEPT = (
     *("title", "symbols", "assume", "priors", "rule", "share", "alpha", "like"),
-    *("ridge", "shrinkage", "route", "conventions", "stepwise"),
+    *("ridge", "shrinkage", "route", "conventions", "stepwise", "parts"),
 )
 
 
 def as_source(problem: Problem, original: Mapping[str, Any], ask: list[str]) -> dict[str, Any]:
     """The keys of a file with these givens, and the original's settings."""
     source = {key: original[key] for key in KEPT if key in original}
-    source |= {"story": problem.story or None, "ask": ask, "variables": problem.variables or None}
+    source |= {"story": problem.story.text or None, "variables": problem.variables or None}
+    source["ask"] = None if problem.parts else ask
     if problem.is_normal and (problem.model == "quadratic" or "model" in original):
         source["model"] = problem.model
     source |= {key: _plain(getattr(problem, key), key, problem.decimals) for key in SHARED}
@@ -69,10 +72,16 @@ def _plain(value: Any, key: str, decimals: bool) -> Any:
 def toml(table: Mapping[str, Any], *path: str) -> str:
     """Plain keys first, then each table under its heading."""
     tables = {k: v for k, v in table.items() if isinstance(v, Mapping) and len(path) < 2}
-    lines = [f"{_key(k)} = {_value(v)}\n" for k, v in table.items() if k not in tables]
+    parts = [] if path else table.get("parts", [])
+    lines = _lines({k: v for k, v in table.items() if k not in tables and v is not parts})
     heading = [f"\n[{'.'.join(map(_key, path))}]\n"] if path and (lines or not tables) else []
     inner = [toml(v, *path, k) for k, v in tables.items()]
-    return "".join([*heading, *lines, *inner])
+    listed = (line for part in parts for line in ("\n[[parts]]\n", *_lines(part)))
+    return "".join([*heading, *lines, *inner, *listed])
+
+
+def _lines(table: Mapping[str, Any]) -> list[str]:
+    return [f"{_key(key)} = {_value(v)}\n" for key, v in table.items() if v is not None]
 
 
 def _key(key: str) -> str:
@@ -82,8 +91,8 @@ def _key(key: str) -> str:
 def _value(value: Any) -> str:
     if isinstance(value, Mapping):
         return f"{{ {', '.join(f'{_key(k)} = {_value(v)}' for k, v in value.items())} }}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_value, value))}]"
+    if is_list(value):
+        return f"[{', '.join(map(_value, as_list(value)))}]"
     if isinstance(value, int | float | Decimal):
         return str(value).lower()
     return json.dumps(str(value), ensure_ascii=False).replace("\x7f", r"\u007f")

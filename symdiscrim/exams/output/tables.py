@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from symdiscrim.answers import exact_text
+from symdiscrim.answers import Answers, exact_text
 from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.algebra.symbols import variables
 from symdiscrim.core.problem import Problem
@@ -50,11 +50,19 @@ class DataFile(NamedTuple):
     content: str
 
 
+def part_name(index: int, label: str) -> str:
+    """1a, or 1(2) where the digits would run together."""
+    return f"{index + 1}({label})" if label[:1].isdigit() else f"{index + 1}{label}"
+
+
 def answers(made: Exam, number: int, index: int, variant: Variant) -> Iterator[list[str]]:
     """A row for each answer, with the values that `solve --json` gives."""
-    for name in variant.answers:
-        values = variant.answers.exact_and_decimal(name)
-        yield [made.stem(number), Number(index + 1), name, *map(_answer_cell, values)]
+    for task in variant.tasks:
+        found, label = Answers(task.sheet, task.asked), task.part.label
+        problem = part_name(index, label) if variant.has_parts else Number(index + 1)
+        for name in found:
+            values = map(_answer_cell, found.exact_and_decimal(name))
+            yield [made.stem(number), problem, name, *values]
 
 
 def _answer_cell(value: object) -> str:

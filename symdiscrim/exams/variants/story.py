@@ -1,88 +1,92 @@
-"""The problem in the author's words, with a variant's numbers in its placeholders."""
+"""The author's words on a paper whose numbers change."""
 
 import re
+from collections.abc import Mapping, Set
+from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
-import sympy as sp
-
-from symdiscrim.core.algebra.matrices import Matrix, as_matrix
-from symdiscrim.core.algebra.rows import Rows
-from symdiscrim.core.errors import InputError
-from symdiscrim.core.problem import Distribution, Piece, Problem
-from symdiscrim.core.writing.display import show
-from symdiscrim.core.writing.numerals import Style
+from symdiscrim.core.errors import InputError, words
+from symdiscrim.core.forms import Form, Num
+from symdiscrim.core.givens import Entry, Wording, givens, members, scalars
+from symdiscrim.core.problem import Problem
 from symdiscrim.documents import Options, phrase
-from symdiscrim.exams.settings import Settings, as_vectors, givens, named
+from symdiscrim.documents.formulas.latex import latex
+from symdiscrim.exams.settings import Settings
+from symdiscrim.reading.problem_file.placeholders import PLACEHOLDER, quoted_value
+from symdiscrim.reading.problem_file.wording import MATHEMATICS, numbers_in
 
-PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]+?)((?:\.\d+)*)\}")
-NUMERAL = re.compile(r"(?<![\w.])\d+(?:\.\d+)?")
-
-
-def filled_story(settings: Settings, problem: Problem, options: Options) -> str:
-    """{A.mean} is the whole entry, {A.mean.2} its second number, and {{ a brace."""
-    style = Style(problem.decimals)
-
-    def filled(match: re.Match[str]) -> str:
-        if match[1] is None:
-            return match[0][0]
-        return phrase(show(_value(match[1], match[2], problem), style), options)
-
-    return PLACEHOLDER.sub(filled, settings.story) if settings.story else problem.story
+LEAST_TELLING = 10
 
 
-def _value(name: str, positions: str, problem: Problem) -> Any:
-    name, _, assigned = re.sub(r"\.(costs|cost_if_assigned)\.", ".costs\n", name).partition("\n")
-    entries = named(name, problem, "exam.story")
-    value = givens(problem)[entries[0]]
-    try:
-        (_,) = entries
-        if entries[0].key == "costs":
-            return value[assigned] if assigned else tuple(value.values())
-        if entries[0].key == "distributions":
-            value = tuple(number for law in value for number in law.parameters)
-        for position in positions.split(".")[1:]:
-            value = _parts(value)[range(1, len(_parts(value)) + 1).index(int(position))]
-    except (LookupError, ValueError):
-        fix = "Name one entry of one class, and count from 1: {A.mean}, {A.mean.2}, {A.costs.B}."
-        why = f"{{{name}{positions}}} names no single entry"
-        raise InputError("exam.story", why, fix) from None
-    if entries[0].key == "density":
-        return tuple(piece.formula for piece in value)
-    return tuple(_parts(value)) if isinstance(value, Rows) else value
+def with_exam_story(settings: Settings, problem: Problem) -> Problem:
+    """Take the story under [exam]. Outside mathematics all its braces are placeholders, but {{."""
+    if not settings.story:
+        return problem
+
+    def checked(found: re.Match[str]) -> str:
+        if found["brace"]:
+            return found[0][0]
+        if placeholder := PLACEHOLDER.fullmatch(found[0]):
+            quoted_value(placeholder, problem, "exam.story")
+        return found[0]
+
+    pattern = rf"{MATHEMATICS.pattern}|(?P<brace>\{{\{{|\}}\}})|{PLACEHOLDER.pattern}"
+    return replace(problem, story=Wording(re.sub(pattern, checked, settings.story, flags=re.DOTALL)))
 
 
-def _parts(value: Any) -> list[Any]:
-    if isinstance(value, Rows):
-        return as_vectors(value)
-    if isinstance(value, tuple):
-        return list(value)
-    matrix: Matrix = as_matrix(value)
-    return matrix.flat() if matrix.cols == 1 else [matrix.row(i).T for i in range(matrix.rows)]
+def filled(story: Wording, options: Options) -> str:
+    """The story with its numbers in place, for a variant's problem file."""
+
+    def written(piece: str | Form) -> str:
+        if isinstance(piece, str):
+            return piece.replace("$", r"\$")
+        return phrase(piece, options) if isinstance(piece, Num) else f"${latex(piece).strip()}$"
+
+    return "\n\n".join("".join(map(written, each.pieces)) for each in story.paragraphs)
 
 
-def check_story(settings: Settings, problem: Problem) -> None:
-    """Refuse a story that would go on quoting the original numbers."""
-    if settings.story:
-        filled_story(settings, problem, Options())
-        return
-    quoted = set(NUMERAL.findall(problem.story))
-    for entry, value in givens(problem).items() if quoted else ():
-        plain = [float(number) for number in _numbers(value) if number.is_Rational]
-        spellings = {f"{abs(x) * scale:g}" for x in plain for scale in (1, 100)}
-        if entry not in settings.fixed and (stale := quoted & spellings):
-            why = f"it quotes {min(stale)}, which may be {entry} and will change"
-            fix = (
-                f'Write the story under [exam], with {{{entry}}} for the number, or fix "{entry}".'
-            )
-            raise InputError("story", why, fix)
+def check_words(settings: Settings, problem: Problem) -> None:
+    """Refuse a story or a part that would go on quoting the original numbers."""
+    changing = {e: value for e, value in givens(problem).items() if e not in settings.fixed}
+    if not settings.story:
+        _check_text("story", problem.story.text, changing)
+    for number, part in enumerate(problem.parts, 1):
+        own = givens(part.problem or problem)  # what a part changes is the same on every paper
+        kept = {n for e, value in own.items() if changing.get(e) != value for n in _numbers(value)}
+        for key, text in (("text", part.text.text), ("answer", part.answer.text)):
+            shared = {e: value for e, value in changing.items() if own.get(e) == value}
+            _check_text(f"parts[{number}].{key}", text, shared, kept)
 
 
-def _numbers(value: Any) -> list[sp.Expr]:
-    if isinstance(value, Distribution):
-        return list(value.parameters)
-    if isinstance(value, Piece):
-        return [value.low, value.high]
-    if isinstance(value, Matrix | Rows | tuple | dict):
-        items = value.values() if isinstance(value, dict) else _parts(value)
-        return [number for item in items for number in _numbers(item)]
-    return [sp.S(value)]
+def _check_text(
+    where: str, text: str, changing: Mapping[Entry, Any], kept: Set[Fraction] = frozenset()
+) -> None:
+    """A list is quoted if all its numbers are, and so "class 2" does not quote the mean (2, 7).
+
+    Any one number is enough if it is not whole, or is large, since that is hardly chance.
+    """
+    quoted = set(map(abs, numbers_in(PLACEHOLDER.sub(_unless_named, text)))) - kept
+    for entry, value in changing.items() if quoted else ():
+        lists = map(_numbers, members(value) if entry.key in ("rows", "points") else [value])
+        for numbers in lists:
+            stale = quoted & numbers
+            is_telling = any(x.denominator > 1 or x >= LEAST_TELLING for x in stale)
+            if stale and (stale == numbers or is_telling):
+                why = words(
+                    "it quotes {number}, which may be {entry} and will change",
+                    number=f"{float(max(stale)):g}",
+                    entry=entry,
+                )
+                fix = words('Write {{{entry}}} for it, or fix "{entry}" under [exam].', entry=entry)
+                raise InputError(where, why, fix)
+
+
+def _unless_named(braces: re.Match[str]) -> str:
+    """Drop a subscript, an exponent, or a placeholder that holds a position."""
+    is_script = braces.string[: braces.start()].endswith(("_", "^"))
+    return "" if is_script or braces[2] and not braces[1].isdigit() else braces[0]
+
+
+def _numbers(value: Any) -> set[Fraction]:
+    return {abs(Fraction(x.p, x.q)) for x in scalars(value) if x.is_Rational}

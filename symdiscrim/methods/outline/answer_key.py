@@ -24,7 +24,7 @@ def bare_answer(d: Derivation, of: Quantity) -> list[Display]:
     refs = d.sheet.refs(of)
     if of.kind == "equation" and not of.over:
         d.finds(*refs)
-        return [d.framed(equation(d, ref), of) for ref in refs]
+        return [d.framed(equation(d.sheet, ref), of) for ref in refs]
     has_names = of.symbol is not None and of.kind != "equation"
     if not of.over or (has_names and len(refs) <= MOST_EQUATIONS):
         return [d.result(ref, exact=_is_short(d, ref)) for ref in refs]
@@ -33,8 +33,8 @@ def bare_answer(d: Derivation, of: Quantity) -> list[Display]:
     return [table(header, refs, lambda ref: [*place(d.sheet, ref), _value(d, ref)])]
 
 
-def equation(d: Derivation, ref: Ref) -> Form:
-    return relate(shown(d.sheet, ref), "=", 0)
+def equation(s: Sheet, ref: Ref) -> Form:
+    return relate(shown(s, ref), "=", 0)
 
 
 def _is_short(d: Derivation, ref: Ref) -> bool:
@@ -49,7 +49,7 @@ def place(s: Sheet, ref: Ref) -> list[Inline]:
 def _value(d: Derivation, ref: Ref) -> Inline:
     value = d.sheet[ref]
     if ref.quantity.kind == "equation":
-        return equation(d, ref)
+        return equation(d.sheet, ref)
     if ref.quantity is decision:
         return verdict(value, d.sheet.problem.labels)
     return (

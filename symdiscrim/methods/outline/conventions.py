@@ -27,6 +27,7 @@ BEFORE_THE_RULE = (
     *("within", "between", "total"),
 )
 TESTS = ("hotelling_", "rao_", "wilks_", "bartlett", "box_", "univariate_", "f_to_remove")
+NUMBERS = ("prior", "max_error", "alpha", "share", "stepwise")  # settings that nobody could guess
 
 
 class Convention(NamedTuple):
@@ -47,7 +48,9 @@ def _in_force(d: Derivation, told: Collection[Entry]) -> Iterator[tuple[str, Say
     if has_rule(s):
         yield from _priors(s, told, is_needed=not asked <= set(BEFORE_THE_RULE))
         if not asked <= set(BEFORE_THE_RULE):
-            yield from (("rule", sentence) for sentence in rule_of(s).statement(s))
+            name, *levels = rule_of(s).statement(s)
+            yield "rule", name
+            yield from (("max_error", each) for each in levels if Entry("", "max_error") not in told)
         yield from _covariances(s)
     if problem.like is not None:
         yield "like", say("statement.like", program=PRESETS[problem.like].name)
@@ -69,7 +72,7 @@ def _priors(s: Sheet, told: Collection[Entry], is_needed: bool) -> Iterator[tupl
             yield "priors", say(f"statement.priors_{problem.priors}")
     elif sum(Entry(label, "prior") not in told for label in problem.labels) > 1:
         priors = tuple(equalities(symbol(s, ref), shown(s, ref)) for ref in s.refs(prior))
-        yield "priors", say("statement.priors_given", priors=priors)
+        yield "prior", say("statement.priors_given", priors=priors)
 
 
 def _covariances(s: Sheet) -> Iterator[tuple[str, Say]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import sympy as sp
 
 from symdiscrim.core.algebra.matrices import flat
-from symdiscrim.core.forms import Form, Relation, Value, op, relate
+from symdiscrim.core.forms import Form, Name, Relation, Value, op, relate, walk
 from symdiscrim.core.givens import Entry, givens
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
@@ -20,7 +20,7 @@ from symdiscrim.core.writing.derivation import (
     table,
 )
 from symdiscrim.core.writing.display import show
-from symdiscrim.core.writing.steps import Inline, Part, Say, Step, Table, paragraph, say
+from symdiscrim.core.writing.steps import Display, Inline, Part, Say, Step, Table, paragraph, say
 from symdiscrim.methods.densities.densities import density_at, state_densities
 from symdiscrim.methods.densities.distances import separation
 from symdiscrim.methods.densities.points import point, point_table
@@ -31,7 +31,7 @@ from symdiscrim.methods.moments.priors import cost, size
 from symdiscrim.methods.moments.regularisation import strength, unregularised
 from symdiscrim.methods.moments.scatter import between, class_covariance, covariance, total, within
 from symdiscrim.methods.notation import class_name, coordinates, is_renamed, label
-from symdiscrim.methods.outline.conventions import Convention, conventions
+from symdiscrim.methods.outline.conventions import NUMBERS, Convention, conventions
 from symdiscrim.methods.presenting import assigned_to, class_table, own_rows, row_table
 from symdiscrim.methods.stepwise.selection import all_variables, renumbering, selection, with_all_variables
 
@@ -63,6 +63,16 @@ class Statement:
             steps.append(step)
         return (*self.story, *steps)
 
+    def on_paper(self, stated: Collection[str]) -> "Statement":
+        """Keep only the conventions that are numbers, or that the author has `stated`.
+
+        Any other might give a part away, as "the classes share one covariance" would.
+        """
+        kept = tuple(each for each in self.conventions if each.key in (*NUMBERS, *stated))
+        displays = (display for step in self.givens for display in step.displays)
+        uses_symbols = any(c.key == "prior" for c in kept) or any(map(_has_subscripts, displays))
+        return replace(self, conventions=kept, class_names=self.class_names if uses_symbols else ())
+
     def without(self, other: "Statement") -> "Statement":
         """What this one says that the other has not said."""
         return Statement(
@@ -71,6 +81,11 @@ class Statement:
             tuple(name for name in self.class_names if name not in other.class_names),
             tuple(each for each in self.conventions if each not in other.conventions),
         )
+
+
+def _has_subscripts(display: Display) -> bool:
+    nodes = walk(display) if isinstance(display, Form) else ()
+    return any(isinstance(node, Name) and node.sub for node in nodes)
 
 
 def statement_of(d: Derivation, told: Told = ()) -> Statement:

@@ -145,6 +145,6 @@ def _has_typing_slip(name: str, problem: Problem) -> bool:
 
 
 def numbers_in(text: str) -> list[Fraction]:
-    """The numbers in a text: 0.3, 3/10 or 30%."""
-    found = _NUMERAL.findall(text)
+    """The numbers in a text: 0.3, 3/10, 30%, or a fraction in LaTeX."""
+    found = _NUMERAL.findall(re.sub(r"\\[dt]?frac\{?(\d+?)\}?\{?(\d+)\}?", r"\1/\2", text))
     return [Fraction(top) / (100 if percent else int(bottom or 1)) for top, bottom, percent in found]
