@@ -50,8 +50,9 @@ class TypstMath(MathWriter):
         return digits.replace(",", r' class("normal", \,) ')
 
     def _letter(self, letter: str) -> str:
-        is_plain = len(letter) == 1 and (letter.isalnum() or letter in "∞∂⋯⋮⋱+")
-        return letter if is_plain else r"\," if letter == "," else self.text(printable(letter))
+        if len(letter) == 1 and (letter.isalnum() or letter == "+" or "∀" <= letter <= "⋿"):
+            return letter
+        return f"\\{letter}" if letter in {*",:%[]{}‖"} else self.text(printable(letter))
 
     def name(self, name: Name) -> str:
         letter = self._letter(name.base)

@@ -47,7 +47,7 @@ LOOSE = {"sum", "neg", "pm", "list", "given", "chain"}  # bracketed as a term or
 OPEN_ENDED = {"log", "det", "series", "integral"}  # a factor after these needs them bracketed
 FRACTIONS = {"frac", "derivative", "partial"}
 ATOMS = {"number", "name", "word", "bracket", "tuple", "abs", "matrix", "binomial", "apply"}
-TYPED_SIGNS = {*"+−±-=≈<>≤≥≠~∝→⇔⇒×·/|! "}
+TYPED_SIGNS = {*"+−±-=≈<>≤≥≠~∝→⇔⇒×·/|!,; ", EITHER_SIGN}
 CALLS = {"Phi": "Φ", "trace": "tr", "atan": "arctan", "erf": "erf", "min": "min", "max": "max"}
 DIVISORS = ATOMS | set(CALLS) | {"power", "transpose", "sqrt", "factorial", "prime"}
 MOST_NODES_IN_AN_EXPONENT = 8

@@ -7,6 +7,7 @@ tokens keep their order and their signs. Only scripts, fractions, roots and matr
 from collections import deque
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 from typing import Literal, cast
 
 from symdiscrim.core import forms
@@ -23,7 +24,7 @@ from symdiscrim.reading.notation.groups import (
     split_at,
     unbraced,
 )
-from symdiscrim.reading.notation.labels import label
+from symdiscrim.reading.notation.labels import label, unescape
 from symdiscrim.reading.notation.tokens import SET_APART, TIGHT, tokenize
 from symdiscrim.reading.notation.vocabulary import CASES, MATRICES
 
@@ -36,6 +37,7 @@ _SPELLINGS = (
 )
 SIGNS = {spelling: each[0] for each in _SPELLINGS.split() for spelling in (each[0], each[1:])}
 _BY_VALUE = {"*": "·", "-": "−"}
+_UNARY = {"−": "-", "±": "+-"}  # the spelling of a sign that has no space after it
 _BETWEEN = {*"∈∉∪∩⊂⊆≡≷≶≪≫↦∥∖←∧∨⊥∓:"}  # set with a space on each side
 _OPERATORS = {*"arg argmin argmax sup inf lim tan sinh cosh tanh dim Var Cov".split()}
 _FENCES = {"(": "()", "[": "[]", "set": "{}", "‖": "‖‖"}
@@ -62,7 +64,10 @@ class _Typist:
                 row += self._scripted(row.pop() if row else NOTHING, item, waiting, depth + 1)
             else:
                 row += self._signs(item, row, waiting, depth + 1)
-        return row[0] if len(row) == 1 and not _is_sign(row[0]) else Op("typed", (*row,) or (SPACE,))
+        pairs = pairwise([SPACE, *row])
+        row = [form for before, form in pairs if not before == form == SPACE]
+        row = row[:-1] if row[-1:] == [SPACE] else row
+        return row[0] if len(row) == 1 and not _is_sign(row[0]) else op("typed", *row or [NOTHING])
 
     def _signs(self, item: Item, row: list[Form], waiting: deque[Item], depth: int) -> list[Form]:
         """What one item is printed as. A command takes its arguments from `waiting`."""
@@ -79,14 +84,16 @@ class _Typist:
             return [*([SPACE] if row else []), name, *([] if is_close else [SPACE])]
         if item.kind == "text":
             return [SPACE, Text(item.value), SPACE] if row else [Text(item.value)]
-        if item.kind in ("comma", "break") and source not in SIGNS:
-            return [SPACE, SPACE] if item.kind == "break" else [Text(item.value), SPACE]
+        if item.kind == "break":
+            return [Text("\xa0\xa0")]
+        if item.value == "or" and source not in SIGNS:
+            return [SPACE, Text(unescape(source)), SPACE]
         if item.kind == "unknown" and source[0] == "\\" and source not in SIGNS:
             why = words("“{command}” cannot be typeset", command=source)
             raise Unreadable(item.start, why)
         sign = SIGNS.get(source) or _BY_VALUE.get(item.value, item.value)
-        if sign == "−" and (not row or _is_sign(row[-1]) or row[-1] == Name("[")):
-            sign = "-"  # which is set with no space after it
+        if sign in _UNARY and (not row or _is_sign(row[-1])):
+            sign = _UNARY[sign]
         return [SPACE, Name(sign), SPACE] if sign in _BETWEEN else [Name(sign)]
 
     def _number(self, item: Item, waiting: deque[Item]) -> Form:
@@ -185,7 +192,7 @@ class _Typist:
 
 
 def _is_sign(form: Form) -> bool:
-    return isinstance(form, Name) and form.base in {*"+−-±=≈<>≤≥≠~∝→⇔⇒×·/| "}
+    return isinstance(form, Name) and form.base in {*"+−-±=≈<>≤≥≠~∝→⇔⇒×·/|,; ", "+-"}
 
 
 def _with_subscript(base: Form, sub: str) -> list[Form]:

@@ -7,8 +7,9 @@ from fractions import Fraction
 from math import isqrt
 from typing import Any
 
+from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.forms import Form, Name, rewrite
+from symdiscrim.core.forms import Form, Name, op, rewrite
 from symdiscrim.core.givens import Entry, Wording, givens, scalars
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.writing.display import show
@@ -106,7 +107,10 @@ class WordingReader:
                 self.remarks.append(say("parts.not_filled", where=self.where, name=placeholder[0]))
             return None
         self._quoted[entry] += scalars(value)
-        return show(value, Style(self.problem.decimals))
+        style = Style(self.problem.decimals)
+        if isinstance(value, Matrix) and value.cols == 1 < value.rows:  # a column would be too tall
+            return op("tuple", *[show(entry, style) for entry in value]).T
+        return show(value, style)
 
     def _told(self, text: str, changed: set[Entry]) -> frozenset[Entry]:
         """A given is told by placeholders, or by a list in brackets that holds just its numbers.
