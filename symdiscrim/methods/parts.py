@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from symdiscrim.core import forms
 from symdiscrim.core.errors import located
-from symdiscrim.core.forms import Form, Num
+from symdiscrim.core.forms import Chain, Form, Num
 from symdiscrim.core.givens import Entry, givens
 from symdiscrim.core.problem import QuestionPart
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
@@ -99,7 +99,8 @@ class _Earlier:
         new = list(self._new(task.sheet, whole))
         steps = [*self._reused(task, whole, new), *new, *self._recalled(task, new)]
         for step in new:
-            self.shown += map(_unboxed, step.displays) if step.displays else [step.says or ""]
+            shown = [_unboxed(each) for display in step.displays for each in _statements(display)]
+            self.shown += shown or [step.says or ""]
             for ref in step.finds:
                 self.finders.setdefault(ref, []).append(task)
         return Working(task, d, tuple(steps))
@@ -109,7 +110,7 @@ class _Earlier:
         is_kept = False
         for step in steps:
             finds = tuple(ref for ref in step.finds if not self.finder(s, ref))
-            displays = tuple(d for d in step.displays if _unboxed(d) not in self.shown)
+            displays = tuple(filter(None, map(self._unseen, step.displays)))
             if step.finds:
                 is_kept = bool(finds)
             elif step.displays:
@@ -118,6 +119,10 @@ class _Earlier:
                 is_kept = is_kept or step.says not in self.shown
             if is_kept:
                 yield replace(step, displays=displays or step.displays, finds=finds)
+
+    def _unseen(self, display: Display) -> Display | None:
+        kept = [each for each in _statements(display) if _unboxed(each) not in self.shown]
+        return forms.op("list", *kept) if kept[1:] else next(iter(kept), None)
 
     def _reused(self, task: Task, whole: Sequence[Step], new: Sequence[Step]) -> Iterator[Step]:
         """Where the givens change, say which earlier results still hold."""
@@ -139,6 +144,12 @@ class _Earlier:
                 own.part("statement.answers_title")
                 own.step("parts.recalled", *bare_answer(own, answer), label=finder.part.label)
                 yield from own.parts[0].steps
+
+
+def _statements(display: Display) -> Sequence[Display]:
+    """Equations that share a line count one by one."""
+    members = forms.parts(display, "list") if isinstance(display, Form) else ()
+    return members if members and all(isinstance(m, Chain) for m in members) else [display]
 
 
 def _unboxed(display: Display) -> Display:

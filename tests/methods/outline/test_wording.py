@@ -139,7 +139,7 @@ CASES = {
         {"classes": ROWS, "alpha": 0.01, "share": 0.9, "like": "spss"}
         | {"ask": ["rao_f", "axes_needed"]},
         "those of SPSS. The axes needed are counted until their cumulative share reaches 0.9. "
-        "Tests are made at the significance level 0.01. Find:",
+        "Tests are made at the significance level 0.01. Find",
     ),
     "test rows": (
         {

@@ -217,7 +217,7 @@ def test_a_condition_that_is_hard_to_sample_is_taken_on_trust(condition):
 
 def test_words_are_not_taken_for_notation():
     problem = on_a_line(story="Two kinds,\ne.g. cats", symbols="color", assume="color > 0")
-    assert problem.story == "Two kinds,\ne.g. cats"
+    assert problem.story.text == "Two kinds,\ne.g. cats"
     assert problem.assumptions.positive == problem.symbols
 
 
