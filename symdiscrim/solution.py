@@ -18,7 +18,15 @@ from symdiscrim.documents import Options, Published, phrase
 from symdiscrim.methods.agreement import check_agreement
 from symdiscrim.methods.figures import Illustrator
 from symdiscrim.methods.outline.statement import is_assumption, worded_for
-from symdiscrim.methods.parts import Working, changes, common_statement, question_steps, solution_steps, tasks_of, work_through
+from symdiscrim.methods.parts import (
+    Working,
+    changes,
+    common_statement,
+    question_steps,
+    solution_steps,
+    tasks_of,
+    work_through,
+)
 from symdiscrim.methods.plan import asked, derive, open_sheet
 from symdiscrim.methods.stepwise.selection import all_variables
 from symdiscrim.reading.problem_file import read_problem
@@ -71,11 +79,17 @@ class Solution(Published):
     def document(self) -> Document:
         problem = self.sheet.problem
         illustrator = Illustrator(self._count_errors if self.simulation else None)
-        statement, *working = self._in_parts(illustrator) if self.tasks else self._whole(illustrator)
+        statement, *working = (
+            self._in_parts(illustrator) if self.tasks else self._whole(illustrator)
+        )
         remarks = tuple(Step(remark) for remark in problem.remarks if not is_assumption(remark))
         notes = Part(say("statement.remarks_title"), remarks, numbered=False)
         check = [self.simulation.part(self.depth == "full")] if self.simulation else []
-        parts = (worded_for(self.sheet, part) for part in (statement, notes, *working, *check) if part.steps)
+        parts = (
+            worded_for(self.sheet, part)
+            for part in (statement, notes, *working, *check)
+            if part.steps
+        )
         return Document(problem.title or say("statement.untitled"), tuple(parts))
 
     def _whole(self, illustrator: Illustrator) -> list[Part]:

@@ -4,7 +4,6 @@ import re
 import shlex
 import shutil
 import tomllib
-from glob import glob
 from pathlib import Path
 
 import pytest
@@ -24,7 +23,7 @@ def run_commands(text):
     for line in text.replace("\\\n", "").splitlines():
         words = shlex.split(line, comments=True)
         if words[:1] == ["symdiscrim"]:
-            words = [name for word in words for name in sorted(glob(word)) or [word]]
+            words = [str(n) for w in words for n in (sorted(Path().glob(w)) if "*" in w else [w])]
             arguments, target = (words[1:-2], words[-1]) if ">" in words else (words[1:], None)
             done = CliRunner().invoke(main, arguments, catch_exceptions=False)
             assert done.exit_code in ((0, 1, 3) if words[1] in ("check", "mark") else (0,)), line

@@ -71,7 +71,9 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        where = joined(", ", [place, error.where]) if error.where else place
+        where = (
+            words("{place}, {within}", place=place, within=error.where) if error.where else place
+        )
         raise InputError(where, error.why, error.fix) from None
 
 

@@ -40,6 +40,7 @@ class Wording:
     text: str = ""  # as typed
     paragraphs: tuple[Prose, ...] = ()
     told: frozenset[Entry] = frozenset()
+    is_filled_in: bool = False  # it has placeholders
 
 
 def givens(problem: Problem) -> dict[Entry, Any]:

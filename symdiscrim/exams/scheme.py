@@ -116,7 +116,9 @@ def _as_set(marks: Mapping[str, Fraction], usual: dict[Item, Fraction]) -> dict[
     return {item: marks.get(item.answer, weight) for item, weight in usual.items()}
 
 
-def _rest_of(whole: Fraction, taken: Fraction, weights: dict[Item, Fraction]) -> dict[Item, Fraction]:
+def _rest_of(
+    whole: Fraction, taken: Fraction, weights: dict[Item, Fraction]
+) -> dict[Item, Fraction]:
     """Share what the parts with marks of their own leave of the problem's total."""
     if taken > whole or (taken < whole and not weights):
         why = words("the marks of the parts add up to {marks}", marks=plain_marks(taken))

@@ -1,6 +1,6 @@
 """Setting an exam: from problem files to a folder of variants."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
@@ -9,7 +9,7 @@ from typing import Any
 
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.progress import tracked
-from symdiscrim.core.writing.steps import Document, say
+from symdiscrim.core.writing.steps import Document, Inline, paragraph, say
 from symdiscrim.documents import Options, phrase, render
 from symdiscrim.exams import folder, workers
 from symdiscrim.exams.folder import MOST_VARIANTS, Exam
@@ -18,7 +18,7 @@ from symdiscrim.exams.output.problem_file import toml
 from symdiscrim.exams.output.tables import spreadsheet
 from symdiscrim.exams.scheme import scheme
 from symdiscrim.exams.settings import Heading
-from symdiscrim.exams.variants.as_set import AsSet
+from symdiscrim.exams.variants.as_set import AsSet, SetProblem
 from symdiscrim.exams.variants.fairness import Signature
 from symdiscrim.exams.variants.search import Search
 from symdiscrim.exams.workers import Draft, draft, finished, portable
@@ -26,8 +26,6 @@ from symdiscrim.methods.outline.statement import is_assumption
 from symdiscrim.methods.stepwise.selection import all_variables
 from symdiscrim.reading.problem_file import read_problem, read_source
 from symdiscrim.solution import Source
-
-Searches = Sequence[Search | AsSet]
 
 
 @dataclass(frozen=True)
@@ -86,21 +84,30 @@ def exam(
     drafts = [item for each in outputs for item in each.files.items()]
     files = {name: finished(d, format, options) for name, d in tracked(drafts, "Writing papers")}
     folder.store(made, files | _shared_files(made, searches, outputs), inputs, force)
-    remarks = (r for search in searches for r in search.problem.remarks if not is_assumption(r))
-    return replace(made, remarks=tuple(phrase(remark, options) for remark in remarks))
+    return replace(
+        made, remarks=tuple(phrase(said, options) for said in _remarks(searches, outputs))
+    )
 
 
-def _search(source: Source, options: Options, seed: str, as_set: bool) -> Search | AsSet:
+def _remarks(searches: Sequence[SetProblem], outputs: Sequence[Output]) -> Iterator[Inline]:
+    """How each problem was read, and where its variants fall short."""
+    for i, search in enumerate(searches):
+        read = [remark for remark in search.problem.remarks if not is_assumption(remark)]
+        if said := [*read, *search.remarks([each.signatures[i] for each in outputs])]:
+            yield say("console.of_problem", number=i + 1, remarks=paragraph(*said))
+
+
+def _search(source: Source, options: Options, seed: str, as_set: bool) -> SetProblem:
     if isinstance(source, str | PathLike):
         keys, path = read_source(source, options.lang), Path(source)
         problem = read_problem(keys, folder=path.parent, lang=options.lang)
         source, problem = keys, replace(problem, sources=(path, *problem.sources))
     else:
         problem = read_problem(source, lang=options.lang)
-    return AsSet(source, problem) if as_set else Search(source, problem, options, seed)
+    return AsSet(source, problem) if as_set else Search(source, problem, seed)
 
 
-def _distinct_outputs(made: Exam, heading: Heading, searches: Searches) -> list[Output]:
+def _distinct_outputs(made: Exam, heading: Heading, searches: Sequence[SetProblem]) -> list[Output]:
     """Draw all variants at once, then draw again any that repeats an earlier one."""
     kept: dict[int, Output] = {}
     while waiting := [number for number in range(1, made.count + 1) if number not in kept]:
@@ -115,7 +122,11 @@ def _distinct_outputs(made: Exam, heading: Heading, searches: Searches) -> list[
 
 
 def _output(
-    made: Exam, heading: Heading, searches: Searches, others: Sequence[Output], number: int
+    made: Exam,
+    heading: Heading,
+    searches: Sequence[SetProblem],
+    others: Sequence[Output],
+    number: int,
 ) -> Output:
     options, questions, files = made.options, [], dict[str, Draft]()
     answers: list[list[str]] = []
@@ -145,7 +156,7 @@ def _category(problem: str, label: str, title: str) -> str:
 
 
 def _shared_files(
-    made: Exam, searches: Searches, outputs: Sequence[Output]
+    made: Exam, searches: Sequence[SetProblem], outputs: Sequence[Output]
 ) -> dict[str, str | bytes]:
     options = made.options
     names = [phrase(say("exam.problem", number=i + 1), options) for i in range(len(searches))]

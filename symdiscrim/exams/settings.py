@@ -13,8 +13,8 @@ from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.givens import SHARED, Entry, givens  # noqa
 from symdiscrim.core.problem import Problem
-from symdiscrim.reading.problem_file.sections import Section
 from symdiscrim.reading.problem_file.placeholders import named
+from symdiscrim.reading.problem_file.sections import Section
 from symdiscrim.reading.problem_file.settings import plain_number, read_marks
 from symdiscrim.reading.values.typed import as_list, as_table
 
@@ -63,7 +63,9 @@ def read_settings(table: object, problem: Problem) -> Settings:
         for name, value in _dotted(as_table(section.values.get("ranges", {}), "exam.ranges"))
         for entry in named(name, problem, "exam.ranges")
     }
-    return Settings(frozenset(fixed), ranges, section.text("story"), _marks(section), _heading(section))
+    return Settings(
+        frozenset(fixed), ranges, section.text("story"), _marks(section), _heading(section)
+    )
 
 
 def _heading(section: Section) -> Heading:
@@ -120,5 +122,3 @@ def _marks(section: Section) -> Mapping[str, Fraction] | Fraction:
     if isinstance(marks, Mapping):
         return {name: read_marks(value, f"exam.marks.{name}") for name, value in marks.items()}
     return read_marks(marks, "exam.marks")
-
-

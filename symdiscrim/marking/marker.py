@@ -60,7 +60,7 @@ class Script:
         keeps: Callable[[Passage], bool] = lambda passage: True,
         ignored: Collection[Value] = (),
     ) -> None:
-        """Only the passages that it `keeps` are marked, and of their values none that is `ignored`."""
+        """Mark only the passages that `keeps` accepts, less the values that are `ignored`."""
         text = normalised(text, name or "work")
         self.key, self._name, self._bits = key, name, precision(text)
         self.passages = read_script(text, key.problem, key.labels)

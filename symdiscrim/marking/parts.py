@@ -132,7 +132,7 @@ class ScriptInParts:
                 yield line
 
     def carries_mistake(self, piece: Piece) -> bool:
-        """Whether an earlier mistake may have reached this part by a line that it cannot inherit."""
+        """Whether an earlier mistake may reach this part by a line that it cannot inherit."""
         proofs = self.plain.blame.proofs if piece.part is not None else []
         return any(not self._is_still_true(proof, piece.script.key) for proof in proofs)
 

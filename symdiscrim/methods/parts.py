@@ -15,6 +15,7 @@ from symdiscrim.core.writing.derivation import Depth, Derivation, symbol
 from symdiscrim.core.writing.steps import Display, Inline, Step, say
 from symdiscrim.methods.agreement import check_agreement
 from symdiscrim.methods.outline.answer_key import bare_answer
+from symdiscrim.methods.outline.routes import check_route
 from symdiscrim.methods.outline.statement import Statement, question, statement_of
 from symdiscrim.methods.plan import derive, named_answers, open_sheet
 from symdiscrim.methods.stepwise.selection import all_variables
@@ -50,6 +51,7 @@ def tasks_of(s: Sheet) -> list[Task]:
             if part.problem:
                 check_agreement(all_variables(own))
             tasks.append(Task(part, own, named_answers(own, part.ask)))
+            check_route(own, tasks[-1].asked)
     return tasks
 
 
@@ -68,7 +70,9 @@ def is_unchanged(before: Sheet, after: Sheet, ref: Ref) -> bool:
         return False
     cells = (cell for cell in after.ancestors(ref) if cell.quantity.kind != "internal")
     try:
-        return all(before.has(c) == after.has(c) and _value(before, c) == _value(after, c) for c in cells)
+        return all(
+            before.has(c) == after.has(c) and _value(before, c) == _value(after, c) for c in cells
+        )
     except LookupError:  # the earlier sheet has fewer points or axes
         return False
 
@@ -135,7 +139,7 @@ class _Earlier:
             yield Step(say("parts.reused", symbols=tuple(kept[-MOST_SYMBOLS_RECALLED:])))
 
     def _recalled(self, task: Task, new: Sequence[Step]) -> Iterator[Step]:
-        """An answer that was found on the way to an earlier one is stated again, with no working."""
+        """An answer found on the way to an earlier one is stated again, with no working."""
         fresh = {ref.quantity for step in new for ref in step.finds}
         for answer in (quantity for quantity in task.asked if quantity not in fresh):
             refs = task.sheet.refs(answer)

@@ -30,7 +30,9 @@ def texts(*parts, **settings):
 
 def test_each_part_has_its_own_answers_and_its_own_check():
     prose = {"text": "Why?", "answer": "Because."}
-    solution = solved({"ask": "decisions"}, {"ask": ["cutoff", "decisions"], "given": COSTLY}, prose)
+    solution = solved(
+        {"ask": "decisions"}, {"ask": ["cutoff", "decisions"], "given": COSTLY}, prose
+    )
     assert [dict(part.answers) for part in solution.parts] == [
         {"decisions": ["good"]},
         {"cutoff": 8 + sp.log(5), "decisions": ["bad"]},

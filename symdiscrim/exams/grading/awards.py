@@ -47,7 +47,11 @@ class _Tally:
     """Which cells of a scheme a script has earned, lost, or shown that it used."""
 
     def __init__(
-        self, credit: Credit, mistakes: Sequence[Mistake], items: Sequence[Item], worked: dict[Quantity, list[Ref]]
+        self,
+        credit: Credit,
+        mistakes: Sequence[Mistake],
+        items: Sequence[Item],
+        worked: dict[Quantity, list[Ref]],
     ) -> None:
         self.credit, key = credit, credit.key
         every = dict.fromkeys([*items, *map(_answer_of, items)])
@@ -94,7 +98,12 @@ def _cells(key: Key, item: Item, worked: dict[Quantity, list[Ref]]) -> list[Ref]
     """
     quantity = QUANTITIES[item.quantity]
     refs = (None if item.is_answer else worked.get(quantity)) or cells_of(key.sheet, quantity)
-    return [cell for ref in refs if item.is_answer or key.sheet.has(ref) for cell in key.roots(ref) or [ref]]
+    return [
+        cell
+        for ref in refs
+        if item.is_answer or key.sheet.has(ref)
+        for cell in key.roots(ref) or [ref]
+    ]
 
 
 def _located(mistake: Mistake, used: set[Ref]) -> Mistake:

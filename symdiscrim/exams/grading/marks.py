@@ -143,4 +143,6 @@ def _slips(exam: Exam, marks: Marks) -> Iterator[list[str]]:
 def _review(marks: Marks) -> Iterator[list[str]]:
     yield ["student", "line", "work", "reason", "part"]
     for student, result in marks.results.items():
-        yield from ([student, Number(q.line or ""), q.source, q.reason, q.part] for q in result.queries)
+        yield from (
+            [student, Number(q.line or ""), q.source, q.reason, q.part] for q in result.queries
+        )

@@ -87,7 +87,11 @@ class ProblemMarks:
         """A person marks it. Where the script has no labels, it may stand anywhere."""
         script = self.script
         lines = script.written_under(self.model.keys.plain.labels.index(item.part))
-        text = " ".join(" ".join(self.lines[lines.start - 1 : lines.stop - 1]).split()) if lines else ""
+        text = (
+            " ".join(" ".join(self.lines[lines.start - 1 : lines.stop - 1]).split())
+            if lines
+            else ""
+        )
         is_open = bool(text) if script.is_labelled else bool(self.section.work.strip())
         if is_open:
             self.queries.append(Query(lines.start, text, self._said("exam.to_mark"), item.part))
@@ -108,7 +112,7 @@ class ProblemMarks:
         return earned
 
     def _held_back(self, piece: Piece, earned: list[Award]) -> list[Award]:
-        """Leave to the teacher the marks that a missing label or an earlier mistake puts in doubt."""
+        """Marks are pending where a missing label or an earlier mistake puts them in doubt."""
         script, label = self.script, earned[0].item.part
         if not (script.is_placed or piece.script is script.plain) and self.section.work.strip():
             reason, earned = "parts.no_labels", [replace(a, marks=Fraction()) for a in earned]
@@ -177,7 +181,9 @@ class ProblemMarks:
         """An answer in words, or a step by its symbols."""
         name: Inline
         if item.is_answer:
-            name = say("exam.item", name=say("exam.prose" if item.is_prose else f"ask.{item.answer}"))
+            name = say(
+                "exam.item", name=say("exam.prose" if item.is_prose else f"ask.{item.answer}")
+            )
         else:
             s, quantity = self.model.sheet_of(item), QUANTITIES[item.quantity]
             cells = self.model.worked[s].get(quantity) or cells_of(s, quantity)

@@ -127,7 +127,9 @@ class Examiner:
 
         found = sections(text, len(models), self._phrase(say("exam.scheme_title")), locate)
         scripts = [ScriptInParts(m.keys, part.work) for m, part in zip(models, found, strict=True)]
-        fit = sum(len({f.cells for f in each.plain.right if _is_distinctive(f)}) for each in scripts)
+        fit = sum(
+            len({f.cells for f in each.plain.right if _is_distinctive(f)}) for each in scripts
+        )
         return _Fitted(number, found, scripts, fit)
 
     def _marked(self, student: str, checked: _Fitted, *queries: Query) -> Result:

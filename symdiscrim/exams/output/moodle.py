@@ -41,7 +41,9 @@ def questions(question: Question, options: Options) -> dict[str, str]:
 def _cloze(question: Question, options: Options) -> str:
     """The question as XML, or nothing if none of its answers can be asked for in a gap."""
     variant, numbers = question.variant, count(1)
-    asked = "".join(html for task in variant.tasks for html in _asked(question, task, numbers, options))
+    asked = "".join(
+        html for task in variant.tasks for html in _asked(question, task, numbers, options)
+    )
     if not asked:
         return ""
     solved = ((*question.asking(w.task), *w.steps) for w in variant.workings if w.task.asked)
@@ -118,7 +120,9 @@ def _html(s: Sheet, steps: Sequence[Step], options: Options) -> str:
     return re.sub(r"\{(?=\d*:|#)", "&#123;", str(render(Document("", (part,)), "html", options)))
 
 
-def _asked(question: Question, task: Task, numbers: Iterator[int], options: Options) -> Iterator[str]:
+def _asked(
+    question: Question, task: Task, numbers: Iterator[int], options: Options
+) -> Iterator[str]:
     s, outcomes = task.sheet, question.variant.outcomes_of(task)
     found = {answer: list(blanks(s, answer, outcomes, numbers)) for answer in task.asked}
     if any(blank.gaps for each in found.values() for blank in each):

@@ -12,11 +12,20 @@ from typing import NamedTuple
 import sympy as sp
 
 from symdiscrim.core.algebra.symbols import Phi, Quantile
-from symdiscrim.core.forms import Name, Num
+from symdiscrim.core.forms import Form, Name, Num
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.derivation import equalities, shown, symbol
 from symdiscrim.core.writing.numerals import rounded
-from symdiscrim.core.writing.steps import Document, Inline, Part, Step, Table, WritingLine, paragraph, say
+from symdiscrim.core.writing.steps import (
+    Document,
+    Inline,
+    Part,
+    Step,
+    Table,
+    WritingLine,
+    paragraph,
+    say,
+)
 from symdiscrim.exams.output.tables import DataFile
 from symdiscrim.exams.scheme import Item, total
 from symdiscrim.exams.settings import Heading
@@ -24,7 +33,16 @@ from symdiscrim.exams.variants.variant import Variant
 from symdiscrim.exams.wrong_answers import Outcome
 from symdiscrim.methods.outline.answer_key import equation
 from symdiscrim.methods.outline.statement import Statement, worded_for
-from symdiscrim.methods.parts import Task, Working, changes, common_statement, in_margin, question_steps, solution_steps, written_marks
+from symdiscrim.methods.parts import (
+    Task,
+    Working,
+    changes,
+    common_statement,
+    in_margin,
+    question_steps,
+    solution_steps,
+    written_marks,
+)
 from symdiscrim.methods.stepwise.selection import all_variables
 
 MOST_WRONG_ANSWERS = 8
@@ -140,7 +158,7 @@ def solution_of(paper: Paper) -> Document:
 
 
 def _with_marks(working: Working, items: Sequence[Item]) -> Working:
-    """Put the marks of each item beside the last step that finds it, unless the part has just one."""
+    """Put each item's marks beside the last step that finds it, unless it is the only item."""
     steps, marks = list(working.steps), defaultdict[int, Fraction](Fraction)
     for item in (item for item in items if not item.is_prose and len(items) > 1):
         finding = (
@@ -178,4 +196,6 @@ def _wrong(s: Sheet, outcome: Outcome) -> Inline:
     if ref.quantity.kind == "equation":
         return equation(outcome.sheet, ref)
     is_long = isinstance(value, sp.Expr) and value.is_number and value.has(sp.Function)
-    return equalities(symbol(s, ref), rounded(value, s.style) if is_long else shown(outcome.sheet, ref))
+    return equalities(
+        symbol(s, ref), rounded(value, s.style) if is_long else shown(outcome.sheet, ref)
+    )

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from math import inf
@@ -11,26 +10,24 @@ from random import Random
 from typing import Any, NamedTuple
 
 from symdiscrim.core.errors import InputError
+from symdiscrim.core.givens import givens
 from symdiscrim.core.problem import Problem
-from symdiscrim.core.sheet import Quantity, Sheet
+from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.steps import Say, say
-from symdiscrim.documents import Options
-from symdiscrim.exams.output.problem_file import as_source, toml
-from symdiscrim.exams.settings import read_settings
 from symdiscrim.exams.variants import fairness
+from symdiscrim.exams.variants.as_set import SetProblem
 from symdiscrim.exams.variants.choices import VariantRandom
 from symdiscrim.exams.variants.difficulty import arithmetic_gap, error_gap, point_gap
-from symdiscrim.exams.variants.drawing import Way, is_for_computer, sampled, ways
+from symdiscrim.exams.variants.drawing import Way, sampled, ways
 from symdiscrim.exams.variants.fairness import CheckOrder, Shape, Signature, Unfair, demand
 from symdiscrim.exams.variants.points import with_new_points
-from symdiscrim.exams.variants.story import check_story, filled_story
+from symdiscrim.exams.variants.story import check_words
 from symdiscrim.exams.variants.variant import Variant
 from symdiscrim.exams.wrong_answers import Outcome, Slip, Slips
 from symdiscrim.methods.agreement import check_agreement
 from symdiscrim.methods.decisions.decision import decision
-from symdiscrim.methods.plan import asked, open_sheet
+from symdiscrim.methods.plan import open_sheet
 from symdiscrim.methods.stepwise.selection import all_variables
-from symdiscrim.reading import limits
 from symdiscrim.reading.problem_file import read_problem
 from symdiscrim.simulation.numerics.floats import Uncheckable
 
@@ -58,25 +55,19 @@ class Yardsticks(NamedTuple):
     arithmetic: Sheet
 
 
-class Search:
+class Search(SetProblem):
     """Trial draws settle the way of drawing, the yardsticks, and which slips can tell."""
 
-    def __init__(self, source: Mapping[str, Any], problem: Problem, options: Options, seed: str):
-        self.source, self.problem, self.options, self.seed = source, problem, options, seed
-        self.settings = read_settings(source.get("exam", {}), problem)
-        check_story(self.settings, problem)
-        self.is_by_hand = not is_for_computer(problem)
-        self.original, solved = Sheet(problem), open_sheet(problem)
-        self.solved = solved
-        check_agreement(all_variables(solved))
-        self.asked = [q for q in asked(solved) if solved.refs(q)]
+    def __init__(self, source: Mapping[str, Any], problem: Problem, seed: str) -> None:
+        super().__init__(source, problem)
+        check_words(self.settings, problem)
+        self.seed, self.original = seed, Sheet(problem)
+        self.as_set = Variant(source, self.solved, self.asked)
         if not self.is_by_hand:
-            self._check_size()
-        elif not problem.ask:
-            self.asked = self._feasible(solved) or self.asked
+            self.check_size(sampled(VariantRandom(seed, self.settings, 0), problem))
         self._sheets: dict[str, Sheet] = {}
         self._order = CheckOrder()
-        self.way, self.yardsticks, trials = self._first_way(fairness.shape(solved, self.asked))
+        self.way, self.yardsticks, trials = self._first_way(self.as_set.shape)
         self.sample = trials[0]
         counts = fairness.distinct_counts([trial.signature for trial in trials])
         self.varied = frozenset(name for name, count in counts.items() if count >= TRIALS - 1)
@@ -87,6 +78,8 @@ class Search:
         """A fair variant, which shares as few answers as may be with the `others`."""
         failures, name = Failures(), f"{number}/{len(others)}"
         label = Random(f"{self.seed}/{name}").choice(self.problem.labels)
+        if any(self.as_set.reversals):  # new costs or priors can move a point one way only
+            label = self.solved[decision(0)]
         first = min((number - 1) // VARIANTS_AT_A_STAGE, LAST_FUSSY_STAGE) if self.repeats else 0
         waiting: list[Variant] = []
         for stage, (reach, slack) in list(enumerate(STAGES))[first:]:
@@ -104,7 +97,9 @@ class Search:
     def remarks(self, signatures: Sequence[Signature]) -> list[Say]:
         """What the author should know of these variants: shared answers, or unequal difficulty."""
         total, counts = len(signatures), fairness.distinct_counts(signatures)
+        changed = self.as_set.changed.items()
         names = {q.answer for q in self.asked}
+        names |= {f"{label}/{q.answer}" for label, part in changed for q in part.asked}
         shared = tuple(f"{name} ({n})" for name, n in counts.items() if name in names and n < total)
         found = [say("variants.shared", total=total, answers=shared)] if shared else []
         if unequal := sum(each.gap > NOTABLE_GAP for each in signatures):
@@ -112,19 +107,6 @@ class Search:
         found += [say("variants.advice")] if found else []
         is_own = self.yardsticks.errors is self.original
         return found if is_own else [say("variants.other_errors"), *found]
-
-    def _feasible(self, solved: Sheet) -> list[Quantity]:
-        """Drop the error rates that only a computer can find, unless marks are set for them."""
-        marked = self.settings.marks if isinstance(self.settings.marks, Mapping) else {}
-        return [q for q in self.asked if q.answer in marked or fairness.is_feasible(solved, q)]
-
-    def _check_size(self) -> None:
-        """Marking reads a variant from its problem file, which must stay within the limits."""
-        drawn = sampled(VariantRandom(self.seed, self.settings, 0), self.problem)
-        is_few = drawn.size * drawn.dimension <= limits.MOST_NUMBERS
-        if not is_few or len(toml(self._keys(drawn)).encode()) > 0.95 * limits.LARGEST_FILE:
-            why = f"a variant's rows do not fit in a problem file of {limits.LARGEST_FILE:,} bytes"
-            raise InputError("data", why, "Set the exam on fewer rows or variables.")
 
     def _decides(self, draw: Variant, label: str) -> bool:
         """Whether the point goes to this class. All are picked alike, so guessing does not pay."""
@@ -242,20 +224,18 @@ class Search:
                 point_gap(drawn, points),
                 arithmetic_gap(draw.sheet, arithmetic, self.asked) ** 0.5,
             ]
-        return max(gaps)
+        for label, part in draw.changed.items() if errors is self.original else ():
+            gaps.append(error_gap(part.sheet, self.as_set.changed[label].sheet) ** 0.5)
+        return max(*gaps, 0 if draw.reversals == self.as_set.reversals else NOTABLE_GAP)
 
     def _sound(self, drawn: Problem) -> Variant:
         """Read a draw back from its file, and demand that its classes are fit for a question."""
-        s = self._sheet(source := self._keys(drawn))
+        s = self._sheet(source := self.keys(drawn))
         check_agreement(all_variables(s))
         if self.is_by_hand:
             fairness.check_separation(all_variables(s), self.original)
         fairness.check_classes_differ(s.problem)
         return Variant(source, s, self.asked)
-
-    def _keys(self, drawn: Problem) -> dict[str, Any]:
-        drawn = replace(drawn, story=filled_story(self.settings, drawn, self.options))
-        return as_source(drawn, self.source, [q.answer or "" for q in self.asked])
 
     def _sheet(self, source: Mapping[str, Any]) -> Sheet:
         """Sheets are kept, for where few numbers are possible the same draws come up often."""
@@ -266,26 +246,32 @@ class Search:
         return self._sheets[key]
 
     def _check_answers(self, draw: Variant) -> None:
+        plain = givens(all_variables(draw.sheet).problem)
+        for label, part in draw.changed.items():
+            was_changed = givens(self.as_set.changed[label].sheet.problem) != givens(self.problem)
+            is_changed = givens(all_variables(part.sheet).problem) != plain
+            demand(is_changed or not was_changed, "givens that every part changes")
+            for answer in part.asked:
+                fairness.check_answer(part.sheet, answer)
         for answer in self._order.in_order(self.asked):
             with self._order.counting(answer):
                 fairness.check_answer(draw.sheet, answer)
                 if self.is_by_hand:
                     fairness.check_roots(draw.sheet, self.solved, answer)
 
-    def _slips(self, draw: Variant) -> Slips:
-        return Slips(draw.sheet, draw.graded if self.is_by_hand else {})
-
     def _visible_slips(self, trials: Sequence[Variant]) -> set[tuple[str, str, str]]:
         """The slips that spoil an answer in two trials. A dropped equal prior never does."""
-        outcomes = (o for each in map(self._slips, trials) for s in each for o in each.outcomes(s))
+        outcomes = (o for each in map(self.slips, trials) for s in each for o in each.outcomes(s))
         found = Counter(outcome.key for outcome in outcomes if outcome.wrong)
         return {key for key, count in found.items() if count > 1}
 
     def _is_telling(self, draw: Variant, failures: Failures) -> bool:
         """Whether the draw passes the slowest checks: slips show in it, and NumPy agrees."""
         with _counted(failures):
-            draw.outcomes = self._spoiling(self._slips(draw))
+            draw.outcomes = self._spoiling(self.slips(draw))
             demand(draw.is_confirmed(), "agreement with the NumPy check")
+            for part in draw.changed.values():
+                self.find_wrong_answers(part)
             return True
         return False
 

@@ -32,11 +32,15 @@ def with_exam_story(settings: Settings, problem: Problem) -> Problem:
         return found[0]
 
     pattern = rf"{MATHEMATICS.pattern}|(?P<brace>\{{\{{|\}}\}})|{PLACEHOLDER.pattern}"
-    return replace(problem, story=Wording(re.sub(pattern, checked, settings.story, flags=re.DOTALL)))
+    return replace(
+        problem, story=Wording(re.sub(pattern, checked, settings.story, flags=re.DOTALL))
+    )
 
 
 def filled(story: Wording, options: Options) -> str:
     """The story with its numbers in place, for a variant's problem file."""
+    if not story.is_filled_in:
+        return story.text
 
     def written(piece: str | Form) -> str:
         if isinstance(piece, str):
@@ -85,7 +89,7 @@ def _check_text(
 def _unless_named(braces: re.Match[str]) -> str:
     """Drop a subscript, an exponent, or a placeholder that holds a position."""
     is_script = braces.string[: braces.start()].endswith(("_", "^"))
-    return "" if is_script or braces[2] and not braces[1].isdigit() else braces[0]
+    return "" if is_script or (braces[2] and not braces[1].isdigit()) else braces[0]
 
 
 def _numbers(value: Any) -> set[Fraction]:

@@ -76,7 +76,11 @@ class Key:
     """
 
     def __init__(
-        self, problem: Problem | None = None, sheet: Sheet | None = None, is_set_by_us: bool = False, tasks: Sequence[Task] = ()
+        self,
+        problem: Problem | None = None,
+        sheet: Sheet | None = None,
+        is_set_by_us: bool = False,
+        tasks: Sequence[Task] = (),
     ) -> None:
         self.is_set_by_us = is_set_by_us
         self.sheet = s = sheet or (open_sheet(problem) if problem else Sheet(NO_PROBLEM))

@@ -77,7 +77,9 @@ class _Cut(NamedTuple):
 
 
 class _Script:
-    def __init__(self, text: str, notation: Notation, point_count: int, labels: Sequence[str]) -> None:
+    def __init__(
+        self, text: str, notation: Notation, point_count: int, labels: Sequence[str]
+    ) -> None:
         self.spans = list(markup.spans(text))
         self.outline = Outline(text, self.spans, labels)
         unlabelled = partial(without_labels, known=self.outline.known)

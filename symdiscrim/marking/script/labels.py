@@ -11,7 +11,7 @@ SERIES: tuple[Sequence[str], ...] = (
     "abcdefghijklmnopqrstuvwxyz",
     "абвгдежзиклмн",
     [str(number) for number in range(1, 51)],
-    "i ii iii iv v vi vii viii ix x".split(),
+    ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"],
     "アイウエオカキクケコ",
 )
 CIRCLED = "①②③④⑤⑥⑦⑧⑨⑩"
@@ -92,6 +92,6 @@ def _circled(text: str, count: int) -> list[Label]:
 
 
 def _items(text: str, count: int) -> list[Label]:
-    """LaTeX numbers the items of a list itself, so they count only if there is one for each part."""
+    """LaTeX numbers the items itself, so they count only if there is one for each part."""
     items = list(re.finditer(r"\\item\b(?!\s*\[)", text)) if "{enumerate}" in text else []
     return [Label(*item.span(), i) for i, item in enumerate(items)] if len(items) == count else []

@@ -17,7 +17,9 @@ def answer_key(d: Derivation) -> None:
         refs = d.sheet.refs(quantity)
         if refs and (d.depth == "answers" or not any(ref in d.found for ref in refs)):
             d.part("statement.answers_title")
-            d.step("statement.answer", *bare_answer(d, quantity), name=say(f"ask.{quantity.answer}"))
+            d.step(
+                "statement.answer", *bare_answer(d, quantity), name=say(f"ask.{quantity.answer}")
+            )
 
 
 def bare_answer(d: Derivation, of: Quantity) -> list[Display]:

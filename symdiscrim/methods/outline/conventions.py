@@ -50,7 +50,9 @@ def _in_force(d: Derivation, told: Collection[Entry]) -> Iterator[tuple[str, Say
         if not asked <= set(BEFORE_THE_RULE):
             name, *levels = rule_of(s).statement(s)
             yield "rule", name
-            yield from (("max_error", each) for each in levels if Entry("", "max_error") not in told)
+            yield from (
+                ("max_error", each) for each in levels if Entry("", "max_error") not in told
+            )
         yield from _covariances(s)
     if problem.like is not None:
         yield "like", say("statement.like", program=PRESETS[problem.like].name)

@@ -33,7 +33,12 @@ from symdiscrim.methods.moments.scatter import between, class_covariance, covari
 from symdiscrim.methods.notation import class_name, coordinates, is_renamed, label
 from symdiscrim.methods.outline.conventions import NUMBERS, Convention, conventions
 from symdiscrim.methods.presenting import assigned_to, class_table, own_rows, row_table
-from symdiscrim.methods.stepwise.selection import all_variables, renumbering, selection, with_all_variables
+from symdiscrim.methods.stepwise.selection import (
+    all_variables,
+    renumbering,
+    selection,
+    with_all_variables,
+)
 
 MOST_POINTS_LISTED = 4
 MOST_COLUMNS_LISTED = 8
@@ -108,7 +113,10 @@ def statement(d: Derivation) -> None:
     stated = statement_of(d, problem.story.told)
     is_listed = problem.ask or len(d.asked) <= MOST_QUESTIONS_LISTED
     d.part("statement.title", numbered=False)
-    d.add(*stated.steps, Step(question(d.sheet, d.asked) if is_listed else say("statement.everything")))
+    d.add(
+        *stated.steps,
+        Step(question(d.sheet, d.asked) if is_listed else say("statement.everything")),
+    )
     if problem.stepwise is not None:
         d.need(*([selection] if d.depth != "answers" else []), renumbering)
 

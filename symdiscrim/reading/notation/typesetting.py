@@ -4,6 +4,7 @@
 tokens keep their order and their signs. Only scripts, fractions, roots and matrices gain structure.
 """
 
+import re
 from collections import deque
 from dataclasses import replace
 from decimal import Decimal
@@ -39,7 +40,7 @@ SIGNS = {spelling: each[0] for each in _SPELLINGS.split() for spelling in (each[
 _BY_VALUE = {"*": "·", "-": "−"}
 _UNARY = {"−": "-", "±": "+-"}  # the spelling of a sign that has no space after it
 _BETWEEN = {*"∈∉∪∩⊂⊆≡≷≶≪≫↦∥∖←∧∨⊥∓:"}  # set with a space on each side
-_OPERATORS = {*"arg argmin argmax sup inf lim tan sinh cosh tanh dim Var Cov".split()}
+_OPERATORS = re.compile(r"\\(?:arg(?:min|max)?|sup|inf|lim|tan|(?:sin|cos|tan)h|dim|Var|Cov)")
 _FENCES = {"(": "()", "[": "[]", "set": "{}", "‖": "‖‖"}
 _ARGUMENTS = {"frac": 2, "binomial": 2, "sqrt": 1, "box": 1, "brace": 1}
 
@@ -78,7 +79,7 @@ class _Typist:
             return self._command(item, waiting, depth)
         if item.kind == "number":
             return [self._number(item, waiting)]
-        if item.kind == "function" or source.lstrip("\\") in _OPERATORS:
+        if item.kind == "function" or _OPERATORS.fullmatch(source):
             name = Name("".join(filter(str.isalpha, source.rpartition("{")[2])))
             is_close = waiting and waiting[0].kind in ("group", "subscript", "postfix")
             return [*([SPACE] if row else []), name, *([] if is_close else [SPACE])]

@@ -20,7 +20,7 @@ from symdiscrim.reading.notation import Unreadable, as_typed
 from symdiscrim.reading.notation.tokens import fold
 from symdiscrim.reading.problem_file.placeholders import PLACEHOLDER, quoted_value
 
-# Pandoc's rule: no space just inside either dollar, and no digit after the second. So $5 is a price.
+# Pandoc's rule: no space just inside either dollar, and no digit after the second. $5 is a price.
 MATHEMATICS = re.compile(
     r"(?P<dollar>\\\$)"
     r"|\$\$(?P<displayed>(?>[^$\\]|\\.)++)\$\$"
@@ -29,7 +29,9 @@ MATHEMATICS = re.compile(
 )
 MOST_ROWS_TOLD = 24
 STAND_IN = 0xF0000  # the first of the private characters that stand for placeholders in a formula
-_NUMERAL = re.compile(r"(?<![A-Za-z\d_.^])(-?\d{1,20}(?:\.\d{1,20})?)(?:/([1-9]\d{0,20})|\s?(\\?%))?")
+_NUMERAL = re.compile(
+    r"(?<![A-Za-z\d_.^])(-?\d{1,20}(?:\.\d{1,20})?)(?:/([1-9]\d{0,20})|\s?(\\?%))?"
+)
 _LISTS = re.compile(r"[(\[][-\d.,;/\s()\[\]]*+|matrix\}[-\d./\s&\\]*+")
 _LINE_BREAK = re.compile(r"(?<=[\u2e80-\uffef])\s*\n\s*(?=[\u2e80-\uffef])")  # needs no space
 # The numbers up to ten as words, as in "five times" or 五倍.
@@ -55,11 +57,12 @@ class WordingReader:
         self._quoted: dict[Entry, list[Any]] = defaultdict(list)
 
     def read(self, text: str, changed: Iterable[Entry] = ()) -> Wording:
-        """The text of a part is about the givens that it has `changed`, so any number may be one."""
+        """A part's text is about the givens that it has `changed`, so any number may be one."""
         blocks = (_LINE_BREAK.sub("", block) for block in re.split(r"\n\s*\n", text))
         paragraphs = [" ".join(block.split()) for block in blocks if block.strip()]
         read = tuple(Prose(tuple(filter(None, self._pieces(each)))) for each in paragraphs)
-        return Wording(text, read, self._told(text, set(changed)) if text else frozenset())
+        told = self._told(text, set(changed)) if text else frozenset()
+        return Wording(text, read, told, bool(self._quoted))
 
     def _pieces(self, text: str) -> Iterator[str | Form]:
         position = 0
@@ -119,7 +122,10 @@ class WordingReader:
         """
         text = fold(PLACEHOLDER.sub(lambda found: f"{{{found[1]}}}", text)).replace("−", "-")
         lists = [numbers_in(each) for each in _LISTS.findall(text)]
-        said = {*numbers_in(text), *(n for n, w in _NUMBER_WORDS.items() if re.search(w, text.lower()))}
+        said = {
+            *numbers_in(text),
+            *(n for n, w in _NUMBER_WORDS.items() if re.search(w, text.lower())),
+        }
 
         def is_told(entry: Entry, value: Any) -> bool:
             if entry.key in ("rows", "test_rows", "points") and len(value) > MOST_ROWS_TOLD:
@@ -151,4 +157,6 @@ def _has_typing_slip(name: str, problem: Problem) -> bool:
 def numbers_in(text: str) -> list[Fraction]:
     """The numbers in a text: 0.3, 3/10, 30%, or a fraction in LaTeX."""
     found = _NUMERAL.findall(re.sub(r"\\[dt]?frac\{?(\d+?)\}?\{?(\d+)\}?", r"\1/\2", text))
-    return [Fraction(top) / (100 if percent else int(bottom or 1)) for top, bottom, percent in found]
+    return [
+        Fraction(top) / (100 if percent else int(bottom or 1)) for top, bottom, percent in found
+    ]

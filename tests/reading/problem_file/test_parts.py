@@ -79,7 +79,11 @@ def test_answers_named_by_the_caller_stand_in_for_the_parts():
         ({"parts": [{"ask": "weights", "marks": -1}]}, "parts[1].marks", "whole or half"),
         ({"parts": [{"text": "?"}, {"text": "?", "label": "a"}]}, "parts[2].label", "two parts"),
         ({"parts": [{"text": "?", "given": {"title": "T"}}]}, "parts[1].given.title", "not known"),
-        ({"parts": [{"text": "?", "given": {"points": [[1, 2, 3]]}}]}, "parts[1].given, points", "3"),
+        (
+            {"parts": [{"text": "?", "given": {"points": [[1, 2, 3]]}}]},
+            "parts[1].given, points",
+            "3",
+        ),
         ({"parts": [{"text": "?"}] * 51}, "parts", "50"),
     ],
 )
