@@ -81,13 +81,15 @@ def scheme(
 
 
 def _steps(working: Working, label: str) -> Steps:
-    """The steps are those at which a slip is known, and which no earlier answer took."""
+    """The steps are those with a name or a known slip, which no earlier answer has taken."""
     task, s, worked = working.task, working.task.sheet, worked_cells(working)
     cells = {q: s.refs(q) for q in task.asked}
     formulas = (s.formula(ref) for refs in cells.values() for ref in refs)
     aliases = {formula.quantity for formula in formulas if isinstance(formula, Ref)}
     unasked = (q for q in worked if q not in cells and q not in aliases)
-    open_steps = [q for q in unasked if q.slips and _is_written(working, worked[q][0])]
+    open_steps = [
+        q for q in unasked if (q.slips or q.answer) and _is_written(working, worked[q][0])
+    ]
     steps: Steps = {}
     for answer, refs in cells.items():
         needed = set(s.ancestors(*refs))

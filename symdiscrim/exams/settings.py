@@ -11,7 +11,7 @@ import sympy as sp
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.givens import SHARED, Entry, givens  # noqa
+from symdiscrim.core.givens import Entry
 from symdiscrim.core.problem import Problem
 from symdiscrim.reading.problem_file.placeholders import named
 from symdiscrim.reading.problem_file.sections import Section

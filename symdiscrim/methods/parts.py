@@ -208,8 +208,8 @@ def plain_marks(amount: Fraction) -> str:
     return f"{float(amount):.2f}".rstrip("0").rstrip(".")
 
 
-def written_marks(amount: Fraction) -> Form:
-    return Num(Decimal(plain_marks(amount)))
+def written_marks(amount: Fraction) -> Inline:
+    return int(amount) if amount.denominator == 1 else Num(Decimal(plain_marks(amount)))
 
 
 def in_margin(marks: Fraction) -> Inline:

@@ -89,8 +89,10 @@ class Writer(ABC):
     def _step(self, step: Step) -> Iterator[str]:
         says = step.says
         if step.label or step.margin:
-            label = self.inline(say("document.part", label=step.label)) if step.label else ""
-            margin = self.inline(step.margin) if step.margin else ""
+            label, margin = "", self.inline(step.margin or "")
+            if step.label:  # the marks of a whole part stand out from those of its steps
+                label = self.bold(self.inline(say("document.part", label=step.label)))
+                margin = margin and self.bold(margin)
             yield self.marked(label, self.inline(says or ""), margin, step.leads_on)
         elif isinstance(says, str):
             paragraphs = says.replace("\r\n", "\n").split("\n\n")
@@ -223,6 +225,9 @@ class Writer(ABC):
 
     @abstractmethod
     def paragraph(self, says: Inline) -> str: ...
+
+    @abstractmethod
+    def bold(self, written: str) -> str: ...
 
     @abstractmethod
     def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:

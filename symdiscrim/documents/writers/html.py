@@ -75,9 +75,12 @@ class HtmlWriter(Writer):
     def paragraph(self, says: Inline) -> str:
         return f"<p>{self.inline(says)}</p>"
 
+    def bold(self, written: str) -> str:
+        return f"<b>{written}</b>"
+
     def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
         marks = f'<span style="float: right; margin-left: 1em">{margin}</span>' if margin else ""
-        return f"<p>{marks}{f'<b>{label}</b> ' if label else ''}{text}</p>"
+        return f"<p>{marks}{f'{label} {text}'.lstrip()}</p>"
 
     def equations(self, form: Form) -> Iterator[str]:
         """A formula too wide for a phone is there twice, and the style shows the one that fits."""

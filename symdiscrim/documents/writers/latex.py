@@ -90,10 +90,12 @@ class LatexWriter(Writer):
     def paragraph(self, says: Inline) -> str:
         return f"\n{self.inline(says)}\n"
 
+    def bold(self, written: str) -> str:
+        return f"\\textbf{{{written}}}"
+
     def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
-        front = f"\\textbf{{{label}}} " if label else ""
         back = f"\\hspace*{{1em}}\\hspace*{{\\fill}}\\mbox{{{margin}}}" if margin else ""
-        return f"\n{front}{text}{back}" + ("\\nopagebreak\n" if leads_on else "\n")
+        return "\n" + f"{label} {text}{back}".lstrip() + ("\\nopagebreak\n" if leads_on else "\n")
 
     def together(self, blocks: list[str]) -> list[str]:
         if _LONG_TABLE[0] in blocks[0] or _BREAKABLE in blocks[0]:

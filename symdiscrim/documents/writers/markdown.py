@@ -53,8 +53,11 @@ class MarkdownWriter(Writer):
     def paragraph(self, says: Inline) -> str:
         return _as_paragraph(self.inline(says))
 
+    def bold(self, written: str) -> str:
+        return f"**{written}**"
+
     def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
-        return _as_paragraph(" ".join(filter(None, (label and f"**{label}**", text, margin))))
+        return _as_paragraph(" ".join(filter(None, (label, text, margin))))
 
     def equation(self, equation: Equation) -> str:
         return f"$$\n{self.formulas.aligned(equation)}\n$$"

@@ -93,6 +93,9 @@ class PdfWriter(Writer):
     def lead_in(self, says: Inline) -> str:
         return f"#block(sticky: true)[{self.inline(says)}]"
 
+    def bold(self, written: str) -> str:
+        return f"#strong[{written}]"
+
     def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
         return f"#marked([{label}], [{text}], [{margin}], {str(leads_on).lower()})"
 

@@ -23,7 +23,7 @@
 // A paragraph with its label before it, and its marks at the right.
 #let marked(label, body, marks, sticky) = block(sticky: sticky, above: if label == [] { 1em } else { 1.4em }, grid(
   columns: (if label == [] { 0em } else { auto }, 1fr, auto),
-  box(inset: (right: 0.6em), strong(label)), body, box(inset: (left: 1em), marks),
+  box(inset: (right: 0.6em), label), body, box(inset: (left: 1em), marks),
 ))
 
 // A frame that keeps the baseline of the formula inside it.

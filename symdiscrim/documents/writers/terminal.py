@@ -76,6 +76,9 @@ class TextWriter(Writer):
     def paragraph(self, says: Inline) -> str:
         return "\n".join(wrapped(self.inline(says), self.width))
 
+    def bold(self, written: str) -> str:
+        return written
+
     def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
         room = self.width - columns(margin) - 2 if margin else self.width
         first, *rest = wrapped(f"{label} {text}".strip(), room)

@@ -121,8 +121,11 @@ class WordWriter(Writer):
     def lead_in(self, says: Inline) -> str:
         return _paragraph(self.inline(says), _KEEP)
 
+    def bold(self, written: str) -> str:
+        return written.replace("<w:r>", "<w:r><w:rPr><w:b/></w:rPr>")
+
     def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
-        front = label.replace("<w:r>", "<w:r><w:rPr><w:b/></w:rPr>") + self.escape(label and " ")
+        front = label + self.escape(label and " ")
         back = margin and f"<w:r><w:tab/></w:r>{margin}"
         return _paragraph(front + text + back, (_KEEP if leads_on else "") + _RIGHT_MARGIN)
 

@@ -10,7 +10,8 @@ import numpy as np
 import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix, vector
-from symdiscrim.exams.settings import Entry, Settings
+from symdiscrim.core.givens import Entry
+from symdiscrim.exams.settings import Settings
 
 Drawn = TypeVar("Drawn")
 TRIES = 200

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from symdiscrim.core.givens import Entry
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.core.writing.derivation import MOST_TABLE_ROWS
-from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.choices import VariantRandom
 from symdiscrim.exams.variants.moving import moved, nudged, with_new_parameters
 from symdiscrim.exams.variants.places import with_new_places

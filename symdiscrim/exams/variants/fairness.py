@@ -10,10 +10,11 @@ import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.rows import Rows
+from symdiscrim.core.givens import givens
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.exams.components import Components, alike, components
-from symdiscrim.exams.settings import Settings, as_vectors, givens
+from symdiscrim.exams.settings import Settings, as_vectors
 from symdiscrim.exams.variants.difficulty import RATES, scalars
 from symdiscrim.methods.decisions.boundary import score_weights
 from symdiscrim.methods.decisions.options import TIE

@@ -16,8 +16,9 @@ from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.algebra.symbols import variables
 from symdiscrim.core.families import member
 from symdiscrim.core.families.family import Role
+from symdiscrim.core.givens import Entry
 from symdiscrim.core.problem import Distribution, Group, Piece, Problem
-from symdiscrim.exams.settings import Entry, as_rows, as_vectors
+from symdiscrim.exams.settings import as_rows, as_vectors
 from symdiscrim.exams.variants.choices import VariantRandom
 
 UNITLESS = ("prior", "costs", "reject_cost", "max_error", "n")

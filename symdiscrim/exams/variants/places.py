@@ -9,9 +9,10 @@ import sympy as sp
 from symdiscrim.core.algebra.exact import content
 from symdiscrim.core.algebra.matrices import Matrix, is_rational, vector
 from symdiscrim.core.algebra.rows import Rows
+from symdiscrim.core.givens import Entry
 from symdiscrim.core.problem import Group, Problem
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.exams.settings import Entry, as_rows, as_vectors
+from symdiscrim.exams.settings import as_rows, as_vectors
 from symdiscrim.exams.variants.choices import VariantRandom
 from symdiscrim.exams.variants.difficulty import Classifier, classifier
 from symdiscrim.exams.variants.rows import deviations, grains, places

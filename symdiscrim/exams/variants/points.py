@@ -7,9 +7,10 @@ from itertools import cycle, islice
 import numpy as np
 
 from symdiscrim.core.algebra.matrices import Matrix, vector
+from symdiscrim.core.givens import Entry
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.exams.settings import Entry, as_rows, as_vectors
+from symdiscrim.exams.settings import as_rows, as_vectors
 from symdiscrim.exams.variants.choices import VariantRandom, grain
 from symdiscrim.exams.variants.difficulty import Classifier, classifier
 from symdiscrim.simulation.numerics.floats import Array, Uncheckable

@@ -7,8 +7,8 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.givens import Entry
 from symdiscrim.core.problem import Group, Problem
-from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.choices import VariantRandom, search
 
 ROUND_TOTALS = (3, 4, 5, 10, 20)

@@ -9,9 +9,10 @@ import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.rows import Rows
+from symdiscrim.core.givens import Entry
 from symdiscrim.core.problem import Group, Problem
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.exams.settings import Entry, as_vectors
+from symdiscrim.exams.settings import as_vectors
 from symdiscrim.exams.variants.choices import VariantRandom, grain
 from symdiscrim.exams.variants.difficulty import classifier
 from symdiscrim.methods.decision_rule import RULES

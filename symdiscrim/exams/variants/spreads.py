@@ -9,9 +9,9 @@ import numpy as np
 import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.givens import Entry
 from symdiscrim.core.problem import Group, Problem
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.exams.settings import Entry
 from symdiscrim.exams.variants.choices import VariantRandom, grain, search
 from symdiscrim.exams.variants.rows import with_new_deviations
 from symdiscrim.methods.kinds import has_means

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symdiscrim.core.forms import DOTS, Form, Text, lift
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.writing.derivation import Derivation
-from symdiscrim.core.writing.steps import Inline, Table
+from symdiscrim.core.writing.steps import Inline, Say, Table
 from symdiscrim.marking.script.shapes import grouped
 from symdiscrim.methods.plan import derive
 
@@ -62,4 +62,4 @@ def _form(cell: Inline) -> Form | None:
         return Text(cell)
     if isinstance(cell, Form | int):
         return lift(cell)
-    return _form(tuple(cell.args.values()))
+    return _form(tuple(cell.args.values())) if isinstance(cell, Say) else None

@@ -78,7 +78,7 @@ class _Cut(NamedTuple):
 
 class _Script:
     def __init__(
-        self, text: str, notation: Notation, point_count: int, labels: Sequence[str]
+        self, text: str, notation: Notation, point_count: int = 0, labels: Sequence[str] = ()
     ) -> None:
         self.spans = list(markup.spans(text))
         self.outline = Outline(text, self.spans, labels)

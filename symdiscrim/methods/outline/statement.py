@@ -1,6 +1,6 @@
 """The problem restated: its story, the givens that the story leaves out, and its conventions."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import sympy as sp
@@ -63,8 +63,8 @@ class Statement:
         said = [*self.class_names, *(convention.sentence for convention in self.conventions)]
         steps: list[Step] = []
         for step in (*self.givens, *map(Step, said)):
-            if steps and not steps[-1].displays and steps[-1].says and step.says:
-                step = replace(step, says=paragraph(steps.pop().says, step.says))
+            if steps and not steps[-1].displays and step.says:
+                step = replace(step, says=paragraph(steps.pop().says or "", step.says))
             steps.append(step)
         return (*self.story, *steps)
 
@@ -231,7 +231,7 @@ def _rows(d: Derivation) -> None:
         d.step("statement.rows", row_table(s, header, observation))
 
 
-def _tupled(entries: list[Form]) -> Form:
+def _tupled(entries: Sequence[Form]) -> Form:
     return op("tuple", *entries) if entries[1:] else entries[0]
 
 
