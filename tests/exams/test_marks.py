@@ -298,7 +298,7 @@ def test_the_record_may_be_reordered_and_its_marks_changed(exam):
         ("means/mean", "means/meen", "is no step"),
         ('"md"', '"odt"', "format"),
         ("variants = 1\n", "", "no key 'variants'"),
-        ("version = 1\nvariants = 1", "version = 2", "later release"),
+        ("version = 1\nvariants = 1", "version = 3", "later release"),
     ],
 )
 def test_a_damaged_record_is_refused(exam, old, new, message):

@@ -60,7 +60,7 @@ def test_papers_hold_questions_and_a_table_but_no_answers(bayes):
     paper, solution = ((bayes / kind / "v01.tex").read_text() for kind in ("papers", "solutions"))
     assert "Find the decision boundary" in paper and "0.8413" in paper
     assert "boxed" not in paper and "^{-1}" not in paper
-    assert "Marking scheme" in solution and "Common wrong answers" in solution
+    assert "Marking scheme" in solution and "These wrong answers are common" in solution
     assert (bayes / "papers.tex").read_text().count("Find the decision boundary") == 10
 
 

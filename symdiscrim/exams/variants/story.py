@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from symdiscrim.core.errors import InputError, words
-from symdiscrim.core.forms import Form, Num
+from symdiscrim.core.forms import Form, Name, walk
 from symdiscrim.core.givens import Entry, Wording, givens, members, scalars
 from symdiscrim.core.problem import Problem
 from symdiscrim.documents import Options, phrase
@@ -45,7 +45,8 @@ def filled(story: Wording, options: Options) -> str:
     def written(piece: str | Form) -> str:
         if isinstance(piece, str):
             return piece.replace("$", r"\$")
-        return phrase(piece, options) if isinstance(piece, Num) else f"${latex(piece).strip()}$"
+        is_numbers = not any(isinstance(node, Name) for node in walk(piece))
+        return phrase(piece, options) if is_numbers else f"${latex(piece).strip()}$"
 
     return "\n\n".join("".join(map(written, each.pieces)) for each in story.paragraphs)
 
