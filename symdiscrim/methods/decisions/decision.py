@@ -31,7 +31,7 @@ from symdiscrim.methods.decisions.posteriors import joint, require_possible
 from symdiscrim.methods.decisions.regions import region
 from symdiscrim.methods.densities.densities import density_at
 from symdiscrim.methods.densities.distances import distance_at
-from symdiscrim.methods.densities.points import point, point_table
+from symdiscrim.methods.densities.points import open_points, point, point_table
 from symdiscrim.methods.densities.scores import quadratic_score, score_at
 from symdiscrim.methods.kinds import has_fair_costs, has_two_classes, is_bayes, is_shifted, require
 from symdiscrim.methods.notation import sides
@@ -160,7 +160,7 @@ def _criterion(d: Derivation) -> str:
 def decisions(d: Derivation) -> None:
     s, count, labels = d.sheet, d.sheet.problem.point_count, d.sheet.problem.labels
     key = _criterion(d)
-    d.part("points.title")
+    open_points(d)
     declining = {} if s.problem.reject_cost is None else {"cost": Value(s.problem.reject_cost)}
     made = point_table(s, [say("points.decision")], lambda i: [verdict(s[decision(i)], labels)])
     if count > 1:

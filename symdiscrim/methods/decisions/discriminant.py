@@ -3,6 +3,7 @@
 from symdiscrim.core.forms import HALF, Form, Name, lift, log, op
 from symdiscrim.core.sheet import POINT, Ref, Rule, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities
+from symdiscrim.core.writing.steps import say
 from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.decision_rule import rule_of
 from symdiscrim.methods.decisions.shift import (
@@ -32,6 +33,7 @@ from symdiscrim.methods.densities.distances import (
 from symdiscrim.methods.densities.points import (
     at_point,
     evaluated,
+    open_points,
     point,
     work_at_points,
 )
@@ -59,7 +61,7 @@ from symdiscrim.methods.moments.means import (
 from symdiscrim.methods.moments.priors import prior, stake
 from symdiscrim.methods.moments.scatter import covariance, model_covariance, spread_word
 from symdiscrim.methods.notation import X, coordinates, inner, observation, sides
-from symdiscrim.methods.presenting import compared, is_large
+from symdiscrim.methods.presenting import abreast, compared, is_large
 from symdiscrim.methods.pruning import pruned, without_zeros
 from symdiscrim.methods.univariate.intervals import formula_in
 
@@ -237,10 +239,7 @@ def linear_function(d: Derivation) -> None:
     d.need(*(topics_for(s, shift) if is_calibrated(s) else []))
     has_difference = s.problem.route is None and distance_difference() in d.found
     if not (is_worked_by_distances(s) or has_difference):
-        d.need(linear_cutoff)
-        _open_linear_rule(d)
-        chain = d.chain(discriminant(), numbers=False)
-        d.step("rule.from_coefficients", chain, value=discriminant(), **sides(s))
+        _from_coefficients(d)
         return
     d.need(difference)
     _open_linear_rule(d)
@@ -264,12 +263,31 @@ def linear_weights(d: Derivation) -> None:
         d.step(f"rule.weights{kind}", chain, form=form, spread=spread_word(s))
 
 
-@explains(cutoff, when=is_linear_pair)
-def linear_cutoff(d: Derivation) -> None:
+def _worked_cutoff(d: Derivation) -> Form:
     d.need(*([overall_mean] if is_cut_weighted(d.sheet) else []), linear_weights)
     _open_linear_rule(d)
     d.need(log_shift)
-    d.step(f"rule.cutoff_{_cutoff_kind(d.sheet)}", pruned(d.chain(cutoff())))
+    return pruned(d.chain(cutoff()))
+
+
+@explains(cutoff, when=is_linear_pair)
+def linear_cutoff(d: Derivation) -> None:
+    d.step(f"rule.cutoff_{_cutoff_kind(d.sheet)}", _worked_cutoff(d))
+
+
+def _from_coefficients(d: Derivation) -> None:
+    """A cutoff that is not itself asked for shares its line with the function."""
+    s = d.sheet
+    if cutoff in d.asked:
+        d.need(linear_cutoff)
+    found = [] if cutoff() in d.found else [_worked_cutoff(d)]
+    _open_linear_rule(d)
+    line = abreast(*found, d.chain(discriminant(), numbers=False))
+    signs = say("rule.from_coefficients", value=discriminant(), **sides(s))
+    if found:
+        d.step("rule.two_sentences", line, one=say(f"rule.cutoff_{_cutoff_kind(s)}"), other=signs)
+    else:
+        d.step(signs.key, line, **signs.args)
 
 
 def _cutoff_kind(s: Sheet) -> str:
@@ -350,9 +368,10 @@ def discriminants_at_points(d: Derivation) -> None:
 
     if by_distances:
         d.need(*(topics_for(s, shift) if is_calibrated(s) else []), distances_at_points)
-        d.part("points.title")
+        open_points(d)
         d.need(log_shift)
         work_at_points(d, "points.from_distances", discriminant_at, work, **sides(s))
     else:
         d.need(*topics_for(s, discriminant))
-        work_at_points(d, "points.discriminant", discriminant_at, work)
+        is_evident = s.problem.point_count == 1 and is_worked(s) and d.depth != "full"
+        work_at_points(d, None if is_evident else "points.discriminant", discriminant_at, work)

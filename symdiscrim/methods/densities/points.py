@@ -11,6 +11,7 @@ from symdiscrim.core.writing.carrying import with_enough_digits
 from symdiscrim.core.writing.derivation import Cells, Derivation, shown, symbol, table
 from symdiscrim.core.writing.display import show
 from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.methods.decision_rule import rule_of
 from symdiscrim.methods.kinds import has_many_classes, is_worked, require
 from symdiscrim.methods.notation import X, coordinates, point_name
 from symdiscrim.methods.presenting import abreast
@@ -44,20 +45,27 @@ def at_each_point(d: Derivation, key: str, of: Quantity, function: Quantity | No
     work_at_points(d, key, of, work)
 
 
+def open_points(d: Derivation) -> None:
+    """A single point that comes straight after the rule needs no heading of its own."""
+    title = f"rule.title_{rule_of(d.sheet).key}"
+    follows_rule = [part.title for part in d.parts[-1:]] == [say(title)]
+    d.part(title if follows_rule and d.sheet.problem.point_count == 1 else "points.title")
+
+
 def has_few_points(d: Derivation) -> bool:
     """Whether each point gets its own working."""
     return d.sheet.problem.point_count <= MOST_POINTS_WORKED[d.depth]
 
 
 def work_at_points(
-    d: Derivation, key: str, of: Quantity, work: Callable[[Ref], Form], **args: Inline
+    d: Derivation, key: str | None, of: Quantity, work: Callable[[Ref], Form], **args: Inline
 ) -> None:
     """The working at a few points. At many, the working at the first and a table of all."""
     s, count = d.sheet, d.sheet.problem.point_count
     is_few = has_few_points(d)
     worked = [ref for i in range(count if is_few else 1) for ref in cells_at(s, of, i)]
     is_by_class = has_many_classes(s) and len(of.over) > 1
-    d.part("points.title")
+    open_points(d)
     d.step(key, abreast(*map(work, worked[:1] if is_by_class else worked)), **args)
     if is_few and is_by_class:
         d.step("points.others", _by_class(d, of))

@@ -13,7 +13,7 @@ from symdiscrim.core.evaluation import evaluate, single
 from symdiscrim.core.forms import Form, Name, Value, add, lift, multiply, op, parts
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities, shown, substituted
-from symdiscrim.core.writing.steps import Inline, Say, Table, say
+from symdiscrim.core.writing.steps import Say, Table, say
 from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.kinds import has_means, is_sample, require
 from symdiscrim.methods.moments.means import (
@@ -38,7 +38,14 @@ from symdiscrim.methods.moments.regularisation import (
     unregularised,
 )
 from symdiscrim.methods.notation import coordinates, indexed, label, subscript, worked_out
-from symdiscrim.methods.presenting import abreast, definition, is_large, is_small, rows_of
+from symdiscrim.methods.presenting import (
+    abreast,
+    definition,
+    is_large,
+    is_small,
+    row_table,
+    rows_of,
+)
 from symdiscrim.methods.pruning import pruned
 
 if TYPE_CHECKING:
@@ -360,13 +367,13 @@ def _gaps(s: Sheet, k: int) -> list[list[Form]]:
 
 
 def _table_of_deviations(d: Derivation) -> Table:
-    """A column for each observation, or at full depth, where there may be more, a row."""
-    s = d.sheet
-    names = [say("summaries.deviation", variable=Value(x)) for x in coordinates(s)]
-    lines: list[tuple[Inline, ...]] = [(say("statement.class"), *names)]
-    lines += [(label(s, k), *gap) for k in s.classes for gap in _gaps(s, k)]
-    header, *rows = lines if d.depth == "full" else zip(*lines, strict=True)
-    return Table(header, tuple(rows))
+    header = [say("summaries.deviation", variable=Value(x)) for x in coordinates(d.sheet)]
+    return row_table(d.sheet, header, lambda k, i: _gaps(d.sheet, k)[i])
+
+
+def _listed_deviations(s: Sheet, k: int) -> Say:
+    gaps = tuple(op("tuple", *gap) for gap in _gaps(s, k))
+    return say("summaries.deviations_in", deviations=gaps, label=label(s, k))
 
 
 def _sums_of_products(d: Derivation, k: int) -> list[Form]:
@@ -391,12 +398,15 @@ def class_scatters(d: Derivation) -> None:
     if is_large(s):
         d.step("summaries.class_scatter", definition(d, class_scatter(0)))
         return
+    if is_small(d) and d.depth == "full":
+        d.step("summaries.deviations", _table_of_deviations(d))
+    elif is_small(d) and s.problem.dimension > 1:
+        listed = tuple(_listed_deviations(s, k) for k in s.classes)
+        d.step("summaries.listed", abreast(*map(d.result, s.refs(class_scatter))), listed=listed)
+        return
     chains = [d.chain(class_scatter(0), *_sums_of_products(d, 0), numbers=False)]
     chains += [d.result(class_scatter(k), *_sums_of_products(d, k)) for k in s.classes[1:]]
-    if is_small(d) and (s.problem.dimension > 1 or d.depth == "full"):
-        d.step("summaries.deviations", _table_of_deviations(d), abreast(*chains))
-    else:
-        d.step("summaries.class_scatter", abreast(*chains))
+    d.step("summaries.class_scatter", abreast(*chains))
 
 
 @explains(class_covariance)

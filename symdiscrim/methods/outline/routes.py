@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.methods.decision_rule import rule_of
 from symdiscrim.methods.decisions.discriminant import is_cut_weighted
@@ -38,12 +38,14 @@ def check_route(s: Sheet, answers: Collection[Quantity]) -> None:
 def _against_direction(s: Sheet) -> str:
     route = s.problem.route
     if route == "weights" and not has_weights(s):
-        return "the weights give the direction only from the means of two classes"
+        return words("the weights give the direction only from the means of two classes")
     if route == "ratio" and s.problem.dimension != 2:
-        return "the correlation ratio F(k) gives the direction only in two variables"
+        return words("the correlation ratio F(k) gives the direction only in two variables")
     found = {"ratio": best_slope(), "lagrange": correlation_ratio()}.get(route or "")
     if found and not s.has(found):
-        return "these givens do not determine the correlation ratio that this route maximises"
+        return words(
+            "these givens do not determine the correlation ratio that this route maximises"
+        )
     return ""
 
 
@@ -53,13 +55,15 @@ def _against_rule(s: Sheet) -> str:
         return _against_direction(s)
     if route == "ratio":
         is_ratio = has_two_classes(s) and is_shifted(s)
-        return "" if is_ratio else "this rule does not compare the densities of two classes"
+        return "" if is_ratio else words("this rule does not compare the densities of two classes")
     if not (s.problem.is_normal and has_means(s)):
-        return "this route needs normal classes with their means"
+        return words("this route needs normal classes with their means")
     if route == "weights" and not is_linear(s):
-        return "weights belong to a linear rule, and the model is quadratic"
+        return words("weights belong to a linear rule, and the model is quadratic")
     if route == "weights" and is_bayes(s) and has_quadratic_scores(s) and not has_two_classes(s):
-        return "a covariance stated in each class gives quadratic scores, which have no weights"
+        return words(
+            "a covariance stated in each class gives quadratic scores, which have no weights"
+        )
     if route == "distances" and (is_pairwise(s) or is_cut_weighted(s)):
-        return "this rule does not choose by the distances to the means"
+        return words("this rule does not choose by the distances to the means")
     return ""
