@@ -5,7 +5,16 @@ from typing import Annotated, Self
 
 import sympy as sp
 
-from symdiscrim.core.families.family import Family, Pair, Probability, Role, X, blend
+from symdiscrim.core.families.family import (
+    Family,
+    Pair,
+    Probability,
+    Role,
+    Worked,
+    X,
+    blend,
+    summed,
+)
 from symdiscrim.core.forms import Form, Value, op
 
 MOST_TRIALS = 5000
@@ -28,7 +37,9 @@ class Binomial(Family):
     def mean_count(self) -> sp.Expr:
         return self.n * self.p
 
-    def overlap(self, other: Self, t: sp.Expr) -> sp.Expr | None:
+    def overlap(self, other: Self, t: sp.Expr) -> Worked | None:
         """With equal numbers of trials, the binomial theorem gives the sum."""
-        one_trial = blend(self.p, other.p, t) + blend(1 - self.p, 1 - other.p, t)
-        return one_trial**self.n if self.n == other.n else None
+        success, failure = blend(self.p, other.p, t), blend(1 - self.p, 1 - other.p, t)
+        one_order = op("bracket", success) ** X * op("bracket", failure) ** (Value(self.n) - X)
+        series = summed(op("binomial", self.n, X) * one_order, self.n)
+        return (series, (success + failure) ** self.n) if self.n == other.n else None

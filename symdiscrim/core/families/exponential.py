@@ -1,11 +1,12 @@
 """The exponential distribution, by its rate."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import sympy as sp
 
-from symdiscrim.core.families.family import Family, Pair, Rate, expm1, log1p, x
-from symdiscrim.core.forms import Form, Value
+from symdiscrim.core.families.family import Family, Pair, Rate, Worked, X, blend, expm1, log1p, x
+from symdiscrim.core.forms import INFINITY, Form, Value, exp, op
 
 
 @dataclass(frozen=True)
@@ -21,3 +22,7 @@ class Exponential(Family):
 
     def quantile(self, u: sp.Expr) -> sp.Expr:
         return -log1p(-u) / self.rate
+
+    def overlap(self, other: Self, t: sp.Expr) -> Worked:
+        front, rate = blend(self.rate, other.rate, t), t * self.rate + (1 - t) * other.rate
+        return front * op("integral", exp(-(Value(rate) * X)), X, 0, INFINITY), front / rate

@@ -8,12 +8,13 @@ import sympy as sp
 
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.symbols import variable
-from symdiscrim.core.forms import Form, Value
+from symdiscrim.core.forms import INFINITY, Form, Value, lift, multiply, op, relate, sqrt
 from symdiscrim.core.problem import Distribution
 
 x = variable("x")
 X = Value(x)
 Pair = tuple[sp.Expr, sp.Expr]
+Worked = tuple[Form, Form]
 LINE, HALF_LINE = (-sp.oo, sp.oo), (sp.S.Zero, sp.oo)
 # Tails and quantiles are evaluated only in floats, which find these functions by name. The last two
 # are the regularised incomplete gamma functions P(shape, x) and Q(shape, x).
@@ -88,8 +89,11 @@ class Family(ABC):
         """Return the x at which P(X ≤ x) reaches u."""
         return None
 
-    def overlap(self, other: Self, t: sp.Expr) -> sp.Expr | None:
-        """Return the integral or sum of f(x)ᵗ g(x)¹⁻ᵗ, where g is another member of the family."""
+    def overlap(self, other: Self, t: sp.Expr) -> Worked | None:
+        """Return the integral or sum of f(x)ᵗ g(x)¹⁻ᵗ, where g is another member of the family.
+
+        It comes twice: rearranged into a standard integral or series, and in closed form.
+        """
         return None
 
     def ball_mass(self, low: Any, high: Any) -> Any:
@@ -136,8 +140,15 @@ def over(top: Form, bottom: sp.Expr) -> Form:
     return top if bottom == 1 else top / Value(bottom)
 
 
-def blend(first: sp.Expr, second: sp.Expr, t: sp.Expr) -> sp.Expr:
-    """Return the weighted geometric mean firstᵗ second¹⁻ᵗ, which is zero wherever either is."""
-    if first == 0 or second == 0:
-        return sp.S.Zero
-    return sp.sqrt(first * second) if t == sp.S.Half else first**t * second ** (1 - t)
+def blend(first: object, second: object, t: sp.Expr) -> Form:
+    """Write the weighted geometric mean firstᵗ second¹⁻ᵗ."""
+    powers = [(lift(first), t), (lift(second), 1 - t)]
+    kept = [(base, power) for base, power in powers if base != Value(sp.S.One)]
+    if t == sp.S.Half:
+        return sqrt(multiply(base for base, _ in kept))
+    return multiply(base**power for base, power in kept)
+
+
+def summed(term: Form, last: object = INFINITY) -> Form:
+    """Write the sum over the counts from 0."""
+    return op("series", term, relate(X, "=", 0), last)

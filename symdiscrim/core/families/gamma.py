@@ -6,8 +6,19 @@ from typing import Annotated, Self
 import sympy as sp
 from flint import arb
 
-from symdiscrim.core.families.family import Family, Pair, Rate, Role, gamma_above, gamma_below, x
-from symdiscrim.core.forms import Form, Name, Value, op
+from symdiscrim.core.families.family import (
+    Family,
+    Pair,
+    Rate,
+    Role,
+    Worked,
+    X,
+    blend,
+    gamma_above,
+    gamma_below,
+    x,
+)
+from symdiscrim.core.forms import INFINITY, Form, Name, Value, exp, op
 
 # A smaller shape has its mass too near zero for floats, and a greater one too high a degree in x.
 SHAPES = (sp.Rational(1, 10), 100)
@@ -19,25 +30,25 @@ class Gamma(Family):
     rate: Rate
 
     def density(self) -> Form:
-        k, rate = self.shape, self.rate
-        kernel = x ** (k - 1) * sp.exp(-rate * x)
-        if not _gamma(k).has(sp.factorial):
-            return Value(rate**k / _gamma(k) * kernel)
-        return (Value(rate**k) / op("shorthand", Name("Γ").of(k), _gamma(k))) * Value(kernel)
+        kernel, constant = x ** (self.shape - 1) * sp.exp(-self.rate * x), self._constant()
+        return Value(constant.value * kernel) if isinstance(constant, Value) else constant * kernel
+
+    def _constant(self) -> Form:
+        power, gamma = Value(self.rate**self.shape), _written_gamma(self.shape)
+        return Value(power.value / gamma.value) if isinstance(gamma, Value) else power / gamma
 
     def tails(self) -> Pair:
         arguments = self.shape, self.rate * x
         return gamma_below(*arguments), gamma_above(*arguments)
 
-    def overlap(self, other: Self, t: sp.Expr) -> sp.Expr:
+    def overlap(self, other: Self, t: sp.Expr) -> Worked:
         """The product is a multiple of the density with the weighted mean of each parameter."""
         shape = t * self.shape + (1 - t) * other.shape
         rate = t * self.rate + (1 - t) * other.rate
-        first, second = (
-            law.rate ** (share * law.shape) / _gamma(law.shape) ** share
-            for law, share in ((self, t), (other, 1 - t))
-        )
-        return first * second * _gamma(shape) / rate**shape
+        front = blend(self._constant(), other._constant(), t)
+        kernel = X ** (shape - 1) * exp(-(Value(rate) * X))
+        area = _written_gamma(shape) / Value(rate) ** shape
+        return front * op("integral", kernel, X, 0, INFINITY), front * area
 
     def ball_mass(self, low: arb, high: arb) -> arb:
         """Subtract the smaller tails, so that no digits cancel."""
@@ -48,6 +59,8 @@ class Gamma(Family):
         return abs(tail(start, self.shape, regularized=1) - tail(end, self.shape, regularized=1))
 
 
-def _gamma(k: sp.Expr) -> sp.Expr:
-    """Return Γ(k). Unless it is a rational or a rational times √π, it is held as (k − 1)!."""
-    return sp.gamma(k) if (2 * k).is_Integer else sp.factorial(k - 1)
+def _written_gamma(k: sp.Expr) -> Form:
+    """Write Γ(k). Unless it is a rational or a rational times √π, it is held as (k − 1)!."""
+    if (2 * k).is_Integer:
+        return Value(sp.gamma(k))
+    return op("shorthand", Name("Γ").of(k), sp.factorial(k - 1))

@@ -6,8 +6,8 @@ from typing import Self
 import sympy as sp
 from flint import arb
 
-from symdiscrim.core.families.family import Family, Probability, X, blend, log1p
-from symdiscrim.core.forms import Form, Value
+from symdiscrim.core.families.family import Family, Probability, Worked, X, blend, log1p, summed
+from symdiscrim.core.forms import Form, Value, op
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,10 @@ class Geometric(Family):
     def quantile(self, u: sp.Expr) -> sp.Expr:
         return sp.floor(log1p(-u) / log1p(-self.p))
 
-    def overlap(self, other: Self, t: sp.Expr) -> sp.Expr:
+    def overlap(self, other: Self, t: sp.Expr) -> Worked:
         """The sum is a geometric series."""
-        return blend(self.p, other.p, t) / (1 - blend(1 - self.p, 1 - other.p, t))
+        success, failure = blend(self.p, other.p, t), blend(1 - self.p, 1 - other.p, t)
+        return success * summed(op("bracket", failure) ** X), success / (1 - failure)
 
     def ball_mass(self, low: arb, high: arb) -> arb:
         """P(X ≥ n) = (1 − p)ⁿ"""

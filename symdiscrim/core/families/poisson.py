@@ -7,7 +7,7 @@ import mpmath
 import sympy as sp
 from flint import arb
 
-from symdiscrim.core.families.family import Family, Role, X, blend
+from symdiscrim.core.families.family import Family, Role, Worked, X, blend, summed
 from symdiscrim.core.forms import Form, Value, exp, op
 
 LARGEST_RATE = 10**15
@@ -29,9 +29,11 @@ class Poisson(Family):
     def mean_count(self) -> sp.Expr:
         return self.rate
 
-    def overlap(self, other: Self, t: sp.Expr) -> sp.Expr:
+    def overlap(self, other: Self, t: sp.Expr) -> Worked:
         """The sum is an exponential series."""
-        return sp.exp(blend(self.rate, other.rate, t) - t * self.rate - (1 - t) * other.rate)
+        rate, decay = blend(self.rate, other.rate, t), -(t * self.rate + (1 - t) * other.rate)
+        series = summed(op("bracket", rate) ** X / op("factorial", X))
+        return exp(decay) * series, exp(decay) * exp(rate)
 
     def ball_mass(self, low: arb, high: arb) -> arb:
         """Subtract the smaller tails, so that no digits cancel."""

@@ -28,7 +28,7 @@ LARGEST_RESTATEMENT = 24  # nodes in a result that is worth printing after its n
 LARGEST_SUBSTITUTION = {"answers": 0, "exam": 60, "full": 200}  # numerals in one link
 _UNRESOLVED = forms.UNWRITTEN | forms.holding("shorthand")
 _TRANSPOSED, _MATRIX = forms.holding("transpose"), forms.holding("matrix")
-_FRACTION = forms.holding("frac")
+_FRACTION, _NEGATED = forms.holding("frac"), forms.holding("neg")
 
 
 def symbol(s: Sheet, ref: Ref) -> Form:
@@ -69,7 +69,15 @@ def written(s: Sheet, form: Form) -> Form:
 def substituted(s: Sheet, form: Form) -> Form:
     """The form with each cell as its value."""
     numbers = _of_one_kind(s, form, lambda s, link: _resolved(s, link, shown, 1))
-    return rewrite(numbers, _as_row, _TRANSPOSED)
+    return rewrite(rewrite(numbers, _as_row, _TRANSPOSED), _without_double_sign, _NEGATED)
+
+
+def _without_double_sign(form: Form) -> Form | None:
+    """a − (−b) is written a + b."""
+    inner = forms.children(form)[0] if forms.has_head(form, "neg") else None
+    if inner is None or not forms.has_head(inner, "neg"):
+        return None
+    return rewrite(forms.children(inner)[0], _without_double_sign, _NEGATED)
 
 
 def _of_one_kind(s: Sheet, form: Form, write: Callable[[Sheet, Form], Form]) -> Form:
@@ -296,8 +304,19 @@ class Derivation:
     def _display(self, display: Display) -> Display:
         if isinstance(display, Table):
             header, *rows = (tuple(map(self.inline, r)) for r in (display.header, *display.rows))
-            return Table(header, tuple(rows))
+            columns = map(self._in_one_kind, zip(*rows, strict=True))
+            return Table(header, tuple(zip(*columns, strict=True)))
         return _approximate(self.written(display)) if isinstance(display, Form) else display
+
+    def _in_one_kind(self, column: Sequence[Inline]) -> Sequence[Inline]:
+        """A column of a table, in which fractions become decimals if any number is rounded."""
+        if not any(isinstance(cell, Form) and forms.is_rounded(cell) for cell in column):
+            return column
+        style = replace(self.sheet.style.in_decimals, kept=frozenset())
+        return [
+            show(self.sheet.evaluate(c), style) if isinstance(c, Form) and _is_fraction(c) else c
+            for c in column
+        ]
 
     def inline(self, item: Inline) -> Inline:
         if isinstance(item, Say):
@@ -305,6 +324,12 @@ class Derivation:
         if isinstance(item, tuple):
             return tuple(map(self.inline, item))
         return _approximate(self.written(item)) if isinstance(item, Form) else item
+
+
+def _is_fraction(form: Form) -> bool:
+    size = forms.parts(form, "neg")[0]
+    sides = forms.children(size) if forms.has_head(size, "frac") else ()
+    return bool(sides) and all(isinstance(side, Num) and not side.rounded for side in sides)
 
 
 def _box_in(chain: Form, result: Form) -> Form:

@@ -220,7 +220,7 @@ def _product(value: sp.Expr, style: Style) -> Form:
     factors = sorted(factors, key=factor_order) if len(factors) > 1 else factors
     below = [1 / f for f in factors if f.is_Pow and _is_negative(f.exp)]
     above = [f for f in factors if not (f.is_Pow and _is_negative(f.exp))]
-    after = [f for f in above if f.has(Variable, sp.Function) and not _is_power_of_e(f)]
+    after = [f for f in above if f.has(Variable, sp.Function) and not _stands_above(f, style)]
     if any(f.has(Variable, sp.Function) for f in below):
         after = []
     above = [f for f in above if f not in after]
@@ -229,9 +229,9 @@ def _product(value: sp.Expr, style: Style) -> Form:
     return -product if is_negative else product
 
 
-def _is_power_of_e(factor: sp.Expr) -> bool:
-    """Such a constant stands above the bar as a surd does: e⁵/512."""
-    return isinstance(factor, sp.exp) and factor.exp.is_Rational
+def _stands_above(factor: sp.Expr, style: Style) -> bool:
+    """Among fractions, a power of e stands above the bar as a surd does: e⁵/512."""
+    return not style.decimals and isinstance(factor, sp.exp) and factor.exp.is_Rational
 
 
 def _fraction(

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import sympy as sp
 
 from symdiscrim.core.algebra.estimates import estimate
-from symdiscrim.core.forms import Form, log, relate
+from symdiscrim.core.forms import Form, add, log, op, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.derivation import Derivation, equalities
-from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.core.writing.steps import Table, say
 from symdiscrim.core.writing.topics import explains, topics_for
+from symdiscrim.methods.calibration.counts import explain_counts
 from symdiscrim.methods.calibration.line import Calibration, by_ratio, calibration
 from symdiscrim.methods.calibration.normal import (
     linear_errors,
@@ -27,24 +26,19 @@ from symdiscrim.methods.decisions.odds import RATIO, likelihood_ratio, ratio_thr
 from symdiscrim.methods.decisions.options import Winners, decision_of
 from symdiscrim.methods.decisions.regions import partition, threshold, thresholds
 from symdiscrim.methods.decisions.shift import open_rule, shift
-from symdiscrim.methods.densities.densities import density_at, is_discrete
+from symdiscrim.methods.densities.densities import density, density_at, is_discrete, law
 from symdiscrim.methods.densities.distances import difference, separation
 from symdiscrim.methods.densities.points import point
 from symdiscrim.methods.kinds import has_means, is_calibrated, is_linear, is_worked, require
 from symdiscrim.methods.moments.means import means
 from symdiscrim.methods.moments.scatter import class_covariances, shares_variance
-from symdiscrim.methods.notation import label, sides
-from symdiscrim.methods.presenting import in_brief
+from symdiscrim.methods.notation import X, label, sides
 from symdiscrim.methods.rates.errors import class_error
 from symdiscrim.methods.rates.log_ratio import ratio_distribution
 from symdiscrim.methods.univariate.charts import Chart, values_at
 from symdiscrim.methods.univariate.inequalities import find_roots, renamed
 from symdiscrim.methods.univariate.intervals import either, interval, span_form
-from symdiscrim.methods.univariate.laws import HALF
 from symdiscrim.methods.univariate.solving import Span, plainest
-
-if TYPE_CHECKING:
-    pass
 
 ERRORS = class_error(0), class_error(1)
 
@@ -125,7 +119,7 @@ def _on_line(d: Derivation, found: Calibration) -> None:
     else:
         d.need(logged_ratio)
     if is_discrete(s):
-        _counts(d, found)
+        explain_counts(d)
     elif found.ties:
         d.step("level.flat", where=either([span_form(span, False) for span in found.ties]))
     if found.template is not None:
@@ -147,7 +141,7 @@ def _by_threshold(d: Derivation, found: Calibration, template: Chart[Winners]) -
     key = {1: "level.rising", -1: "level.falling", 0: "level.shape"}[found.slope]
     d.step(key, Table((say("points.decision"), say("regions.region")), tuple(rows)), t=t)
     errors = [renamed(d, error, t) for error in found.errors]
-    lines = [relate(name, "=", error) for name, error in zip(ERRORS, errors, strict=True)]
+    lines = [equalities(ERRORS[k], _integrals(d, found, k, t), errors[k]) for k in s.classes]
     d.step("level.integrate", *lines[: 2 if rule_of(s).balances_errors else 1], t=t)
     left, right = map(d.substituted, rule_of(s).condition(s, errors))
     d.step("level.equation", relate(left, "=", right))
@@ -158,25 +152,20 @@ def _by_threshold(d: Derivation, found: Calibration, template: Chart[Winners]) -
     d.step("level.numerical" if s[t].has(sp.Float) else "level.root", d.result(t), unknown=t)
 
 
+def _integrals(d: Derivation, found: Calibration, k: int, t: Form) -> Form:
+    """The error of class k, as integrals whose limits move with the cut."""
+    moving = dict(zip(found.chart.ends, (found.template or found.chart).ends, strict=True))
+    lost = [(low, high) for low, high, best in found.chart.spans() if best == (1 - k,)]
+    return add(
+        op("integral", density(k), X, *[renamed(d, moving.get(end, end), t) for end in ends])
+        for span in lost
+        for *ends, _ in law(d.sheet, k).parts(span)
+    )
+
+
 def _in_terms_of(d: Derivation, span: Span, t: Form) -> Form:
     low, high = (None if end.is_infinite else renamed(d, end, t) for end in span)
     return interval(low, high, [False, False])
-
-
-def _counts(d: Derivation, found: Calibration) -> None:
-    s = d.sheet
-    where = either([span_form((low + HALF, high - HALF), True) for low, high in found.ties])
-    rows: list[tuple[Inline, ...]] = [
-        (label(s, k), *[in_brief(d, error) for error in errors])
-        for k, errors in enumerate(found.either_way)
-    ]
-    header = (say("level.critical_to", where=where), *ERRORS)
-    d.step("level.counts", Table(header, tuple(rows)), where=where)
-    key = f"level.best_{rule_of(s).key}"
-    d.step(key, where=where, label=label(s, found.tied_to), **sides(s))
-    if found.share is not None:
-        share = in_brief(d, found.share)
-        d.step("level.randomised", where=where, share=share, **sides(s))
 
 
 def _by_region(s: Sheet, i: int) -> Decision:

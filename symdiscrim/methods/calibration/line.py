@@ -49,9 +49,9 @@ class Calibration:
     span: Span = LINE  # in which the threshold was sought
     slope: int = 0  # of a ratio that is monotone
     ties: tuple[Span, ...] = ()  # where the ratio equals its threshold
-    either_way: Sequence[Sequence[sp.Expr]] = ()  # the errors, as tied counts go to each class
+    either_way: Sequence[Chart[Winners]] = ()  # as the tied counts go to each class
     tied_to: int = 0
-    share: sp.Expr | None = None  # of the tied counts that randomising gives the second class
+    is_met: bool = True  # False if only randomising at the tied counts meets the condition
     favoured: Winners = ()  # with no level, the class chosen wherever it occurs
 
 
@@ -255,14 +255,13 @@ def _at_count(s: Sheet, level: sp.Expr) -> Calibration:
     short, over = (excess(s, each) for each in errors)
     worst = [s.evaluate(rule_of(s).condition(s, list(map(lift, errors[i])))[1 - i]) for i in (0, 1)]
     is_second = over == 0 or (rule_of(s).balances_errors and compare(law(s, 0).facts, *worst) > 0)
-    share = None if 0 in (short, over) else settled(tidy(short / (short - over)))
     return Calibration(
         charts[is_second],
         level,
         ties=_ties(stretches),
-        either_way=errors,
+        either_way=charts,
         tied_to=int(is_second),
-        share=share,
+        is_met=0 in (short, over),
     )
 
 

@@ -8,10 +8,22 @@ from sympy import ImmutableDenseMatrix as Matrix
 from symdiscrim.core.algebra import matrices
 from symdiscrim.core.algebra.exact import lowest_terms, square_root, tidy
 from symdiscrim.core.algebra.matrices import primitive, vector
-from symdiscrim.core.forms import HALF, PI, Form, Name, Value, add, op, relate, sqrt
+from symdiscrim.core.forms import (
+    HALF,
+    PI,
+    Form,
+    Name,
+    Value,
+    add,
+    op,
+    relate,
+    rewrite,
+    sqrt,
+)
 from symdiscrim.core.sheet import Axis, Sheet, called, quantity
-from symdiscrim.core.writing.derivation import Derivation, equalities, iff
-from symdiscrim.core.writing.display import combination, scaled
+from symdiscrim.core.writing.carrying import with_enough_digits
+from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown, substituted
+from symdiscrim.core.writing.display import combination, scaled, show
 from symdiscrim.core.writing.steps import Inline, say
 from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.decisions.boundary import boundary
@@ -21,10 +33,11 @@ from symdiscrim.methods.densities.polynomials import deviation
 from symdiscrim.methods.densities.quadrics import Quadric, orientation, plain, plainest, whole
 from symdiscrim.methods.kinds import is_quadratic, known_sign, require, require_two_classes
 from symdiscrim.methods.moments.inverses import determinant
-from symdiscrim.methods.notation import coordinates, label
+from symdiscrim.methods.notation import X, coordinates, label
 
 PRINCIPAL = Axis("principal axis", lambda s: range(2 * (s.problem.dimension == 2)))
 AXES = range(2)
+LEFT_SIDE = Name("q")
 
 
 def sign_of(s: Sheet, value: sp.Expr) -> int:
@@ -121,6 +134,16 @@ def axis_length(s: Sheet, j: int) -> sp.Expr:
 def curved_axis(s: Sheet) -> int:
     """Where only one new coordinate is squared, that one."""
     return int(s[curvature(0)] == 0)
+
+
+@quantity(LEFT_SIDE.of(X), kind="equation")
+def left_side(s: Sheet) -> sp.Expr:
+    return s[curve()].at(vector(coordinates(s)))
+
+
+@quantity(lambda s, j: op("partial", LEFT_SIDE, coordinates(s)[j]), PRINCIPAL, kind="equation")
+def curve_slope(s: Sheet, j: int) -> Form:
+    return op("partial", left_side(), coordinates(s)[j])
 
 
 @quantity(Name("m", "0"), kind="vector")
@@ -237,8 +260,25 @@ def _on_boundary(d: Derivation, *equations: Form) -> Form:
 
 
 def _centre(d: Derivation, turn: int) -> None:
+    s = d.sheet
+    d.finds(*s.refs(curve_slope))
+    equations = [
+        iff(relate(ref, "=", 0), relate(shown(s, ref), "=", 0))
+        for ref in s.refs(curve_slope)
+        if s[ref] != 0
+    ]
     key = "conic.centre" if turn else "conic.middle_point"
-    d.step(key, d.result(curve_centre()), d.result(curve_level()))
+    d.step(key, d.result(left_side()), *equations, d.result(curve_centre()))
+    is_origin = s[curve_centre()].is_zero_matrix
+    numbers = [] if is_origin else with_enough_digits(s, curve_level(), _at_centre)
+    d.step("conic.level", d.result(curve_level(), LEFT_SIDE.of(curve_centre()), *numbers))
+
+
+def _at_centre(s: Sheet) -> Form:
+    """The left side, with the coordinates of the centre put in."""
+    pairs = zip(coordinates(s), s[curve_centre()], strict=True)
+    place = {show(x, s.style): Value(m) for x, m in pairs}
+    return substituted(s, rewrite(show(s[left_side()], s.style), place.get))
 
 
 def _offsets(s: Sheet) -> list[Form]:
@@ -250,8 +290,10 @@ def _coordinates(d: Derivation) -> list[Form]:
     s = d.sheet
     if not is_turned(s):
         return _offsets(s)
-    values = [d.result(curvature(j)) for j in AXES]
-    d.step("conic.rotation", d.chain(rotation()), op("list", *values), matrix=curve_matrix())
+    is_half_right = s.formula(rotation()) == PI / 4
+    key = "conic.rotation_equal" if is_half_right else "conic.rotation"
+    d.step(key, d.chain(rotation()), matrix=curve_matrix())
+    d.step("conic.curvatures", *[d.chain(curvature(j)) for j in AXES], matrix=curve_matrix())
     d.finds(*s.refs(new_coordinate))
     defined = [relate(new_coordinate(j), "=", _turned(d, j)) for j in AXES]
     d.step("conic.coordinates", *defined, point=curve_centre())
@@ -307,9 +349,21 @@ def _two_axes(d: Derivation, squares: list[Form], reduced: Form) -> None:
     _sides(d, "conic.sides_closed" if name == "ellipse" else "conic.sides_open", level)
 
 
+def _vertex(d: Derivation) -> None:
+    """Split the left side into a square and a linear rest, which both vanish at the vertex."""
+    s, j = d.sheet, curved_axis(d.sheet)
+    axis, offsets = s[curve_axis(j)], vector(coordinates(s)) - s[curve_centre()]
+    across, size = tidy(axis.dot(offsets)), lowest_terms(s[curvature(j)] / axis.dot(axis))
+    rest = tidy(s[left_side()] - size * across**2)
+    completed = add([scaled(size, d.show(across) ** 2, s.style), op("bracket", rest)])
+    left = equalities(d.written(left_side()), shown(s, left_side()), d.written(completed))
+    d.finds(left_side())
+    d.step("conic.vertex", left, d.result(curve_centre()))
+
+
 def _parabola(d: Derivation) -> None:
     s, j = d.sheet, curved_axis(d.sheet)
-    d.step("conic.vertex", d.result(curve_centre()))
+    _vertex(d)
     new = _coordinates(d)
     ratio = lowest_terms(-opening(s) / s[curvature(j)])
     equation = relate(new[j] ** 2, "=", scaled(ratio, new[1 - j], s.style))

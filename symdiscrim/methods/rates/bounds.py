@@ -19,16 +19,24 @@ from symdiscrim.core.forms import (
     exp,
     lift,
     log,
+    multiply,
     op,
     relate,
     sqrt,
 )
 from symdiscrim.core.sheet import PAIR, Sheet, called, quantity
-from symdiscrim.core.writing.derivation import Derivation
+from symdiscrim.core.writing.derivation import Derivation, equalities
 from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.densities.densities import density, spread_size
 from symdiscrim.methods.densities.distances import between_means, mahalanobis, separation
-from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic, known_sign, require
+from symdiscrim.methods.kinds import (
+    has_two_classes,
+    is_linear,
+    is_quadratic,
+    is_worked,
+    known_sign,
+    require,
+)
 from symdiscrim.methods.moments.inverses import INVERTED, determinant, invert, model_inverses
 from symdiscrim.methods.moments.means import mean, means
 from symdiscrim.methods.moments.priors import prior
@@ -38,11 +46,20 @@ from symdiscrim.methods.moments.scatter import (
     covariance_letter,
     true_covariance,
 )
-from symdiscrim.methods.notation import Pair, paired, unknown, worked_out
-from symdiscrim.methods.rates.overlap import RELATIVE_ERROR, overlap_curve, root_overlap
+from symdiscrim.methods.notation import Pair, coordinates, paired, unknown, worked_out
+from symdiscrim.methods.presenting import from_decimals
+from symdiscrim.methods.rates.overlap import (
+    RELATIVE_ERROR,
+    laws_by_variable,
+    overlap_curve,
+    root_share,
+    worked_share,
+)
 from symdiscrim.methods.univariate.balls import in_decimals
+from symdiscrim.methods.univariate.intervals import put_for_x
 
 TOLERANCE, NOISE = 1e-9, 1e-18  # of the best power, and of the logarithm of the bound
+MOST_INTEGRALS_WORKED = 12
 
 
 def _named(base: str, accent: Any = "") -> Callable[[Sheet, Pair], Name]:
@@ -77,7 +94,7 @@ def affinity(s: Sheet, pair: Pair) -> Form:
     """∫ √(f₁f₂)"""
     if s.problem.is_normal:
         return exp(-bhattacharyya_distance(pair))
-    return Value(root_overlap(s, pair))
+    return multiply(root_share(*both) for both in laws_by_variable(s, pair))
 
 
 @quantity(lambda s, pair: Name("d", "B") if has_two_classes(s) else paired(s, "d", pair), PAIR)
@@ -169,7 +186,8 @@ def has_closed_power(s: Sheet, pair: Pair) -> bool:
 
 def free_power(s: Sheet, pair: Pair) -> Form:
     """The stationary point of the bound, which may lie outside [0, 1]."""
-    return HALF - log(prior(pair[0]) / prior(pair[1])) / pair_separation(s, pair)
+    first, second = map(prior, pair)
+    return HALF if s[first] == s[second] else HALF - log(first / second) / pair_separation(s, pair)
 
 
 @quantity(lambda s, pair: Name("β", "0") if has_two_classes(s) else paired(s, "β", pair), PAIR)
@@ -182,15 +200,24 @@ def chernoff_power(s: Sheet, pair: Pair) -> Form | sp.Expr:
     return free_power(s, pair)
 
 
+def _weight(pair: Pair, t: Form) -> Form:
+    return prior(pair[0]) ** t * prior(pair[1]) ** (1 - t)
+
+
 @quantity(lambda s, pair: Name("U", "C") if has_two_classes(s) else paired(s, "U", pair), PAIR)
 def chernoff_term(s: Sheet, pair: Pair) -> Form | sp.Expr:
-    first, second = map(prior, pair)
     if has_closed_power(s, pair):
         t = chernoff_power(pair)
-        return first**t * second ** (1 - t) * exp(-normal_exponent(s, pair, t))
+        return _weight(pair, t) * exp(-normal_exponent(s, pair, t))
     if s.has(affinity(pair)) and s[affinity(pair)] == 0:
         return lift(0)
     return s[chernoff_search(pair)][1]
+
+
+@quantity(lambda s, pair: _named("I")(s, pair).of(chernoff_power(pair)), PAIR)
+def chernoff_integral(s: Sheet, pair: Pair) -> sp.Expr:
+    """∫ f₁ᵗ f₂¹⁻ᵗ at the best power, with the error bounds of the search."""
+    return s.evaluate(chernoff_term(pair) / _weight(pair, chernoff_power(pair)))
 
 
 @quantity(Name("U", "C"), answer="chernoff_bound")
@@ -230,36 +257,96 @@ def _inequality(d: Derivation) -> None:
 
 @explains(bhattacharyya_bound)
 def bhattacharyya(d: Derivation) -> None:
-    s, t = d.sheet, _power(d.sheet)
+    s = d.sheet
     d.need(_inequality)
     d.part("bounds.title")
     for average in s.refs(average_covariance) if is_quadratic(s) else ():
         d.step("bounds.average", d.chain(average))
         if s.problem.dimension > 1:
             invert(d, average)
-    half = relate(t, "=", HALF)
+    words = {"half": HALF, "root": sqrt(density(0) * density(1))}
     if s.problem.is_normal:
         d.step("bounds.distance", *map(d.chain, s.refs(bhattacharyya_distance)))
-    key = "bounds.affinity_normal" if s.problem.is_normal else "bounds.affinity"
-    root = sqrt(density(0) * density(1))
-    chains = [d.chain(ref, numbers=False) for ref in s.refs(affinity)]
-    d.step(key, *chains, half=half, root=root)
+        chains = [d.chain(ref, numbers=False) for ref in s.refs(affinity)]
+        d.step("bounds.affinity_normal", *chains, **words)
+    else:
+        lines = [line for pair in PAIR.indices(s) for line in _affinity_lines(d, pair)]
+        d.step("bounds.affinity" + "_product" * (s.problem.dimension > 1), *lines, **words)
+    bound = bhattacharyya_bound()
     is_short = not any(s[ref].is_Add for ref in s.refs(affinity))
-    d.step("bounds.bhattacharyya", d.chain(bhattacharyya_bound(), numbers=is_short, exact=is_short))
+    d.step("bounds.bhattacharyya", d.chain(bound) if is_short else from_decimals(d, bound))
+
+
+def _integrals(s: Sheet, pair: Pair, t: sp.Expr) -> list[list[Form]]:
+    """Return the links by which each variable's integral is worked, unless there are too many."""
+    if len(s.refs(affinity)) * s.problem.dimension > MOST_INTEGRALS_WORKED:
+        return []
+    shares = zip(laws_by_variable(s, pair), coordinates(s), strict=True)
+    return [[put_for_x(s, link, Value(x)) for link in worked_share(*both, t)] for both, x in shares]
+
+
+def _affinity_lines(d: Derivation, pair: Pair) -> list[Form]:
+    s, ref = d.sheet, affinity(pair)
+    integrals, is_exact = _integrals(s, pair, sp.S.Half), not s[ref].is_Add
+    if s.problem.dimension == 1 or not integrals:
+        return [d.result(ref, *[link for links in integrals for link in links], exact=is_exact)]
+    values = [s.evaluate(Value(root_share(*both))) for both in laws_by_variable(s, pair)]
+    lines = [equalities(*links, d.show(v)) for links, v in zip(integrals, values, strict=True)]
+    return [*lines, d.result(ref, multiply(values), exact=is_exact)]
 
 
 @explains(chernoff_bound)
 def chernoff(d: Derivation) -> None:
-    s, t = d.sheet, _power(d.sheet)
+    s, t, pairs = d.sheet, _power(d.sheet), list(PAIR.indices(d.sheet))
     d.need(_inequality)
     d.part("bounds.title")
-    k = Name("ψ").of(t)
-    bound = prior(0) ** t * prior(1) ** (1 - t) * exp(-k)
+    integral = Name("I").of(t)
+    words = {"bound": _weight((0, 1), t) * integral, "integral": integral}
     if s.problem.is_normal:
-        d.step("bounds.exponent_normal", relate(k, "=", normal_exponent(s, (0, 1), t)), bound=bound)
-    is_closed = all(has_closed_power(s, pair) for pair in PAIR.indices(s))
-    key = "bounds.power" if is_closed else "bounds.power_numerical"
-    d.step(key, *map(d.chain, s.refs(chernoff_power)))
-    terms = [] if has_two_classes(s) else s.refs(chernoff_term)
-    chains = [d.chain(ref, numbers=False, exact=False) for ref in (*terms, chernoff_bound())]
-    d.step("bounds.chernoff", *chains)
+        exponent = normal_exponent(s, (0, 1), t)
+        numbers = [d.substituted(exponent)] * is_worked(s)
+        psi = equalities(Name("ψ").of(t), d.written(exponent), *numbers)
+        d.step("bounds.exponent_normal", psi, relate(integral, "=", exp(-Name("ψ").of(t))), **words)
+    else:
+        _chernoff_integral(d, integral, words)
+    if all(has_closed_power(s, pair) for pair in pairs):
+        _closed_power(d)
+    else:
+        found = [(chernoff_power(pair), chernoff_integral(pair)) for pair in pairs]
+        lines = [op("list", *[d.result(ref, exact=False) for ref in refs]) for refs in found]
+        d.step("bounds.power_numerical", *lines)
+    terms = [_term_line(d, pair) for pair in pairs]
+    total = [] if has_two_classes(s) else [from_decimals(d, chernoff_bound())]
+    d.step("bounds.chernoff", *terms, *total)
+
+
+def _chernoff_integral(d: Derivation, integral: Form, words: dict[str, Form]) -> None:
+    s = d.sheet
+    lines = _integrals(s, (0, 1), s.evaluate(_power(s)))
+    if len(lines) == 1:
+        lines[0].insert(0, integral)
+    key = "bounds.integral" + "_product" * (s.problem.dimension > 1)
+    d.step(key, *[equalities(*links) for links in lines if len(links) > 1], **words)
+
+
+def _closed_power(d: Derivation) -> None:
+    s, t = d.sheet, _power(d.sheet)
+    slope = log(prior(0) / prior(1)) - HALF * (1 - 2 * t) * pair_separation(s, (0, 1))
+    lines = []
+    for pair in PAIR.indices(s):
+        ref, free = chernoff_power(pair), free_power(s, pair)
+        if s[ref] != (value := s.evaluate(free)):
+            links = d.written(free), d.substituted(free), *(d.decimal(value) or [d.show(value)])
+            lines.append(equalities(*links))
+        lines.append(d.chain(ref))
+    d.step("bounds.power", *lines, slope=slope)
+
+
+def _term_line(d: Derivation, pair: Pair) -> Form:
+    """With two classes, the one pair's term is the bound itself."""
+    s, term = d.sheet, chernoff_term(pair)
+    searched = _weight(pair, chernoff_power(pair)) * chernoff_integral(pair)
+    formula = (s.formula(term) if has_closed_power(s, pair) else None) or searched
+    d.finds(term)
+    ref = chernoff_bound() if has_two_classes(s) else term
+    return d.result(ref, formula, *d.numbers(term, formula), exact=False)

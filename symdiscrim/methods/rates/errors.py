@@ -26,7 +26,7 @@ from symdiscrim.methods.kinds import (
 from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.priors import cost, prior
 from symdiscrim.methods.moments.scatter import true_covariance
-from symdiscrim.methods.notation import class_name, indexed, probability
+from symdiscrim.methods.notation import class_name, indexed, probability, subscript
 from symdiscrim.methods.presenting import class_table, from_decimals
 
 MOST_DEVIATIONS = 10**25  # between two means; also the ratio of two classes' deviations
@@ -86,8 +86,18 @@ def _chance(s: Sheet, true: int, option: Option) -> Any:
     return next(rule for when, rule in WAYS.items() if when(s))(s, true, option)
 
 
+def _rejection(s: Sheet) -> Form:
+    """The decision to decline, which is numbered 0 unless a class is."""
+    return Name("G", "r" if "0" in [subscript(s, k) for k in s.classes] else "0")
+
+
+def name_rejection(d: Derivation) -> None:
+    if may_reject(d.sheet):
+        d.step("rates.rejection_name", symbol=_rejection(d.sheet))
+
+
 def _chance_symbol(s: Sheet, true: int, option: Option) -> Form:
-    event = class_name(s, option) if isinstance(option, int) else Name("reject")
+    event = class_name(s, option) if isinstance(option, int) else _rejection(s)
     return probability(event, class_name(s, true))
 
 
@@ -178,6 +188,14 @@ def _share(s: Sheet, true: int, k: int) -> Form:
     return class_error(true) if has_two_classes(s) and k != true else assignment(true, k)
 
 
+def _charge(s: Sheet, true: int, k: int) -> Form:
+    """Prior times cost times chance. A cost of 1 is named, but not multiplied by."""
+    term = prior(true) * cost(true, k) * _share(s, true, k)
+    return (
+        op("shorthand", term, prior(true) * _share(s, true, k)) if s[cost(true, k)] == 1 else term
+    )
+
+
 def _over_pairs() -> Form:
     true, assigned = Name("G", "k"), Name("G", "j")
     term = Name("π", "k") * Name("c").of(op("given", assigned, true)) * probability(assigned, true)
@@ -191,7 +209,7 @@ def _over_pairs() -> Form:
 @quantity(Name("ECM"), answer="expected_cost")
 def expected_cost(s: Sheet) -> Form:
     charged = [(k, j) for k in s.classes for j in s.classes if s[cost(k, j)] != 0]
-    terms = [prior(k) * cost(k, j) * _share(s, k, j) for k, j in charged]
+    terms = [_charge(s, k, j) for k, j in charged]
     if has_many_classes(s):
         terms = [op("shorthand", _over_pairs(), add(terms))]
     if s.problem.reject_cost is not None:
@@ -207,6 +225,8 @@ def errors_table(d: Derivation) -> Table:
 def _total(d: Derivation, key: str, ref: Ref) -> None:
     d.need(*topics_for(d.sheet, class_error))
     d.part("errors.title", resume=has_one_cut(d.sheet))
+    if ref == reject_rate():
+        d.need(name_rejection)
     d.step(key, from_decimals(d, ref))
 
 

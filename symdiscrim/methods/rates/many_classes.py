@@ -19,7 +19,7 @@ from symdiscrim.methods.geometry.polygons import Line, has_polygons, territory
 from symdiscrim.methods.geometry.regions import bounding_regions
 from symdiscrim.methods.kinds import has_many_classes, has_two_classes, is_sample, may_reject
 from symdiscrim.methods.moments.means import mean
-from symdiscrim.methods.moments.scatter import true_covariance
+from symdiscrim.methods.moments.scatter import covariance_letter, true_covariance
 from symdiscrim.methods.notation import Pair, label, ordered
 from symdiscrim.methods.presenting import (
     accuracy,
@@ -187,7 +187,9 @@ def _moments(d: Derivation) -> None:
 
     header = ["statement.true_class", "rates.function", "rates.mean", "rates.variance"]
     if cells:
-        d.step("rates.moments", table(map(say, header), cells, row))
+        w, spread = Name("w"), Name(covariance_letter(s))
+        words = {"weights": w, "spread": spread, "variance": w.T * spread * w}
+        d.step("rates.moments", table(map(say, header), cells, row), **words)
 
 
 def _bivariate(d: Derivation, classes: list[int]) -> None:

@@ -3,7 +3,20 @@
 import sympy as sp
 
 from symdiscrim.core.algebra.exact import coefficients
-from symdiscrim.core.forms import HALF, PI, Form, Name, Value, add, exp, lift, op, relate, sqrt
+from symdiscrim.core.forms import (
+    HALF,
+    PI,
+    Form,
+    Name,
+    Value,
+    add,
+    exp,
+    is_rounded,
+    lift,
+    op,
+    relate,
+    sqrt,
+)
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown
 from symdiscrim.core.writing.topics import explains, topics_for
@@ -16,7 +29,7 @@ from symdiscrim.methods.decisions.boundary import (
     score_weights,
     side,
 )
-from symdiscrim.methods.decisions.discriminant import is_cut_weighted, weights
+from symdiscrim.methods.decisions.discriminant import cutoff, is_cut_weighted, weights
 from symdiscrim.methods.decisions.shift import log_shift, shift, shift_term
 from symdiscrim.methods.densities.distances import (
     between_means,
@@ -229,13 +242,15 @@ def _slope(s: Sheet) -> Form:
 @explains(expected_cost, when=has_one_cut)
 def least_error(d: Derivation) -> None:
     s, t = d.sheet, Value(trial_cut(d.sheet))
-    if not (is_bayes(s) and has_means(s) and s.has(best_cut())):
+    is_wanted = cutoff in d.asked or not s.problem.ask  # it justifies the cut, and not the error
+    if not (is_wanted and is_bayes(s) and has_means(s) and s.has(best_cut())):
         return
     kind = "cost" if s.problem.has_costs else "error"
     d.part(f"errors.least_{kind}_title")
     d.finds(error_curve(), error_slope(), log_slope_ratio(), best_cut())
     curve = error_curve.rule(s)
-    d.step(f"errors.{kind}_curve", equalities(error_curve(), curve, d.substituted(curve)), cut=t)
+    numbers = [link for link in [d.substituted(curve)] if not is_rounded(link)]
+    d.step(f"errors.{kind}_curve", equalities(error_curve(), curve, *numbers), cut=t)
     d.step("errors.slope", relate(error_slope(), "=", _slope(s)), Phi=Name("Φ"))
     d.meet(score_cut(), "least error")
     conditions = [error_slope(), log_slope_ratio.rule(s), shown(s, log_slope_ratio())]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
+from operator import truediv
 from typing import Any
 
 import mpmath
@@ -10,13 +11,21 @@ import sympy as sp
 from symdiscrim.core.algebra.estimates import estimate
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.signs import Assumptions
-from symdiscrim.core.families.family import blend
+from symdiscrim.core.evaluation import EXACT, Arithmetic, Operation, evaluate
+from symdiscrim.core.families.family import Worked, X, blend, summed
+from symdiscrim.core.forms import Form, add, lift, op
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.densities.densities import laws
 from symdiscrim.methods.kinds import require
 from symdiscrim.methods.notation import Pair
 from symdiscrim.methods.univariate.balls import enclosure
-from symdiscrim.methods.univariate.integrals import antiderivative, at_node, integral, landmarks
+from symdiscrim.methods.univariate.integrals import (
+    antiderivative,
+    at_node,
+    integral,
+    landmarks,
+    limit,
+)
 from symdiscrim.methods.univariate.laws import MOST_EXACT_TERMS, Law, has_symbols, side_by_side
 from symdiscrim.methods.univariate.solving import Span
 from symdiscrim.methods.univariate.terms import split, x
@@ -27,6 +36,10 @@ HALF = sp.S.Half
 DIGITS, SUM_DIGITS = 20, 50  # of quadrature, and of a formula in which large rates cancel
 RELATIVE_ERROR = 1e-12
 MOST_TERMS = 2000  # of an endless sum that has no closed form
+MOST_TERMS_WRITTEN = 4
+# A closed form may hold the 5000th power of a sum, which the exact arithmetic would refuse.
+_PLAIN: dict[str, Operation] = {"power": sp.Pow, "sqrt": sp.sqrt, "exp": sp.exp, "frac": truediv}
+UNCHECKED = Arithmetic(EXACT.numeral, EXACT.value, {**EXACT.operations, **_PLAIN})
 
 
 def laws_by_variable(s: Sheet, pair: Pair) -> list[tuple[Law, Law]]:
@@ -38,12 +51,9 @@ def _parts(first: Law, second: Law) -> list[Part]:
     return [((low, high), f, g) for low, high, (f, g) in spans if f != 0 and g != 0]
 
 
-def root_overlap(s: Sheet, pair: Pair) -> sp.Expr:
-    """Return ∫ √(f₁f₂), which is exact where there is a closed form."""
-    return sp.Mul(*[_root_share(*both) for both in laws_by_variable(s, pair)])
-
-
-def _root_share(first: Law, second: Law) -> sp.Expr:
+@lru_cache(maxsize=64)
+def root_share(first: Law, second: Law) -> sp.Expr:
+    """Return ∫ √(f₁f₂) for one variable, which is exact where there is a closed form."""
     if (closed := _closed_form(first, second, HALF)) is not None:
         return closed
     if first.is_discrete:
@@ -51,7 +61,41 @@ def _root_share(first: Law, second: Law) -> sp.Expr:
     return sp.Add(*[_root_integral(first.facts, part) for part in _parts(first, second)])
 
 
+def worked_share(first: Law, second: Law, t: sp.Expr) -> list[Form]:
+    """Write one variable's integral or sum with the densities put in, and then work it."""
+    if first.is_discrete:
+        last = sp.Min(first.pieces[0].high, second.pieces[0].high)
+        links = [summed(blend(first.written[0], second.written[0], t), last)]
+    elif parts := _parts(first, second):
+        links = [add(op("integral", blend(f, g, t), X, *span) for span, f, g in parts)]
+    else:
+        return [lift(0)]
+    if worked := _of_family(first, second, t):
+        return [*links, *worked]
+    if first.is_discrete:
+        is_short = last.is_number and last < MOST_TERMS_WRITTEN
+        return [*links, _terms(first, second, t, last)] if is_short else links
+    return [*links, *_worked_root(first.facts, parts)] if t == HALF else links
+
+
+def _worked_root(facts: Assumptions, parts: list[Part]) -> list[Form]:
+    """Simplify each integrand, and put its ends into its antiderivative if it has one."""
+    integrals, differences = [], []
+    for part in parts:
+        (low, high), function = part[0], _root(part)
+        integrals.append(op("integral", function, X, low, high))
+        if (primitive := antiderivative(function)) is not None:
+            upper, lower = limit(facts, primitive, high, "-"), limit(facts, primitive, low, "+")
+            differences.append(lift(upper) + tidy(-lower))
+    return [add(integrals), *[add(differences)] * (len(differences) == len(parts))]
+
+
 def _closed_form(first: Law, second: Law, t: sp.Expr) -> sp.Expr | None:
+    worked = _of_family(first, second, t)
+    return evaluate(worked[1], kind=UNCHECKED) if worked else None
+
+
+def _of_family(first: Law, second: Law, t: sp.Expr) -> Worked | None:
     """Return the family's own formula, if both laws are of one family and it has one."""
     a, b = first.named, second.named
     return a.overlap(b, t) if a and b and type(a) is type(b) else None
@@ -71,12 +115,16 @@ def _share_curve(first: Law, second: Law) -> Curve:
     return lambda t: mpmath.fsum(curve(t) for curve in curves)
 
 
-def _root_integral(facts: Assumptions, part: Part) -> sp.Expr:
+def _root(part: Part) -> sp.Expr:
+    """Return √(fg). Where x is not negative, √(x²) is x."""
     span, f, g = part
     (a, u), (b, v) = split(f), split(g)
     function = sp.sqrt(a * b) * sp.exp(tidy((u + v) / 2))
-    if span[0].is_nonnegative:  # √(x²) is x
-        function = function.xreplace({abs(x): x})
+    return function.xreplace({abs(x): x}) if span[0].is_nonnegative else function
+
+
+def _root_integral(facts: Assumptions, part: Part) -> sp.Expr:
+    (span, f, g), function = part, _root(part)
     if (beta := _beta_integral(span, f * g)) is not None:
         return beta
     if antiderivative(function) is not None:
@@ -132,8 +180,12 @@ def _summed(first: Law, second: Law, t: sp.Expr) -> sp.Expr:
         return estimate(value, RELATIVE_ERROR * value) if t.is_Rational else sp.Float(value, DIGITS)
     is_short = all(n.is_number for n in lasts) and min(lasts) <= MOST_EXACT_TERMS
     require(is_short, f"it is a sum of more than {MOST_EXACT_TERMS} unlike terms")
-    values = map(sp.Integer, range(min(lasts) + 1))
-    return sp.Add(*[blend(first.height(n), second.height(n), t) for n in values])
+    return evaluate(_terms(first, second, t, min(lasts)), kind=UNCHECKED)
+
+
+def _terms(first: Law, second: Law, t: sp.Expr, last: sp.Expr) -> Form:
+    heights = [(first.height(n), second.height(n)) for n in map(sp.Integer, range(last + 1))]
+    return add(blend(f, g, t) for f, g in heights if f != 0 and g != 0)
 
 
 @lru_cache(maxsize=8)

@@ -36,6 +36,7 @@ from symdiscrim.methods.rates.errors import (
     class_error,
     finds_chances,
     is_spatial,
+    name_rejection,
     rejected,
 )
 from symdiscrim.methods.rates.linear import lead_mean, lead_variance
@@ -249,6 +250,7 @@ def quadratic_errors(d: Derivation) -> None:
                 d, true, [k for k in _wanted(s, true) if shape(s, true, k) == found]
             )
     if s.problem.reject_cost is not None:
+        d.need(name_rejection)
         chains = [d.chain(assignment(k, REJECT), numbers=False, exact=False) for k in s.classes]
         d.step("rates.rest_rejected" if has_band(s) else "rates.none_rejected", *chains)
 

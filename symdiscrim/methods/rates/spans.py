@@ -26,6 +26,7 @@ from symdiscrim.methods.rates.errors import (
     finds_chances,
     is_abridged,
     is_spatial,
+    name_rejection,
 )
 from symdiscrim.methods.rates.log_ratio import linear_chances, normal_between, ratio_distribution
 from symdiscrim.methods.rates.outcomes import (
@@ -54,7 +55,7 @@ def _(s: Sheet, true: int, option: Option) -> Form | sp.Expr:
     require(not s.problem.has_likelihoods, "error rates of this rule are not derived")
     if s.problem.dimension == 1:
         won = won_spans(s, option)
-        masses = [(count, mass) for count, span in won if (mass := _mass(s, true, span))]
+        masses = [(count, mass) for count, span in won if (mass := span_mass(s, true, span))]
     elif s.problem.is_normal:
         masses = linear_chances(s, true, option)
     else:
@@ -72,7 +73,7 @@ def won_spans(s: Sheet, option: Option) -> list[tuple[int, Span]]:
     return [(len(best), (a, b)) for a, b, best in s[partition()].spans() if option in best]
 
 
-def _mass(s: Sheet, k: int, span: Span) -> Form | None:
+def span_mass(s: Sheet, k: int, span: Span) -> Form | None:
     """None where the class cannot fall."""
     own = true_law(s, k)
     if own.is_normal:
@@ -134,6 +135,7 @@ def chances(d: Derivation) -> None:
     else:
         d.part("errors.title")
         key = explain_outcomes(d)
+    d.need(name_rejection)
     words: dict[str, Inline] = {"Phi": Name("Φ"), **_accuracy(s)}
     if is_abridged(s):
         d.step(f"chances.{key}", *[_chance(d, k, k, k == 0) for k in s.classes], **words)
@@ -150,6 +152,8 @@ def chances(d: Derivation) -> None:
 
 def _on_line(d: Derivation) -> str:
     s = d.sheet
+    if len(s[partition()].values) == 1:
+        return "one_decision"
     if s.problem.is_normal:
         d.finds(*s.refs(standard_deviation))
         lines = dict.fromkeys(map(d.result, s.refs(standard_deviation)))
@@ -229,7 +233,7 @@ def _evaluated(
             values.append(put_for_x(d.sheet, Value(primitive), name))
         else:
             values.append(d.show(limit(own.facts, primitive, end, side)))
-    return op("sum", values[0], -values[1])
+    return d.substituted(op("sum", values[0], -values[1]))
 
 
 def _accuracy(s: Sheet) -> dict[str, Inline]:

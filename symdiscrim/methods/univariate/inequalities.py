@@ -93,7 +93,8 @@ def _substituted(d: Derivation, found: Substitution, letter: Form, roots: list[F
     d.step("solving.substitute", equation, substitution=relate(u, "=", call))
     if len(terms) == 3:
         _two_roots(d, _quadratic(d, polynomial, u), u)
-    d.step("solving.back", *roots)
+    if roots:
+        d.step("solving.back", *roots)
 
 
 def renamed(d: Derivation, function: sp.Expr, letter: Form) -> Form:

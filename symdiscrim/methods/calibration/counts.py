@@ -1,0 +1,80 @@
+"""The counts at which a discrete test meets its condition, and the chance that randomises there."""
+
+from collections.abc import Iterable
+
+from symdiscrim.core.forms import Form, Value, add, relate
+from symdiscrim.core.sheet import Sheet, called, quantity
+from symdiscrim.core.writing.derivation import Derivation, equalities
+from symdiscrim.core.writing.steps import Inline, Table, say
+from symdiscrim.methods.calibration.line import calibration
+from symdiscrim.methods.decision_rule import rule_of
+from symdiscrim.methods.densities.densities import is_discrete, law
+from symdiscrim.methods.kinds import cost_margins, is_calibrated, require
+from symdiscrim.methods.notation import label, sides, unknown
+from symdiscrim.methods.presenting import from_decimals, in_brief
+from symdiscrim.methods.rates.errors import class_error
+from symdiscrim.methods.rates.spans import span_mass
+from symdiscrim.methods.univariate.intervals import either, formula_in, span_form
+from symdiscrim.methods.univariate.laws import HALF
+from symdiscrim.methods.univariate.solving import Span
+
+
+def _chance(s: Sheet, k: int, spans: Iterable[Span]) -> Form:
+    return add(mass for span in spans if (mass := span_mass(s, k, span)))
+
+
+def _errors(s: Sheet, tied_to: int) -> list[Form]:
+    """The two errors, if the tied counts go to this class."""
+    spans = list(s[calibration()].either_way[tied_to].spans())
+    return [_chance(s, k, [(a, b) for a, b, best in spans if best == (1 - k,)]) for k in s.classes]
+
+
+def _tied(s: Sheet) -> list[Form]:
+    """The probability of the tied counts in each class whose error enters the condition."""
+    weighed = s.classes if rule_of(s).balances_errors else [0]
+    return [_chance(s, k, s[calibration()].ties) for k in weighed]
+
+
+def _letter(s: Sheet) -> Form:
+    return Value(unknown(s, "gamma", "xi"))
+
+
+@called("γ", words="randomi, 確率化, 随机化, рандомиз")
+@quantity(_letter)
+def randomisation(s: Sheet) -> Form:
+    """The chance that a tied count goes to the second class. The errors are linear in it."""
+    is_counted = is_calibrated(s) and s.problem.dimension == 1 and is_discrete(s)
+    require(is_counted and not s[calibration()].is_met, "the rule needs no randomising")
+    left, right = rule_of(s).condition(s, _errors(s, 0))
+    steps = zip(cost_margins(s) or [1, 1], _tied(s), strict=False)
+    return (right - left) / add(tied if c == 1 else Value(c) * tied for c, tied in steps)
+
+
+def explain_counts(d: Derivation) -> None:
+    s, found = d.sheet, d.sheet[calibration()]
+    where = either([span_form((low + HALF, high - HALF), True) for low, high in found.ties])
+    header = (say("level.critical_to", where=where), *s.refs(class_error))
+    rows = [(label(s, k), *[_valued(d, error) for error in _errors(s, k)]) for k in s.classes]
+    d.step("level.counts", Table(header, tuple(rows)), where=where)
+    d.step(f"level.best_{rule_of(s).key}", where=where, label=label(s, found.tied_to), **sides(s))
+    if not found.is_met:
+        _randomised(d, where)
+
+
+def _valued(d: Derivation, chance: Form, *working: Form) -> Form:
+    return equalities(d.written(chance), *working, in_brief(d, d.sheet.evaluate(chance)))
+
+
+def _randomised(d: Derivation, where: Inline) -> None:
+    s, share, tied = d.sheet, _letter(d.sheet), _tied(d.sheet)
+    lines = [_valued(d, chance, *_one_count(s, k)) for k, chance in enumerate(tied)]
+    d.step("level.randomised", *lines, where=where, share=share, **sides(s))
+    first, second = _errors(s, 0)
+    left, right = rule_of(s).condition(s, [first + share * tied[0], second - share * tied[-1]])
+    d.step("level.share", relate(left, "=", right), from_decimals(d, randomisation()), share=share)
+
+
+def _one_count(s: Sheet, k: int) -> list[Form]:
+    """The formula of the probability with its count put in, if only one count is tied."""
+    (low, high), *others = s[calibration()].ties
+    return [] if others or high - low != 1 else [formula_in(s, law(s, k), 0, low + HALF)]
