@@ -5,7 +5,7 @@ from typing import Self
 
 import sympy as sp
 
-from symdiscrim.core.families.family import Family, Pair, Rate, Worked, X, blend, expm1, log1p, x
+from symdiscrim.core.families.family import Family, Pair, Rate, Worked, X, expm1, log1p, x
 from symdiscrim.core.forms import INFINITY, Form, Value, exp, op
 
 
@@ -24,5 +24,6 @@ class Exponential(Family):
         return -log1p(-u) / self.rate
 
     def overlap(self, other: Self, t: sp.Expr) -> Worked:
-        front, rate = blend(self.rate, other.rate, t), t * self.rate + (1 - t) * other.rate
+        front = Value(self.rate**t * other.rate ** (1 - t))
+        rate = t * self.rate + (1 - t) * other.rate
         return front * op("integral", exp(-(Value(rate) * X)), X, 0, INFINITY), front / rate

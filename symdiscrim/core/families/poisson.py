@@ -33,7 +33,7 @@ class Poisson(Family):
         """The sum is an exponential series."""
         rate, decay = blend(self.rate, other.rate, t), -(t * self.rate + (1 - t) * other.rate)
         series = summed(op("bracket", rate) ** X / op("factorial", X))
-        return exp(decay) * series, exp(decay) * exp(rate)
+        return exp(decay) * series, exp(rate + decay)
 
     def ball_mass(self, low: arb, high: arb) -> arb:
         """Subtract the smaller tails, so that no digits cancel."""

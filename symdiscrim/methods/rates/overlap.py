@@ -63,19 +63,19 @@ def root_share(first: Law, second: Law) -> sp.Expr:
 
 def worked_share(first: Law, second: Law, t: sp.Expr) -> list[Form]:
     """Write one variable's integral or sum with the densities put in, and then work it."""
+    term, worked = blend(first.written[0], second.written[0], t), _of_family(first, second, t)
+    low, high = first.pieces[0].low, sp.Min(first.pieces[0].high, second.pieces[0].high)
     if first.is_discrete:
-        last = sp.Min(first.pieces[0].high, second.pieces[0].high)
-        links = [summed(blend(first.written[0], second.written[0], t), last)]
-    elif parts := _parts(first, second):
-        links = [add(op("integral", blend(f, g, t), X, *span) for span, f, g in parts)]
-    else:
-        return [lift(0)]
-    if worked := _of_family(first, second, t):
-        return [*links, *worked]
-    if first.is_discrete:
-        is_short = last.is_number and last < MOST_TERMS_WRITTEN
-        return [*links, _terms(first, second, t, last)] if is_short else links
-    return [*links, *_worked_root(first.facts, parts)] if t == HALF else links
+        is_short = not worked and high.is_number and high < MOST_TERMS_WRITTEN
+        return [
+            summed(term, high),
+            *([_terms(first, second, t, high)] if is_short else worked or ()),
+        ]
+    if worked:
+        return [op("integral", term, X, low, high), *worked]
+    parts = _parts(first, second)
+    whole = add(op("integral", blend(f, g, t), X, *span) for span, f, g in parts)
+    return [whole, *_worked_root(first.facts, parts)] if t == HALF else [whole]
 
 
 def _worked_root(facts: Assumptions, parts: list[Part]) -> list[Form]:
