@@ -30,10 +30,10 @@ SHOWN = {
         "f_A(3) = e⁻¹/3! ≈ 0.0613",
         "(0.05 − 0.0190)/0.0613 ≈ 0.5058",
     ),
-    # If x = 1 goes to A the errors are 1/16 and 3/4, and x = 1 has the chances 3/8 and 1/2.
+    # If x = 1 goes to A the errors are 10/64 and 32/64; x = 1 has the chances 27/64 and 24/64.
     "a randomised minimax rule": (
-        laws("Binomial(2, 1/4)", "Binomial(2, 1/2)", rule="minimax"),
-        "(3/4 − 1/16)/(3/8 + 1/2) = 11/14",
+        laws("Binomial(3, 1/4)", "Binomial(3, 1/2)", rule="minimax"),
+        "(1/2 − 5/32)/(27/64 + 3/8) = 22/51",
     ),
     # ∫ e^(−βx) (4e^(−4x))^(1 − β) dx = 4^(1 − β)/(4 − 3β), which is 4/5 at β = 1/2.
     "exponential bounds": (

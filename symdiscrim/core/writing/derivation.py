@@ -114,12 +114,24 @@ def _resolved(s: Sheet, form: Form, cell: Callable[[Sheet, Ref], Form], side: in
     def resolve(node: Form) -> Form | None:
         if type(node) is Op:
             is_shorthand = node.head == "shorthand"
-            return rewrite(node.args[side], resolve, _UNRESOLVED) if is_shorthand else None
+            plain = node.args[side] if is_shorthand else _without_ones(s, node) if side else node
+            return None if plain is node else rewrite(plain, resolve, _UNRESOLVED)
         if type(node) is Ref:
             return cell(s, node)
         return show(node.value, s.style) if type(node) is Value else None
 
     return rewrite(form, resolve, _UNRESOLVED)
+
+
+def _without_ones(s: Sheet, form: Op) -> Form:
+    """Leave out a factor or a divisor that is a cell with the value 1."""
+
+    def is_one(arg: Form) -> bool:
+        return isinstance(arg, Ref) and s[arg] is sp.S.One
+
+    if form.head == "product" and any(map(is_one, form.args)):
+        return forms.multiply(arg for arg in form.args if not is_one(arg))
+    return form.args[0] if form.head == "frac" and is_one(form.args[1]) else form
 
 
 def equalities(*links: Form) -> Form:

@@ -53,8 +53,10 @@ def randomisation(s: Sheet) -> Form:
 def explain_counts(d: Derivation) -> None:
     s, found = d.sheet, d.sheet[calibration()]
     where = either([span_form((low + HALF, high - HALF), True) for low, high in found.ties])
-    header = (say("level.critical_to", where=where), *s.refs(class_error))
-    rows = [(label(s, k), *[_valued(d, error) for error in _errors(s, k)]) for k in s.classes]
+    header: tuple[Inline, ...] = (say("level.critical_to", where=where), *s.refs(class_error))
+    rows: list[tuple[Inline, ...]] = [
+        (label(s, k), *[_valued(d, error) for error in _errors(s, k)]) for k in s.classes
+    ]
     d.step("level.counts", Table(header, tuple(rows)), where=where)
     d.step(f"level.best_{rule_of(s).key}", where=where, label=label(s, found.tied_to), **sides(s))
     if not found.is_met:

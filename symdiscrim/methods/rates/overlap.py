@@ -67,10 +67,8 @@ def worked_share(first: Law, second: Law, t: sp.Expr) -> list[Form]:
     low, high = first.pieces[0].low, sp.Min(first.pieces[0].high, second.pieces[0].high)
     if first.is_discrete:
         is_short = not worked and high.is_number and high < MOST_TERMS_WRITTEN
-        return [
-            summed(term, high),
-            *([_terms(first, second, t, high)] if is_short else worked or ()),
-        ]
+        working = [_terms(first, second, t, high)] if is_short else worked or ()
+        return [summed(term, high), *working]
     if worked:
         return [op("integral", term, X, low, high), *worked]
     parts = _parts(first, second)
@@ -79,15 +77,16 @@ def worked_share(first: Law, second: Law, t: sp.Expr) -> list[Form]:
 
 
 def _worked_root(facts: Assumptions, parts: list[Part]) -> list[Form]:
-    """Simplify each integrand, and put its ends into its antiderivative if it has one."""
+    """Simplify each integrand, and put its ends into its antiderivative, if all have one."""
     integrals, differences = [], []
     for part in parts:
         (low, high), function = part[0], _root(part)
+        if (primitive := antiderivative(function)) is None:
+            return []
+        upper, lower = limit(facts, primitive, high, "-"), limit(facts, primitive, low, "+")
         integrals.append(op("integral", function, X, low, high))
-        if (primitive := antiderivative(function)) is not None:
-            upper, lower = limit(facts, primitive, high, "-"), limit(facts, primitive, low, "+")
-            differences.append(lift(upper) + tidy(-lower))
-    return [add(integrals), *[add(differences)] * (len(differences) == len(parts))]
+        differences.append(lift(upper) + tidy(-lower))
+    return [add(integrals), add(differences)]
 
 
 def _closed_form(first: Law, second: Law, t: sp.Expr) -> sp.Expr | None:

@@ -27,7 +27,7 @@ CASES = {
             typed("(x/4) exp(-x^2/8)", [0, "oo"]),
             ask=["bhattacharyya_bound"],
         ),
-        "ρ = 4/5",
+        "= 4/5 This gives the Bhattacharyya bound",
     ),
     # The errors are 1 − 4^(−1/3) and 4^(−4/3). To six places they would give 263.7645.
     "digits enough for a large cost": (
