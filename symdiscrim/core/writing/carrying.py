@@ -47,7 +47,7 @@ def _shortfall(s: Sheet, numbers: Form, ref: Ref) -> int:
 def _error_in_units(s: Sheet, found: sp.Expr, result: Form) -> float:
     """Return the error in units of the result's last place, or of a wider relative tolerance."""
     value, unit = s.evaluate(result), 10.0 ** sum(map(_last_place, walk(result)))
-    allowed = max(unit, abs(float(value)) / 10 ** (s.style.digits + 1))
+    allowed = max(unit, abs(float(value)) / 10 ** (s.style.digits + 3))
     return round(abs(float(found - value)) / allowed, 6)
 
 

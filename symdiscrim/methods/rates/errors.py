@@ -188,6 +188,13 @@ def _share(s: Sheet, true: int, k: int) -> Form:
     return class_error(true) if has_two_classes(s) and k != true else assignment(true, k)
 
 
+def _charge(s: Sheet, true: int, k: int) -> Form:
+    """Prior times cost times chance. A cost of 1 is named, but not multiplied by."""
+    share = _share(s, true, k)
+    term = prior(true) * cost(true, k) * share
+    return op("shorthand", term, prior(true) * share) if s[cost(true, k)] == 1 else term
+
+
 def _over_pairs() -> Form:
     true, assigned = Name("G", "k"), Name("G", "j")
     term = Name("π", "k") * Name("c").of(op("given", assigned, true)) * probability(assigned, true)
@@ -201,7 +208,7 @@ def _over_pairs() -> Form:
 @quantity(Name("ECM"), answer="expected_cost")
 def expected_cost(s: Sheet) -> Form:
     charged = [(k, j) for k in s.classes for j in s.classes if s[cost(k, j)] != 0]
-    terms = [prior(k) * cost(k, j) * _share(s, k, j) for k, j in charged]
+    terms = [_charge(s, k, j) for k, j in charged]
     if has_many_classes(s):
         terms = [op("shorthand", _over_pairs(), add(terms))]
     if s.problem.reject_cost is not None:
