@@ -324,7 +324,7 @@ class Derivation:
         """A column of a table, in which fractions become decimals if any number is rounded."""
         if not any(isinstance(cell, Form) and forms.is_rounded(cell) for cell in column):
             return column
-        style = replace(self.sheet.style.in_decimals, kept=frozenset())
+        style = self.sheet.style.in_decimals.of_data
         return [
             show(self.sheet.evaluate(c), style) if isinstance(c, Form) and _is_fraction(c) else c
             for c in column

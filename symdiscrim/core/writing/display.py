@@ -1,7 +1,6 @@
 """An exact value as a teacher writes it: terms in their natural order, factors outside."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from math import lcm, prod
 from typing import Any
@@ -277,9 +276,7 @@ def _matrix(value: Matrix, style: Style) -> Form:
     rows = table_of(value)
     if factor != 1:
         rows = [tuple(lowest_terms(entry / factor) for entry in row) for row in rows]
-    elif is_rational(value) and not all(
-        is_readable(e, replace(style, kept=frozenset())) for e in flat(value)
-    ):
+    elif is_rational(value) and not all(is_readable(e, style.of_data) for e in flat(value)):
         return forms.matrix([rounded(entry, style) for entry in row] for row in rows)
     return scaled(factor, forms.matrix(_entries(rows, style)), style)
 
@@ -312,11 +309,8 @@ def common_denominator(value: Matrix, style: Style) -> sp.Expr:
         shared = factored(sp.lcm_list(list(below))) if is_shared else sp.S.One
         return (style.assumptions.sign(shared) or 1) / shared
     fractions = [entry for entry in entries if entry.q > 1]
-    if (
-        len(fractions) < 2
-        or style.measured
-        or (style.decimals and all(map(terminating, fractions)))
-    ):
+    are_decimals = style.measured or (style.decimals and all(map(terminating, fractions)))
+    if len(fractions) < 2 or are_decimals:
         return sp.S.One
     denominator = lcm(*[entry.q for entry in fractions])
     limit = 10**4 if style.decimals else 10**6

@@ -21,12 +21,10 @@ def style_of(problem: Problem, digits: int) -> Style:
 
 def _fractions_kept(problem: Problem) -> frozenset[sp.Expr]:
     """The priors and the other settings, which are no data and stay as they were given."""
-    groups = problem.groups
+    groups, is_by_size = problem.groups, problem.priors == "proportional"
     kept = [problem.max_error, problem.reject_cost, problem.ridge, problem.shrinkage]
     for group in groups:
-        share = (
-            (group.n or 0, problem.size) if problem.priors == "proportional" else (1, len(groups))
-        )
+        share = (group.n or 0, problem.size) if is_by_size else (1, len(groups))
         kept += [group.prior or sp.Rational(*share), *group.costs.values()]
     return frozenset(value for value in kept if value is not None)
 

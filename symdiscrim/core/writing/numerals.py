@@ -40,6 +40,11 @@ class Style:
         return self if self.measured else replace(self, decimals=True, measured=True)
 
     @cached_property
+    def of_data(self) -> "Style":
+        """The style of a vector or a column, in which a number equals a prior only by chance."""
+        return replace(self, kept=frozenset())
+
+    @cached_property
     def in_fractions(self) -> "Style":
         return replace(self, decimals=False, measured=False) if self.decimals else self
 
