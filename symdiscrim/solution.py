@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from symdiscrim.answers import Answers
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.writing.derivation import Depth, Derivation
 from symdiscrim.core.writing.steps import Document, Part, Step, say
 from symdiscrim.documents import Options, Published, phrase
+from symdiscrim.documents.refusals import refuses_in_lang, refusing_in
 from symdiscrim.methods.agreement import check_agreement
 from symdiscrim.methods.figures import Illustrator
 from symdiscrim.methods.outline.statement import is_assumption, worded_for
@@ -55,9 +56,17 @@ class Solution(Published):
         self, problem: Problem, options: Options, depth: Depth = "exam", digits: int = 4
     ) -> None:
         if depth not in get_args(Depth):
-            raise InputError("depth", f"{depth!r} is unknown", "Use answers, exam or full.")
+            raise InputError(
+                "depth",
+                words("{depth} is unknown", depth=repr(depth)),
+                "Use answers, exam or full.",
+            )
         if digits not in range(1, MOST_DIGITS + 1):
-            raise InputError("digits", f"{digits!r} is out of range", f"Use 1 to {MOST_DIGITS}.")
+            raise InputError(
+                "digits",
+                words("{digits} is out of range", digits=repr(digits)),
+                words("Use 1 to {most}.", most=MOST_DIGITS),
+            )
         self.sheet = open_sheet(problem, int(digits))
         check_agreement(all_variables(self.sheet))
         self.options, self.depth, self.inputs = options, depth, problem.sources
@@ -117,7 +126,8 @@ class Solution(Published):
 
         def checked(answers: Answers) -> Report:
             s = answers.sheet
-            return check(s.problem, answers, samples, seed, wider=all_variables(s).problem)
+            with refusing_in(self.options.lang):
+                return check(s.problem, answers, samples, seed, wider=all_variables(s).problem)
 
         changed = (p for p in self.parts if p.answers and p.answers.sheet is not self.sheet)
         report = checked(self.answers) if self.asked else Report(0, seed, ())
@@ -139,6 +149,7 @@ class Solution(Published):
         return {"answers": self.answers.json(), **in_parts, "remarks": remarks, **check}
 
 
+@refuses_in_lang
 def solve(
     problem: Source,
     simulate: bool = True,
@@ -170,6 +181,7 @@ def _is_table(source: object, class_column: object) -> bool:
     return hasattr(source, "shape")
 
 
+@refuses_in_lang
 def simulate(problem: Source, n: int = 10**6, seed: int = 0, **settings: Any) -> Report:
     """Compare the derived answers with `n` simulated observations."""
     return solve(problem, simulate=False, **settings).simulate(int(n), seed)

@@ -8,6 +8,7 @@ from typing import Any
 from symdiscrim.core.writing.steps import Document
 from symdiscrim.documents.formats import render, save
 from symdiscrim.documents.options import DEFAULTS, Options
+from symdiscrim.documents.refusals import refusing_in
 
 
 class Published(ABC):
@@ -36,7 +37,8 @@ class Published(ABC):
 
     def save(self, path: str | Path, **changes: Any) -> None:
         """The suffix picks the format: .txt, .tex, .md, .html, .pdf or .docx."""
-        save(self.document, path, replace(self.options, **changes), self.inputs)
+        with refusing_in(changes.get("lang", self.options.lang)):
+            save(self.document, path, replace(self.options, **changes), self.inputs)
 
     def __str__(self) -> str:
         return self.text()
@@ -51,4 +53,5 @@ class Published(ABC):
         return self.markdown(figures=False)
 
     def _render(self, format: str, changes: dict[str, Any]) -> str:
-        return str(render(self.document, format, replace(self.options, **changes)))
+        with refusing_in(changes.get("lang", self.options.lang)):
+            return str(render(self.document, format, replace(self.options, **changes)))

@@ -8,8 +8,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from symdiscrim.core.errors import InputError
-from symdiscrim.core.files import is_incidental, write_together
+from symdiscrim.core.errors import InputError, words
+from symdiscrim.core.files import is_incidental, reason_for, write_together
 from symdiscrim.core.sheet import QUANTITIES
 from symdiscrim.documents import Options, render
 from symdiscrim.documents.formats import FORMATS, SUFFIXES
@@ -86,13 +86,16 @@ def open_exam(folder: Path) -> Exam:
         is_later = record["version"] > FORMAT_VERSION
         exam = None if is_later else _recorded(folder, record)
     except (FileNotFoundError, NotADirectoryError):
-        why = f"this is not an exam folder: it has no {RECORD}"
+        why = words("this is not an exam folder: it has no {name}", name=RECORD)
         raise InputError(str(folder), why, "Name a folder that `symdiscrim exam` wrote.") from None
     except OSError as error:
-        raise InputError(str(path), f"cannot be read ({error.strerror})") from None
+        raise InputError(
+            str(path), words("cannot be read ({reason})", reason=reason_for(error))
+        ) from None
     except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError) as error:
-        cause = f"it has no key {error}" if isinstance(error, KeyError) else error
-        why = f"this is not a sound record of an exam ({cause})"
+        said = error.message if isinstance(error, InputError) else error
+        cause = words("it has no key {key}", key=error) if isinstance(error, KeyError) else said
+        why = words("this is not a sound record of an exam ({cause})", cause=cause)
         raise InputError(str(path), why, "Undo any change, or restore it from a copy.") from None
     if exam is None:
         raise InputError(str(path), "a later release wrote it", "Upgrade symdiscrim.")
@@ -101,10 +104,10 @@ def open_exam(folder: Path) -> Exam:
 
 def _recorded(folder: Path, record: Mapping[str, Any]) -> Exam:
     if record["variants"] not in range(1, MOST_VARIANTS + 1) or record["format"] not in FORMATS:
-        raise ValueError("the number of variants or the format is impossible")
+        raise InputError("", "the number of variants or the format is impossible")
     numbers = [str(index + 1) for index in range(max(len(record["marks"]), 1))]
     if set(record["marks"]) != set(numbers):
-        raise ValueError("the tables of marks must be [marks.1], [marks.2] and so on")
+        raise InputError("", "the tables of marks must be [marks.1], [marks.2] and so on")
     schemes = tuple([_item(*entry) for entry in record["marks"][n].items()] for n in numbers)
     options = Options(**{key: record[key] for key in NOTATION})
     return Exam(folder, int(record["variants"]), record["seed"], record["format"], options, schemes)
@@ -115,10 +118,15 @@ def _item(key: str, marks: Any) -> Item:
     if is_prose := quantity == PROSE and bool(answer) and not label:
         label, answer, quantity = [answer], "", ""
     if not (is_prose or (answer in ANSWERS and quantity in QUANTITIES)):
-        raise ValueError(f'"{key}" is no step')
+        raise InputError("", words('"{key}" is no step', key=key))
     amount = Fraction(marks) if isinstance(marks, str) else marks
     if not isinstance(amount, int | Decimal | Fraction) or not 0 <= amount <= MOST_MARKS:
-        raise ValueError(f'the marks of "{key}" are not a number from 0 to {MOST_MARKS}')
+        raise InputError(
+            "",
+            words(
+                'the marks of "{key}" are not a number from 0 to {most}', key=key, most=MOST_MARKS
+            ),
+        )
     return Item(answer, quantity, Fraction(amount), "/".join(label))
 
 

@@ -7,10 +7,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.progress import tracked
 from symdiscrim.core.writing.steps import Document, Inline, paragraph, say
 from symdiscrim.documents import Options, phrase, render
+from symdiscrim.documents.refusals import refuses_in_lang
 from symdiscrim.exams import folder, workers
 from symdiscrim.exams.folder import MOST_VARIANTS, Exam
 from symdiscrim.exams.output import moodle, papers, tables
@@ -45,6 +46,7 @@ class Output:
         )
 
 
+@refuses_in_lang
 def exam(
     problem: Source | Sequence[Source],
     n: int,
@@ -65,7 +67,11 @@ def exam(
     """
     options, format = Options(**notation, figures=False), folder.named_format(format)
     if n not in range(1, MOST_VARIANTS + 1):
-        raise InputError("n", f"{n!r} variants cannot be set", f"Ask for 1 to {MOST_VARIANTS}.")
+        raise InputError(
+            "n",
+            words("{n} variants cannot be set", n=repr(n)),
+            words("Ask for 1 to {most}.", most=MOST_VARIANTS),
+        )
     if as_set and n != 1:
         raise InputError("n", "the author's own numbers make one paper only", "Leave out -n.")
     folder.claim(Path(output), force)

@@ -10,7 +10,7 @@ import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.rows import Rows
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.givens import Entry
 from symdiscrim.core.problem import Problem
 from symdiscrim.reading.problem_file.placeholders import named
@@ -92,11 +92,15 @@ def _ranges(value: Any, entry: Entry, problem: Problem, fixed: set[Entry]) -> tu
     if entry in fixed:
         raise InputError(where, "this entry is also fixed", "Fix it or give it a range, not both.")
     if entry.key not in RANGED:
-        raise InputError(where, "this entry takes no range", f"These do: {', '.join(RANGED)}.")
+        raise InputError(
+            where, "this entry takes no range", words("These do: {names}.", names=", ".join(RANGED))
+        )
     items = as_list(value)
     each = items if items and all(isinstance(item, list | tuple) for item in items) else [items]
     if len(each) not in (1, problem.dimension):
-        why = f"there are {len(each)} ranges for {problem.dimension} variables"
+        why = words(
+            "there are {count} ranges for {p} variables", count=len(each), p=problem.dimension
+        )
         raise InputError(where, why, "Give one range, or one for each variable.")
     ranges = tuple(_range(item, where) for item in each)
     if entry.key not in ("mean", "rows", "points") and any(found.low <= 0 for found in ranges):

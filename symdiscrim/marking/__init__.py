@@ -20,6 +20,7 @@ from typing import Any
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
 from symdiscrim.documents import Options
+from symdiscrim.documents.refusals import refuses_in_lang
 from symdiscrim.marking.key.answer_key import Key
 from symdiscrim.marking.marker import Script
 from symdiscrim.marking.parts import Keys, ScriptInParts
@@ -31,6 +32,7 @@ from symdiscrim.reading.problem_file import read_problem
 __all__ = ["Entry", "File", "Key", "Report", "Verdict", "check", "mark", "read_work"]
 
 
+@refuses_in_lang
 def check(
     problem: File | Mapping[str, Any] | Problem | None = None,
     work: File | None = None,

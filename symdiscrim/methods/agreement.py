@@ -8,7 +8,7 @@ import sympy as sp
 
 from symdiscrim.core.algebra import matrices
 from symdiscrim.core.algebra.matrices import Matrix, as_matrix
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, joined_by, words
 from symdiscrim.core.forms import Value
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.methods.canonical.axes import criterion
@@ -17,7 +17,7 @@ from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.moments.scatter import between, total, within
 
 ROUNDING = sp.Rational(1, 10)  # the share of the total by which rounded givens may disagree
-SUMS = "If these are sums of squares, give each class its n."
+SUMS = words("If these are sums of squares, give each class its n.")
 
 
 def check_agreement(s: Sheet) -> None:
@@ -27,8 +27,10 @@ def check_agreement(s: Sheet) -> None:
     if s.problem.between is None and s.problem.total is None:
         return
     for key, why in _contradictions(s):
-        fix = f"Correct an entry, or remove {key}."
-        raise InputError(key, why, fix if is_sample(s) or key != "total" else f"{fix} {SUMS}")
+        fix = words("Correct an entry, or remove {key}.", key=key)
+        raise InputError(
+            key, why, fix if is_sample(s) or key != "total" else joined_by(" ", [fix, SUMS])
+        )
 
 
 def _contradictions(s: Sheet) -> Iterator[tuple[str, str]]:
@@ -39,11 +41,14 @@ def _contradictions(s: Sheet) -> Iterator[tuple[str, str]]:
     if problem.total is not None and problem.within is None and s.has(within()):
         is_exact = problem.covariance is not None or problem.precision is not None  # both are used
         if why := _difference(s, within(), _without(s, "total"), is_exact):
-            yield "total", f"it leaves a within-class matrix whose {why} by the covariance"
+            yield (
+                "total",
+                words("it leaves a within-class matrix whose {why} by the covariance", why=why),
+            )
         if not _is_scatter(s, s.matrix(within())):
-            yield "total", "it is less than the scatter of the means alone"
+            yield "total", words("it is less than the scatter of the means alone")
     if problem.separation is not None and not has_means(s) and not _fits_separation(s):
-        yield "separation", "the scatter matrices give another distance between the means"
+        yield "separation", words("the scatter matrices give another distance between the means")
 
 
 def _without(s: Sheet, *keys: str) -> Sheet:
@@ -59,11 +64,13 @@ def _between_against_means(s: Sheet) -> str:
     """Without sizes, all that is known of B is that it lies in the span of the means' gaps."""
     if is_sample(s):
         why = _difference(s, between(), _without(s, "between", "total"))
-        return why and f"it gives a between-class matrix whose {why} by the means and sizes"
+        return why and words(
+            "it gives a between-class matrix whose {why} by the means and sizes", why=why
+        )
     normals = matrices.null_space(_gaps(s).T)
     if all(_is_negligible(s, n.dot(s.matrix(between()) * n), n, n) for n in normals):
         return ""
-    return "it has the classes differ in a direction in which their means do not"
+    return words("it has the classes differ in a direction in which their means do not")
 
 
 def _difference(s: Sheet, of: Ref, other: Sheet, is_exact: bool = False) -> str:
@@ -74,7 +81,13 @@ def _difference(s: Sheet, of: Ref, other: Sheet, is_exact: bool = False) -> str:
     for i, j in product(range(own.rows), repeat=2):
         gap = s.evaluate(Value(own[i, j] - theirs[i, j]))
         if s.sign(gap) != 0 and (is_exact or not _is_negligible(s, gap, axes[:, i], axes[:, j])):
-            return f"entry ({i + 1}, {j + 1}) is {_text(own[i, j])}, but is {_text(theirs[i, j])}"
+            return words(
+                "entry ({i}, {j}) is {own}, but is {other}",
+                i=i + 1,
+                j=j + 1,
+                own=_text(own[i, j]),
+                other=_text(theirs[i, j]),
+            )
     return ""
 
 

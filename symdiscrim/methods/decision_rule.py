@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 import sympy as sp
 
-from symdiscrim.core.errors import Unavailable
+from symdiscrim.core.errors import Unavailable, words
 from symdiscrim.core.forms import Form, lift
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Sheet
@@ -54,11 +54,13 @@ class DecisionRule:
 
     def losses(self, s: Sheet, i: int) -> dict[str, sp.Expr]:
         """Return what is minimised at point i, by the label of each option."""
-        raise Unavailable("", f"the {self.name} rule does not decide between these classes")
+        raise Unavailable(
+            "", words("the {name} rule does not decide between these classes", name=self.name)
+        )
 
     def lead(self, s: Sheet, pair: tuple[int, int]) -> Form:
         """Return a function of x that is positive where the first of the pair is preferred."""
-        raise Unavailable("", f"the {self.name} rule is derived for two classes")
+        raise Unavailable("", words("the {name} rule is derived for two classes", name=self.name))
 
     def condition(self, s: Sheet, errors: Sequence[Form]) -> tuple[Form, Form]:
         """Return the two sides of the equation that the errors of a calibrated rule satisfy."""

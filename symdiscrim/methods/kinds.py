@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from symdiscrim.core.errors import Unavailable
+from symdiscrim.core.errors import Unavailable, words
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.decision_rule import rule_of
 
@@ -65,11 +65,10 @@ def is_linear_pair(s: Sheet) -> bool:
 
 def require_linear_pair(s: Sheet) -> None:
     require_two_classes(s)
-    why = "it belongs to a linear rule, and " + (
-        "the model is quadratic" if s.problem.is_normal else "the classes are not normal"
-    )
-    other = ', or write model = "linear"' * s.problem.is_normal
-    require(is_linear_pair(s), why, f'Ask for "discriminant"{other}.')
+    why = "it belongs to a linear rule, and the classes are not normal"
+    require(s.problem.is_normal, why, 'Ask for "discriminant".')
+    why = "it belongs to a linear rule, and the model is quadratic"
+    require(is_linear_pair(s), why, 'Ask for "discriminant", or write model = "linear".')
 
 
 def has_one_cut(s: Sheet) -> bool:
@@ -122,5 +121,6 @@ def known_sign(s: Sheet, value: sp.Expr, what: str) -> int:
     """The sign on which `what` turns."""
     if (sign := s.sign(value)) is None:
         names = ", ".join(sorted(symbol.name for symbol in value.free_symbols))
-        raise Unavailable("", f"{what} depends on the value of {names}", NARROW)
+        why = words("{what} depends on the value of {names}", what=words(what), names=names)
+        raise Unavailable("", why, NARROW)
     return sign

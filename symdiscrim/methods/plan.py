@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from symdiscrim.core.errors import InputError, Unavailable
+from symdiscrim.core.errors import InputError, Unavailable, words
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import POINT, Quantity, Ref, Sheet, nested
 from symdiscrim.core.writing.derivation import Depth, Derivation
@@ -38,7 +38,7 @@ def read_answer(s: Sheet, of: Quantity, read: Callable[[Ref], Any] | None = None
             raise Unavailable("", "it needs a point to classify", "Add `points`.")
         return nested(s, of, read or s.__getitem__)
     except Unavailable as error:
-        raise Unavailable(f'ask "{of.answer}"', error.why, error.fix) from None
+        raise Unavailable(words('ask "{name}"', name=of.answer), error.why, error.fix) from None
 
 
 def asked(s: Sheet) -> list[Quantity]:
@@ -70,8 +70,12 @@ def _wanted(s: Sheet) -> list[Quantity]:
     causes = [why for name, why in refusals.items() if not (found and name in PREPARATIONS)]
     if not found or (is_preparation and causes and has_rule(s)):
         cause = causes[0] if causes else Unavailable("", "they determine no answer")
-        what = "no rule" if found else "nothing"
-        raise InputError("givens", f"{what} can be derived: {cause.why}", cause.fix)
+        why = (
+            words("no rule can be derived: {why}", why=cause.why)
+            if found
+            else words("nothing can be derived: {why}", why=cause.why)
+        )
+        raise InputError("givens", why, cause.fix)
     return found
 
 
@@ -86,8 +90,12 @@ def _check_sample(s: Sheet) -> None:
 def _named(name: str) -> Quantity:
     if name not in ANSWERS:
         near = get_close_matches(name, ANSWERS, n=1)
-        fix = f'Write "{near[0]}".' if near else f"The answers are: {', '.join(sorted(ANSWERS))}."
-        raise InputError("ask", f'there is no answer called "{name}"', fix)
+        fix = (
+            words('Write "{close}".', close=near[0])
+            if near
+            else words("The answers are: {names}.", names=", ".join(sorted(ANSWERS)))
+        )
+        raise InputError("ask", words('there is no answer called "{name}"', name=name), fix)
     return ANSWERS[name]
 
 

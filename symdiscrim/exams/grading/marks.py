@@ -15,6 +15,7 @@ from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import QUANTITIES
 from symdiscrim.core.writing.steps import say
 from symdiscrim.documents import Options, phrase
+from symdiscrim.documents.refusals import refusing_in
 from symdiscrim.exams import workers
 from symdiscrim.exams.folder import Exam, claim, named_format, open_exam
 from symdiscrim.exams.grading.awards import marks_given
@@ -56,7 +57,12 @@ def mark(
 ) -> Marks:
     """Mark each script against its own variant. Earlier marks are kept, in their own folder."""
     made = open_exam(Path(exam))
-    made = replace(made, format=named_format(format or made.format))
+    with refusing_in(made.options.lang):
+        made = replace(made, format=named_format(format or made.format))
+        return _mark(made, scripts, output, force)
+
+
+def _mark(made: Exam, scripts: File | Sequence[File], output: File | None, force: bool) -> Marks:
     files = script_files(map(Path, [scripts] if isinstance(scripts, str | PathLike) else scripts))
     claim(folder := Path(output) if output else _unused(made.folder), force)
     if any(path.resolve().is_relative_to(folder.resolve()) for path in files.values()):

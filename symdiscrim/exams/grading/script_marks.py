@@ -7,9 +7,10 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.writing.steps import Document, Part, Say, say
 from symdiscrim.documents import phrase
+from symdiscrim.documents.refusals import translated
 from symdiscrim.exams.folder import Exam
 from symdiscrim.exams.grading.awards import Award, marks_given, marks_pending
 from symdiscrim.exams.grading.problem_marks import Model, ProblemMarks, Query, read_model
@@ -70,9 +71,14 @@ class Examiner:
             text = normalised(read_work(path, self.exam.options.lang), str(path))
             return self._best(student, student.removesuffix(path.suffix), text)
         except InputError as error:
-            return Result(student, queries=[Query(0, "", f"{error.why}. {error.fix}".strip())])
+            reason = (
+                InputError("", error.why, error.fix).message
+                if error.fix
+                else words("{why}.", why=error.why)
+            )
         except Exception as error:
-            return Result(student, queries=[Query(0, "", f"it could not be marked ({error!r})")])
+            reason = words("it could not be marked ({error})", error=repr(error))
+        return Result(student, queries=[Query(0, "", translated(reason, self.exam.options.lang))])
 
     def _read_models(self, number: int) -> list[Model]:
         return [read_model(self.exam.problem(number, i)) for i in range(len(self.exam.schemes))]

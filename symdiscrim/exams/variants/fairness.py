@@ -10,6 +10,7 @@ import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.algebra.rows import Rows
+from symdiscrim.core.errors import words
 from symdiscrim.core.givens import givens
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
@@ -34,7 +35,7 @@ class Unfair(Exception):
 
 def demand(holds: object, constraint: str) -> None:
     if not holds:
-        raise Unfair(constraint)
+        raise Unfair(words(constraint))
 
 
 class CheckOrder:
@@ -132,7 +133,10 @@ def check_ranges(problem: Problem, settings: Settings) -> None:
     for entry, ranges in settings.ranges.items():
         for numbers in _ranged(drawn.get(entry)):
             pairs = ((x, r) for x, r in zip(numbers, cycle(ranges)) if sp.S(x).is_number)
-            demand(all(r.low <= x <= r.high for x, r in pairs), f"{entry} within its range")
+            demand(
+                all(r.low <= x <= r.high for x, r in pairs),
+                words("{entry} within its range", entry=entry),
+            )
 
 
 def _ranged(value: Any) -> list[Sequence[Any]]:

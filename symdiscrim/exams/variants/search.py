@@ -9,7 +9,7 @@ from math import inf
 from random import Random
 from typing import Any, NamedTuple
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, joined_by, words
 from symdiscrim.core.givens import givens
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Sheet
@@ -281,15 +281,23 @@ class Search(SetProblem):
             with self._order.counting(slip):
                 for outcome in slips.outcomes(slip):
                     is_hidden = not outcome.wrong and outcome.key in self.visible_slips
-                    demand(not is_hidden, f"a wrong answer from the slip {slip.name}")
+                    demand(
+                        not is_hidden, words("a wrong answer from the slip {name}", name=slip.name)
+                    )
                     found[slip].append(outcome)
         return [outcome for each in found.values() for outcome in each if outcome.wrong]
 
     def _too_few(self, found: int, failures: Failures) -> InputError:
-        counts = "; ".join(f"{constraint} ({n})" for constraint, n in failures.most_common(3))
-        why = f"only {found} fair variants were found. The other draws failed to have: {counts}"
-        fewer = "Ask for fewer variants" if found else "Ask for fewer answers"
-        fix = f"{fewer}, or change what is fixed and the ranges under [exam]."
+        counts = joined_by(
+            "; ", [words("{name} ({n})", name=name, n=n) for name, n in failures.most_common(3)]
+        )
+        why = words(
+            "only {found} fair variants were found. The other draws failed to have: {counts}",
+            found=found,
+            counts=counts,
+        )
+        fewer = words("Ask for fewer variants") if found else words("Ask for fewer answers")
+        fix = words("{fewer}, or change what is fixed and the ranges under [exam].", fewer=fewer)
         return InputError(str(next(iter(self.problem.sources), "problem")), why, fix)
 
 
@@ -318,8 +326,8 @@ def _counted(failures: Failures) -> Iterator[None]:
     try:
         yield
     except Unfair as failure:
-        failures[str(failure)] += 1
+        failures[failure.args[0]] += 1
     except Uncheckable:
-        failures["numbers that floating point can hold"] += 1
+        failures[words("numbers that floating point can hold")] += 1
     except InputError as error:
-        failures[f"a sound problem ({error.where or error.why})"] += 1
+        failures[words("a sound problem ({fault})", fault=error.where or error.why)] += 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sympy as sp
 
 from symdiscrim.core.algebra.estimates import estimate
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import Form, add, log, op, relate
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.derivation import Derivation, equalities
@@ -58,7 +59,9 @@ def _level(s: Sheet) -> Form | sp.Expr:
         level = s[calibration()].level
         require(level is not None, "no finite threshold on the likelihood ratio gives this rule")
         return level
-    why = f"the {s.problem.rule} rule is derived for one variable, or for normal classes"
+    why = words(
+        "the {rule} rule is derived for one variable, or for normal classes", rule=s.problem.rule
+    )
     require(s.problem.is_normal, why)
     return linear_level(s) if has_linear_ratio(s) else quadratic_level(s)
 

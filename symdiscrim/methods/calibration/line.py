@@ -12,7 +12,7 @@ import sympy as sp
 from flint import arb
 
 from symdiscrim.core.algebra.exact import tidy
-from symdiscrim.core.errors import Unavailable
+from symdiscrim.core.errors import Unavailable, words
 from symdiscrim.core.families.family import LINE
 from symdiscrim.core.forms import lift
 from symdiscrim.core.sheet import Sheet, quantity
@@ -240,7 +240,9 @@ def _jumps(s: Sheet) -> list[sp.Expr]:
 def _reach(s: Sheet) -> sp.Expr:
     """Return the end of the counts at which either class has any probability to speak of."""
     if (last := max(law(s, k).last_count for k in s.classes)) > MOST_COUNTS:
-        raise Unavailable("", f"the threshold is sought among at most {MOST_COUNTS} counts")
+        raise Unavailable(
+            "", words("the threshold is sought among at most {most} counts", most=MOST_COUNTS)
+        )
     return last + HALF
 
 

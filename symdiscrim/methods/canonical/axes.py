@@ -8,6 +8,7 @@ import sympy as sp
 from sympy import ImmutableDenseMatrix as Matrix
 
 from symdiscrim.core import forms
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import Form, Name, Value, add, lift, op, relate, sqrt
 from symdiscrim.core.sheet import Axis, Quantity, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.carrying import with_enough_digits
@@ -108,7 +109,7 @@ def eigenvalue(s: Sheet, j: int) -> Any:
 
 
 def _of_axis(found: tuple[Any, ...], j: int) -> Any:
-    require(j < len(found), f"there is no axis {j + 1}")
+    require(j < len(found), words("there is no axis {j}", j=j + 1))
     return found[j]
 
 

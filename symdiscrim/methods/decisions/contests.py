@@ -8,6 +8,7 @@ from flint import arb
 
 from symdiscrim.core import forms
 from symdiscrim.core.algebra.signs import Assumptions
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import Form, Relation, Value, add, exp, relate
 from symdiscrim.core.sheet import Sheet, quantity
 from symdiscrim.core.writing.derivation import Derivation, iff, table
@@ -64,7 +65,10 @@ Contests = Chart[tuple[Contest, ...]]
 @quantity(kind="internal")
 def cells(s: Sheet) -> Chart[tuple[sp.Expr, ...]]:
     """The density of each class, on spans where all are smooth."""
-    require(len(s.classes) <= MOST_CLASSES, f"regions are derived for up to {MOST_CLASSES} classes")
+    require(
+        len(s.classes) <= MOST_CLASSES,
+        words("regions are derived for up to {most} classes", most=MOST_CLASSES),
+    )
     return side_by_side([law(s, k) for k in s.classes])
 
 

@@ -3,6 +3,7 @@
 import sympy as sp
 
 from symdiscrim.core.algebra.exact import tidy
+from symdiscrim.core.errors import words
 from symdiscrim.core.families.family import LINE
 from symdiscrim.core.forms import HALF, Form, Name, Value, exp, log, op, relate, sqrt
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, called, quantity
@@ -68,7 +69,7 @@ def ratio_threshold(s: Sheet) -> Form:
     require_two_classes(s)
     if is_calibrated(s):
         return exp(-shift())
-    require(is_bayes(s), f"the {s.problem.rule} rule does not compare densities")
+    require(is_bayes(s), words("the {rule} rule does not compare densities", rule=s.problem.rule))
     require(has_fair_costs(s), *UNFAIR)
     return stake(s, 1) / stake(s, 0)
 

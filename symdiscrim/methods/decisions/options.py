@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import sympy as sp
 
-from symdiscrim.core.errors import Unavailable
+from symdiscrim.core.errors import Unavailable, words
 from symdiscrim.core.forms import Form, Value
 from symdiscrim.core.sheet import Axis, Sheet
 from symdiscrim.core.writing.steps import Inline, say
@@ -75,7 +75,9 @@ def least(s: Sheet, choices: Mapping[str, sp.Expr]) -> Decision:
         return best if len(best) > 1 else best[0]
     symbols = ", ".join(sorted({x.name for loss in choices.values() for x in loss.free_symbols}))
     why = (
-        f"the decision depends on the value of {symbols}" if symbols else "it is too close to call"
+        words("the decision depends on the value of {symbols}", symbols=symbols)
+        if symbols
+        else "it is too close to call"
     )
     raise Unavailable("", why, NARROW if symbols else "")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.forms import (
     HALF,
     Form,
@@ -55,7 +55,7 @@ def evidence(s: Sheet, i: int) -> Form:
 
 def require_possible(s: Sheet, i: int) -> None:
     if not s.problem.is_normal and all(s[density_at(i, k)] == 0 for k in s.classes):
-        why = f"point {i + 1} is impossible in every class"
+        why = words("point {i} is impossible in every class", i=i + 1)
         raise InputError("points", why, "Correct it, or the distributions.")
 
 

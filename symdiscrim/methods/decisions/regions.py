@@ -6,6 +6,7 @@ from itertools import pairwise
 import sympy as sp
 
 from symdiscrim.core import forms
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import Form, Name, Value, op, relate
 from symdiscrim.core.sheet import Axis, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation
@@ -64,7 +65,10 @@ def partition(s: Sheet) -> Chart[Winners]:
     """The best options along the line."""
     require(s.problem.dimension == 1, "it is defined for one variable")
     if is_calibrated(s):
-        require(has_two_classes(s), f"the {s.problem.rule} rule is derived for two classes")
+        require(
+            has_two_classes(s),
+            words("the {rule} rule is derived for two classes", rule=s.problem.rule),
+        )
         require(has_fair_costs(s), *UNFAIR)
     return rule_of(s).regions(s) or joined(decided(s, s[contests()]))
 

@@ -9,6 +9,7 @@ import sympy as sp
 from sympy import ImmutableDenseMatrix as Matrix
 
 from symdiscrim.core.algebra.matrices import as_matrix, flat
+from symdiscrim.core.errors import words
 from symdiscrim.core.evaluation import evaluate, single
 from symdiscrim.core.forms import Form, Name, Value, add, lift, multiply, op, parts
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, called, quantity
@@ -142,8 +143,8 @@ def has_known_covariance(s: Sheet) -> bool:
 def require_estimated_covariance(s: Sheet, why: str) -> None:
     if chosen := strength(s):
         key = chosen.quantity.name
-        why = f"it holds for the covariance as estimated, which `{key}` changes"
-        require(False, why, f"Remove `{key}` for this answer.")
+        why = words("it holds for the covariance as estimated, which `{key}` changes", key=key)
+        require(False, why, words("Remove `{key}` for this answer.", key=key))
     require(not has_given_covariance(s), why, "Remove `covariance` or `precision`.")
 
 
@@ -166,7 +167,7 @@ def class_covariance(s: Sheet, k: int) -> Any:
     if group.rows is None:
         return covariance() if group.covariance is None else group.covariance
     fix = 'Add rows, or set model = "linear".' if s.problem.model == "quadratic" else "Add rows."
-    why = f"class {label(s, k)} has one row, so no covariance of its own"
+    why = words("class {label} has one row, so no covariance of its own", label=label(s, k))
     require(len(group.rows) > 1, why, fix)
     return (1 / class_divisor(s, k)) * class_scatter(k)
 

@@ -9,7 +9,7 @@ from flint import fmpz_mat
 
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.matrices import Matrix, flat, in_flint, is_rational, null_space
-from symdiscrim.core.errors import InputError, Unavailable
+from symdiscrim.core.errors import InputError, Unavailable, joined_by, words
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.writing.numerals import is_readable, terminating
 from symdiscrim.methods.kinds import has_means
@@ -48,18 +48,26 @@ def singular(s: Sheet, of: Ref, constants: Sequence[Combination] = ()) -> Singul
     refusal = SingularBesideRule if is_regularised(s) and unregularised(s, of) == of else Singular
     classes = _pooled_from(s, of)
     where = f"classes.{label(s, classes[0])}" if is_own else "classes"
-    subject = "its covariance" if is_own else _matrix_name(s, of)
+    subject = words("its covariance") if is_own else _matrix_name(s, of)
     if shortage := _shortage(s, classes):
-        fix = 'set model = "linear"' if is_own else "add a [stepwise] table to choose some"
-        advice = f"Each row is one observation. Add rows, use fewer variables, or {fix}."
-        return refusal(where, f"{subject} is singular: {shortage}", advice)
+        last = (
+            words('set model = "linear"')
+            if is_own
+            else words("add a [stepwise] table to choose some")
+        )
+        advice = words(
+            "Each row is one observation. Add rows, use fewer variables, or {last}.", last=last
+        )
+        return refusal(
+            where, words("{subject} is singular: {cause}", subject=subject, cause=shortage), advice
+        )
     constants = constants or _constant_combinations(s.matrix(of))
     tells = [not is_own and len(_levels(s, c, classes)) > 1 for c in constants]
     named = [constants[i] for i in sorted(range(len(tells)), key=lambda i: not tells[i])]
     facts = [_fact(s, c, classes) for c in named[:MOST_NAMED]]
     if len(named) > MOST_NAMED:
-        facts.append(f"and there are {len(named) - MOST_NAMED} more")
-    why = f"{subject} is singular: {'; '.join(facts)}"
+        facts.append(words("and there are {count} more", count=len(named) - MOST_NAMED))
+    why = words("{subject} is singular: {cause}", subject=subject, cause=joined_by("; ", facts))
     return refusal(where, why, _advice(s, constants, is_own, any(tells)))
 
 
@@ -106,8 +114,9 @@ def _combination(entries: Iterable[tuple[int, sp.Expr]]) -> Combination:
 
 def _matrix_name(s: Sheet, of: Ref) -> str:
     if of.index:
-        return f"the covariance of {' and '.join(label(s, k) for k in _pooled_from(s, of))}"
-    return "the total matrix" if of.quantity is total else "the within-class matrix"
+        labels = joined_by(" and ", [label(s, k) for k in _pooled_from(s, of)])
+        return words("the covariance of {labels}", labels=labels)
+    return words("the total matrix") if of.quantity is total else words("the within-class matrix")
 
 
 def _shortage(s: Sheet, classes: Sequence[int]) -> str:
@@ -115,9 +124,16 @@ def _shortage(s: Sheet, classes: Sequence[int]) -> str:
     rows, p = sum(s.problem.groups[k].n or 0 for k in classes), s.problem.dimension
     if not s.problem.has_rows or rows >= p + len(classes):
         return ""
-    spread = f" in {len(classes)} classes" if len(classes) > 1 else ""
-    needs = f"{p} variables{spread} need" if p > 1 else f"one variable{spread} needs"
-    return f"there are too few rows, for {needs} at least {p + len(classes)}, not {rows}"
+    spread = words(" in {count} classes", count=len(classes)) if len(classes) > 1 else ""
+    needs = words("one variable{spread} needs", spread=spread)
+    if p > 1:
+        needs = words("{p} variables{spread} need", p=p, spread=spread)
+    return words(
+        "there are too few rows, for {needs} at least {least}, not {rows}",
+        needs=needs,
+        least=p + len(classes),
+        rows=rows,
+    )
 
 
 def _constant_combinations(matrix: Matrix) -> list[Combination]:
@@ -143,14 +159,22 @@ def _fact(s: Sheet, combination: Combination, classes: Sequence[int]) -> str:
     *others, last = ((c, names[j]) for j, c in combination.items())
     if len(levels) == 1:
         formula = _sum([*[(-c, name) for c, name in others], (next(iter(levels)), "")])
-        place = "in every row" if len(classes) == len(s.classes) else "in all its rows"
-        return f"{last[1]} = {formula} {place}"
-    fact = f"{_sum([last, *others])} is constant within each class"
+        if len(classes) == len(s.classes):
+            return words("{name} = {formula} in every row", name=last[1], formula=formula)
+        return words("{name} = {formula} in all its rows", name=last[1], formula=formula)
+    fact = words("{name} is constant within each class", name=_sum([last, *others]))
     if not levels:
         return fact
-    values = ", ".join(f"{_number(v)} in {' and '.join(labels)}" for v, labels in levels.items())
-    extent = "them perfectly" if len(levels) == len(classes) else "some of them perfectly"
-    return f"{fact} ({values}), so it separates {extent}"
+    each = [
+        words("{value} in {labels}", value=_number(level), labels=joined_by(" and ", labels))
+        for level, labels in levels.items()
+    ]
+    values = joined_by(", ", each)
+    if len(levels) == len(classes):
+        return words("{fact} ({values}), so it separates them perfectly", fact=fact, values=values)
+    return words(
+        "{fact} ({values}), so it separates some of them perfectly", fact=fact, values=values
+    )
 
 
 def _sum(terms: Sequence[tuple[sp.Expr, str]]) -> str:
@@ -167,7 +191,7 @@ def _number(value: sp.Expr) -> str:
     if not value.is_Rational:
         return f"({value})"
     if not is_readable(value):
-        return f"(about {value.evalf(6)})"
+        return words("(about {value})", value=value.evalf(6))
     return str(value) if (decimal := terminating(value)) is None else f"{decimal:f}"
 
 
@@ -175,7 +199,14 @@ def _advice(s: Sheet, constants: Sequence[Combination], is_own: bool, separates:
     names = variable_names(s)
     spare = ", ".join(names[max(c)] for c in constants)
     if is_own:
-        return f'Leave out {spare}, or set model = "linear".'
+        return words('Leave out {spare}, or set model = "linear".', spare=spare)
     if separates:
-        return f"Classify by that alone; or, if it only restates the class, leave out {spare}."
-    return f"Leave out {spare}; nothing is lost." if has_means(s) else f"Leave out {spare}."
+        return words(
+            "Classify by that alone; or, if it only restates the class, leave out {spare}.",
+            spare=spare,
+        )
+    return (
+        words("Leave out {spare}; nothing is lost.", spare=spare)
+        if has_means(s)
+        else words("Leave out {spare}.", spare=spare)
+    )

@@ -7,6 +7,7 @@ import mpmath
 import sympy as sp
 
 from symdiscrim.core.algebra.estimates import estimate
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import HALF, Form, Value, add, lift, log, op, relate
 from symdiscrim.core.sheet import PAIR, Axis, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation
@@ -98,7 +99,7 @@ def _summed(own: Law, other: Law, ratio: sp.Expr) -> sp.Expr:
         with mpmath.workdps(DIGITS):
             value = mpmath.fsum(f * mpmath.log(f / g) for f, g in count_heights(own, other))
         return estimate(value, RELATIVE_ERROR * (1 + value))
-    why = f"it is a sum of more than {MOST_EXACT_TERMS} unlike terms"
+    why = words("it is a sum of more than {most} unlike terms", most=MOST_EXACT_TERMS)
     require(last.is_Integer and last <= MOST_EXACT_TERMS, why)
     counts = map(sp.Integer, range(last + 1))
     return sp.Add(*[own.height(n) * logarithm(own.height(n) / other.height(n)) for n in counts])

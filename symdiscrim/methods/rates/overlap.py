@@ -11,6 +11,7 @@ import sympy as sp
 from symdiscrim.core.algebra.estimates import estimate
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.signs import Assumptions
+from symdiscrim.core.errors import words
 from symdiscrim.core.evaluation import EXACT, Arithmetic, Operation, evaluate
 from symdiscrim.core.families.family import Worked, X, blend, summed
 from symdiscrim.core.forms import Form, add, lift, op
@@ -178,7 +179,7 @@ def _summed(first: Law, second: Law, t: sp.Expr) -> sp.Expr:
             value = mpmath.fsum(f**power * g ** (1 - power) for f, g in heights)
         return estimate(value, RELATIVE_ERROR * value) if t.is_Rational else sp.Float(value, DIGITS)
     is_short = all(n.is_number for n in lasts) and min(lasts) <= MOST_EXACT_TERMS
-    require(is_short, f"it is a sum of more than {MOST_EXACT_TERMS} unlike terms")
+    require(is_short, words("it is a sum of more than {most} unlike terms", most=MOST_EXACT_TERMS))
     return evaluate(_terms(first, second, t, min(lasts)), kind=UNCHECKED)
 
 
@@ -193,6 +194,8 @@ def count_heights(*pair: Law) -> list[list[Any]]:
     formulas = [law.pieces[0].formula for law in pair]
     require(not has_symbols(*formulas), "it has no closed form", "Give numbers.")
     last = max(law.last_count for law in pair)
-    require(last <= MOST_TERMS, f"it is a sum of more than {MOST_TERMS} unlike terms")
+    require(
+        last <= MOST_TERMS, words("it is a sum of more than {most} unlike terms", most=MOST_TERMS)
+    )
     enclosed = list(map(enclosure, formulas))
     return [[at_node(function, mpmath.mpf(n)) for function in enclosed] for n in range(last + 1)]

@@ -3,6 +3,7 @@
 import sympy as sp
 
 from symdiscrim.core import forms
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import Form, Name, Value, add, op, relate, rewrite, sqrt
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation
@@ -59,7 +60,10 @@ def _(s: Sheet, true: int, option: Option) -> Form | sp.Expr:
     elif s.problem.is_normal:
         masses = linear_chances(s, true, option)
     else:
-        require(is_bayes(s), f"the {s.problem.rule} rule needs one variable, or normal classes")
+        require(
+            is_bayes(s),
+            words("the {rule} rule needs one variable, or normal classes", rule=s.problem.rule),
+        )
         return s[joint_chances()].by_class[true][option]
     return add(shared(count, mass) for count, mass in masses)
 

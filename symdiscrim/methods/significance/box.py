@@ -4,6 +4,7 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import Form, Name, add, log, op
 from symdiscrim.core.sheet import Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation
@@ -41,7 +42,7 @@ def has_unbiased_covariances(s: Sheet) -> bool:
 
 
 def _own_determinant(s: Sheet, k: int) -> Form:
-    why = f"the covariance of class {label(s, k)} is singular"
+    why = words("the covariance of class {label} is singular", label=label(s, k))
     require(s[size(k)] > s.problem.dimension, why, "It needs more rows than variables.")
     if has_unbiased_covariances(s):
         found: Form = determinant(class_covariance(k))

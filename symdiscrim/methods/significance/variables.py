@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import sympy as sp
 
+from symdiscrim.core.errors import words
 from symdiscrim.core.forms import Form, Name, Value, lift, op
 from symdiscrim.core.sheet import Axis, Quantity, Sheet, quantity
 from symdiscrim.core.writing.derivation import Derivation
@@ -46,7 +47,11 @@ def _of(letter: str, sub: str = "") -> Callable[[Sheet, int], Form]:
 @quantity(_of("Λ"), VARIABLE)
 def univariate_wilks(s: Sheet, j: int) -> Form:
     w, t = scatters(s)
-    require(w[j, j] != 0, f"{variable_names(s)[j]} is constant within each class", "Leave it out.")
+    require(
+        w[j, j] != 0,
+        words("{name} is constant within each class", name=variable_names(s)[j]),
+        "Leave it out.",
+    )
     return Value(w[j, j]) / Value(t[j, j])
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 import sympy as sp
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, joined_by, words
 from symdiscrim.core.problem import Problem, Software
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.kinds import is_linear, require
@@ -53,14 +53,14 @@ def with_preset(problem: Problem) -> Problem:
 
 def _check(problem: Problem, preset: Preset) -> None:
     if not all(g.rows is not None or (g.n and g.mean is not None) for g in problem.groups):
-        why = f"{preset.name} works from a sample, and this problem has none"
+        why = words("{name} works from a sample, and this problem has none", name=preset.name)
         fix = "Give `data`, or each class `rows`, or its `mean` and `n`; or remove `like`."
         raise InputError("like", why, fix)
     if problem.conventions.divisor == "n" and not preset.has_either_divisor:
-        why = f"{preset.name} has no divisor n"
+        why = words("{name} has no divisor n", name=preset.name)
         raise InputError("like", why, "Remove `divisor` or `like`.")
     if problem.conventions.between == "unweighted":
-        why = f"{preset.name} weights the classes in the between matrix"
+        why = words("{name} weights the classes in the between matrix", name=preset.name)
         raise InputError("like", why, "Remove `between` from the conventions, or remove `like`.")
 
 
@@ -69,10 +69,14 @@ PROGRAMS: tuple[Software, ...] = ("mass", "sklearn", "spss", "sas")
 
 def require_like(s: Sheet, *programs: Software, model: str | None = None) -> None:
     """Refuse a quantity that only these programs print, and only under this model."""
-    names = " or ".join(f'"{name}"' for name in programs or PROGRAMS)
+    names = joined_by(" or ", [f'"{name}"' for name in programs or PROGRAMS])
     holds = s.problem.like in (programs or PROGRAMS)
-    require(holds, "it belongs to another program's output", f"Set like = {names}.")
-    require(model in (None, s.problem.model), f"it is printed for a {model} model")
+    require(
+        holds, "it belongs to another program's output", words("Set like = {names}.", names=names)
+    )
+    require(
+        model in (None, s.problem.model), words("it is printed for a {model} model", model=model)
+    )
     why = "the programs estimate the covariance from the rows, and another is given"
     require_estimated_covariance(s, why)
 

@@ -11,7 +11,7 @@ from flint import ctx
 from symdiscrim.core.algebra.symbols import Phi, Quantile
 from symdiscrim.core.balls import Ball as Ball
 from symdiscrim.core.balls import Place
-from symdiscrim.core.errors import Unavailable
+from symdiscrim.core.errors import Unavailable, words
 from symdiscrim.methods.univariate.terms import x
 
 Enclosure = Callable[[Ball], Ball]
@@ -34,7 +34,7 @@ def enclosure(function: sp.Expr) -> Enclosure:
     """The function of x, on balls at the precision in force when it is called."""
     for part in sp.preorder_traversal(function):
         if not isinstance(part, SEARCHABLE) and part != x:
-            raise Unavailable("", f"{part} cannot be enclosed in numbers")
+            raise Unavailable("", words("{part} cannot be enclosed in numbers", part=part))
     constants: dict[int, dict[Any, Ball]] = defaultdict(dict)  # for each precision
 
     def at(ball: Ball) -> Ball:

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import sympy as sp
 
 from symdiscrim.core.algebra.signs import Assumptions
-from symdiscrim.core.errors import Unavailable
+from symdiscrim.core.errors import Unavailable, words
 from symdiscrim.methods.kinds import NARROW
 from symdiscrim.methods.univariate.balls import DIGITS, enclosure, sign_at
 from symdiscrim.methods.univariate.terms import x
@@ -50,15 +50,16 @@ def joined(spans: Iterable[tuple[sp.Expr, sp.Expr, T]]) -> Chart[T]:
     return Chart(tuple(ends), tuple(values))
 
 
-def sign(facts: Assumptions, value: sp.Expr, question: str) -> int:
-    """The sign of a constant. `question` is what it settles, should it depend on the symbols."""
+def sign(facts: Assumptions, value: sp.Expr, what: str) -> int:
+    """The sign of a constant. It settles `what`, should it depend on the symbols."""
     if value.is_Rational:
         return int(value.p > 0) - int(value.p < 0)
     if value.is_number:
         return int(sp.sign(value)) if value.is_Number else sign_at(enclosure(value))
     if (found := facts.sign(value)) is None:
         symbols = ", ".join(sorted(symbol.name for symbol in value.free_symbols - {x}))
-        raise Unavailable("", f"{question} depends on the value of {symbols}", NARROW)
+        why = words("{what} depends on the value of {names}", what=words(what), names=symbols)
+        raise Unavailable("", why, NARROW)
     return found
 
 

@@ -14,7 +14,7 @@ from flint import arb
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.signs import Assumptions
 from symdiscrim.core.balls import Ball
-from symdiscrim.core.errors import InputError, Unavailable
+from symdiscrim.core.errors import InputError, Unavailable, joined_by, words
 from symdiscrim.core.evaluation import GREATEST_FACTORIAL, evaluate
 from symdiscrim.core.families import member
 from symdiscrim.core.families.family import Family
@@ -99,7 +99,11 @@ class Law:
         if self.is_discrete and place > GREATEST_FACTORIAL:
             return _far_count(self.pieces[i].formula, place)
         if (value := at(self.pieces[i].formula, place)).has(sp.zoo, sp.nan, sp.oo):
-            raise InputError("points", f"a density has no finite value at {place}", "Remove it.")
+            raise InputError(
+                "points",
+                words("a density has no finite value at {place}", place=place),
+                "Remove it.",
+            )
         return value
 
     def parts(self, span: Span) -> list[tuple[sp.Expr, sp.Expr, sp.Expr]]:
@@ -147,7 +151,9 @@ class Law:
 def _far_count(formula: sp.Expr, count: sp.Expr) -> sp.Expr:
     """Return the probability in decimals, for the factorial of the count is too long to write."""
     if has_symbols(formula):
-        raise Unavailable("", f"a count is past {GREATEST_FACTORIAL}", "Give numbers.")
+        raise Unavailable(
+            "", words("a count is past {most}", most=GREATEST_FACTORIAL), "Give numbers."
+        )
     return in_decimals(enclosure(formula), arb(int(count)))
 
 
@@ -156,7 +162,9 @@ def _summed(formula: sp.Expr, first: sp.Expr, last: sp.Expr) -> sp.Expr:
     if not count.is_Integer:
         raise Unavailable("", "the number of trials is a symbol", "Give a number.")
     if has_symbols(formula) and (count > MOST_EXACT_TERMS or last > GREATEST_FACTORIAL):
-        raise Unavailable("", f"a probability is a sum of more than {MOST_EXACT_TERMS} terms")
+        raise Unavailable(
+            "", words("a probability is a sum of more than {most} terms", most=MOST_EXACT_TERMS)
+        )
     if count < 1 or has_symbols(formula):
         return sp.Add(*[formula.xreplace({x: first + i}) for i in range(count)])
     step, before_last = _step(formula), range(first, last)
@@ -209,7 +217,9 @@ def side_by_side(laws: Sequence[Law], smooth: bool = True) -> Chart[tuple[sp.Exp
     # Counts are compared without their factorial, which only the members of one family share.
     endless = {type(law.named) for law in laws if law.is_discrete and law.pieces[0].high == sp.oo}
     if smooth and len(endless) > 1:
-        names = " and ".join(sorted(family.__name__ for family in endless))
-        why = f"the counts at which {names} classes change places are not derived"
+        names = joined_by(" and ", sorted(family.__name__ for family in endless))
+        why = words(
+            "the counts at which {names} classes change places are not derived", names=names
+        )
         raise Unavailable("", why, 'Give `points`, and ask for "decisions".')
     return overlay(laws[0].facts, [law.smooth if smooth else law.stated for law in laws])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sympy as sp
 
 from symdiscrim.core.algebra.signs import Assumptions
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.families.family import LINE
 from symdiscrim.core.problem import Piece, Problem
 from symdiscrim.methods.univariate.charts import compare
@@ -30,7 +30,7 @@ def check_density(problem: Problem, pieces: tuple[Piece, ...], where: str) -> No
             given = ", ".join(f"{symbol} = {value}" for symbol, value in values.items())
             if given:
                 fix = "Correct the formula, or narrow the symbols with `assume`."
-                raise InputError(where, f"with {given}, {why}", fix)
+                raise InputError(where, words("with {given}, {why}", given=given, why=why), fix)
             raise InputError(where, why, "Correct the formula or its `support`.")
 
 
@@ -39,25 +39,31 @@ def _faults(law: Law) -> Iterator[str]:
         for node in sp.postorder_traversal(formula):
             if (node.is_Pow or isinstance(node, sp.log)) and node.args[0].has(x):
                 yield from _undefined(node, (low, high))
-        yield from (f"it is negative {where}" for where in _negative(formula, (low, high)))
+        for where in _negative(formula, (low, high)):
+            yield words("it is negative {where}", where=where)
     total = law.mass(LINE)
     if abs(total - 1) > TOLERANCE if total.is_Float else compare(NUMBERS, total, sp.S.One):
         size = "" if total.is_Number else f" ≈ {total.evalf(10)}"
-        yield f"its integral is {total if total.is_Float else _text(total)}{size}, not 1"
+        shown = f"{total if total.is_Float else _text(total)}{size}"
+        yield words("its integral is {total}, not 1", total=shown)
 
 
 def _undefined(call: sp.Expr, span: Span) -> Iterator[str]:
     if not (call.is_Pow and call.exp.is_Integer):
-        yield from (f"it is not a real number {where}" for where in _negative(call.args[0], span))
+        for where in _negative(call.args[0], span):
+            yield words("it is not a real number {where}", where=where)
     elif call.exp < 0:
-        yield from (
-            f"it is infinite at {_text(c)}" for c in sign_chart(NUMBERS, call.base, span).cuts
-        )
+        for cut in sign_chart(NUMBERS, call.base, span).cuts:
+            yield words("it is infinite at {place}", place=_text(cut))
 
 
 def _negative(function: sp.Expr, span: Span) -> list[str]:
     spans = sign_chart(NUMBERS, function, span).spans()
-    return [f"between {_text(low)} and {_text(high)}" for low, high, sign in spans if sign < 0]
+    return [
+        words("between {low} and {high}", low=_text(low), high=_text(high))
+        for low, high, sign in spans
+        if sign < 0
+    ]
 
 
 def _text(value: sp.Expr) -> str:

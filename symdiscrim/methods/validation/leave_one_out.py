@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 from sympy import ImmutableDenseMatrix as Matrix
 
-from symdiscrim.core.errors import Unavailable, Undefined
+from symdiscrim.core.errors import Unavailable, Undefined, words
 from symdiscrim.core.evaluation import EXACT, Arithmetic
 from symdiscrim.core.forms import Form, Name, Value, lift, op, relate
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, called, quantity
@@ -66,7 +66,7 @@ def _refitted(s: Sheet, k: int, x: Matrix) -> Decision | None:
     except (Singular, Undefined):
         return None
     except Unavailable as refusal:
-        why = f"without a row of class {label(s, k)}, {refusal.why}"
+        why = words("without a row of class {label}, {why}", label=label(s, k), why=refusal.why)
         raise Unavailable(refusal.where, why, refusal.fix) from None
 
 
@@ -82,7 +82,10 @@ def left_out_decisions(s: Sheet, k: int) -> Decisions:
     s[row_decisions(k)]  # a rule that fails on all the rows is refused with its own reason
     if not _can_spare_a_row(s, k):
         return Decisions([None] * len(rows))
-    why = f"this rule is built anew for each row, which is done for up to {MOST_REFITS} rows"
+    why = words(
+        "this rule is built anew for each row, which is done for up to {most} rows",
+        most=MOST_REFITS,
+    )
     has_updates = rule_of(s).is_refit_by_formula(s)
     require(has_updates or s.problem.size <= MOST_REFITS, why, "Use a `test` table.")
     made = screened(s, rows, partial(without, s, k)) if has_updates else [None] * len(rows)
@@ -107,8 +110,15 @@ def loo_confusion(s: Sheet, true: int, assigned: str) -> sp.Expr:
 @quantity(Name("E", "CV"), answer="loo_error")
 def loo_error(s: Sheet) -> Form:
     for k, i in indispensable_rows(s)[:1]:
-        cause = "the covariance is singular" if s[size(k)] > 1 else "that class is empty"
-        why = f"without row {i + 1} of class {label(s, k)} {cause}, so no rule can classify it"
+        cause = (
+            words("the covariance is singular") if s[size(k)] > 1 else words("that class is empty")
+        )
+        why = words(
+            "without row {i} of class {label} {cause}, so no rule can classify it",
+            i=i + 1,
+            label=label(s, k),
+            cause=cause,
+        )
         require(False, why, 'Add rows, or ask for "loo_confusion", which counts such rows apart.')
     return error_share(s, loo_confusion)
 

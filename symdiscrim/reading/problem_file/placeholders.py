@@ -26,7 +26,7 @@ def named(name: str, problem: Problem, where: str) -> list[Entry]:
     found = [e for e in known if (e.key == key and label in ("", e.label)) or e.label == name]
     if not found:
         choices = list(map(str, known))
-        fix = words("The entries are: {entries}.", entries=", ".join(choices))
+        fix = words("The entries are: {names}.", names=", ".join(choices))
         fix = words('Write "{close}".', close=close) if (close := nearest(name, choices)) else fix
         raise InputError(where, words('the problem has no entry "{name}"', name=name), fix)
     return found

@@ -9,7 +9,7 @@ from typing import Any
 import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.problem import Group, Problem
 from symdiscrim.methods.catalogue import RULES
 from symdiscrim.reading.problem_file.classes import read_classes
@@ -40,7 +40,9 @@ def read_problem(
         problem = read_problem(keys, changes, folder or Path(source).parent, lang)
         return replace(problem, sources=(Path(source), *problem.sources))
     if not isinstance(source, Mapping):
-        why = f"a problem is the name of a file or a mapping, not {quoted(source)}"
+        why = words(
+            "a problem is the name of a file or a mapping, not {source}", source=quoted(source)
+        )
         raise InputError("", why, 'For a table, pass {"data": table, "class_column": name}.')
     keys = {**source, **(changes or {})}
     if "ask" in (changes or {}):  # answers named by the caller stand in for the parts

@@ -4,9 +4,16 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar, cast
 
-from symdiscrim.core.errors import InputError
+from symdiscrim.core.errors import InputError, joined_by, words
 from symdiscrim.reading.notation.tokens import fold
-from symdiscrim.reading.values.typed import as_list, as_table, as_text, nearest, quoted
+from symdiscrim.reading.values.typed import (
+    as_list,
+    as_table,
+    as_text,
+    did_you_mean,
+    nearest,
+    quoted,
+)
 
 T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
@@ -26,10 +33,10 @@ PART_KEYS = ("text", "ask", "given", "answer", "marks", "label")
 CONVENTION_KEYS = ("divisor", "cutoff", "between")
 STEPWISE_KEYS = ("direction", "f_enter", "f_remove", "p_enter", "p_remove")
 _HOMES = [
-    (TOP_KEYS, "at the top of the file, above the first [table]"),
-    (CLASS_KEYS, "under a class, such as [classes.A]"),
-    (CONVENTION_KEYS, "under [conventions]"),
-    (STEPWISE_KEYS, "under [stepwise]"),
+    (TOP_KEYS, words("It belongs at the top of the file, above the first [table].")),
+    (CLASS_KEYS, words("It belongs under a class, such as [classes.A].")),
+    (CONVENTION_KEYS, words("It belongs under {table}.", table="[conventions]")),
+    (STEPWISE_KEYS, words("It belongs under {table}.", table="[stepwise]")),
 ]
 _OTHER_WORDS = {
     "variance": ("var",),
@@ -72,7 +79,11 @@ class Section:
         """Return whichever of these keys is given, and refuse two of them together."""
         first, *others = self.among(*keys) or [""]
         if others:
-            why = f"{first} and {others[0]} are both given, and either settles the other"
+            why = words(
+                "{first} and {others} are both given, and either settles the other",
+                first=first,
+                others=others[0],
+            )
             raise InputError(self.at(others[0]), why, "Keep one of them.")
         return first or None
 
@@ -86,7 +97,11 @@ class Section:
             if not (text := as_text(item, self.at(key)).strip()):
                 raise InputError(self.at(key), "an entry is empty", "Remove it.")
             if text in found:
-                raise InputError(self.at(key), f"{quoted(text)} is listed twice", "List it once.")
+                raise InputError(
+                    self.at(key),
+                    words("{name} is listed twice", name=quoted(text)),
+                    "List it once.",
+                )
             found[text] = None
         return tuple(found)
 
@@ -98,7 +113,11 @@ class Section:
         word = re.sub(r"[\s_−–-]+", "-", word)
         if word not in options:
             listed = ", ".join(f'"{option}"' for option in options)
-            raise InputError(self.at(key), f"{quoted(typed)} is not a choice", f"Write {listed}.")
+            raise InputError(
+                self.at(key),
+                words("{typed} is not a choice", typed=quoted(typed)),
+                words("Write {listed}.", listed=listed),
+            )
         return cast(Word, word)
 
 
@@ -109,7 +128,7 @@ def _advice(key: str, keys: Collection[str]) -> str:
     for home, place in _HOMES:
         if key in home:
             twin = next((k for k in (key + "s", key.removesuffix("s")) if k in keys), None)
-            return f"It belongs {place}." + (f" Did you mean {twin}?" if twin else "")
+            return joined_by(" ", [place, did_you_mean(twin)] if twin else [place])
     if meant := meant or nearest(key, keys):
-        return f"Did you mean {meant}?"
-    return f"The keys are {', '.join(keys)}."
+        return did_you_mean(meant)
+    return words("The keys are {names}.", names=", ".join(keys))
