@@ -9,7 +9,7 @@ from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Sheet
 from symdiscrim.core.writing.derivation import MOST_TABLE_ROWS
 from symdiscrim.exams.variants.choices import VariantRandom
-from symdiscrim.exams.variants.moving import moved, nudged, with_new_parameters
+from symdiscrim.exams.variants.moving import moved, with_new_parameters
 from symdiscrim.exams.variants.places import with_new_places
 from symdiscrim.exams.variants.priors import with_new_priors
 from symdiscrim.exams.variants.spreads import with_fitting_scatters, with_new_spreads
@@ -41,7 +41,7 @@ def ways(s: Sheet, asked: Sequence[Quantity]) -> list[Way]:
         has_axes = len(s.classes) > 2 and needed & {"eigenvalues", "multipliers"}
         fresh = [partial(_built, s, bool(has_axes and not problem.symbols))]
         if has_means(s):
-            fresh.append(nudged)
+            fresh.append(partial(_rescaled, s))
     return [partial(_after_priors, way) for way in (*fresh, moved)]
 
 
@@ -56,6 +56,11 @@ def _built(original: Sheet, has_axes: bool, rng: VariantRandom, problem: Problem
     return with_fitting_scatters(
         original.problem, with_new_places(rng, original, problem, has_axes)
     )
+
+
+def _rescaled(original: Sheet, rng: VariantRandom, problem: Problem) -> Problem:
+    """Other units keep a special conic, and new means change the answers."""
+    return with_new_places(rng, original, moved(rng, problem), has_axes=False)
 
 
 def sampled(rng: VariantRandom, problem: Problem) -> Problem:

@@ -20,6 +20,7 @@ from symdiscrim.core.givens import Entry
 from symdiscrim.core.problem import Distribution, Group, Piece, Problem
 from symdiscrim.exams.settings import as_rows, as_vectors
 from symdiscrim.exams.variants.choices import VariantRandom
+from symdiscrim.exams.variants.rows import places
 
 UNITLESS = ("prior", "costs", "reject_cost", "max_error", "n")
 
@@ -61,29 +62,24 @@ def moved(rng: VariantRandom, problem: Problem) -> Problem:
     )
 
 
-def nudged(rng: VariantRandom, problem: Problem) -> Problem:
-    """Change the units, then shift each class a little, so that the error rates change too."""
-    if (scaled := moved(rng, problem)) is problem:
-        return problem
-    is_concentric = len({group.mean for group in problem.groups}) == 1 and not problem.has_rows
-
-    def group(old: Group) -> Group:
-        shift = rng.nudge(problem.dimension)
-        rows = old.rows and as_rows([row + shift for row in as_vectors(old.rows)])
-        return replace(old, rows=rows, mean=old.mean and old.mean + shift)
-
-    return scaled if is_concentric else replace(scaled, groups=tuple(map(group, scaled.groups)))
-
-
 def _units(rng: VariantRandom, problem: Problem, j: int) -> tuple[sp.Expr, sp.Expr]:
-    """Return a scale and a shift. Counts keep their scale, and waiting times their origin."""
+    """Return a scale and a shift. Counts keep their scale, and waiting times their origin.
+
+    Other variables are stretched from their least value, so that heights stay near 170.
+    """
     laws = [member(g.distributions[j]) for g in problem.groups if g.distributions]
     if any(law.is_discrete for law in laws):
         return sp.S.One, sp.S.Zero
     most = 3 + 3 * rng.reach
-    if all(law.has_location() for law in laws):
-        return sp.Integer(rng.randint(1, most)), sp.Integer(rng.randint(0, 2 * most))
-    return sp.Integer(rng.randint(1, 3 * most)), sp.S.Zero
+    if not all(law.has_location() for law in laws):
+        return sp.Integer(rng.randint(1, 2 * most)), sp.S.Zero
+    ends = [piece.low for group in problem.groups for piece in group.density]
+    known = [x[j] for g in problem.groups if g.mean or g.rows for x in places(g)]
+    known += [*ends, *[law.location for law in laws]]
+    least = min((x for x in known if x.is_Rational), default=sp.S.Zero)
+    scale = sp.Integer(rng.randint(1, most))
+    keeps_origin = ends and least == 0 and rng.reach < 1
+    return scale, (1 - scale) * least + (0 if keeps_origin else rng.randint(0, 2 * most))
 
 
 def _distribution(named: Distribution, scale: sp.Expr, shift: sp.Expr) -> Distribution:

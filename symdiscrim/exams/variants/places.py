@@ -17,10 +17,12 @@ from symdiscrim.exams.variants.choices import VariantRandom
 from symdiscrim.exams.variants.difficulty import Classifier, classifier
 from symdiscrim.exams.variants.rows import deviations, grains, places
 from symdiscrim.methods.moments.inverses import precision
-from symdiscrim.methods.moments.means import class_weight, mean
+from symdiscrim.methods.moments.means import class_weight, grand_mean, mean
+from symdiscrim.simulation.classes.model import Model
 from symdiscrim.simulation.numerics.floats import Array
 
-CANDIDATES, CANDIDATES_FOR_AXES = 200, 3000
+CANDIDATES, CANDIDATES_FOR_AXES = 200, 1500
+SHORTLIST = 150
 DISTANCE_FACTOR = 1.12  # by which the distance between two means may change
 NEGLIGIBLE_DISTANCE = 0.3
 TINY = 1e-150  # spares a constant variable from 0/0
@@ -37,8 +39,8 @@ def with_new_places(
     shifts = [vector(int(n) * step for n, step in zip(each, steps, strict=True)) for each in moves]
     means = _means(rng, original, [m + shift for m, shift in zip(old, shifts, strict=True)])
     groups = (
-        _shifted(rng, group, new - before, steps)
-        for group, new, before in zip(problem.groups, means, old, strict=True)
+        _placed(rng, group, centre, steps)
+        for group, centre in zip(problem.groups, means, strict=True)
     )
     return _kept_positive(rng, original, replace(problem, groups=tuple(groups)))
 
@@ -46,43 +48,59 @@ def with_new_places(
 def _moves(rng: VariantRandom, original: Sheet, problem: Problem, has_axes: bool) -> Array:
     """By how many steps each mean moves along each variable: the best of many candidates."""
     before, after = classifier(original).model, Classifier(problem).model
-    steps, old = np.array(grains(original), float), before.means - before.means.mean(axis=0)
-    widths = np.sqrt(after.pooled.diagonal())
-    stretched = old * (widths + TINY) / (deviations(original.problem) + TINY)
-    blur = np.maximum((0.3 + 0.1 * rng.reach) * widths, (0.7 + has_axes) * steps)
-    noise = rng.arrays.normal(
-        0, blur, (CANDIDATES_FOR_AXES if has_axes else CANDIDATES, *old.shape)
-    )
-    order = np.sign(np.round((old[:, None] - old) / steps, 6))
-    moves = np.rint((stretched - old + noise) / steps)
-    for k, j in np.ndindex(old.shape):  # means that were equal in a variable stay equal
-        moves[:, k, j] = moves[:, np.argmax(order[k, :, j] == 0), j]
-    new = old + moves * steps
-    ratios = _distances(new, after.pooled) / _distances(old[None], before.pooled)
-    strain = np.abs(np.log(ratios)).max(axis=(1, 2)) / np.log(DISTANCE_FACTOR)
+    steps = np.array(grains(original), float)
+    moves = _candidates(rng, before, after, steps, has_axes)
+    means = before.means + moves * steps
+    ratios = _distances(means, after.pooled) / _distances(before.means[None], before.pooled)
+    strain = np.abs(np.log(ratios)).max(axis=1) / np.log(DISTANCE_FACTOR)
     faults = np.maximum(strain, 1 + rng.reach / 2)
-    faults += (strain < 1e-9) * (3 * has_axes + rng.uniform(-0.5, 0.5))  # the very same distances
-    faults += 100 * (np.sign(np.round((new[:, :, None] - new[:, None]) / steps, 6)) != order).any(
-        axis=(1, 2, 3)
-    )
-    if problem.has_rows and not any(_grand_mean(original, j) % 1 for j in range(len(steps))):
+    # The very same distances give plain arithmetic, but also the original's answers.
+    faults += (strain < 1e-9) * (3 * has_axes + rng.uniform(-0.5, 0.5))
+    faults += 100 * (_order(means / steps) != _order(before.means[None] / steps)).any(axis=(1, 2))
+    if problem.has_rows and _has_round_grand_mean(original):
         faults += 5 * (after.sizes @ moves % problem.size).any(axis=1)
-    weights = (new[:, 0] - new[:, 1]) @ np.linalg.pinv(after.pooled) * widths
+    weights = (means[:, 0] - means[:, 1]) @ np.linalg.pinv(after.pooled) * steps
     faults += 2 * np.isclose(weights, 0).sum(axis=1)  # a zero would spare one student some work
+    best = np.argsort(faults, kind="stable")[:SHORTLIST]
     if has_axes:
-        faults += 5 * ~_has_rational_roots(Sheet(problem), grains(original), new / steps)
-    return np.asarray(moves[faults.argmin()])
+        is_plain = _has_rational_roots(Sheet(problem), grains(original), means[best] / steps)
+        faults[best] -= 5 * is_plain
+    return np.asarray(moves[best[faults[best].argmin()]])
 
 
-def _grand_mean(s: Sheet, j: int) -> sp.Expr:
-    """In steps of the variable."""
-    sums = (g.n * s.matrix(mean(k))[j] for k, g in enumerate(s.problem.groups))
-    return sum(sums) / s.problem.size / grains(s)[j]
+def _candidates(
+    rng: VariantRandom, before: Model, after: Model, steps: Array, has_axes: bool
+) -> Array:
+    """Moves near those that stretch the means as the spreads were. Equal means stay equal."""
+    old = before.means - before.means.mean(axis=0)
+    widths, old_widths = (np.sqrt(model.pooled.diagonal()) + TINY for model in (after, before))
+    blur = np.maximum((0.3 + 0.1 * rng.reach) * widths, (1.4 if has_axes else 0.7) * steps)
+    count = CANDIDATES_FOR_AXES if has_axes else CANDIDATES
+    wanted = rng.arrays.normal(old * widths / old_widths, blur, (count, *old.shape))
+    moves = np.rint((wanted - old) / steps)
+    for k, j in np.ndindex(old.shape):
+        moves[:, k, j] = moves[:, np.argmax(np.abs(old[:, j] - old[k, j]) < 1e-6 * steps[j]), j]
+    return np.asarray(moves)
+
+
+def _gaps(means: Array) -> Array:
+    """For each candidate, the difference between each pair of means."""
+    first, second = np.triu_indices(means.shape[1], 1)
+    return np.asarray(means[:, first] - means[:, second])
+
+
+def _order(means: Array) -> Array:
+    return np.asarray(np.sign(np.round(_gaps(means), 6)))
+
+
+def _has_round_grand_mean(s: Sheet) -> bool:
+    steps = grains(s)
+    return not any(x / step % 1 for x, step in zip(s.matrix(grand_mean()), steps, strict=True))
 
 
 def _distances(means: Array, covariance: Array) -> Array:
     """For each candidate, the Mahalanobis distance between each pair of means."""
-    between = means[:, :, None] - means[:, None]
+    between = _gaps(means)
     squares = (between @ np.linalg.pinv(covariance, hermitian=True) * between).sum(axis=-1)
     distances = np.sqrt(np.abs(squares))
     return np.asarray(NEGLIGIBLE_DISTANCE + np.minimum(distances, np.sqrt(FAR * distances)))
@@ -126,13 +144,15 @@ def _means(rng: VariantRandom, original: Sheet, drawn: list[Matrix]) -> list[Mat
     return [placed.get(k, rng.within(e, drawn[k] + shift)) for k, e in enumerate(entries)]
 
 
-def _shifted(rng: VariantRandom, group: Group, shift: Matrix, steps: list[sp.Rational]) -> Group:
+def _placed(rng: VariantRandom, group: Group, centre: Matrix, steps: list[sp.Rational]) -> Group:
     if group.rows is None:
-        return replace(group, mean=group.mean + shift)
+        return replace(group, mean=centre)
     if Entry(group.label, "rows") in rng.settings.fixed:
         return group
-    shift = vector(round(x / step) * step for x, step in zip(shift, steps, strict=True))
-    rows, tests = [x + shift for x in places(group)], group.test_rows
+    old = places(group)
+    away = centre - sum(old[1:], old[0]) / len(old)
+    shift = vector(round(x / step) * step for x, step in zip(away, steps, strict=True))
+    rows, tests = [x + shift for x in old], group.test_rows
     held_out = [
         x + shift + Matrix.diag(*steps) * rng.nudge(x.rows)
         for x in (as_vectors(tests) if tests else ())
@@ -140,7 +160,7 @@ def _shifted(rng: VariantRandom, group: Group, shift: Matrix, steps: list[sp.Rat
     return replace(group, rows=as_rows(rows), test_rows=as_rows(held_out))
 
 
-def floors(problem: Problem) -> list[sp.Expr]:
+def _floors(problem: Problem) -> list[sp.Expr]:
     """The least value of each variable among the rows or means."""
     tables = [t for g in problem.groups for t in (g.rows, g.test_rows) if t is not None]
     vectors = [x for t in tables for x in as_vectors(t)] or [g.mean for g in problem.groups]
@@ -152,7 +172,7 @@ def _kept_positive(rng: VariantRandom, original: Sheet, problem: Problem) -> Pro
     if any(e in rng.settings.fixed or e in rng.settings.ranges for e in _entries(problem)):
         return problem
     steps = grains(original)
-    lacks = zip(floors(original.problem), floors(problem), steps, strict=True)
+    lacks = zip(_floors(original.problem), _floors(problem), steps, strict=True)
     lift = vector(
         max(0, sp.ceiling((old / 2 - new) / step)) * step if old >= 0 else 0
         for old, new, step in lacks

@@ -1,16 +1,18 @@
 """New points to classify: typical of the classes, and as near the boundary as the old ones."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import cycle, islice
 
 import numpy as np
+import sympy as sp
 
 from symdiscrim.core.algebra.matrices import Matrix, vector
 from symdiscrim.core.givens import Entry
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Sheet
-from symdiscrim.exams.settings import as_rows, as_vectors
+from symdiscrim.exams.settings import Range, as_rows, as_vectors
 from symdiscrim.exams.variants.choices import VariantRandom, grain
 from symdiscrim.exams.variants.difficulty import Classifier, classifier
 from symdiscrim.simulation.numerics.floats import Array, Uncheckable
@@ -39,30 +41,38 @@ def _chosen(
     model, labels = new.model, new.problem.labels
     members = np.hstack(new.sample(CANDIDATES // len(labels) + len(old), rng.getrandbits(32)))
     members = rng.arrays.permutation(members.T) + model.origin
-    widths = np.subtract(*np.percentile(members, [75, 25], axis=0))
-    steps = [grain([x[j] for x in old], width / 4) for j, width in enumerate(widths)]
-    if not model.populations[0].discrete[0]:
-        steps = [
-            rng.step([step], width / 4) if rng.reach > 1 else step
-            for step, width in zip(steps, widths, strict=True)
-        ]
-    lows = np.zeros(len(steps))
-    if ranges := rng.settings.ranges.get(ENTRY):
-        low, high, steps = map(list, zip(*islice(cycle(ranges), len(steps)), strict=True))
-        members = np.clip(members, lows := np.array(low, float), np.array(high, float))
-    counts = np.rint((members - lows) / np.array(steps, float))
-    places = lows + counts * np.array(steps, float)
+    grid = _grid(rng, old, members, model.populations[0].discrete)
+    low, high, step = np.array(grid, float).T
+    origin = np.where(np.isfinite(low), low, 0)
+    counts = np.rint((np.clip(members, low, high) - origin) / step)
+    places = origin + counts * step
     local = (places - model.origin).T
-    leads, merits = new.leads(local), new.merits(local)
+    leads, winners = new.leads(local), new.merits(local)[: len(labels)].argmax(axis=0)
     faults = 100.0 * _is_unfit(new, original, places, old)
     chosen = []
     for i, wanted in enumerate(classifier(original).point_leads):
         label = rng.label if rng.label and i == 0 else rng.choice(labels)
-        is_astray = merits[: len(labels)].argmax(axis=0) != labels.index(label)
-        best = (faults + np.maximum(np.abs(leads - wanted), LEAD_SLACK) + 0.3 * is_astray).argmin()
+        misses = np.maximum(np.abs(leads - wanted), LEAD_SLACK)
+        best = (faults + misses + 0.3 * (winners != labels.index(label))).argmin()
         faults += 10 * (counts == counts[best]).all(axis=1)
-        chosen.append(vector(int(n) * step for n, step in zip(counts[best], steps, strict=True)))
-    return [x + vector(low) for x in chosen] if ranges else chosen
+        pairs = zip(counts[best], grid, strict=True)
+        chosen.append(vector((r.low if r.low.is_finite else 0) + int(n) * r.step for n, r in pairs))
+    return chosen
+
+
+def _grid(
+    rng: VariantRandom, old: list[Matrix], members: Array, discrete: Sequence[bool]
+) -> list[Range]:
+    """For each variable, the author's range, or else all numbers as round as the old points."""
+    if ranges := rng.settings.ranges.get(ENTRY):
+        return list(islice(cycle(ranges), len(discrete)))
+    grid = []
+    for j, room in enumerate(np.subtract(*np.percentile(members, [75, 25], axis=0)) / 4):
+        step = grain([x[j] for x in old], room)
+        if step > room and not discrete[j]:  # the 3.0 of (5.6, 3.0) has a decimal place too
+            step = (rng.step if rng.reach > 1 else grain)([c for x in old for c in x], room)
+        grid.append(Range(-sp.oo, sp.oo, step))
+    return grid
 
 
 def _is_unfit(new: Classifier, original: Sheet, places: Array, old: list[Matrix]) -> Array:

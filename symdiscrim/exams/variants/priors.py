@@ -70,11 +70,12 @@ def _shares(rng: VariantRandom, old: list[sp.Expr]) -> list[sp.Expr]:
     old = [prior / sum(old) for prior in old]
     levels = sorted(set(old))
     finest = max(10, int(1 / rng.step(old, old[0] / 4)))
-    totals = [total for total in ROUND_TOTALS if total < finest] + [finest]
+    has_thirds = any(sp.denom(prior) % 3 == 0 for prior in old)
+    totals = [total for total in ROUND_TOTALS if total < finest and (total != 3 or has_thirds)]
     sizes, counts = list(map(float, levels)), list(map(old.count, levels))
 
     def draw() -> tuple[int, list[float]]:
-        total = rng.choice(totals)
+        total = rng.choice([rng.choice(totals), finest])
         wanted = (total * size * (rng.factor + 0.2) ** rng.uniform(-1, 1) for size in sizes[:-1])
         parts: list[float] = list(map(round, wanted))
         return total, [*parts, (total - sum(map(mul, parts, counts))) / counts[-1]]
