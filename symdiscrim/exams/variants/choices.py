@@ -59,13 +59,13 @@ class VariantRandom(random.Random):
         ranged = self.in_range(entry)
         return draw(value) if ranged is None else ranged
 
-    def near(self, value: sp.Expr, step: sp.Rational | None = None) -> sp.Expr:
-        """A number of the same sign, of like size, and as round. `step` says how round."""
+    def near(self, value: sp.Expr, step: sp.Rational | None = None, power: int = 1) -> sp.Expr:
+        """A number of the same sign and as round, whose `power` is of like size."""
         if value == 0 or not value.is_number or not value.is_finite:
             return value
         step = step or self.step([value], abs(value) / 4)
-        count = abs(float(value / step))
-        least, most = round(count / self.factor), round(count * self.factor) + 1 + self.reach // 2
+        count, factor = abs(float(value / step)), self.factor ** (1 / power)
+        least, most = round(count / factor), round(count * factor) + 1 + self.reach // 2
         return sp.sign(value) * step * self.randint(max(1, least), most)
 
     def about(self, value: sp.Expr, size: float) -> sp.Expr:

@@ -38,7 +38,7 @@ def covariance_like(rng: VariantRandom, old: Matrix) -> Matrix:
     """Draw variances and correlations near the old ones, as round and with the same signs."""
     p = old.rows
     if p == 1 and (deviation := sp.sqrt(old[0, 0])).is_Rational:
-        return Matrix([[rng.near(deviation) ** 2]])
+        return Matrix([[rng.near(deviation, power=2) ** 2]])
     if old == old[0, 0] * Matrix.eye(p):
         return rng.near(old[0, 0]) * Matrix.eye(p)
     floats = np.array(old.tolist(), dtype=float)
