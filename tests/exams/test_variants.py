@@ -50,7 +50,7 @@ PROBLEMS = {
 
 
 def drawn(source, count):
-    search, variants = Search(source, read_problem(source), Options(), "0"), []
+    search, variants = Search(source, read_problem(source), "0"), []
     for number in range(1, count + 1):
         variants.append(search.variant(number, [each.signature for each in variants]))
     remarks = search.remarks([each.signature for each in variants])

@@ -65,7 +65,8 @@ class VariantRandom(random.Random):
             return value
         step = step or self.step([value], abs(value) / 4)
         count, factor = abs(float(value / step)), self.factor ** (1 / power)
-        least, most = round(count / factor), round(count * factor) + 1 + self.reach // 2
+        least = round(count / factor) + 1 - power
+        most = round(count * factor) + power + self.reach // 2
         return sp.sign(value) * step * self.randint(max(1, least), most)
 
     def about(self, value: sp.Expr, size: float) -> sp.Expr:
