@@ -78,8 +78,8 @@ def test_means_of_rows_are_whole_where_the_originals_are(tmp_path):
             assert not (rows.sum(axis=0) % len(rows)).any()
 
 
-def test_eigenvalues_are_rational(tmp_path):
-    rows = [[[-2, 5], [0, 3], [-1, 1]], [[0, 6], [2, 4], [1, 2]], [[1, -2], [0, 0], [-1, -4]]]
+def test_eigenvalues_are_rational_if_the_originals_are(tmp_path):
+    rows = [[[0, 0], [1, 2], [2, 1]], [[4, 6], [5, 5], [6, 7]], [[5, 4], [6, 6], [7, 5]]]
     classes = {label: {"rows": each} for label, each in zip("ABC", rows, strict=True)}
     folder = symdiscrim.exam({"classes": classes, "ask": ["eigenvalues"]}, 3, tmp_path).folder
     for problem in problems(folder):

@@ -15,6 +15,7 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.exams.settings import as_rows, as_vectors
 from symdiscrim.exams.variants.choices import VariantRandom
 from symdiscrim.exams.variants.difficulty import Classifier, classifier
+from symdiscrim.exams.variants.fairness import demand
 from symdiscrim.exams.variants.rows import deviations, grains, places
 from symdiscrim.methods.moments.inverses import precision
 from symdiscrim.methods.moments.means import class_weight, grand_mean, mean
@@ -23,6 +24,7 @@ from symdiscrim.simulation.numerics.floats import Array
 
 CANDIDATES, CANDIDATES_FOR_AXES = 200, 1500
 SHORTLIST = 150
+LAST_RATIONAL_REACH = 3
 DISTANCE_FACTOR = 1.12  # by which the distance between two means may change
 NEGLIGIBLE_DISTANCE = 0.3
 TINY = 1e-150  # spares a constant variable from 0/0
@@ -65,6 +67,11 @@ def _moves(rng: VariantRandom, original: Sheet, problem: Problem, has_axes: bool
     if has_axes:
         is_plain = _has_rational_roots(Sheet(problem), grains(original), means[best] / steps)
         faults[best] -= 5 * is_plain
+        if not is_plain[faults[best].argmin()] and rng.reach <= LAST_RATIONAL_REACH:
+            (was_plain,) = _has_rational_roots(
+                original, grains(original), before.means[None] / steps
+            )
+            demand(not was_plain, "rational eigenvalues, as the original has")
     return np.asarray(moves[best[faults[best].argmin()]])
 
 
