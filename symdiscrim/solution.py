@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
 Source = str | PathLike[str] | Mapping[str, Any]
 MOST_DIGITS = 15
+MOST_STEPS_UNDIVIDED = 12  # working that fits on a page needs no sections
 
 
 class SolvedPart(NamedTuple):
@@ -102,11 +103,16 @@ class Solution(Published):
         return Document(problem.title or say("statement.untitled"), tuple(parts))
 
     def _whole(self, illustrator: Illustrator) -> list[Part]:
-        return illustrator.illustrated(self.derivation, self.derivation.parts)
+        statement, *parts = self.derivation.parts
+        working = [part for part in parts if part.numbered]
+        steps = tuple(step for part in working for step in part.steps)
+        if len(working) > 1 and len(steps) <= MOST_STEPS_UNDIVIDED:
+            parts[: len(working)] = [Part(say("statement.working_title"), steps, numbered=False)]
+        return illustrator.illustrated(self.derivation, [statement, *parts])
 
     def _in_parts(self, illustrator: Illustrator) -> Iterator[Part]:
         statement = common_statement(self.sheet, self.tasks)
-        yield Part(say("statement.title"), statement.steps, numbered=False)
+        yield Part(say("statement.title"), statement.steps(), numbered=False)
         for working in self._workings:
             task = working.task
             question = question_steps(task, changes(self.sheet, task), task.part.marks)

@@ -188,7 +188,7 @@ def changes(s: Sheet, task: Task) -> Statement:
 def question_steps(task: Task, changed: Statement, marks: Fraction | None) -> list[Step]:
     """The part as it is set: its label and marks, its words, and any new givens."""
     words: Sequence[Inline] = task.part.text.paragraphs or [question(task.sheet, task.asked)]
-    stated = changed.steps
+    stated = changed.steps()
     if stated and not task.part.text.text:
         first, *others = Step(say("parts.changed")), *stated, *map(Step, words)
     else:

@@ -155,3 +155,16 @@ def test_files_hold_no_time_of_writing(tmp_path):
     word = saved(ALL[0], tmp_path / "a.docx")
     assert {entry.date_time for entry in ZipFile(word).infolist()} == {(1980, 1, 1, 0, 0, 0)}
     assert b"D:20000101" in render(ALL[0], "pdf")
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_six_rows_are_solved_on_one_page(lang, tmp_path):
+    programs.need_cjk_fonts()
+    classes = {"A": {"rows": [[3, 7], [2, 4], [4, 7]]}, "B": {"rows": [[6, 9], [5, 7], [4, 8]]}}
+    problem = {"ask": ["discriminant", "decisions"], "points": [[2, 7]], "classes": classes}
+    solution = symdiscrim.solve(problem, lang=lang, figures=False)
+    solution.save(tmp_path / "typst.pdf")
+    solution.save(tmp_path / "tex.tex")
+    assert programs.compile_tex(tmp_path / "tex.tex") == []
+    for name in ("typst.pdf", "tex.pdf"):
+        assert programs.run("pdftotext", tmp_path / name, "-").stdout.count(b"\f") == 1

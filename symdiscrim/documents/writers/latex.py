@@ -34,8 +34,13 @@ _BREAKABLE = r"\allowdisplaybreaks"
 _RAGGED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 _SETTINGS = (
     r"\setlength{\parindent}{0pt}",
-    r"\setlength{\parskip}{0.5em}",
+    r"\setlength{\parskip}{0.35em}",
     r"\setlength{\emergencystretch}{12em}",
+)
+# LaTeX sets these anew at \begin{document}.
+_SPACING = tuple(
+    rf"\setlength{{\{length}}}{{4pt plus 1pt minus 1pt}}"
+    for length in ("abovedisplayskip", "belowdisplayskip", "belowdisplayshortskip", "topsep")
 )
 
 
@@ -60,15 +65,16 @@ class LatexWriter(Writer):
         if self.options.fragment:
             needs = [f"% For \\input into a document that {engine} compiles, with:"]
             lines = [*needs, *(f"%   {line}" for line in packages), r"\begingroup"]
-            return "\n".join([*lines, *_SETTINGS, "", body, "", r"\endgroup", ""])
+            return "\n".join([*lines, *_SETTINGS, *_SPACING, "", body, "", r"\endgroup", ""])
         return "\n".join([
             f"% !TeX program = {engine}",
             r"\documentclass[11pt,a4paper]{article}",
-            r"\usepackage[margin=22mm]{geometry}",
+            r"\usepackage[hmargin=22mm,vmargin=17mm,footskip=8mm]{geometry}",
             *packages,
             *_SETTINGS,
             "",
             r"\begin{document}",
+            *_SPACING,
             body,
             r"\end{document}",
             "",
@@ -100,7 +106,11 @@ class LatexWriter(Writer):
     def together(self, blocks: list[str]) -> list[str]:
         if _LONG_TABLE[0] in blocks[0] or _BREAKABLE in blocks[0]:
             return blocks
-        return ["\\begingroup\\samepage\n", "\\nopagebreak\n".join(blocks), "\\par\\endgroup\n"]
+        return [
+            "\\begingroup\\samepage\n",
+            "\\par\\nopagebreak\n".join(blocks),
+            "\\par\\endgroup\n",
+        ]
 
     def display(self, form: Form) -> Iterator[str]:
         written = self.formulas.write(form)

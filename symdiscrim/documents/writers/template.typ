@@ -1,15 +1,15 @@
 // The page, and the functions that the PDF writer calls.
 
 #let setup(lang, cjk, body) = {
-  set page(paper: "a4", margin: (x: 22mm, y: 18mm), numbering: "1")
-  set text(lang: lang, size: 11pt, font: ("New Computer Modern", ..cjk))
-  set par(justify: false, leading: 0.7em, spacing: 1em)
+  set page(paper: "a4", margin: (x: 22mm, y: 16mm), numbering: "1")
+  set text(lang: lang, size: 10.5pt, font: ("New Computer Modern", ..cjk))
+  set par(justify: false, leading: 0.7em, spacing: 0.95em)
   set math.mat(row-gap: 0.35em, column-gap: 0.8em)
   set math.cases(gap: 0.5em)
   set table(stroke: none, inset: (x: 0.5em, y: 0.4em))
   show math.equation: set text(font: ("New Computer Modern Math", "New Computer Modern", ..cjk))
-  show math.equation.where(block: true): set block(breakable: false, spacing: 1.1em)
-  show heading: set block(above: 1.5em, below: 1em)
+  show math.equation.where(block: true): set block(breakable: false, spacing: 0.9em)
+  show heading: set block(above: 1.3em, below: 0.9em)
   show table: set par(leading: 0.55em)
   body
 }

@@ -74,7 +74,7 @@ def _essay(question: Question, task: Task, options: Options) -> str:
 
 def _question_text(question: Question, asked: str, options: Options) -> str:
     """A gap takes one number only, so the conventions on which it depends are stated."""
-    stated = question.statement("divisor", "priors", "between").steps
+    stated = question.statement("divisor", "priors", "between").steps()
     links = "".join(_link(name, file, options) for name, file in question.data.items())
     files = "".join(_attachment(name, file) for name, file in question.data.items())
     text = _html(question.variant.sheet, stated, options) + links + asked

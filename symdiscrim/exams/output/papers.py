@@ -110,7 +110,7 @@ def questions_of(paper: Paper) -> Document:
     for index, question in enumerate(paper.questions):
         named = [Step(say(file.message, file=name)) for name, file in question.data.items()]
         asked = (step for task in question.variant.tasks for step in question.asking(task))
-        parts.append(_problem(index, question, [*question.statement().steps, *named, *asked]))
+        parts.append(_problem(index, question, [*question.statement().steps(), *named, *asked]))
     if any(_needs_phi(task) for question in paper.questions for task in question.variant.tasks):
         parts.append(_phi_table())
     return Document(paper.title, tuple(parts))
@@ -149,7 +149,7 @@ def solution_of(paper: Paper) -> Document:
     parts = [Part("", (paper.details,), numbered=False)]
     for index, question in enumerate(paper.questions):
         variant = question.variant
-        steps = list(common_statement(variant.sheet, variant.tasks).steps)
+        steps = list(common_statement(variant.sheet, variant.tasks).steps())
         for working in variant.workings:
             marked = _with_marks(working, question.items_of(working.task))
             steps += solution_steps(question.asking(working.task), marked)

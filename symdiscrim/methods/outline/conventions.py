@@ -9,7 +9,7 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.derivation import Derivation, equalities, shown, symbol
 from symdiscrim.core.writing.steps import Inline, Say, say
 from symdiscrim.methods.decision_rule import rule_of
-from symdiscrim.methods.kinds import has_rule, is_pairwise, is_sample
+from symdiscrim.methods.kinds import has_rule, is_linear, is_pairwise, is_sample
 from symdiscrim.methods.moments.priors import prior, size
 from symdiscrim.methods.moments.scatter import (
     class_divisor,
@@ -53,7 +53,7 @@ def _in_force(d: Derivation, told: Collection[Entry]) -> Iterator[tuple[str, Say
             yield from (
                 ("max_error", each) for each in levels if Entry("", "max_error") not in told
             )
-        yield from _covariances(s)
+        yield from _covariances(s, asked)
     if problem.like is not None:
         yield "like", say("statement.like", program=PRESETS[problem.like].name)
     if problem.stepwise is not None or not asked.isdisjoint(SELECTION_ANSWERS):
@@ -77,12 +77,14 @@ def _priors(s: Sheet, told: Collection[Entry], is_needed: bool) -> Iterator[tupl
         yield "prior", say("statement.priors_given", priors=priors)
 
 
-def _covariances(s: Sheet) -> Iterator[tuple[str, Say]]:
+def _covariances(s: Sheet, asked: set[str]) -> Iterator[tuple[str, Say]]:
     if s.problem.is_normal and rule_uses_own_covariances(s):
         yield "model", say(f"statement.model_{'pairwise' if is_pairwise(s) else s.problem.model}")
-    if is_sample(s) and rule_uses_own_covariances(s):
+    is_only_pooled = s.problem.has_rows and is_linear(s) and not is_pairwise(s)
+    is_only_pooled = is_only_pooled and asked.isdisjoint(("covariances", "box_m", "box_chi2"))
+    if is_sample(s) and rule_uses_own_covariances(s) and not is_only_pooled:
         yield "divisor", _divisors(s)
-    elif is_sample(s) and has_given_scatter(s):
+    elif is_sample(s) and (has_given_scatter(s) or rule_uses_own_covariances(s)):
         yield "divisor", say("statement.pooled_divisor", pooled=pooled_divisor(s))
     if s.problem.conventions.between == "unweighted":
         yield "between", say("statement.unweighted")

@@ -57,10 +57,9 @@ class Statement:
     class_names: tuple[Say, ...]  # the symbols for classes that have long labels
     conventions: tuple[Convention, ...]
 
-    @property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self, *closing: Inline) -> tuple[Step, ...]:
         """Sentences that follow one another make one paragraph."""
-        said = [*self.class_names, *(convention.sentence for convention in self.conventions)]
+        said = [*self.class_names, *(each.sentence for each in self.conventions), *closing]
         steps: list[Step] = []
         for step in (*self.givens, *map(Step, said)):
             if steps and not steps[-1].displays and step.says:
@@ -113,10 +112,7 @@ def statement(d: Derivation) -> None:
     stated = statement_of(d, problem.story.told)
     is_listed = problem.ask or len(d.asked) <= MOST_QUESTIONS_LISTED
     d.part("statement.title", numbered=False)
-    d.add(
-        *stated.steps,
-        Step(question(d.sheet, d.asked) if is_listed else say("statement.everything")),
-    )
+    d.add(*stated.steps(question(d.sheet, d.asked) if is_listed else say("statement.everything")))
     if problem.stepwise is not None:
         d.need(*([selection] if d.depth != "answers" else []), renumbering)
 
