@@ -109,10 +109,14 @@ class ScriptInParts:
         def keeps(passage: Passage) -> bool:
             return passage.part == part or (keys.is_plain(passage) and passage.line in inherited)
 
-        ignored = {value for finding in quoted if (value := value_of(finding.claim))}
+        script = Script(key, text, self._name, keeps)
+        still_right = {value_of(f.claim) for f in script.right if f.cells}
+        values = (value_of(finding.claim) for finding in quoted)
+        if ignored := {value for value in values if value and value not in still_right}:
+            script = Script(key, text, self._name, keeps, ignored)
         label = key.labels[part]
         right = [e for e in before.report.entries if e.part == label and e.verdict.is_right]
-        return Piece(Script(key, text, self._name, keeps, ignored), part, right)
+        return Piece(script, part, right)
 
     def _is_quoted(self, finding: Finding, key: Key) -> bool:
         """Whether it is an old value that the change has outdated, and no answer of this part."""

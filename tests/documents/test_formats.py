@@ -9,7 +9,7 @@ import pytest
 
 import symdiscrim
 from symdiscrim.core.errors import InputError
-from symdiscrim.documents import Options, Published, render, save
+from symdiscrim.documents import LANGUAGES, Options, Published, render, save
 from tests.documents import programs
 from tests.documents.samples import EVERY_HEAD, HOSTILE, LINE, STRAINING, document, hostile
 

@@ -29,6 +29,7 @@ from symdiscrim.documents.messages import message
 from symdiscrim.documents.options import Options
 from symdiscrim.documents.pictures import canvas
 from symdiscrim.documents.pictures.shapes import Picture
+from symdiscrim.documents.refusals import translated
 from symdiscrim.documents.text.printable import printable, stretches
 
 PUNCTUATION_WIDTH = 3.0  # em allowed for brackets and signs, which stay beside their word
@@ -142,7 +143,8 @@ class Writer(ABC):
             return self.math(in_line(item), room or self.room)
         if isinstance(item, tuple):
             return self._separator(item).join([self.inline(each, room) for each in item])
-        return self.escape(printable(str(item)))
+        text = translated(item, self.options.lang) if isinstance(item, str) else str(item)
+        return self.escape(printable(text))
 
     def _separator(self, items: tuple[Inline, ...]) -> str:
         has_numbers = self.options.decimal_comma and any(isinstance(i, Form) for i in items)

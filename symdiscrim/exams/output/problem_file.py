@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -15,6 +16,7 @@ from symdiscrim.core.givens import SHARED
 from symdiscrim.core.problem import Group, Problem
 from symdiscrim.core.writing.numerals import terminating
 from symdiscrim.exams.settings import as_vectors
+from symdiscrim.reading.problem_file.classes import as_distributions
 from symdiscrim.reading.values.typed import as_list, is_list
 
 KEPT = (
@@ -31,9 +33,23 @@ def as_source(problem: Problem, original: Mapping[str, Any], ask: list[str]) -> 
     if problem.is_normal and (problem.model == "quadratic" or "model" in original):
         source["model"] = problem.model
     source |= {key: _plain(getattr(problem, key), key, problem.decimals) for key in SHARED}
+    if _redistributes(original) and problem.is_normal:
+        problem, source["covariance"] = _as_distributions(problem), None
+        source["model"] = original.get("model")
     classes = {group.label: _group(group, problem.decimals) for group in problem.groups}
     source["classes"] = classes if "classes" in original or any(classes.values()) else None
     return {key: value for key, value in source.items() if value is not None}
+
+
+def _redistributes(original: Mapping[str, Any]) -> bool:
+    """Whether a part gives a class a new `distribution`, which needs the others to have one."""
+    changes = (part.get("given", {}).get("classes", {}) for part in original.get("parts", ()))
+    return any("distribution" in table for classes in changes for table in classes.values())
+
+
+def _as_distributions(problem: Problem) -> Problem:
+    shared = (replace(g, covariance=g.covariance or problem.covariance) for g in problem.groups)
+    return replace(problem, groups=tuple(map(as_distributions, shared)))
 
 
 def _group(group: Group, decimals: bool) -> dict[str, Any]:

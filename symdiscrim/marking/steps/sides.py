@@ -6,7 +6,7 @@ from itertools import islice, product, tee
 from typing import NamedTuple
 
 from symdiscrim.core.balls import entries
-from symdiscrim.core.errors import Undefined
+from symdiscrim.core.errors import Undefined, words
 from symdiscrim.core.forms import (
     DOTS,
     Form,
@@ -72,7 +72,8 @@ class Side:
         if meaning.expression.symbols or all(map(is_defined, entries(value))):
             return True
         is_inverted = contains(self.form, "power") and len(entries(value)) > 1
-        self.failure = ("singular", "") if is_inverted else ("undefined", "it is not a real number")
+        unreal = words("it is not a real number")
+        self.failure = ("singular", "") if is_inverted else ("undefined", unreal)
         return False
 
     @cached_property

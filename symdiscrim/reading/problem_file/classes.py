@@ -209,7 +209,7 @@ def _in_one_kind(groups: list[Group]) -> list[Group]:
     """Describe all the classes by moments if all are normal, and otherwise by distributions."""
     laws = (member(named) for group in groups for named in group.distributions)
     if any(group.density for group in groups) or not all(isinstance(law, Normal) for law in laws):
-        return list(map(_as_distributions, groups))
+        return list(map(as_distributions, groups))
     return [_as_moments(group) if group.distributions else group for group in groups]
 
 
@@ -218,7 +218,7 @@ def _as_moments(group: Group) -> Group:
     return replace(group, distributions=(), mean=vector(means), covariance=Matrix.diag(*variances))
 
 
-def _as_distributions(group: Group) -> Group:
+def as_distributions(group: Group) -> Group:
     if group.mean is None or group.covariance is None or not group.covariance.is_diagonal():
         return group
     pairs = zip(group.mean, group.covariance.diagonal(), strict=True)
