@@ -226,7 +226,9 @@ def test_a_tiny_bound_by_quadrature():
 
 def test_the_check_sees_a_large_cost_and_adds_no_digits():
     laws = ([f"N({m}, 1)"] * 6 + ["Bernoulli(0.5)"] for m in (2, 0))
-    solution = symdiscrim.solve(screening(*laws, cost=10**5), digits=15, ask=["expected_cost"])
+    solution = symdiscrim.solve(
+        screening(*laws, cost=10**5), digits=15, ask=["expected_cost"], depth="full"
+    )
     cost = solution.answers["expected_cost"]
     assert not check(solution.sheet.problem, {"expected_cost": 0 * cost}).agrees
     row = next(line for line in solution.text().splitlines() if "Expected cost  " in line)

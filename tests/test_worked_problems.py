@@ -10,7 +10,8 @@ import pytest
 
 import symdiscrim
 
-PROBLEMS = sorted((Path(__file__).parents[1] / "worked_problems").glob("*.toml"))
+WORKED = Path(__file__).parents[1] / "worked_problems"
+PROBLEMS = sorted(WORKED.glob("*.toml"))
 
 
 @pytest.mark.parametrize("problem", PROBLEMS, ids=lambda path: path.stem)
@@ -21,3 +22,13 @@ def test_the_solution_is_current_and_checked(problem):
         solution.save(stored)
     assert stored.read_text("utf-8") == solution.latex()
     assert solution.simulate().agrees
+
+
+def test_the_midterm_and_its_solution_are_current(tmp_path):
+    midterm = WORKED / "midterm"
+    symdiscrim.exam(sorted(midterm.glob("*.toml")), 1, tmp_path, as_set=True)
+    for stored, written in {"paper.tex": "papers", "solution.tex": "solutions"}.items():
+        text = (tmp_path / written / "v01.tex").read_text("utf-8")
+        if os.environ.get("UPDATE_SOLUTIONS"):
+            (midterm / stored).write_text(text, "utf-8")
+        assert (midterm / stored).read_text("utf-8") == text

@@ -13,6 +13,7 @@ which key each line is marked against.
 """
 
 from collections.abc import Mapping
+from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ from symdiscrim.marking.key.answer_key import Key
 from symdiscrim.marking.marker import Script
 from symdiscrim.marking.parts import Keys, ScriptInParts
 from symdiscrim.marking.report import Report
-from symdiscrim.marking.script.files import File, read_work
+from symdiscrim.marking.script.files import File, opens_scheme, read_work
 from symdiscrim.marking.verdicts import Entry, Verdict
 from symdiscrim.reading.problem_file import read_problem
 
@@ -53,6 +54,7 @@ def check(
         problem = read_problem(problem, lang=chosen.lang)
     keys = Keys(problem)
     script = read_work(work, chosen.lang) if work else text or ""
+    script = "\n".join(takewhile(lambda line: not opens_scheme(line), script.split("\n")))
     report = ScriptInParts(keys, script, Path(work).name if work else "").report
     report.options = chosen
     report.inputs = (*keys.plain.problem.sources, *([Path(work)] if work else []))

@@ -131,7 +131,7 @@ class Examiner:
             sure = (f for f in right if f.match and (f.match.is_named or f.claim.is_worked))
             return [f.claim.line for f in (*sure, *filter(_is_distinctive, right))]
 
-        found = sections(text, len(models), self._phrase(say("exam.scheme_title")), locate)
+        found = sections(text, len(models), locate)
         scripts = [ScriptInParts(m.keys, part.work) for m, part in zip(models, found, strict=True)]
         fit = sum(
             len({f.cells for f in each.plain.right if _is_distinctive(f)}) for each in scripts

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from symdiscrim.marking.script.files import opens_scheme
+
 LONGEST_HEADING = 200  # characters at the start of a line that are searched for one
 _OPENING = r"(?:[\s#*_{\[<■●]|\\[a-z]+\b)*"
 _EMPHASIS = r"(?:[*_{]|\\[a-z]+\b ?)*"  # with no indent, which would mark a part
@@ -55,7 +57,7 @@ class _Heading(NamedTuple):
     end: int  # in its line
 
 
-def sections(text: str, count: int, scheme_title: str, locate: Locator) -> list[Section]:
+def sections(text: str, count: int, locate: Locator) -> list[Section]:
     """Cut a script into problems. A model solution may be handed in, so its scheme is left out."""
     lines = text.split("\n")
     preamble = preamble_length(lines)
@@ -65,7 +67,7 @@ def sections(text: str, count: int, scheme_title: str, locate: Locator) -> list[
     numbers = range(1, count + 1)
     unheaded = [n for n in numbers if n not in starts.values()]
     guessed = _by_values(lines, starts, unheaded, locate) if unheaded and count > 1 else {}
-    owners = _owners(lines, guessed | starts, 1 if 1 in unheaded else 0, scheme_title)
+    owners = _owners(lines, guessed | starts, 1 if 1 in unheaded else 0)
     is_certain = not guessed and len(starts) == len(set(starts.values()))
 
     def work(number: int) -> str:
@@ -75,14 +77,11 @@ def sections(text: str, count: int, scheme_title: str, locate: Locator) -> list[
     return [Section(work(number), is_certain) for number in numbers]
 
 
-def _owners(
-    lines: list[str], starts: dict[int, int], first: int, scheme_title: str | None
-) -> list[int]:
+def _owners(lines: list[str], starts: dict[int, int], first: int) -> list[int]:
     """The problem that each line belongs to, or 0 for none."""
     owner, owners = first, []
     for i, line in enumerate(lines):
-        is_scheme = re.sub(r"\\[a-z]+|[#*{}]", "", line).strip() == scheme_title
-        owner = 0 if is_scheme else starts.get(i, owner)
+        owner = 0 if opens_scheme(line) else starts.get(i, owner)
         owners.append(owner)
     return owners
 
@@ -131,7 +130,7 @@ def _by_values(
     """Where the problems with no heading begin: at the paragraph that holds their first values."""
     text = "\n".join(lines)
     found = {n: {line - 1 for line in locate(n, text)} for n in {*unheaded, *starts.values()}}
-    owners = _owners(lines, starts, 0, None)
+    owners = _owners(lines, starts, 0)
     for number in set(starts.values()):  # a headed problem has only the lines under its heading
         found[number] = {i for i in found[number] if owners[i] == number}
     counts = Counter(i for own in found.values() for i in own)

@@ -6,11 +6,14 @@ from os import PathLike
 from pathlib import Path
 
 from symdiscrim.core.errors import InputError, words
+from symdiscrim.documents import LANGUAGES
+from symdiscrim.documents.messages import message
 from symdiscrim.reading.files import content_of, decoded
 
 File = str | PathLike[str]
 LARGEST_WORK = 2_000_000  # bytes
 MOST_LINES = 5000
+LONGEST_TITLE = 80
 NOT_WORK = (".html", ".htm", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".ipynb")
 SAVE_AS_TEXT = "Save it as LaTeX, Markdown or plain text."
 
@@ -26,6 +29,12 @@ def read_work(path: File, lang: str = "en") -> str:
         )
     content = content_of(Path(path), LARGEST_WORK, "Check it in parts.")
     return decoded(content, name, SAVE_AS_TEXT, lang=lang)[0].removeprefix("\ufeff")
+
+
+def opens_scheme(line: str) -> bool:
+    """Whether it heads the notes for the marker, which close a model solution and are no work."""
+    title = re.sub(r"\\[a-z]+|[#*{}]", "", line[:LONGEST_TITLE]).strip()
+    return any(title == message(lang, "exam.scheme_title") for lang in LANGUAGES)
 
 
 def normalised(text: str, name: str) -> str:
