@@ -1,5 +1,6 @@
 """Each format, read by the program it is meant for, on documents that strain it."""
 
+import random
 import re
 import sys
 from xml.etree import ElementTree
@@ -168,3 +169,22 @@ def test_six_rows_are_solved_on_one_page(lang, tmp_path):
     assert programs.compile_tex(tmp_path / "tex.tex") == []
     for name in ("typst.pdf", "tex.pdf"):
         assert programs.run("pdftotext", tmp_path / name, "-").stdout.count(b"\f") == 1
+
+
+def typed_at_random(count):
+    """Formulas between dollars, from the pieces of LaTeX in any order."""
+    pieces = [r"x", r"y", r"2", r"0.5", r"007", r"1,5", r"1e5", r"^", r"_", r"^2", r"_1", r"_{ij}", r"{", r"}", r"(", r")", r"[", r"]", r"|", r"\|", r"\{", r"\}", r"'", r"!", r"%", r"\%", r"#", r"~", r"&", r"\\", r"<", r">", r"=", r"-", r"+", r"*", r"/", r":", r";", r",", r".", r'"', r"@", r"`", r"\frac", r"\sqrt", r"\bar", r"\hat", r"\sum", r"\int", r"\prod", r"\max", r"\ln", r"\top", r"\cup", r"\in", r"\pm", r"\to", r"\text{a&b}", r"\input", r"\mathbf", r"\left(", r"\right)", r"\begin{pmatrix}", r"\end{pmatrix}", r"\begin{cases}", r"\end{cases}", r"\boxed", r"\binom", r"\quad", r"\,", r"\cdots", r"\infty", r"²", r"₁", r"½", r"√", r"平均", r"я", r"or", r"\gtrless", r"\underbrace", r"{A.mean}"]
+    draw = random.Random(0)
+    return [f"${' '.join(draw.choices(pieces, k=draw.randint(1, 5)))}$" for _ in range(count)]
+
+
+def test_any_formula_in_a_story_is_set_in_every_format(tmp_path):
+    programs.need_cjk_fonts()
+    classes = {"A": {"mean": 0}, "B": {"mean": 2}}
+    story = "\n\n".join(typed_at_random(600))
+    solution = symdiscrim.solve({"story": story, "variance": 1, "classes": classes}, False)
+    paragraphs = solution.sheet.problem.story.paragraphs
+    assert sum(not isinstance(each.pieces[0], str) for each in paragraphs) > 150
+    for suffix in ("txt", "md", "html", "docx", "pdf", "tex"):
+        solution.save(tmp_path / f"story.{suffix}", figures=False)
+    assert [f for f in programs.compile_tex(tmp_path / "story.tex") if "Overfull" not in f] == []

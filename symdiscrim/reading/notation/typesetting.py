@@ -55,16 +55,18 @@ class _Typist:
         self.text = text
 
     def row(self, items: Items, depth: int) -> Form:
-        waiting, row = deque(items), list[Form]()
+        waiting, row, scripts = deque(items), list[Form](), 0
         while waiting:
             item = waiting.popleft()
-            check_depth(depth, item.start)
+            check_depth(depth + scripts, item.start)
             if item.gap == SET_APART and row:
                 row.append(SPACE)
             if item.kind in ("subscript", "mark") or (item.kind == "postfix" and item.value != "%"):
                 row += self._scripted(row.pop() if row else NOTHING, item, waiting, depth + 1)
+                scripts += 1
             else:
                 row += self._signs(item, row, waiting, depth + 1)
+                scripts = 0
         pairs = pairwise([SPACE, *row])
         row = [form for before, form in pairs if not before == form == SPACE]
         row = row[:-1] if row[-1:] == [SPACE] else row

@@ -3,13 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from math import isqrt
 from typing import Any
 
 from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.forms import Form, Name, op, rewrite
+from symdiscrim.core.forms import Form, Name, op, rewrite, walk
 from symdiscrim.core.givens import Entry, Wording, givens, scalars
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.writing.display import show
@@ -91,13 +92,13 @@ class WordingReader:
             return f"{{{letter}}}"
 
         formula = found["displayed"] or found["inline"]
-        try:
-            if len(formula) > limits.LONGEST_FORMULA:
-                return self._words(found[0])
-            return [rewrite(as_typed(PLACEHOLDER.sub(stand_in, formula)), values.get)]
-        except Unreadable:
-            self.remarks.append(say("parts.not_typeset", where=self.where, formula=found[0][:80]))
-            return self._words(found[0])
+        with suppress(Unreadable):
+            if len(formula) <= limits.LONGEST_FORMULA:
+                typed = as_typed(PLACEHOLDER.sub(stand_in, formula))
+                if values.keys() <= set(walk(typed)):  # no stand-in has got a subscript or a bar
+                    return [rewrite(typed, values.get)]
+        self.remarks.append(say("parts.not_typeset", where=self.where, formula=found[0][:80]))
+        return self._words(found[0])
 
     def _value(self, placeholder: re.Match[str]) -> Form | None:
         """Braces that name no given are the author's own text."""

@@ -108,6 +108,8 @@ def test_a_bad_part_is_refused_at_its_place(keys, where, says):
         ("Mean {B.mean.1}.", ["Mean ", "<4>", "."]),
         (r"$\mu_A = {A.mean}$", [r"<\mu_A = (1, 2)^\top>"]),
         (r"$S_{covariance}$", [r"<S_{\text{covariance}}>"]),
+        ("$x" + "'" * 999 + "$", ["$x" + "'" * 999 + "$"]),
+        (r"$\hat {B.mean.1}$", ["$\\hat ", "<4>", "$"]),
         ("長さ\nと幅", ["長さと幅"]),
     ],
 )
