@@ -15,6 +15,12 @@ from tests.documents import programs
 from tests.documents.samples import EVERY_HEAD, HOSTILE, LINE, STRAINING, document, hostile
 
 LONG_LABELS = (hostile("x" * 150), hostile("a long label " * 12))
+FORMULA_PIECES = r"""
+    x y 2 0.5 007 1,5 1e5 ^ _ ^2 _1 _{ij} { } ( ) [ ] | \| \{ \} ' ! % \% # ~ & \\ < > = - + * / : ;
+    , . " @ ` \frac \sqrt \bar \hat \sum \int \prod \max \ln \top \cup \in \pm \to \text{a&b} \input
+    \mathbf \left( \right) \begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \boxed \binom
+    \quad \, \cdots \infty ² ₁ ½ √ 平均 я or \gtrless \underbrace {A.mean}
+"""
 ALL = (document(*EVERY_HEAD), document(*STRAINING), *map(hostile, HOSTILE), *LONG_LABELS)
 
 
@@ -173,7 +179,7 @@ def test_six_rows_are_solved_on_one_page(lang, tmp_path):
 
 def typed_at_random(count):
     """Formulas between dollars, from the pieces of LaTeX in any order."""
-    pieces = [r"x", r"y", r"2", r"0.5", r"007", r"1,5", r"1e5", r"^", r"_", r"^2", r"_1", r"_{ij}", r"{", r"}", r"(", r")", r"[", r"]", r"|", r"\|", r"\{", r"\}", r"'", r"!", r"%", r"\%", r"#", r"~", r"&", r"\\", r"<", r">", r"=", r"-", r"+", r"*", r"/", r":", r";", r",", r".", r'"', r"@", r"`", r"\frac", r"\sqrt", r"\bar", r"\hat", r"\sum", r"\int", r"\prod", r"\max", r"\ln", r"\top", r"\cup", r"\in", r"\pm", r"\to", r"\text{a&b}", r"\input", r"\mathbf", r"\left(", r"\right)", r"\begin{pmatrix}", r"\end{pmatrix}", r"\begin{cases}", r"\end{cases}", r"\boxed", r"\binom", r"\quad", r"\,", r"\cdots", r"\infty", r"²", r"₁", r"½", r"√", r"平均", r"я", r"or", r"\gtrless", r"\underbrace", r"{A.mean}"]
+    pieces = FORMULA_PIECES.split()
     draw = random.Random(0)
     return [f"${' '.join(draw.choices(pieces, k=draw.randint(1, 5)))}$" for _ in range(count)]
 
