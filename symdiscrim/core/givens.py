@@ -49,6 +49,20 @@ def givens(problem: Problem) -> dict[Entry, Any]:
     return {entry: value for entry, value in found.items() if value not in (None, (), {})}
 
 
+def changed(before: Problem, after: Problem) -> set[Entry]:
+    """The givens that are new, gone, or of another value."""
+    old, new = givens(before), givens(after)
+    return {e for e in old.keys() | new.keys() if _content(old.get(e)) != _content(new.get(e))}
+
+
+def _content(value: Any) -> Any:
+    """Two readings of one table are different objects, and so their numbers are compared."""
+    if not hasattr(value, "digits"):
+        return value
+    powers = None if value.powers is None else value.powers.tobytes()
+    return value.denominators, value.digits.tolist(), powers
+
+
 def members(value: Any) -> list[Any]:
     """One level of a given: its rows, its entries, its parameters or its costs."""
     if isinstance(value, Matrix):

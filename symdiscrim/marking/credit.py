@@ -57,8 +57,8 @@ class Mistake(NamedTuple):
 class Credit:
     """`right` holds the cells that are right, and `earned` adds those that follow a mistake."""
 
-    def __init__(self, blame: Blame) -> None:
-        self.blame, self.key = blame, blame.key
+    def __init__(self, blame: Blame, has_other_grounds: bool = False) -> None:
+        self.blame, self.key, self._has_other_grounds = blame, blame.key, has_other_grounds
         with ctx.workprec(USUAL_BITS):
             sound = filter(self._is_sound, blame.findings)
             reasons = {f: self._withheld(f, f.match) for f in sound if f.match}
@@ -180,7 +180,7 @@ class Credit:
         values = (ref for ref in cells if ref.quantity.kind == "value")
         at_points = (ref for ref in values if is_at_points(ref.quantity))
         has_rule = any(ref.quantity in (discriminant, thresholds, *PROJECTED) for ref in cells)
-        return has_rule or not all(map(self.key.is_given, at_points))
+        return has_rule or self._has_other_grounds or not all(map(self.key.is_given, at_points))
 
     @cached_property
     def mistakes(self) -> list[Mistake]:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from symdiscrim.core import forms
 from symdiscrim.core.errors import located
 from symdiscrim.core.forms import Chain, Form, Num
-from symdiscrim.core.givens import Entry, givens
+from symdiscrim.core.givens import Entry, changed, givens
 from symdiscrim.core.problem import QuestionPart
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.writing.derivation import Depth, Derivation, symbol
@@ -178,17 +178,17 @@ def changes(s: Sheet, task: Task) -> Statement:
     """The givens and conventions that the part changes, less those that its own words tell."""
     if task.sheet is s:
         return Statement((), (), (), ())
-    old, new = (givens(all_variables(each).problem) for each in (s, task.sheet))
-    told = task.part.text.told | {entry for entry, value in new.items() if old.get(entry) == value}
+    old, new = (all_variables(each).problem for each in (s, task.sheet))
+    told = task.part.text.told | (givens(new).keys() - changed(old, new))
     before, after = (statement_of(Derivation(each, task.asked), told) for each in (s, task.sheet))
-    changed = after.without(before)
-    return changed.on_paper(()) if task.part.text.text else changed
+    stated = after.without(before)
+    return stated.on_paper(()) if task.part.text.text else stated
 
 
-def question_steps(task: Task, changed: Statement, marks: Fraction | None) -> list[Step]:
+def question_steps(task: Task, change: Statement, marks: Fraction | None) -> list[Step]:
     """The part as it is set: its label and marks, its words, and any new givens."""
     words: Sequence[Inline] = task.part.text.paragraphs or [question(task.sheet, task.asked)]
-    stated = changed.steps()
+    stated = change.steps()
     if stated and not task.part.text.text:
         first, *others = Step(say("parts.changed")), *stated, *map(Step, words)
     else:

@@ -20,7 +20,9 @@ from symdiscrim.marking.binding.findings import Match
 from symdiscrim.marking.credit import Credit, Doubt
 from symdiscrim.marking.key.cells import cells_of
 from symdiscrim.marking.marker import Script
-from symdiscrim.marking.parts import Keys, Piece, ScriptInParts
+from symdiscrim.marking.parts import Keys, ScriptInParts
+from symdiscrim.marking.pieces import Piece
+from symdiscrim.marking.verdicts import Verdict
 from symdiscrim.methods.parts import work_through, written_marks
 from symdiscrim.reading.problem_file import read_problem
 
@@ -87,20 +89,21 @@ class ProblemMarks:
         """A person marks it. Where the script has no labels, it may stand anywhere."""
         script = self.script
         lines = script.written_under(self.model.keys.plain.labels.index(item.part))
-        text = (
-            " ".join(" ".join(self.lines[lines.start - 1 : lines.stop - 1]).split())
-            if lines
-            else ""
-        )
+        text = " ".join(word for line in lines for word in self.lines[line - 1].split())
         is_open = bool(text) if script.is_labelled else bool(self.section.work.strip())
         if is_open:
-            self.queries.append(Query(lines.start, text, self._said("exam.to_mark"), item.part))
+            self.queries.append(
+                Query(min(lines, default=0), text, self._said("exam.to_mark"), item.part)
+            )
         return Award(item, Fraction(), item.marks if is_open else Fraction())
 
     def _piece(self, piece: Piece, items: Sequence[Item]) -> list[Award]:
         """What was not understood is put to the teacher only if marks hang on it."""
+        is_judged = not any(entry.verdict is Verdict.UNCHECKED for entry in piece.entries)
+        if piece.overlooks_change and is_judged and not piece.carries_mistake:
+            return [Award(item, Fraction(), Fraction()) for item in items]
         blame = piece.script.blame
-        credit, worked = Credit(blame), self.model.worked[blame.key.sheet]
+        credit, worked = Credit(blame, piece.shows_working), self.model.worked[blame.key.sheet]
         doubts = list(self._doubts(piece, credit))
         pairs = zip(blame.proofs, credit.mistakes, strict=True)
         mistakes = [mistake for proof, mistake in pairs if piece.owns(proof)]
@@ -118,7 +121,7 @@ class ProblemMarks:
             reason, earned = "parts.no_labels", [replace(a, marks=Fraction()) for a in earned]
         elif not script.is_placed and self.section.work.strip():
             reason, label = "parts.no_labels", ""
-        elif script.carries_mistake(piece) and piece.entries:
+        elif piece.carries_mistake and piece.entries:
             reason = "exam.earlier_mistake"
         else:
             return earned
@@ -129,7 +132,7 @@ class ProblemMarks:
 
     def _doubts(self, piece: Piece, credit: Credit) -> Iterator[Query]:
         """Whatever was not understood, and so might earn what is not yet given."""
-        for entry in (e for e in self.script.entries(piece) if e.verdict.is_undecided):
+        for entry in (e for e in piece.entries if e.verdict.is_undecided):
             reason = " ".join(phrase(said, self.options) for said in entry.comment)
             yield Query(entry.line, entry.source, reason, entry.part)
         yield from self._queries(piece, credit.withheld)
@@ -147,7 +150,7 @@ class ProblemMarks:
 
     def _unplaced(self, piece: Piece) -> dict[int, str]:
         """Lines that were matched to nothing: working, and prose if it may hold an answer."""
-        placed, wanted = _placed(piece.script) | {entry.line for entry in piece.before}, r"\d"
+        placed, wanted = _placed(piece.script) | {entry.line for entry in piece.quoted}, r"\d"
         if IN_WORDS.intersection(piece.script.report.missing):  # it may follow the last value
             wanted, placed = r"\w", placed - {max(placed, default=0)}
         lines = islice(enumerate(self.lines, 1), preamble_length(self.lines), None)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from symdiscrim.marking.script.files import opens_scheme
@@ -27,6 +28,7 @@ _NAMED = re.compile(
     r"|(?P<k>\d)(?:-?[ея])? +(?:задача|задание|вопрос))"
     r"(?![\d=]|\s*[=≈(]x|[.,]\d|(?:\(\w+\))?\s*[=≈])"
 )
+_WITH_PART = re.compile(rf"{_EMPHASIS}(?P<n>\d)[-. ]?(?=\(?(?:[a-hа-е]|[ivx]{{1,4}})\)\s)")  # 2(c)
 _BARE = [
     re.compile(rf"{_OPENING}(?P<n>[一二三四五六七八九]|[ivx]{{1,4}}(?=\.\s))[、.]"),
     re.compile(r"(?:#+|\\(?:sub)?section\*?\{)[\s*]*(?P<n>\d)(?!\d)"),
@@ -68,7 +70,8 @@ def sections(text: str, count: int, locate: Locator) -> list[Section]:
     unheaded = [n for n in numbers if n not in starts.values()]
     guessed = _by_values(lines, starts, unheaded, locate) if unheaded and count > 1 else {}
     owners = _owners(lines, guessed | starts, 1 if 1 in unheaded else 0)
-    is_certain = not guessed and len(starts) == len(set(starts.values()))
+    runs = [number for number, _ in groupby(starts.values())]  # 1(a) and 1(b) head one problem
+    is_certain = not guessed and len(runs) == len(set(runs))
 
     def work(number: int) -> str:
         kept = (line if i < preamble or owners[i] == number else "" for i, line in enumerate(lines))
@@ -100,6 +103,10 @@ def _headings(lines: list[str], preamble: int, count: int) -> dict[int, _Heading
 
     if named := {i: each for i, each in found_by(_NAMED).items() if 1 <= each.number <= count}:
         return named
+    with_parts = found_by(_WITH_PART)
+    numbers = [heading.number for heading in with_parts.values()]
+    if 1 < len(set(numbers)) < len(numbers) and 1 <= min(numbers) <= max(numbers) <= count:
+        return with_parts
     for found in map(found_by, _BARE):
         numbers = [heading.number for heading in found.values()]
         if len(numbers) > 1 and numbers == sorted(set(numbers)) and numbers[-1] <= count:

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from symdiscrim.core.errors import InputError, joined_by, words
-from symdiscrim.core.givens import givens
+from symdiscrim.core.givens import changed
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.steps import Say, say
@@ -21,7 +21,7 @@ from symdiscrim.exams.variants.difficulty import arithmetic_gap, error_gap, poin
 from symdiscrim.exams.variants.drawing import Way, sampled, ways
 from symdiscrim.exams.variants.fairness import CheckOrder, Shape, Signature, Unfair, demand
 from symdiscrim.exams.variants.points import with_new_points
-from symdiscrim.exams.variants.story import check_words
+from symdiscrim.exams.variants.story import check_words, with_replaced_givens_fixed
 from symdiscrim.exams.variants.variant import Variant
 from symdiscrim.exams.wrong_answers import Outcome, Slip, Slips
 from symdiscrim.methods.agreement import check_agreement
@@ -60,7 +60,8 @@ class Search(SetProblem):
 
     def __init__(self, source: Mapping[str, Any], problem: Problem, seed: str) -> None:
         super().__init__(source, problem)
-        check_words(self.settings, problem)
+        self.settings = with_replaced_givens_fixed(self.settings, problem)
+        self._on_words = check_words(self.settings, self.problem)
         self.seed, self.original = seed, Sheet(problem)
         self.as_set = Variant(source, self.solved, self.asked)
         if not self.is_by_hand:
@@ -97,16 +98,16 @@ class Search(SetProblem):
     def remarks(self, signatures: Sequence[Signature]) -> list[Say]:
         """What the author should know of these variants: shared answers, or unequal difficulty."""
         total, counts = len(signatures), fairness.distinct_counts(signatures)
-        changed = self.as_set.changed.items()
+        parts = self.as_set.changed.items()
         names = {q.answer for q in self.asked}
-        names |= {f"{label}/{q.answer}" for label, part in changed for q in part.asked}
+        names |= {f"{label}/{q.answer}" for label, part in parts for q in part.asked}
         shared = tuple(f"{name} ({n})" for name, n in counts.items() if name in names and n < total)
         found = [say("variants.shared", total=total, answers=shared)] if shared else []
         if unequal := sum(each.gap > NOTABLE_GAP for each in signatures):
             found.append(say("variants.unequal", total=total, count=unequal))
         found += [say("variants.advice")] if found else []
         is_own = self.yardsticks.errors is self.original
-        return found if is_own else [say("variants.other_errors"), *found]
+        return [*self._on_words, *([] if is_own else [say("variants.other_errors")]), *found]
 
     def _decides(self, draw: Variant, label: str) -> bool:
         """Whether the point goes to this class. All are picked alike, so guessing does not pay."""
@@ -246,10 +247,10 @@ class Search(SetProblem):
         return self._sheets[key]
 
     def _check_answers(self, draw: Variant) -> None:
-        plain = givens(all_variables(draw.sheet).problem)
+        plain = all_variables(draw.sheet).problem
         for label, part in draw.changed.items():
-            was_changed = givens(self.as_set.changed[label].sheet.problem) != givens(self.problem)
-            is_changed = givens(all_variables(part.sheet).problem) != plain
+            was_changed = changed(self.problem, self.as_set.changed[label].sheet.problem)
+            is_changed = changed(plain, all_variables(part.sheet).problem)
             demand(is_changed or not was_changed, "givens that every part changes")
             for answer in part.asked:
                 fairness.check_answer(part.sheet, answer)

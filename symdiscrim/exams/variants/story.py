@@ -4,19 +4,21 @@ import re
 from collections.abc import Mapping, Set
 from dataclasses import replace
 from fractions import Fraction
+from math import isqrt
 from typing import Any
 
 from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.forms import Form, Name, walk
-from symdiscrim.core.givens import Entry, Wording, givens, members, scalars
+from symdiscrim.core.givens import Entry, Wording, changed, givens, members, scalars
 from symdiscrim.core.problem import Problem
+from symdiscrim.core.writing.steps import Say, say
 from symdiscrim.documents import Options, phrase
 from symdiscrim.documents.formulas.latex import latex
 from symdiscrim.exams.settings import Settings
 from symdiscrim.reading.problem_file.placeholders import PLACEHOLDER, quoted_value
-from symdiscrim.reading.problem_file.wording import MATHEMATICS, numbers_in
+from symdiscrim.reading.problem_file.wording import MATHEMATICS, is_telling, numbers_in
 
-LEAST_TELLING = 10
+_PRICE = re.compile(r"[$€£¥₽] ?\d[\d.,]*")
 
 
 def with_exam_story(settings: Settings, problem: Problem) -> Problem:
@@ -51,33 +53,50 @@ def filled(story: Wording, options: Options) -> str:
     return "\n\n".join("".join(map(written, each.pieces)) for each in story.paragraphs)
 
 
-def check_words(settings: Settings, problem: Problem) -> None:
-    """Refuse a story or a part that would go on quoting the original numbers."""
+def with_replaced_givens_fixed(settings: Settings, problem: Problem) -> Settings:
+    """A part's words may relate its givens to those that they replace: "twice the variance".
+
+    So those stay the same on every paper, unless the author gives them a range.
+    """
+    replaced = {e for part in problem.parts if part.problem for e in changed(problem, part.problem)}
+    kept = replaced - settings.ranges.keys() - {Entry("", "points")}
+    return replace(settings, fixed=settings.fixed | kept)
+
+
+def check_words(settings: Settings, problem: Problem) -> list[Say]:
+    """Refuse a text that would go on quoting an original number, and remark on any others."""
     changing = {e: value for e, value in givens(problem).items() if e not in settings.fixed}
-    if not settings.story:
-        _check_text("story", problem.story.text, changing)
+    steady = {
+        n for e, value in givens(problem).items() if e not in changing for n in _numbers(value)
+    }
+    texts = {"exam.story" if settings.story else "story": (problem.story, problem)}
     for number, part in enumerate(problem.parts, 1):
-        own = givens(part.problem or problem)  # what a part changes is the same on every paper
-        kept = {n for e, value in own.items() if changing.get(e) != value for n in _numbers(value)}
-        for key, text in (("text", part.text.text), ("answer", part.answer.text)):
-            shared = {e: value for e, value in changing.items() if own.get(e) == value}
-            _check_text(f"parts[{number}].{key}", text, shared, kept)
+        texts[f"parts[{number}].text"] = part.text, part.problem or problem
+        texts[f"parts[{number}].answer"] = part.answer, part.problem or problem
+    unexplained: set[Fraction] = set()
+    for where, (wording, own) in texts.items():
+        new, stated = changed(problem, own), givens(own)  # a part's change is on every paper
+        kept = {n for e in new & stated.keys() for n in _numbers(stated[e])}
+        shared = {e: value for e, value in changing.items() if e not in new}
+        if where != "exam.story":  # its author has chosen which numbers follow the variants
+            _check_text(where, wording, shared, kept)
+        unexplained |= _quoted(wording.text, _PRICE) - kept - steady if shared else set()
+    numbers = tuple(f"{float(number):g}" for number in sorted(unexplained - {0, 1, 2}))
+    return [say("variants.numbers_stay", numbers=numbers)] if numbers else []
 
 
 def _check_text(
-    where: str, text: str, changing: Mapping[Entry, Any], kept: Set[Fraction] = frozenset()
+    where: str, wording: Wording, changing: Mapping[Entry, Any], kept: Set[Fraction]
 ) -> None:
-    """A list is quoted if all its numbers are, and so "class 2" does not quote the mean (2, 7).
-
-    Any one number is enough if it is not whole, or is large, since that is hardly chance.
-    """
-    quoted = set(map(abs, numbers_in(PLACEHOLDER.sub(_unless_named, text)))) - kept
-    for entry, value in changing.items() if quoted else ():
-        lists = map(_numbers, members(value) if entry.key in ("rows", "points") else [value])
-        for numbers in lists:
+    """A list is quoted if all its numbers are, and so "class 2" does not quote the mean (2, 7)."""
+    for entry, value in changing.items():
+        quoted = _quoted(wording.text, None if entry.key == "costs" else _PRICE) - kept
+        is_table = entry.key in ("rows", "points")
+        for numbers in map(_numbers, members(value) if is_table else [value]) if quoted else ():
             stale = quoted & numbers
-            is_telling = any(x.denominator > 1 or x >= LEAST_TELLING for x in stale)
-            if stale and (stale == numbers or is_telling):
+            if not (stale == numbers or any(map(is_telling, stale))):
+                stale = set() if entry in wording.told else quoted & _disguises(entry, numbers)
+            if stale:
                 why = words(
                     "it quotes {number}, which may be {entry} and will change",
                     number=f"{float(max(stale)):g}",
@@ -85,6 +104,22 @@ def _check_text(
                 )
                 fix = words('Write {{{entry}}} for it, or fix "{entry}" under [exam].', entry=entry)
                 raise InputError(where, why, fix)
+
+
+def _disguises(entry: Entry, numbers: Set[Fraction]) -> set[Fraction]:
+    """A story gives a rate as a mean, a variance as a deviation, and kilograms in grams."""
+    if len(numbers) != 1 or numbers <= {0, 1}:
+        return set()
+    (x,) = numbers
+    root = Fraction(isqrt(x.numerator), isqrt(x.denominator))
+    forms = {"distributions": [1 / x], "covariance": [root] if root**2 == x else []}
+    return {1000 * x, *([100 * x] if x < 1 else []), *forms.get(entry.key, [])}
+
+
+def _quoted(text: str, passed_over: re.Pattern[str] | None) -> set[Fraction]:
+    if passed_over:  # but a dollar that opens a formula is no price
+        text = passed_over.sub("", MATHEMATICS.sub(lambda found: f" {found[0].strip('$')} ", text))
+    return set(map(abs, numbers_in(PLACEHOLDER.sub(_unless_named, text))))
 
 
 def _unless_named(braces: re.Match[str]) -> str:

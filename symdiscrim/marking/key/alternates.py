@@ -266,7 +266,7 @@ def accuracy(s: Sheet) -> Form:
     return 1 - error()
 
 
-@called("c k t θ h")
+@called("c k t θ h", words=", ".join(cutoff.words))
 @alternate()
 def log_threshold(s: Sheet) -> Form:
     return -shift()

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from symdiscrim.core.errors import InputError, located, words
-from symdiscrim.core.givens import givens
+from symdiscrim.core.givens import changed
 from symdiscrim.core.problem import Problem, QuestionPart
 from symdiscrim.core.writing.steps import Say
 from symdiscrim.methods.catalogue import RULES
@@ -100,10 +100,9 @@ def _part(
         _check_classes(section, problem, own)
         own = replace(own, ask=ask)
         remarks += own.remarks
-    before = givens(problem)
-    changed = [e for e, value in givens(own).items() if before.get(e) != value] if own else []
+    new = changed(problem, own) if own else set()
     readers = {key: WordingReader(own or problem, section.at(key)) for key in ("text", "answer")}
-    text, answer = (each.read(section.text(key), changed) for key, each in readers.items())
+    text, answer = (each.read(section.text(key), new) for key, each in readers.items())
     remarks += [remark for each in readers.values() for remark in each.remarks]
     return QuestionPart(label, ask, text, answer, section.read("marks", read_marks), own)
 

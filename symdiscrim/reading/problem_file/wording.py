@@ -35,18 +35,20 @@ _NUMERAL = re.compile(
 )
 _LISTS = re.compile(r"[(\[][-\d.,;/\s()\[\]]*+|matrix\}[-\d./\s&\\]*+")
 _LINE_BREAK = re.compile(r"(?<=[\u2e80-\uffef])\s*\n\s*(?=[\u2e80-\uffef])")  # needs no space
-# The numbers up to ten as words, as in "five times" or 五倍.
+# How a text says "five times" or "= 5". Any other small number may merely count things.
+_FACTOR = r"(?:\b|(?<=[\u2e80-\uffef]))(?:{})[\s$-]*(?:times|fold|倍|раз)|=\s*{}(?![.,]?\d)"
 _NUMBER_WORDS = {
-    2: r"\b(?:two|twice|double|дв[ае]\b|вдво|удво)|[二两兩]",
-    3: r"\b(?:three|triple|три\b|втро|утро)|三",
-    4: r"\b(?:four|четыре|вчетвер)|四",
-    5: r"\b(?:five|пять|впятер)|五",
-    6: r"\b(?:six|шесть)|六",
-    7: r"\b(?:seven|семь\b)|七",
-    8: r"\b(?:eight|восемь)|八",
-    9: r"\b(?:nine|девять)|九",
-    10: r"\b(?:ten\b|tenfold|десять|вдесятер)|十",
+    number: "|".join(names)
+    for number, *names in zip(
+        range(2, 11),
+        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"],
+        ["два", "три", "четыре", "пять", "шесть", "семь", "восемь", "девять", "десять"],
+        ["[二两]", *"三四五六七八九十"],
+        strict=True,
+    )
 }
+_TWICE = r"\b(?:twice|doubled?|вдвое)\b"
+LEAST_TELLING = 10
 
 
 class WordingReader:
@@ -123,10 +125,6 @@ class WordingReader:
         """
         text = fold(PLACEHOLDER.sub(lambda found: f"{{{found[1]}}}", text)).replace("−", "-")
         lists = [numbers_in(each) for each in _LISTS.findall(text)]
-        said = {
-            *numbers_in(text),
-            *(n for n, w in _NUMBER_WORDS.items() if re.search(w, text.lower())),
-        }
 
         def is_told(entry: Entry, value: Any) -> bool:
             if entry.key in ("rows", "test_rows", "points") and len(value) > MOST_ROWS_TOLD:
@@ -138,9 +136,23 @@ class WordingReader:
                 return False
             numbers = [Fraction(number.p, number.q) for number in own]
             is_scalar = len(numbers) == 1 or entry.key == "costs"
-            return entry in changed and said.issuperset(numbers) if is_scalar else numbers in lists
+            is_said = entry in changed and all(_says(text.lower(), n) for n in numbers)
+            return is_said if is_scalar else numbers in lists
 
         return frozenset(entry for entry, v in givens(self.problem).items() if is_told(entry, v))
+
+
+def is_telling(number: Fraction) -> bool:
+    """Whether it is too particular to stand in a text by chance."""
+    return number.denominator > 1 or abs(number) >= LEAST_TELLING
+
+
+def _says(text: str, number: Fraction) -> bool:
+    if is_telling(number) and number in numbers_in(text):
+        return True
+    spellings = f"{number}|{_NUMBER_WORDS.get(int(number), number)}"
+    is_factor = number.denominator == 1 and re.search(_FACTOR.format(spellings, number), text)
+    return bool(is_factor or (number == 2 and re.search(_TWICE, text)))
 
 
 def _distinct(entry: Entry, numbers: list[Any]) -> list[Any]:

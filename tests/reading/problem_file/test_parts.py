@@ -156,7 +156,13 @@ def test_a_story_tells_only_the_givens_that_it_surely_states(story, told):
 
 @pytest.mark.parametrize(
     ("text", "is_told"),
-    [("It costs five times as much.", True), ("損失は5倍", True), ("Use the new costs.", False)],
+    [
+        ("It costs five times as much.", True),
+        ("損失は5倍", True),
+        ("Штраф в пять раз больше.", True),
+        ("Use the new costs.", False),
+        ("Five depots, 5 errors.", False),
+    ],
 )
 def test_a_part_tells_its_change_by_naming_the_number(text, is_told):
     part = changed({"classes": {"B": {"cost_if_assigned": {"A": 5}}}}, text=text)
