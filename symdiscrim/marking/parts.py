@@ -38,7 +38,8 @@ class Keys:
             if task.part.problem and task.asked
         }
         texts = (p for task in tasks for p in task.part.text.paragraphs)
-        self.questions = list(map(phrase, [*self.plain.problem.story.paragraphs, *texts]))
+        stated = self.plain.problem
+        self.questions = [stated.title, *map(phrase, [*stated.story.paragraphs, *texts])]
 
     def is_plain(self, passage: Passage) -> bool:
         """Whether it is working on the problem's own givens. So is all before the first label."""
@@ -126,7 +127,7 @@ class ScriptInParts:
             yield from (Missing(name, task.part.label) for name in names if name in lacking)
 
     def _notes(self) -> Iterator[Inline]:
-        if not self.is_placed:
+        if not self.is_placed and self.plain.passages:
             yield say("parts.no_labels")
         for part in (task.part for task in self.keys.tasks if task.part.has_prose):
             key = "parts.compare_prose" if part.answer.text else "parts.prose_unchecked"

@@ -125,6 +125,7 @@ class ChangedPart(Piece):
         """Whether it gives an old answer, and nothing that only the new givens could give."""
         old = {value_of(finding.claim) or finding.claim.line for finding in self._old}
         new = (f for f in self.findings if (value_of(f.claim) or f.claim.line) not in old)
+        new = (f for f in new if not (f.causes and f.claim.line in self._old_answers))
         has_new = any(self._has_new_value(cell) for finding in new for cell in finding.cells)
         return bool(self._old_answers) and not has_new
 
@@ -150,7 +151,7 @@ class ChangedPart(Piece):
         return bool(self.quoted)
 
     @cached_property
-    def entries(self) -> list[Entry]:  # type: ignore[override]
+    def entries(self) -> list[Entry]:
         label = self.key.labels[self.part or 0]
         quoted = {(entry.line, entry.source): entry for entry in self.quoted}
         own = (entry for entry in self.script.report.entries if entry.part == label)

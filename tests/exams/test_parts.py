@@ -133,3 +133,39 @@ def test_a_part_that_quotes_a_number_which_will_change_is_refused(tmp_path):
     with pytest.raises(symdiscrim.InputError, match=r"parts\[3\].text: it quotes 12.*\{points\}"):
         symdiscrim.exam(problem, 2, tmp_path)
     assert symdiscrim.exam(problem, 1, tmp_path, as_set=True).count == 1
+
+
+def test_a_wrong_threshold_is_listed_as_a_value_and_equated_with_nothing(midterm):
+    solution = (midterm / "solutions" / "v01.md").read_text("utf-8")
+    rows = [
+        line for line in solution.splitlines() if line.startswith("| (") and "threshold" in line
+    ]
+    assert rows
+    assert not any("=" in row for row in rows)
+
+
+def test_a_question_that_is_only_copied_earns_nothing_and_leaves_nothing_pending(midterm, tmp_path):
+    copied = "(d) Explain why the level has moved in this direction. [2 marks]"
+    row, result = marked(midterm, tmp_path, RIGHT.replace("(d) Misses cost more now.", copied))
+    assert (row["pending"], [query.part for query in result.queries]) == ("1", ["1d"])
+
+
+def test_each_part_may_carry_its_problems_number_in_any_order(midterm, tmp_path):
+    text = "2(c) x = 22.61\n2(a) x = 26.77\n1(b) f(x) = -0.5 x1 - x2 + 17\n1(c) So north."
+    row, _ = marked(midterm, tmp_path, text)
+    assert [row[part] for part in ("2a", "2c", "1b", "1c")] == ["3", "2", "4", "2"]
+
+
+def test_a_given_that_a_part_replaces_is_the_same_on_every_paper(tmp_path):
+    problem = tomllib.loads(MIDTERM[1].read_text("utf-8"))
+    halved = {"text": "The variance is halved.", "ask": "thresholds", "given": {"variance": 8}}
+    symdiscrim.exam({**problem, "parts": [{"ask": "thresholds"}, halved]}, 3, tmp_path)
+    drawn = [tomllib.loads(path.read_text("utf-8")) for path in tmp_path.glob("problems/*")]
+    assert [each["covariance"] for each in drawn] == [[[16]]] * 3
+
+
+@pytest.mark.parametrize("story", ["The deviation is 4.", "A fifth, or 20 in 100, are ill."])
+def test_a_story_that_gives_a_changing_number_in_disguise_is_refused(story, tmp_path):
+    problem = tomllib.loads(MIDTERM[1].read_text("utf-8")) | {"story": story}
+    with pytest.raises(symdiscrim.InputError, match="story: it quotes"):
+        symdiscrim.exam(problem, 2, tmp_path)

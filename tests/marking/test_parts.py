@@ -92,3 +92,21 @@ def test_without_labels_a_line_that_is_right_for_any_part_is_not_blamed():
 )
 def test_labels_as_students_write_them(text, parts):
     assert [label.number for label in part_labels(text, ["a", "b", "c"])] == parts
+
+
+def test_the_log_of_the_cost_ratio_may_be_called_the_threshold():
+    report = checked(f"{START}(c) threshold is now ln(5/1) = 1.609\n1 < 1.609 so it is doubtful")
+    assert report.first_error is None
+
+
+def test_a_mistake_is_followed_from_one_changed_part_into_another():
+    # With priors 0.8 and 0.2 the cut is 12 + log 4 = 13.386. Inverting them gives 10.614.
+    rare = {"D": {"prior": 0.2}}
+    parts = [
+        {"ask": "thresholds", "given": {"classes": rare}},
+        {"ask": "decisions", "given": {"classes": rare, "points": [11]}},
+    ]
+    problem = {"variance": 4, "classes": {"H": {"mean": 10}, "D": {"mean": 14}}, "parts": parts}
+    work = "(a) threshold = 12 - log 4 = 10.614\n(b) 11 > 10.614, so assign to D."
+    entries = symdiscrim.check(problem, text=work).entries
+    assert [entry.line for entry in entries if entry.verdict == "wrong"] == [1]

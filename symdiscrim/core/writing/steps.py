@@ -79,16 +79,16 @@ class Step:
 
 def in_one_variable(step: Step) -> Step:
     """The step with every sentence in it marked as being about scalars."""
-    displays = tuple(
-        Table(_scalar(each.header), _scalar(each.rows)) if isinstance(each, Table) else each
-        for each in step.displays
-    )
-    return replace(step, says=_scalar(step.says), displays=displays)
+    return replace(step, says=_scalar(step.says), displays=_scalar(step.displays))
 
 
 def _scalar(item: Any) -> Any:
     if isinstance(item, Say):
         return Say(item.key, {name: _scalar(arg) for name, arg in item.args.items()}, True)
+    if isinstance(item, Table):
+        return Table(_scalar(item.header), _scalar(item.rows))
+    if isinstance(item, Figure):
+        return replace(item, caption=_scalar(item.caption))
     return tuple(map(_scalar, item)) if isinstance(item, tuple) else item
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from string import Formatter
 from typing import ClassVar
@@ -88,7 +89,7 @@ class Writer(ABC):
         return blocks
 
     def _step(self, step: Step) -> Iterator[str]:
-        says = step.says
+        says = self._capitalised(step.says)
         if step.label or step.margin:
             label, margin = "", self.inline(step.margin or "")
             if step.label:  # the marks of a whole part stand out from those of its steps
@@ -107,6 +108,17 @@ class Writer(ABC):
                 yield from self.tables(display)
             elif self.options.figures:
                 yield from self._figure(display)
+
+    def _capitalised(self, says: Inline | None) -> Inline | None:
+        """A sentence that opens with the name of an answer gives that name a capital."""
+        if not isinstance(says, Say):
+            return says
+        words, name, _ = _sentence(self.options.lang, says.key, says.is_scalar)[0]
+        first = says.args[name] if name and not words else None
+        if not (name and isinstance(first, Say) and not first.args):
+            return says
+        text = message(self.options.lang, first.key, first.is_scalar)
+        return replace(says, args={**says.args, name: text[0].upper() + text[1:]})
 
     def lead_in(self, says: Inline) -> str:
         """Write a sentence that must stay on the same page as the display after it."""

@@ -13,7 +13,7 @@ import sympy as sp
 
 from symdiscrim.core.algebra.symbols import Phi, Quantile
 from symdiscrim.core.forms import Form, Name, Num
-from symdiscrim.core.sheet import Sheet
+from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.writing.derivation import equalities, shown, symbol
 from symdiscrim.core.writing.numerals import rounded
 from symdiscrim.core.writing.steps import (
@@ -31,7 +31,7 @@ from symdiscrim.exams.scheme import Item, total
 from symdiscrim.exams.settings import Heading
 from symdiscrim.exams.variants.variant import Variant
 from symdiscrim.exams.wrong_answers import Outcome
-from symdiscrim.methods.outline.answer_key import equation
+from symdiscrim.methods.outline.answer_key import equation, place
 from symdiscrim.methods.outline.statement import Statement, worded_for
 from symdiscrim.methods.parts import (
     Task,
@@ -158,7 +158,10 @@ def solution_of(paper: Paper) -> Document:
 
 
 def _with_marks(working: Working, items: Sequence[Item]) -> Working:
-    """Put each item's marks beside the last step that finds it, unless it is the only item."""
+    """Put each item's marks beside the last step that finds it, unless it is the only item.
+
+    A step with no sentence leaves them to the next.
+    """
     steps, marks = list(working.steps), defaultdict[int, Fraction](Fraction)
     for item in (item for item in items if not item.is_prose and len(items) > 1):
         finding = (
@@ -166,7 +169,8 @@ def _with_marks(working: Working, items: Sequence[Item]) -> Working:
             for i, step in enumerate(steps)
             if any(ref.quantity.name == item.quantity for ref in step.finds)
         )
-        marks[max(finding, default=len(steps) - 1)] += item.marks
+        last = max(finding, default=len(steps) - 1)
+        marks[next((i for i in range(last, len(steps)) if steps[i].says), last)] += item.marks
     for i, amount in marks.items():
         steps[i] = replace(steps[i], margin=in_margin(amount))
     return replace(working, steps=tuple(steps))
@@ -196,6 +200,8 @@ def _wrong(s: Sheet, outcome: Outcome) -> Inline:
     if ref.quantity.kind == "equation":
         return equation(outcome.sheet, ref)
     is_long = isinstance(value, sp.Expr) and value.is_number and value.has(sp.Function)
-    return equalities(
-        symbol(s, ref), rounded(value, s.style) if is_long else shown(outcome.sheet, ref)
-    )
+    written = rounded(value, s.style) if is_long else shown(outcome.sheet, ref)
+    if ref.quantity.symbol or isinstance(s.formula(ref), Ref):
+        return equalities(symbol(s, ref), written)
+    where = (say(f"ask.{ref.quantity.answer}"), *place(s, ref)) if ref.quantity.answer else ()
+    return say("exam.place", axis=where, value=written) if where else written

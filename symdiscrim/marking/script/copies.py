@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 _TOKEN = re.compile(r"[\u2e80-\uffef]|[^\W\d_\u2e80-\uffef]+|\d+")
 _MARKUP = re.compile(r"\\[A-Za-z]+|[\[(（][^\])）]*[\])）][\s*}]*$")  # commands, and closing marks
 _LABEL = re.compile(r"^[^\w(]*\d?\(?\w{1,4}[).]")
-LEAST_SHARE, FEWEST_WORDS = 0.6, 4
+LEAST_SHARE, FEWEST_WORDS = 0.6, 2
 
 
 def copied_lines(script: str, questions: Iterable[str], labels: Collection[str]) -> set[int]:

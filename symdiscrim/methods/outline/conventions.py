@@ -9,7 +9,7 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.derivation import Derivation, equalities, shown, symbol
 from symdiscrim.core.writing.steps import Inline, Say, say
 from symdiscrim.methods.decision_rule import rule_of
-from symdiscrim.methods.kinds import has_rule, is_linear, is_pairwise, is_sample
+from symdiscrim.methods.kinds import has_rule, is_bayes, is_linear, is_pairwise, is_sample
 from symdiscrim.methods.moments.priors import prior, size
 from symdiscrim.methods.moments.scatter import (
     class_divisor,
@@ -25,6 +25,10 @@ from symdiscrim.methods.stepwise.selection import SELECTION_ANSWERS
 BEFORE_THE_RULE = (
     *("means", "grand_mean", "covariances", "covariance", "precision", "separation", "distances"),
     *("within", "between", "total"),
+)
+WEIGHED_BY_PRIORS = (
+    *("posteriors", "risks", "conditional_risks", "scores", "error", "expected_cost"),
+    *("reject_rate", "bhattacharyya_bound", "chernoff_bound"),
 )
 TESTS = ("hotelling_", "rao_", "wilks_", "bartlett", "box_", "univariate_", "f_to_remove")
 NUMBERS = ("prior", "max_error", "alpha", "share", "stepwise")  # settings that nobody could guess
@@ -46,8 +50,10 @@ def _in_force(d: Derivation, told: Collection[Entry]) -> Iterator[tuple[str, Say
     s, problem = d.sheet, d.sheet.problem
     asked = {quantity.answer or "" for quantity in d.asked}
     if has_rule(s):
-        yield from _priors(s, told, is_needed=not asked <= set(BEFORE_THE_RULE))
-        if not asked <= set(BEFORE_THE_RULE):
+        is_decided = not asked <= set(BEFORE_THE_RULE)
+        has_priors = (is_decided and is_bayes(s)) or not asked.isdisjoint(WEIGHED_BY_PRIORS)
+        yield from _priors(s, told, has_priors or problem.like is not None)
+        if is_decided:
             name, *levels = rule_of(s).statement(s)
             yield "rule", name
             yield from (

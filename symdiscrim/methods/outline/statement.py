@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import sympy as sp
 
 from symdiscrim.core.algebra.matrices import flat
+from symdiscrim.core.algebra.symbols import name_of
 from symdiscrim.core.forms import Form, Name, Relation, Value, op, relate, walk
 from symdiscrim.core.givens import Entry, givens
 from symdiscrim.core.problem import Problem
@@ -155,9 +156,8 @@ def _state(d: Derivation, is_told: bool, topic: Topic) -> None:
 
 def _class_names(s: Sheet) -> Iterator[Say]:
     if is_renamed(s):
-        names = (
-            say("statement.name", symbol=class_name(s, k), name=label(s, k)) for k in s.classes
-        )
+        renamed = (k for k in s.classes if name_of(label(s, k)) != class_name(s, k))
+        names = (say("statement.name", symbol=class_name(s, k), name=label(s, k)) for k in renamed)
         yield say("statement.class_names", names=tuple(names))
 
 
