@@ -42,7 +42,7 @@ Head = Literal[
     "series",  # Σ: the term, then optionally what stands below and above the sign
     "integral",  # the integrand, the variable, the lower and the upper limit
     "cases",  # of "row"s, each a value and its condition
-    "shorthand",  # written as the first argument, worked as the second
+    "shorthand",  # written as the first argument, worked as the second, with numbers as the last
     "bracket",  # brackets that precedence does not call for
     "box",  # a framed answer
     "typed",  # letters and signs in the order that an author typed them; it has no value

@@ -68,7 +68,7 @@ def written(s: Sheet, form: Form) -> Form:
 
 def substituted(s: Sheet, form: Form) -> Form:
     """The form with each cell as its value."""
-    numbers = _of_one_kind(s, form, lambda s, link: _resolved(s, link, shown, 1))
+    numbers = _of_one_kind(s, form, lambda s, link: _resolved(s, link, shown, -1))
     return rewrite(rewrite(numbers, _as_row, _TRANSPOSED), _without_double_sign, _NEGATED)
 
 
@@ -109,7 +109,7 @@ def _transposed(form: Form) -> Form | None:
 
 
 def _resolved(s: Sheet, form: Form, cell: Callable[[Sheet, Ref], Form], side: int) -> Form:
-    """Write each cell by `cell`. A shorthand shows its name if `side` is 0, else its content."""
+    """Write each cell by `cell`. A shorthand shows its name if `side` is 0, else its numbers."""
 
     def resolve(node: Form) -> Form | None:
         if type(node) is Op:

@@ -12,6 +12,7 @@ from symdiscrim.core.writing.derivation import Derivation, equalities
 from symdiscrim.core.writing.steps import Table, say
 from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.calibration.counts import explain_counts
+from symdiscrim.methods.calibration.cut import explain_cut
 from symdiscrim.methods.calibration.line import Calibration, by_ratio, calibration
 from symdiscrim.methods.calibration.normal import (
     linear_errors,
@@ -22,7 +23,11 @@ from symdiscrim.methods.calibration.normal import (
 from symdiscrim.methods.calibration.target import DIGITS, excess
 from symdiscrim.methods.decision_rule import Decision, DecisionRule, rule_of
 from symdiscrim.methods.decisions.contests import cells
-from symdiscrim.methods.decisions.discriminant import logged_ratio
+from symdiscrim.methods.decisions.discriminant import (
+    is_cut_by_errors,
+    is_worked_by_distances,
+    logged_ratio,
+)
 from symdiscrim.methods.decisions.odds import RATIO, likelihood_ratio, ratio_threshold
 from symdiscrim.methods.decisions.options import Winners, decision_of
 from symdiscrim.methods.decisions.regions import partition, threshold, thresholds
@@ -31,11 +36,13 @@ from symdiscrim.methods.densities.densities import density, density_at, is_discr
 from symdiscrim.methods.densities.distances import difference, separation
 from symdiscrim.methods.densities.points import point
 from symdiscrim.methods.kinds import has_means, is_calibrated, is_linear, is_worked, require
+from symdiscrim.methods.moments.inverses import common_inverse
 from symdiscrim.methods.moments.means import means
 from symdiscrim.methods.moments.scatter import class_covariances, shares_variance
 from symdiscrim.methods.notation import X, label, sides
 from symdiscrim.methods.rates.errors import class_error
 from symdiscrim.methods.rates.log_ratio import ratio_distribution
+from symdiscrim.methods.rates.one_cut import score_spread
 from symdiscrim.methods.univariate.charts import Chart, values_at
 from symdiscrim.methods.univariate.inequalities import find_roots, renamed
 from symdiscrim.methods.univariate.intervals import either, interval, span_form
@@ -69,15 +76,19 @@ def _level(s: Sheet) -> Form | sp.Expr:
 @explains(shift, ratio_threshold, when=is_calibrated)
 def explain_level(d: Derivation) -> None:
     s = d.sheet
-    if s.problem.is_normal:
+    if is_cut_by_errors(d):
+        d.need(means, common_inverse, score_spread)
+    elif s.problem.is_normal:
         d.need(*topics_for(s, separation) if has_linear_ratio(s) else [means, class_covariances])
-        if has_means(s) and is_worked(s):
+        if has_means(s) and is_worked(s) and (not is_linear(s) or is_worked_by_distances(s)):
             d.need(difference)
     open_rule(d)
     d.step("level.family", relate(RATIO, ">", ratio_threshold()), k=ratio_threshold(), **sides(s))
     d.step(f"level.{rule_of(s).key}", *_condition(s), k=ratio_threshold(), **sides(s))
     if is_on_line(s):
         _on_line(d, s[calibration()])
+    elif is_cut_by_errors(d):
+        explain_cut(d)
     elif has_linear_ratio(s):
         _linear(d)
     else:

@@ -4,7 +4,7 @@ import sympy as sp
 
 from symdiscrim.core.algebra.estimates import error_bound, estimate
 from symdiscrim.core.errors import Unavailable
-from symdiscrim.core.forms import Form, lift
+from symdiscrim.core.forms import Form, lift, op
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.calibration.target import excess, level_where_zero
 from symdiscrim.methods.decision_rule import rule_of
@@ -19,7 +19,7 @@ def linear_errors(level: Form) -> tuple[Form, Form]:
     """The errors of the rule L + h > 0."""
     return (
         normal_between(None, -level, ratio_mean(0), ratio_deviation(0)),
-        normal_between(-level, None, ratio_mean(1), ratio_deviation(1)),
+        op("Phi", (ratio_mean(1) + level) / ratio_deviation(1)),
     )
 
 

@@ -9,18 +9,22 @@ from sympy import ImmutableDenseMatrix as Matrix
 from symdiscrim.core import forms
 from symdiscrim.core.algebra.exact import LARGEST_WHOLE_WEIGHT, in_whole_numbers
 from symdiscrim.core.algebra.matrices import flat, is_rational, multiple, primitive
-from symdiscrim.core.forms import Form, Name, Value, lift, op, relate
+from symdiscrim.core.forms import Chain, Form, Name, Relation, Value, lift, op, relate
 from symdiscrim.core.sheet import POINT, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown
 from symdiscrim.core.writing.display import scaled
-from symdiscrim.core.writing.topics import explains
+from symdiscrim.core.writing.number_kind import style_of
+from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.decision_rule import rule_of
 from symdiscrim.methods.decisions.discriminant import (
     centre,
+    cutoff,
     discriminant,
+    is_cut_by_errors,
     is_not_normal,
     is_worked_by_distances,
     linear_function,
+    linear_weights,
     ratio_discriminant,
     weights,
 )
@@ -34,11 +38,12 @@ from symdiscrim.methods.kinds import (
     is_calibrated,
     is_linear_pair,
     is_shifted,
+    is_worked,
     require,
     require_linear_pair,
 )
 from symdiscrim.methods.notation import X, coordinates, inner, label, observation, sides
-from symdiscrim.methods.presenting import abreast
+from symdiscrim.methods.presenting import definition
 from symdiscrim.methods.univariate.inequalities import is_linear_in_x
 from symdiscrim.methods.univariate.solving import linear_root, powers_of
 
@@ -46,8 +51,8 @@ MOST_SYMBOLS_CANCELLED = 8  # with more, the search for a common factor is slow 
 MOST_TERMS_REPEATED = 8
 
 
-@quantity(Name("a"), kind="vector")
-def score_weights(s: Sheet) -> Matrix:
+@quantity(kind="internal")
+def whole_weights(s: Sheet) -> Matrix:
     """w in smallest whole numbers, if they are small and the sign of the factor is known."""
     require_linear_pair(s)
     w = slopes(s, s[discriminant()])
@@ -58,6 +63,22 @@ def score_weights(s: Sheet) -> Matrix:
     is_small = all(abs(c) <= LARGEST_WHOLE_WEIGHT for c in sp.Tuple(*flat(a)).atoms(sp.Rational))
     is_plainer = is_rational(a) or sp.count_ops(a) < sp.count_ops(w)
     return a if is_small and is_plainer and s.sign(multiple(w, a)) else w
+
+
+@quantity(Name("a"), kind="vector")
+def score_weights(s: Sheet) -> Matrix:
+    """Nobody turns measured weights into whole numbers, unless they are single digits."""
+    a = s.matrix(whole_weights())
+    is_long = is_rational(a) and max(map(abs, flat(a))) > 9
+    is_measured = is_long and style_of(s.problem, s.style.digits).measured
+    return slopes(s, s[discriminant()]) if is_measured else a
+
+
+@quantity(kind="internal")
+def answer_scale(s: Sheet) -> sp.Expr:
+    """The boundary and the inequality are returned in whole numbers: this multiple of the score."""
+    is_kept = is_linear_pair(s) and s.matrix(score_weights()) == slopes(s, s[discriminant()])
+    return multiple(s.matrix(whole_weights()), s.matrix(score_weights())) if is_kept else sp.S.One
 
 
 @quantity()
@@ -92,42 +113,61 @@ def _(s: Sheet) -> Form | None:
     return inner(s, score_weights(), centre(s)) - side(s) * shift() if is_shifted(s) else None
 
 
-def _inequality(s: Sheet, direction: int) -> Any:
-    relation = sp.StrictGreaterThan if direction > 0 else sp.StrictLessThan
-    return relation(s[projection()], s[score_cut()], evaluate=False)
+def _inequality(s: Sheet, direction: int, factor: sp.Expr) -> Any:
+    """The score against its cut, with both sides multiplied by the factor."""
+    relation = sp.StrictGreaterThan if direction * factor > 0 else sp.StrictLessThan
+    both = (s.evaluate(_scaled_by(each, factor)) for each in (projection(), score_cut()))
+    return relation(*both, evaluate=False)
 
 
 @quantity(kind="inequality", answer="inequality")
 def inequality(s: Sheet) -> Any:
     """What holds where the first class is chosen."""
     require(s.problem.reject_cost is None, "with a reject cost the rule has two cuts")
-    return _inequality(s, side(s))
+    return _inequality(s, side(s), s[answer_scale()])
 
 
 @inequality.slip("inequality-not-reversed")
 def _(s: Sheet) -> Any:
-    return _inequality(s, -side(s))
+    return _inequality(s, -side(s), s[answer_scale()])
 
 
 @called(words="boundary, 境界, 边界, 界面, границ")
 @quantity(Name("Z"), kind="equation", answer="boundary")
 def boundary(s: Sheet) -> Form:
-    return (
-        projection() - score_cut()
-        if is_linear_pair(s)
-        else Value(in_whole_numbers(s[discriminant()]))
-    )
+    if not is_linear_pair(s):
+        return Value(in_whole_numbers(s[discriminant()]))
+    return _scaled_by(projection() - score_cut(), s[answer_scale()])
+
+
+def _scaled_by(form: Form, factor: sp.Expr) -> Form:
+    return form if factor == 1 else Value(factor) * form
 
 
 @quantity(lambda s, i: Name("Z").of(point(i)), POINT)
 def boundary_at(s: Sheet, i: int) -> Form:
-    return at_point(s, boundary(), i)
+    return _scaled_by(at_point(s, boundary(), i), 1 / s[answer_scale()])
+
+
+@explains(discriminant, when=is_linear_pair)
+def function_from_cut(d: Derivation) -> None:
+    """Where the cut comes first, the function is the multiple of Y − y_c with coefficients w."""
+    s = d.sheet
+    if is_cut_by_errors(d):
+        d.need(*topics_for(s, shift), linear_weights)
+        open_rule(d, resume=False)
+        d.finds(cutoff())
+        formula = scaled(s[score_scale()], d.written(projection() - score_cut()), s.style)
+        chain = d.result(discriminant(), formula)
+        d.step("rule.from_coefficients", chain, value=discriminant(), **sides(s))
 
 
 @explains(boundary, inequality, when=is_linear_pair)
 def linear_boundary(d: Derivation) -> None:
     s = d.sheet
-    d.need(linear_function)
+    d.need(*topics_for(s, shift) if is_cut_by_errors(d) else [linear_function])
+    if any(answer.answer in ("discriminant", "decisions", "posteriors") for answer in d.asked):
+        d.need(function_from_cut)
     d.part("rule.boundary_title")
     if means_coincide(s):
         d.step("rule.no_boundary")
@@ -140,8 +180,17 @@ def linear_boundary(d: Derivation) -> None:
         _explain_inequality(d)
     else:
         d.finds(boundary())
-        zero = relate(Value(s[boundary()]), "=", 0)
+        zero = relate(Value(s.evaluate(projection() - score_cut())), "=", 0)
         d.step("rule.equal_risk", iff(relate(discriminant(), "=", 0), d.framed(zero, boundary)))
+
+
+def named_score(d: Derivation) -> list[Form]:
+    """a as a multiple of w, and Y = aᵀx, written out unless it is long and only repeats w."""
+    s, factor = d.sheet, 1 / d.sheet[score_scale()]
+    related = relate(score_weights(), "=", scaled(factor, d.written(weights()), s.style))
+    is_long = not is_worked(s) and factor == 1
+    score = definition(d, projection()) if is_long else d.chain(projection(), numbers=False)
+    return [related, score] if weights() in d.found else [score]
 
 
 def _centred_score(d: Derivation) -> None:
@@ -165,11 +214,18 @@ def _explain_inequality(d: Derivation) -> None:
     d.finds(inequality(), boundary(), score_weights(), score_cut())
     is_long = s.problem.dimension > MOST_TERMS_REPEATED and s[score_scale()] == 1
     short = relate(inner(s, weights(), observation(s)), ">", shown(s, score_cut()))
-    rule = d.framed(short if is_long else shown(s, inequality()), inequality, boundary)
-    cut, decimal = shown(s, score_cut()), d.decimal(s[score_cut()])
-    in_decimals = [equalities(cut, *decimal)] if decimal and not forms.is_rounded(cut) else []
-    key = "rule.inequality" if side(s) > 0 else "rule.inequality_reversed"
-    d.step(key, abreast(iff(relate(discriminant(), ">", 0), rule), *in_decimals), **sides(s))
+    rule = short if is_long else d.show(_inequality(s, side(s), sp.S.One))
+    assert isinstance(rule, Chain)
+    if not forms.is_rounded(rule.operands[-1]) and (decimal := d.decimal(s[score_cut()])):
+        rule = Chain((*rule.operands, *decimal), (*rule.relations, "≈"))
+    is_divided = side(s) < 0 and discriminant() in d.found
+    key = "rule.inequality_reversed" if is_divided else "rule.inequality"
+    d.step(key, iff(*_from_function(d, ">"), d.framed(rule, inequality, boundary)), **sides(s))
+
+
+def _from_function(d: Derivation, relation: Relation) -> list[Form]:
+    """Compare f(x) with 0, if the working has found it."""
+    return [relate(discriminant(), relation, 0)] if discriminant() in d.found else []
 
 
 def _solved_line(d: Derivation) -> None:
@@ -179,11 +235,12 @@ def _solved_line(d: Derivation) -> None:
     if not (sign := s.sign(a[j])):
         return
     x = coordinates(s)[j]
-    solved = s.evaluate(Value(x) - boundary() / Value(a[j]))
+    solved = s.evaluate(Value(x) - (projection() - score_cut()) / Value(a[j]))
     last = d.show(solved) if rule_of(s).is_projection else d.framed(d.show(solved), boundary)
     links = (d.show(x), *_before_cancelling(d, j, solved), last)
     equation = equalities(*links)
-    d.step("rule.solve", iff(relate(discriminant(), "=", 0), equation), variable=Value(x))
+    start = _from_function(d, "=") or [relate(projection() - score_cut(), "=", 0)]
+    d.step("rule.solve", iff(*start, equation), variable=Value(x))
     high, low = (0, 1) if sign * side(s) > 0 else (1, 0)
     d.step("rule.above" if j else "rule.right_of", high=label(s, high), low=label(s, low))
     if is_bayes(s) and s[shift()] != 0:

@@ -29,6 +29,7 @@ from symdiscrim.methods.densities.distances import (
     distances_at_points,
     is_decided_by_distances,
     mahalanobis,
+    means_coincide,
 )
 from symdiscrim.methods.densities.points import (
     at_point,
@@ -39,6 +40,8 @@ from symdiscrim.methods.densities.points import (
 )
 from symdiscrim.methods.densities.polynomials import show_polynomial
 from symdiscrim.methods.kinds import (
+    has_means,
+    has_one_cut,
     is_bayes,
     is_calibrated,
     is_linear_pair,
@@ -59,7 +62,12 @@ from symdiscrim.methods.moments.means import (
     overall_mean,
 )
 from symdiscrim.methods.moments.priors import prior, stake
-from symdiscrim.methods.moments.scatter import covariance, model_covariance, spread_word
+from symdiscrim.methods.moments.scatter import (
+    covariance,
+    model_covariance,
+    shares_variance,
+    spread_word,
+)
 from symdiscrim.methods.notation import X, coordinates, inner, observation, sides
 from symdiscrim.methods.presenting import abreast, compared, is_large
 from symdiscrim.methods.pruning import pruned, without_zeros
@@ -207,10 +215,24 @@ discriminant.slip("covariances-swapped")(lambda s: _swapped(s, observation(s)))
 discriminant_at.slip("covariances-swapped")(lambda s, i: _swapped(s, point(i)))
 
 
-def _open_linear_rule(d: Derivation) -> None:
+def _need_level(d: Derivation) -> None:
     if is_calibrated(d.sheet) and d.sheet.has(shift()):
         d.need(*topics_for(d.sheet, shift))
+
+
+def _open_linear_rule(d: Derivation) -> None:
+    _need_level(d)
     open_rule(d, resume=False)
+
+
+def is_cut_by_errors(d: Derivation) -> bool:
+    """Whether a rule's condition on its errors is solved for a cut on the score, not for k."""
+    s = d.sheet
+    if not (is_calibrated(s) and has_one_cut(s) and has_means(s) and shares_variance(s)):
+        return False
+    needs_level = any(answer.answer in ("cutoff", "ratio_threshold") for answer in d.asked)
+    is_long = needs_level or is_decided_by_distances(d) or means_coincide(s)
+    return s.problem.route in (None, "weights") and not is_long
 
 
 def is_worked_by_distances(s: Sheet) -> bool:
@@ -236,7 +258,9 @@ def from_distances(d: Derivation, formula: Form) -> list[Form]:
 @explains(discriminant, when=is_linear_pair)
 def linear_function(d: Derivation) -> None:
     s = d.sheet
-    d.need(*(topics_for(s, shift) if is_calibrated(s) else []))
+    _need_level(d)
+    if is_cut_by_errors(d):  # `boundary.function_from_cut` gives it
+        return
     has_difference = s.problem.route is None and distance_difference() in d.found
     if not (is_worked_by_distances(s) or has_difference):
         _from_coefficients(d)
@@ -256,6 +280,7 @@ def linear_weights(d: Derivation) -> None:
     s = d.sheet
     rule_of(s).explain_axis(d)
     d.need(means, common_inverse)
+    _need_level(d)
     if weights() not in d.found:
         _open_linear_rule(d)
         kind = "_fisher" if rule_of(s).is_projection else "" if s.has(cutoff()) else "_alone"

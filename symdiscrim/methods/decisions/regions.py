@@ -5,16 +5,21 @@ from itertools import pairwise
 
 import sympy as sp
 
-from symdiscrim.core import forms
 from symdiscrim.core.errors import words
-from symdiscrim.core.forms import Form, Name, Value, op, relate
+from symdiscrim.core.forms import Form, Name, Value, op
 from symdiscrim.core.sheet import Axis, Ref, Sheet, called, quantity
-from symdiscrim.core.writing.derivation import Derivation
+from symdiscrim.core.writing.derivation import Derivation, equalities
 from symdiscrim.core.writing.display import show
 from symdiscrim.core.writing.steps import Inline, Table, say
 from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.decision_rule import rule_of
-from symdiscrim.methods.decisions.boundary import linear_boundary, score_cut, score_weights
+from symdiscrim.methods.decisions.boundary import (
+    boundary,
+    inequality,
+    linear_boundary,
+    score_cut,
+    score_weights,
+)
 from symdiscrim.methods.decisions.contests import (
     LONGEST_END,
     MOST_CONTESTS,
@@ -255,19 +260,13 @@ def _worth_showing(s: Sheet, held: list[Contest]) -> list[Contest]:
 def _thresholds(d: Derivation) -> None:
     s = d.sheet
     d.finds(thresholds())
-    lines = [_framed_result(d, ref) for ref in s.refs(threshold)]
+    lines = [d.framed(d.result(ref), thresholds) for ref in s.refs(threshold)]
     if not lines:
         d.step("regions.no_threshold")
     elif is_discrete(s):
         d.step("regions.between_counts", *lines)
     else:
         d.step("regions.thresholds" if len(lines) > 1 else "regions.threshold", *lines)
-
-
-def _framed_result(d: Derivation, ref: Ref) -> Form:
-    name, value, *rest = forms.children(chain := d.result(ref))
-    assert isinstance(chain, forms.Chain)
-    return forms.Chain((name, d.framed(value, thresholds), *rest), chain.relations)
 
 
 def _regions(d: Derivation) -> None:
@@ -313,6 +312,14 @@ def sole_threshold(d: Derivation) -> None:
     s = d.sheet
     d.need(linear_boundary)
     d.part("rule.boundary_title")
-    d.finds(thresholds(), *s.refs(region))
-    cut = relate(Value(coordinates(s)[0]), "=", Value(s[thresholds()][0]))
-    d.step("rule.threshold", d.framed(cut, thresholds))
+    if region in d.asked and inequality not in d.asked and boundary not in d.asked:
+        if thresholds() not in d.found or not is_short(d, s[thresholds()][0], LONGEST_END):
+            _thresholds(d)
+        _regions(d)
+    elif thresholds() not in d.found:
+        d.finds(thresholds(), *s.refs(region))
+        cut = s[thresholds()][0]
+        line = equalities(Value(coordinates(s)[0]), d.show(cut), *d.decimal(cut))
+        d.step("rule.threshold", d.framed(line, thresholds))
+    else:  # the boxed inequality states the regions
+        d.found.update(dict.fromkeys(s.refs(region)))

@@ -8,7 +8,7 @@ import sympy as sp
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.evaluation import Batch
 from symdiscrim.core.families.family import LINE
-from symdiscrim.core.forms import HALF, PI, Form, Value, exp, log, multiply, op, relate, sqrt
+from symdiscrim.core.forms import DOTS, HALF, PI, Form, Value, exp, log, multiply, op, relate, sqrt
 from symdiscrim.core.problem import Distribution
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation
@@ -189,9 +189,20 @@ def _stated(s: Sheet, k: int) -> Form:
         rows = [op("row", *row) for row in zip(law.written, spans, strict=True)]
         return relate(density(k), "=", op("cases", *rows))
     formula = multiply(formula_in(s, law, 0, x) for law, x in pairs)
-    supports = {x: (law.pieces[0].low, law.pieces[0].high) for law, x in pairs}
-    spans = [span_form(span, True, Value(x)) for x, span in supports.items() if span != LINE]
+    spans = [form for law, x in pairs for form in _support(law, Value(x))]
     return op("list", relate(density(k), "=", formula), *spans)
+
+
+def _support(law: Law, x: Form) -> list[Form]:
+    """The range of a variable, if it has one. Counts are listed: x = 0, 1, …, n."""
+    low, high = span = law.pieces[0].low, law.pieces[0].high
+    if not law.is_discrete:
+        return [] if span == LINE else [span_form(span, True, x)]
+    later = [low + 1, *([] if high.is_infinite or high == low + 1 else [high])]
+    values: list[Form] = list(map(Value, later))
+    if high - low not in (1, 2):
+        values.insert(1, DOTS)
+    return [op("list", relate(x, "=", Value(low)), *values)]
 
 
 def densities_at_points(d: Derivation) -> None:

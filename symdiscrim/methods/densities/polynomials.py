@@ -40,7 +40,7 @@ def common_factor(s: Sheet, values: Sequence[sp.Expr], source: Matrix | None) ->
     """The factor to write outside: where it serves, the one that stands outside `source`."""
     if not all(value.is_Rational for value in values):
         return _symbolic_factor(s, values)
-    if s.style.decimals and all(terminating(value) is not None for value in values):
+    if s.style.measured or (s.style.decimals and None not in map(terminating, values)):
         return sp.S.One
     factor = content(values)
     inherited = factor if source is None else common_denominator(source, s.style)

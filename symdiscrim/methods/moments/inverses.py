@@ -140,7 +140,14 @@ def _(s: Sheet, of: Ref) -> Any:
 def divided(s: Sheet, form: Form, by: Ref) -> Form:
     """S⁻¹u, which for one variable is written u/s²."""
     product = inverse(by) * form
-    return product if s.problem.dimension > 1 else op("shorthand", form / by, product)
+    if s.problem.dimension > 1:
+        return product
+    return op("shorthand", form / by, product, _spelled_out(form) / by)
+
+
+def _spelled_out(form: Form) -> Form:
+    """The form with each shorthand as it is written, so that numbers go in as 20 − 28, not −8."""
+    return forms.rewrite(form, lambda n: forms.children(n)[0] if has_head(n, "shorthand") else None)
 
 
 @called("Ω P Λ", words="inverse, precision, 逆行列, 逆矩阵, обратн")

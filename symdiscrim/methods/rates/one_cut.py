@@ -10,7 +10,9 @@ from symdiscrim.core.forms import (
     Name,
     Value,
     add,
+    children,
     exp,
+    has_head,
     is_rounded,
     lift,
     op,
@@ -18,18 +20,27 @@ from symdiscrim.core.forms import (
     sqrt,
 )
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, called, quantity
-from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown
+from symdiscrim.core.writing.carrying import with_enough_digits
+from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown, symbol
+from symdiscrim.core.writing.display import show
+from symdiscrim.core.writing.numerals import rounded
 from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.decisions.boundary import (
     is_bare,
     linear_boundary,
+    named_score,
     projection,
     score_cut,
     score_scale,
     score_weights,
     side,
 )
-from symdiscrim.methods.decisions.discriminant import cutoff, is_cut_weighted, weights
+from symdiscrim.methods.decisions.discriminant import (
+    cutoff,
+    is_cut_by_errors,
+    is_cut_weighted,
+    weights,
+)
 from symdiscrim.methods.decisions.shift import log_shift, shift, shift_term
 from symdiscrim.methods.densities.distances import (
     between_means,
@@ -56,7 +67,7 @@ from symdiscrim.methods.moments.scatter import (
     true_covariance,
 )
 from symdiscrim.methods.notation import class_name, inner, sides, subscript, unknown
-from symdiscrim.methods.presenting import definition
+from symdiscrim.methods.pruning import pruned, without_zeros
 from symdiscrim.methods.rates.errors import class_error, error, expected_cost, finds_chances
 
 
@@ -84,11 +95,23 @@ def score_variance(s: Sheet, k: int) -> Form:
     return inner(s, score_weights(), _spread(s, k)) * score_weights()
 
 
+def _deviation(s: Sheet, k: int) -> Form:
+    """√v, which is written σ for √(σ²) and 4 for √16."""
+    root, name = sqrt(score_variance(k)), symbol(s, score_variance(k))
+    value = s.evaluate(root)
+    letter = children(name)[0] if has_head(name, "power") else root
+    return op("shorthand", letter, root, Value(value) if value.is_Atom else root)
+
+
+def standardised(s: Sheet, k: int, cut: Form) -> Form:
+    """By how many standard deviations the mean of class k lies on the wrong side of the cut."""
+    lies_above = (side(s) > 0) == (k == 0)
+    return (cut - score_mean(k) if lies_above else score_mean(k) - cut) / _deviation(s, k)
+
+
 def beyond(s: Sheet, k: int, cut: Form) -> Form:
     """The chance that the score of class k falls on the other class's side of the cut."""
-    lies_above = (side(s) > 0) == (k == 0)
-    gap = cut - score_mean(k) if lies_above else score_mean(k) - cut
-    return op("Phi", gap / sqrt(score_variance(k)))
+    return op("Phi", standardised(s, k, cut))
 
 
 def has_separation_formula(s: Sheet) -> bool:
@@ -177,24 +200,14 @@ def log_slope_ratio(s: Sheet) -> Form:
     return shift_term(s) - (squares[0] - squares[1]) / (2 * score_variance(0))
 
 
-def _name_score(d: Derivation) -> None:
-    """Name the left side of the rule and its cut."""
-    d.need(linear_boundary)
-    d.part("errors.title")
-    s, lines = d.sheet, [d.result(score_cut())]
-    if not is_worked(s) and s[score_scale()] == 1:
-        lines[:0] = [
-            relate(score_weights(), "=", weights()),
-            definition(d, projection()),
-        ]
-    elif not is_bare(s):
-        lines.insert(0, d.chain(projection(), numbers=False))
-    d.step("errors.score", op("list", *lines))
+def score_spread(d: Derivation) -> None:
+    """Find what the variance of the score is worked out from."""
+    d.need(common_covariance if d.sheet.problem.precision is None else between_means)
 
 
-def _score_distribution(d: Derivation) -> None:
+def score_distribution(d: Derivation) -> None:
+    """Add the normal laws of the score to the current part."""
     s = d.sheet
-    d.need(common_covariance if s.problem.precision is None else between_means, _name_score)
     variances = s.refs(score_variance)[: 1 if shares_variance(s) else 2]
     if not is_bare(s):
         moments = [d.chain(ref, numbers=is_worked(s)) for ref in (*s.refs(score_mean), *variances)]
@@ -219,15 +232,36 @@ def class_errors(d: Derivation) -> None:
         d.step("errors.no_information", *map(d.result, s.refs(class_error)))
         return
     if has_means(s):
-        _score_distribution(d)
+        d.need(score_spread, linear_boundary)
+        d.part("errors.title")
+        if not (is_bare(s) or is_cut_by_errors(d)):
+            d.step("errors.score", op("list", *named_score(d), d.result(score_cut())))
+        d.need(score_distribution)
     else:
         d.need(*topics_for(s, shift) if is_calibrated(s) else ())
         d.part("errors.title")
         if is_bayes(s):
             d.need(log_shift)
         d.step("errors.by_separation", d.chain(root_separation()))
-    chains = [d.chain(ref, exact=False) for ref in s.refs(class_error)]
-    d.step("errors.classes", *chains, Phi=Name("Φ"), **sides(s))
+    chains = [_worked_error(d, k) for k in s.classes]
+    is_said = is_cut_by_errors(d)  # on the way to the cut
+    d.step(None if is_said else "errors.classes", *chains, Phi=Name("Φ"), **sides(s))
+
+
+def _worked_error(d: Derivation, k: int) -> Form:
+    """End with the number that is looked up in a table of Φ. The cut on x itself has no name."""
+    s, ref = d.sheet, class_error(k)
+    formula = one_cut_error(s, k)
+    z = s.evaluate(children(formula)[0])
+    links = d.numbers(ref, formula)
+    if z.is_number and not s[ref].is_Rational:
+        links += with_enough_digits(s, ref, lambda s: op("Phi", _in_decimals(s, z)))
+    named = [] if has_means(s) and is_bare(s) else [formula]
+    return pruned(d.result(ref, *named, *links, exact=False))
+
+
+def _in_decimals(s: Sheet, z: sp.Expr) -> Form:
+    return show(z, s.style.in_decimals.of_data) if z.is_Rational else rounded(z, s.style)
 
 
 def _slope(s: Sheet) -> Form:
@@ -250,13 +284,18 @@ def least_error(d: Derivation) -> None:
     d.finds(error_curve(), error_slope(), log_slope_ratio(), best_cut())
     curve = error_curve.rule(s)
     numbers = [link for link in [d.substituted(curve)] if not is_rounded(link)]
-    d.step(f"errors.{kind}_curve", equalities(error_curve(), curve, *numbers), cut=t)
+    line = pruned(equalities(error_curve(), d.written(curve), *numbers))
+    d.step(f"errors.{kind}_curve", line, cut=t)
     d.step("errors.slope", relate(error_slope(), "=", _slope(s)), Phi=Name("Φ"))
     d.meet(score_cut(), "least error")
-    conditions = [error_slope(), log_slope_ratio.rule(s), shown(s, log_slope_ratio())]
+    conditions = [
+        error_slope(),
+        without_zeros(s, log_slope_ratio.rule(s)),
+        shown(s, log_slope_ratio()),
+    ]
     solved = d.written(relate(t, "=", shown(s, best_cut())))
     d.step("errors.stationary", iff(*[relate(c, "=", 0) for c in conditions], solved))
-    d.step("errors.minimum", cut=t, best=score_cut())
+    d.step("errors.minimum", cut=t, best=shown(s, score_cut()) if is_bare(s) else score_cut())
     if s[shift()] != 0 and not s.problem.has_costs:
         _at_midpoint(d)
 
