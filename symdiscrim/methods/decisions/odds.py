@@ -12,6 +12,7 @@ from symdiscrim.core.writing.steps import Table, say
 from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.decisions.boundary import (
     linear_boundary,
+    named_score,
     projection,
     score_cut,
     score_scale,
@@ -31,7 +32,7 @@ from symdiscrim.methods.decisions.options import (
     verdict_of,
     winners,
 )
-from symdiscrim.methods.decisions.shift import UNFAIR, open_rule, shift, shift_term
+from symdiscrim.methods.decisions.shift import UNFAIR, adds_constant, open_rule, shift, shift_term
 from symdiscrim.methods.densities.densities import (
     densities_at_points,
     density,
@@ -242,7 +243,7 @@ def cuts_on_score(d: Derivation) -> None:
     s = d.sheet
     d.need(bands, linear_boundary)
     d.part("rule.boundary_title")
-    d.step("ratio.score", d.chain(projection(), numbers=False))
+    d.step("ratio.score", op("list", *named_score(d)))
     above, below = (0, 1) if side(s) > 0 else (1, 0)
     lines = [form for k in (below, above) for form in _cut_on_score(d, k)]
     rows = [
@@ -254,12 +255,16 @@ def cuts_on_score(d: Derivation) -> None:
         (label(s, below), relate(projection(), "<", band_cut(below))),
     ]
     table = Table((say("points.decision"), say("regions.region")), tuple(rows))
-    relation = relate(discriminant(), "=", shift_term(s) + log(RATIO))
+    relation = relate(discriminant(), "=", _shifted(s, log(RATIO)))
     d.step("ratio.two_cuts", *lines, table, relation=relation)
 
 
+def _shifted(s: Sheet, logarithm: Form) -> Form:
+    return shift_term(s) + logarithm if adds_constant(s) else logarithm
+
+
 def _cut_on_score(d: Derivation, k: int) -> tuple[Form, Form]:
-    level = shift_term(d.sheet) + log(tipping_ratio((k, REJECT)))
+    level = _shifted(d.sheet, log(tipping_ratio((k, REJECT))))
     on_function = equalities(discriminant(), level, d.show(d.sheet.evaluate(level)))
     return iff(on_function, relate(projection(), "=", band_cut(k))), d.result(band_cut(k))
 

@@ -8,7 +8,20 @@ import sympy as sp
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.evaluation import Batch
 from symdiscrim.core.families.family import LINE
-from symdiscrim.core.forms import DOTS, HALF, PI, Form, Value, exp, log, multiply, op, relate, sqrt
+from symdiscrim.core.forms import (
+    DOTS,
+    HALF,
+    PI,
+    Form,
+    Name,
+    Value,
+    exp,
+    log,
+    multiply,
+    op,
+    relate,
+    sqrt,
+)
 from symdiscrim.core.problem import Distribution
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation
@@ -202,7 +215,8 @@ def _support(law: Law, x: Form) -> list[Form]:
     values: list[Form] = list(map(Value, later))
     if high - low not in (1, 2):
         values.insert(1, DOTS)
-    return [op("list", relate(x, "=", Value(low)), *values)]
+    listed = [each for value in values for each in (Name(","), value)]
+    return [relate(x, "=", op("typed", Value(low), *listed))]
 
 
 def densities_at_points(d: Derivation) -> None:
