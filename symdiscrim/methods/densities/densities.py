@@ -9,7 +9,6 @@ from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.evaluation import Batch
 from symdiscrim.core.families.family import LINE
 from symdiscrim.core.forms import (
-    DOTS,
     HALF,
     PI,
     Form,
@@ -201,22 +200,24 @@ def _stated(s: Sheet, k: int) -> Form:
         spans = [span_form((piece.low, piece.high), True) for piece in law.pieces]
         rows = [op("row", *row) for row in zip(law.written, spans, strict=True)]
         return relate(density(k), "=", op("cases", *rows))
+    if len(pairs) == 1 and _is_binary(law):
+        rows = [op("row", Value(law.height(n)), relate(X, "=", n)) for n in (sp.S.Zero, sp.S.One)]
+        return relate(density(k), "=", op("cases", *rows))
     formula = multiply(formula_in(s, law, 0, x) for law, x in pairs)
     spans = [form for law, x in pairs for form in _support(law, Value(x))]
     return op("list", relate(density(k), "=", formula), *spans)
 
 
+def _is_binary(law: Law) -> bool:
+    return law.is_discrete and (law.pieces[0].low, law.pieces[-1].high) == (0, 1)
+
+
 def _support(law: Law, x: Form) -> list[Form]:
-    """The range of a variable, if it has one. Counts are listed: x = 0, 1, …, n."""
-    low, high = span = law.pieces[0].low, law.pieces[0].high
-    if not law.is_discrete:
-        return [] if span == LINE else [span_form(span, True, x)]
-    later = [low + 1, *([] if high.is_infinite or high == low + 1 else [high])]
-    values: list[Form] = list(map(Value, later))
-    if high - low not in (1, 2):
-        values.insert(1, DOTS)
-    listed = [each for value in values for each in (Name(","), value)]
-    return [relate(x, "=", op("typed", Value(low), *listed))]
+    """The range of a variable, if it has one."""
+    if _is_binary(law):
+        return [relate(x, "=", op("typed", 0, Name(","), 1))]
+    span = law.pieces[0].low, law.pieces[0].high
+    return [] if span == LINE else [span_form(span, True, x)]
 
 
 def densities_at_points(d: Derivation) -> None:

@@ -288,11 +288,8 @@ def least_error(d: Derivation) -> None:
     d.step(f"errors.{kind}_curve", line, cut=t)
     d.step("errors.slope", relate(error_slope(), "=", _slope(s)), Phi=Name("Φ"))
     d.meet(score_cut(), "least error")
-    conditions = [
-        error_slope(),
-        without_zeros(s, log_slope_ratio.rule(s)),
-        shown(s, log_slope_ratio()),
-    ]
+    logged = without_zeros(s, log_slope_ratio.rule(s))
+    conditions = [error_slope(), logged, shown(s, log_slope_ratio())]
     solved = d.written(relate(t, "=", shown(s, best_cut())))
     d.step("errors.stationary", iff(*[relate(c, "=", 0) for c in conditions], solved))
     d.step("errors.minimum", cut=t, best=shown(s, score_cut()) if is_bare(s) else score_cut())
