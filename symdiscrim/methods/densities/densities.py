@@ -201,8 +201,8 @@ def _stated(s: Sheet, k: int) -> Form:
         rows = [op("row", *row) for row in zip(law.written, spans, strict=True)]
         return relate(density(k), "=", op("cases", *rows))
     if len(pairs) == 1 and _is_binary(law):
-        rows = [op("row", Value(law.height(n)), relate(X, "=", n)) for n in (sp.S.Zero, sp.S.One)]
-        return relate(density(k), "=", op("cases", *rows))
+        name, values = indexed(s, "f", k), (sp.S.Zero, sp.S.One)
+        return op("list", *[relate(name.of(n), "=", Value(law.height(n))) for n in values])
     formula = multiply(formula_in(s, law, 0, x) for law, x in pairs)
     spans = [form for law, x in pairs for form in _support(law, Value(x))]
     return op("list", relate(density(k), "=", formula), *spans)

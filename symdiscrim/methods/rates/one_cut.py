@@ -244,8 +244,10 @@ def class_errors(d: Derivation) -> None:
             d.need(log_shift)
         d.step("errors.by_separation", d.chain(root_separation()))
     chains = [_worked_error(d, k) for k in s.classes]
-    is_said = is_cut_by_errors(d)  # on the way to the cut
-    d.step(None if is_said else "errors.classes", *chains, Phi=Name("Φ"), **sides(s))
+    if is_cut_by_errors(d):  # the errors were standardised on the way to the cut
+        d.step("rates.class_errors", *chains)
+    else:
+        d.step("errors.classes", *chains, Phi=Name("Φ"), **sides(s))
 
 
 def _worked_error(d: Derivation, k: int) -> Form:

@@ -67,7 +67,8 @@ ROUTES = {  # a problem, its route, what the working says, and what it does not
 
 def working(problem, **settings):
     text = solve(problem, simulate=False, **settings).text()
-    return " ".join(re.sub("[─═]", "", text[text.index("\n1. ") :]).split())
+    second_heading = list(re.finditer("^─+$", text, re.MULTILINE))[1]
+    return " ".join(re.sub("[─═]", "", text[second_heading.end() :]).split())
 
 
 def routed(problem, route):
