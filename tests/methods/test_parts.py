@@ -51,7 +51,7 @@ def test_nothing_is_worked_twice():
     assert ["W₁ =" in text for text in (first, second, third)] == [True, False, False]
     assert ["S⁻¹ =" in text for text in (first, second, third)] == [False, True, False]
     assert "log 5" in third
-    assert "still hold" in third
+    assert "We already have" in third
 
 
 def test_a_change_of_data_reworks_all_that_depends_on_it():

@@ -33,7 +33,7 @@ def two(first, second, **givens):
         ("prior-shift", "P_e(0) ≈ 0.1241"),
         ("seven-points", "F(k) = 21(k + 1)²/(42k² + 60k + 56)"),
         ("seven-points", "Z = 13x₁ + 6x₂ − 150"),
-        ("seven-points", "positive for G2"),
+        ("seven-points", "positive for class G2"),
     ],
 )
 def test_headline(name, line):

@@ -110,7 +110,7 @@ def test_an_empty_step_is_left_out(name):
 
 @pytest.mark.parametrize("keys", [{}, {"ask": ["cutoff", "error"]}])
 def test_the_cut_is_shown_to_be_best_where_it_is_asked_for(keys):
-    assert "No other cut" in text(line(**keys))
+    assert "This is the minimum, and it is the Bayes cut" in text(line(**keys))
 
 
 def test_declining_has_a_symbol_that_needs_no_english():

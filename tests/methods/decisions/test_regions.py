@@ -9,7 +9,7 @@ CASES = {
     "an inequality that fails": (
         LAPLACE,
         "x < −2 − 2 log(7/6) This holds nowhere in the range, so rejection wins",
-        "x > 2 log(14/3) − 2 This holds throughout the range, so B wins",
+        "x > 2 log(14/3) − 2 This holds throughout the range, so class B wins",
     ),
     "thresholds named alike": (
         problem(named("Exp(1)"), named("Normal(2, 1)")),

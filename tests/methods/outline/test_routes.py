@@ -55,9 +55,9 @@ ROUTES = {  # a problem, its route, what the working says, and what it does not
     "symbolic priors": (SYMBOLIC, None, ["D_A² − D_B² = (1/102)(200x₁ − 140x₂)"], ["wᵀ"]),
     "symbolic priors by weights": (SYMBOLIC, "weights", ["(1/102)(100x₁ − 70x₂)"], ["D_A"]),
     "three classes": (THREE, None, ["x₁ + 3x₂ − 5 − log 3"], ["D_A"]),
-    "three by distances": (THREE, "distances", ["= 13", "assigned to C"], ["g_A"]),
+    "three by distances": (THREE, "distances", ["= 13", "assigned to class C"], ["g_A"]),
     # ¼e^(−1/2) / (½e^(−5/2) + ¼e^(−13/2) + ¼e^(−1/2)) = 1 / (2e⁻² + e⁻⁶ + 1)
-    "uneven by distances": (UNEVEN, "distances", ["≈ 0.7855", "assigned to C"], ["g_A"]),
+    "uneven by distances": (UNEVEN, "distances", ["≈ 0.7855", "assigned to class C"], ["g_A"]),
     "distance rule by weights": (THREE | {"rule": "distance"}, "weights", ["= −4x₁ + 8"], ["D_A"]),
     "quadratic": (QUADRATIC, None, ["(5 − 11/2) = 1/4 + (3/2)log 2"], ["x₁²"]),
     "quadratic by ratio": (QUADRATIC, "ratio", ["2√2·e^(1/4) ≈ 3.6318 > k"], ["x₁²"]),

@@ -39,8 +39,8 @@ CASES = {
                 "B": {"mean": [0, 0], "covariance": [[1, 0], [0, 1]], "prior": 0.05},
             },
         },
-        "never takes a value at which B is chosen. P(B | A) = 0",
-        "takes only values at which A is chosen. P(A | B) = 1",
+        "never takes a value at which class B is chosen. P(B | A) = 0",
+        "takes only values at which class A is chosen. P(A | B) = 1",
     ),
     "pairwise": (PAIRWISE, "pools the covariances of its own two", "a pair has nⱼ + nₖ − 2"),
     "level from a separation": (
@@ -80,7 +80,7 @@ CASES = {
     "pairwise rule for two classes": (
         {"classes": {"A": {"rows": [1, 2, 3]}, "B": {"rows": [4, 6]}}}
         | {"rule": "pairwise", "points": [3], "ask": ["decisions"]},
-        "= 9/8 > 0 So x₀ is assigned to A",
+        "= 9/8 > 0 So x₀ is assigned to class A",
     ),
     "rows under a mistake that is free": (
         {
@@ -108,7 +108,7 @@ CASES = {
             "ask": ["weights"],
             "classes": {"A": {"mean": 0, "cost_if_assigned": {"B": 0}}, "B": {"mean": 6}},
         },
-        "linear, with these coefficients. w =",
+        "linear, with this slope. w =",
         "= −3",
     ),
     # The means differ by (0.185, −0.152), so SS_B is (5·4/9)(0.185a₁ − 0.152a₂)².
@@ -124,12 +124,12 @@ CASES = {
     "weights where no level exists": (
         {"variance": 1, "rule": "neyman-pearson", "max_error": 0.2, "ask": ["weights"]}
         | {"classes": {"A": {"mean": 3}, "B": {"mean": 3}}},
-        "linear, with these coefficients. w =",
+        "linear, with this slope. w =",
     ),
     "square": (CORRELATED, "|Σ| = 1·1 − r² = 1 − r²"),
     "heading taken up again": (
         CORRELATED | {"points": [[1, 1]], "ask": ["weights", "posteriors", "decisions"]},
-        "The Bayes rule",
+        "1/(1 + e⁰) = 1/2 At x₀ there is an exact tie",
     ),
     "selection": (
         {"classes": ROWS, "stepwise": {"direction": "backward", "f_remove": 2}, "ask": ["wilks"]},
@@ -169,7 +169,7 @@ def test_wording(name):
 @pytest.mark.parametrize("lang", ["en", "ja", "zh", "ru"])
 @pytest.mark.parametrize("name", CASES)
 def test_no_heading_repeats(name, lang):
-    headings = re.findall(r"^\d+\. ?(.+)\n─", text(CASES[name][0], lang), re.MULTILINE)
+    headings = re.findall(r"^(?:\d+\. ?)?(\S.*)\n─", text(CASES[name][0], lang), re.MULTILINE)
     assert len(set(headings)) == len(headings) > 0
 
 
