@@ -7,7 +7,7 @@ from itertools import groupby
 
 from flint import ctx
 
-from symdiscrim.core.forms import Form
+from symdiscrim.core.forms import Form, Num
 from symdiscrim.core.sheet import QUANTITIES, Ref
 from symdiscrim.marking import comments
 from symdiscrim.marking.binding import decisions, regions
@@ -42,7 +42,7 @@ MOST_VALUES_POLLED = 40  # the first named values settle how the author numbers 
 MOST_CELLS_MEANT = 3  # an entry lists this many for each cell that its line states
 
 
-Value = tuple[int, Form]  # a line, and a result that is written on it
+Value = tuple[int, Form | None, tuple[Num, ...]]  # a result's line, name and numerals
 
 
 class Script:
@@ -101,7 +101,7 @@ class Script:
 
 
 def value_of(claim: Claim) -> Value | None:
-    return (claim.line, claim.written.form) if claim.values else None
+    return (claim.line, claim.name, tuple(claim.numerals)) if claim.values else None
 
 
 def _missing(blame: Blame) -> list[Missing]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import sympy as sp
 
 from symdiscrim.core.algebra.symbols import Phi, Quantile
-from symdiscrim.core.forms import Form, Name, Num
+from symdiscrim.core.forms import Form, Name, Num, op
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.writing.derivation import equalities, shown, symbol
 from symdiscrim.core.writing.numerals import rounded
@@ -199,8 +199,9 @@ def _wrong(s: Sheet, outcome: Outcome) -> Inline:
     value = outcome.sheet[ref]
     if ref.quantity.kind == "equation":
         return equation(outcome.sheet, ref)
-    is_long = isinstance(value, sp.Expr) and value.is_number and value.has(sp.Function)
-    written = rounded(value, s.style) if is_long else shown(outcome.sheet, ref)
+    written, values = shown(outcome.sheet, ref), value if isinstance(value, tuple) else (value,)
+    if values and all(isinstance(v, sp.Expr) and v.is_number and v.has(sp.Function) for v in values):
+        written = op("list", *[rounded(each, s.style) for each in values])
     if ref.quantity.symbol or isinstance(s.formula(ref), Ref):
         return equalities(symbol(s, ref), written)
     where = (say(f"ask.{ref.quantity.answer}"), *place(s, ref)) if ref.quantity.answer else ()

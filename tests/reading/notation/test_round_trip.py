@@ -107,4 +107,4 @@ def test_printed_latex_reads_back(options):
         heads |= {node.head for node in walk(form) if isinstance(node, Op)}
         printed = latex(form, options)
         assert sketch(normal(read_form(printed, notation))) == sketch(normal(form)), printed
-    assert heads == set(get_args(Head))
+    assert heads == set(get_args(Head)) - {"typed", "large"}  # which are only typeset
