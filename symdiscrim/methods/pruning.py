@@ -35,8 +35,6 @@ def _unboxed(link: Form) -> Form:
 
 def without_idle(link: Form) -> Form:
     def prune(form: Form) -> Form | None:
-        if has_head(form, "neg") and _is_number(children(form)[0], 0):
-            return children(form)[0]
         if not isinstance(form, Op) or form.head not in ("sum", "product", "frac", "sqrt"):
             return None
         args = list(map(without_idle, form.args))

@@ -73,7 +73,9 @@ def substituted(s: Sheet, form: Form) -> Form:
 
 
 def _without_double_sign(form: Form) -> Form | None:
-    """a − (−b) is written a + b."""
+    """a − (−b) is written a + b, and a leading −0 is written 0."""
+    if isinstance(form, Op) and form.head in ("sum", "exp") and form.args[0] == -forms.lift(0):
+        return rewrite(op(form.head, 0, *form.args[1:]), _without_double_sign, _NEGATED)
     inner = forms.children(form)[0] if forms.has_head(form, "neg") else None
     if inner is None or not forms.has_head(inner, "neg"):
         return None

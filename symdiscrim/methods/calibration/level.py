@@ -49,6 +49,7 @@ from symdiscrim.methods.univariate.intervals import either, interval, span_form
 from symdiscrim.methods.univariate.solving import Span, plainest
 
 ERRORS = class_error(0), class_error(1)
+FROM_REGIONS = {"ratio_threshold", "thresholds", "regions", "class_errors", "error"}  # need no h
 
 
 def has_linear_ratio(s: Sheet) -> bool:
@@ -141,7 +142,9 @@ def _on_line(d: Derivation, found: Calibration) -> None:
     elif not found.ties:
         d.step("level.searched", _defined_level(d), d.chain(ratio_threshold(), numbers=False))
         return
-    d.step("level.at_threshold", d.result(ratio_threshold()), _defined_level(d))
+    has_function = any(answer.answer not in FROM_REGIONS for answer in d.asked)
+    lines = [d.result(ratio_threshold()), *([_defined_level(d)] if has_function else [])]
+    d.step("level.at_threshold", *lines)
 
 
 def _by_threshold(d: Derivation, found: Calibration, template: Chart[Winners]) -> None:

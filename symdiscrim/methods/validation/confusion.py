@@ -137,7 +137,7 @@ def holdout_error(s: Sheet) -> Form:
 
 def explain_rule(d: Derivation) -> None:
     if is_by_sign(d.sheet):
-        d.need(*topics_for(d.sheet, boundary))
+        d.need(*topics_for(d.sheet, boundary if rule_of(d.sheet).is_projection else discriminant))
     else:
         rule_of(d.sheet).explain_functions(d)
 

@@ -332,7 +332,7 @@ def test_an_estimate_keeps_within_its_accuracy():
 def test_the_working_says_what_randomising_would_do():
     """(0.05 − 11/1024)/(45/1024)"""
     text = " ".join(solved(CASES["Neyman-Pearson, counts"][0]).text().split())
-    assert "For x = 8, let it choose B with probability γ" in text and "≈ 0.8933" in text
+    assert "For x = 8, let it choose class B with probability γ" in text and "≈ 0.8933" in text
 
 
 def test_the_working_gives_the_decision_without_costs():

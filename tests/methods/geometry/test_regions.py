@@ -146,4 +146,4 @@ def test_densities_with_different_supports_have_no_single_equation():
 def test_a_class_that_is_free_to_miss_has_no_boundary():
     costs = [[0, 0, 0], [1, 0, 1], [1, 1, 0]]
     solution = solved([[0, 0], [2, 0], [0, 2]], costs=costs, covariance=EYE, ask=["boundaries"])
-    assert "A and B never changes sign" in solution.text()
+    assert "class A and class B never changes sign" in solution.text()

@@ -64,6 +64,17 @@ CASES = {  # a problem, what its solution says, and what it does not
         ["a = −3w", "−y_c/√42 = (y_c − 14)/√42", "5x₁ − x₂ < 7"],
         ["D_A", "h ="],
     ),
+    # The means are 1 and 6, so the rows need only f(x) = 8.75 − 2.5x.
+    "rows scored with no boundary": (
+        {"classes": {"A": {"rows": [0, 2]}, "B": {"rows": [5, 7]}}, "ask": ["apparent_error"]},
+        ["0/4 = 0"],
+        ["inequality"],
+    ),
+    "a zero put into a function": (
+        plane([[1, 0], [0, 1]], [0, 2], [1, 0], "discriminant", "decisions", points=[[0, 1]]),
+        ["f(x₀) = 0 + 2·1 − 3/2"],
+        ["−0"],
+    ),
     "a measured score": (MEASURED, ["a = w", "y_c ≈ 1.8343"], ["36x₁"]),
     "measured distances": (MEASURED | {"route": "distances"}, ["≈ 0.5714(x₁ − 1.2)² −"], []),
     "a binary variable": (
