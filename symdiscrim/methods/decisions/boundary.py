@@ -77,8 +77,10 @@ def score_weights(s: Sheet) -> Matrix:
 @quantity(kind="internal")
 def answer_scale(s: Sheet) -> sp.Expr:
     """The boundary and the inequality are returned in whole numbers: this multiple of the score."""
-    is_kept = is_linear_pair(s) and s.matrix(score_weights()) == slopes(s, s[discriminant()])
-    return multiple(s.matrix(whole_weights()), s.matrix(score_weights())) if is_kept else sp.S.One
+    if not is_linear_pair(s) or (a := s.matrix(score_weights())) == s.matrix(whole_weights()):
+        return sp.S.One
+    is_w = a == slopes(s, s[discriminant()])  # a student's own weights may have any direction
+    return multiple(s.matrix(whole_weights()), a) if is_w else sp.S.One
 
 
 @quantity()

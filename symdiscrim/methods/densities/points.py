@@ -8,7 +8,7 @@ from sympy import ImmutableDenseMatrix as Matrix
 from symdiscrim.core.forms import Form, Value, rewrite
 from symdiscrim.core.sheet import POINT, Quantity, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.carrying import with_enough_digits
-from symdiscrim.core.writing.derivation import Cells, Derivation, shown, symbol, table
+from symdiscrim.core.writing.derivation import Cells, Derivation, shown, substituted, symbol, table
 from symdiscrim.core.writing.display import show
 from symdiscrim.core.writing.steps import Inline, Table, say
 from symdiscrim.methods.decision_rule import rule_of
@@ -91,7 +91,7 @@ def evaluated(d: Derivation, function: Quantity, ref: Ref) -> Form:
     def put_in(sheet: Sheet) -> Form:
         pairs = zip(coordinates(s), s.matrix(point(i)), strict=True)
         numbers = {d.show(x): show(number, sheet.style) for x, number in pairs}
-        return rewrite(shown(sheet, function(*rest)), numbers.get)
+        return substituted(sheet, rewrite(shown(sheet, function(*rest)), numbers.get))
 
     return d.result(ref, *with_enough_digits(s, ref, put_in))
 
