@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -108,6 +108,8 @@ class Solution(Published):
         steps = tuple(step for part in working for step in part.steps)
         if len(working) > 1 and len(steps) <= MOST_STEPS_UNDIVIDED:
             parts[: len(working)] = [Part(say("statement.working_title"), steps, numbered=False)]
+        elif len(working) == 1:
+            parts[0] = replace(parts[0], numbered=False)
         return illustrator.illustrated(self.derivation, [statement, *parts])
 
     def _in_parts(self, illustrator: Illustrator) -> Iterator[Part]:

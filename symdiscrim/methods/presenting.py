@@ -65,13 +65,14 @@ def is_short(d: Derivation, value: sp.Expr, most: int) -> bool:
     return not is_rounded(form) and sum(1 for _ in walk(form)) <= most
 
 
-def from_decimals(d: Derivation, ref: Ref) -> Form:
+def from_decimals(d: Derivation, ref: Ref, route: str | None = None) -> Form:
     """formula ≈ numbers ≈ result, with decimals put in for whatever is not a plain fraction."""
-    s, formula = d.sheet, d.sheet.formula(ref)
+    s = d.sheet
+    formula = ref.quantity.routes[route](s, *ref.index) if route else s.formula(ref)
     if formula is None or not s[ref].is_number or s[ref].is_Rational:
         return d.chain(ref, numbers=s[ref].is_Rational)
     numbers = with_enough_digits(s, ref, partial(_decimals_in, formula))
-    return d.chain(ref, *numbers, numbers=False, exact=False)
+    return d.chain(ref, *numbers, route=route, numbers=False, exact=False)
 
 
 def _decimals_in(formula: Form, s: Sheet) -> Form:

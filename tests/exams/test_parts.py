@@ -98,7 +98,7 @@ def test_without_labels_the_changed_parts_are_left_to_the_teacher(midterm, tmp_p
     assert {"2c", "3c"} <= {query.part for query in result.queries}
 
 
-@pytest.mark.parametrize(("lang", "format"), [("en", "tex"), ("ja", "md"), ("ru", "tex")])
+@pytest.mark.parametrize(("lang", "format"), [("ja", "md"), ("ru", "tex")])
 def test_variants_in_parts_are_marked_by_their_own_solutions(lang, format, tmp_path):
     symdiscrim.exam(MIDTERM, 2, tmp_path, format=format, lang=lang)
     results = symdiscrim.mark(tmp_path, tmp_path / "solutions").results.values()

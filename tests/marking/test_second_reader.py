@@ -11,6 +11,9 @@ from symdiscrim import solve
 
 WORKED = Path(__file__).parents[2] / "worked_problems"
 BOXED = re.compile(r"^\\\[ (?:(.*?) = )?\\boxed\{(.*)\}(?: \\approx \S+)? \\\]$", re.MULTILINE)
+BEFORE_A_BOXED_DECIMAL = re.compile(
+    r"^\\\[ (.*?) = (.*) \\approx \\boxed\{.*\} \\\]$", re.MULTILINE
+)
 
 ANSWERS = {  # by the name that is printed
     "prior-shift": {
@@ -37,7 +40,8 @@ BOUNDARIES = {  # what is zero on each, at any scale
 
 def boxed(name):
     solution = solve(WORKED / f"{name}.toml", simulate=False, depth="answers", log="ln")
-    return BOXED.findall(solution.latex(figures=False))
+    text = solution.latex(figures=False)
+    return [*BOXED.findall(text), *BEFORE_A_BOXED_DECIMAL.findall(text)]
 
 
 def values(expression):

@@ -230,7 +230,7 @@ def _product(value: sp.Expr, style: Style) -> Form:
 
 def _stands_above(factor: sp.Expr, style: Style) -> bool:
     """Among fractions, a power of e stands above the bar as a surd does: e⁵/512."""
-    return not style.decimals and isinstance(factor, sp.exp) and factor.exp.is_Rational
+    return not style.measured and isinstance(factor, sp.exp) and factor.exp.is_Rational
 
 
 def _fraction(

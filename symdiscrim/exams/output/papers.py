@@ -200,7 +200,9 @@ def _wrong(s: Sheet, outcome: Outcome) -> Inline:
     if ref.quantity.kind == "equation":
         return equation(outcome.sheet, ref)
     written, values = shown(outcome.sheet, ref), value if isinstance(value, tuple) else (value,)
-    if values and all(isinstance(v, sp.Expr) and v.is_number and v.has(sp.Function) for v in values):
+    if values and all(
+        isinstance(v, sp.Expr) and v.is_number and v.has(sp.Function) for v in values
+    ):
         written = op("list", *[rounded(each, s.style) for each in values])
     if ref.quantity.symbol or isinstance(s.formula(ref), Ref):
         return equalities(symbol(s, ref), written)

@@ -162,8 +162,11 @@ def _adds_to_numbers(d: Derivation, ref: Ref) -> bool:
     return bool(d.sheet[ref].is_Rational or not d.sheet[ref].is_number)
 
 
-def _numbers_first(d: Derivation, ref: Ref, route: str | None = None) -> Form:
-    return pruned(d.chain(ref, route=route, exact=_adds_to_numbers(d, ref)))
+def _from_joints(d: Derivation, ref: Ref, route: str | None = None) -> Form:
+    """Products that hold e or π are added and divided as decimals."""
+    if _adds_to_numbers(d, ref):
+        return pruned(d.chain(ref, route=route))
+    return pruned(from_decimals(d, ref, route))
 
 
 def _by_exponents(d: Derivation, ref: Ref) -> Form:
@@ -203,15 +206,15 @@ def posteriors(d: Derivation) -> None:
         work_at_points(d, "points.posterior_scores", posterior, partial(_by_exponents, d))
     else:
         d.need(joints)
-        work_at_points(d, "points.evidence", evidence, partial(_numbers_first, d))
-        by_theorem = partial(_numbers_first, d, route="densities")
+        work_at_points(d, "points.evidence", evidence, partial(_from_joints, d))
+        by_theorem = partial(_from_joints, d, route="densities")
         work_at_points(d, "points.posterior", posterior, by_theorem)
 
 
 @explains(risk)
 def risks(d: Derivation) -> None:
     d.need(densities_at_points)
-    work_at_points(d, "points.risks", risk, partial(_numbers_first, d))
+    work_at_points(d, "points.risks", risk, partial(_from_joints, d))
 
 
 @explains(conditional_risk)

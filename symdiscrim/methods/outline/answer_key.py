@@ -7,7 +7,7 @@ from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.writing.derivation import Derivation, shown, table
 from symdiscrim.core.writing.steps import Display, Inline, say
 from symdiscrim.methods.decisions.decision import decision
-from symdiscrim.methods.decisions.options import verdict
+from symdiscrim.methods.decisions.options import REJECT, TIE, verdict
 
 MOST_EQUATIONS = 8
 
@@ -45,7 +45,8 @@ def _is_short(d: Derivation, ref: Ref) -> bool:
 
 def place(s: Sheet, ref: Ref) -> list[Inline]:
     pairs = zip(ref.quantity.over, ref.index, strict=True)
-    return [axis.label(s, i) if axis.label else i + 1 for axis, i in pairs]
+    names = (axis.label(s, i) if axis.label else i + 1 for axis, i in pairs)
+    return [verdict(n, s.problem.labels) if n in (REJECT, TIE) else n for n in names]
 
 
 def _value(d: Derivation, ref: Ref) -> Inline:
