@@ -46,7 +46,8 @@ def _is_short(d: Derivation, ref: Ref) -> bool:
 def place(s: Sheet, ref: Ref) -> list[Inline]:
     pairs = zip(ref.quantity.over, ref.index, strict=True)
     names = (axis.label(s, i) if axis.label else i + 1 for axis, i in pairs)
-    return [verdict(n, s.problem.labels) if n in (REJECT, TIE) else n for n in names]
+    outcomes = {REJECT: say("points.reject"), TIE: say("figure.tie")}
+    return [name if name in s.problem.labels else outcomes.get(str(name), name) for name in names]
 
 
 def _value(d: Derivation, ref: Ref) -> Inline:
