@@ -30,6 +30,8 @@ _AFTER_A_WIDE_COMMA = re.compile("(?<=[、，；])(?=[ -~]|$)")
 _NEW_PAGE = "\n\n\\clearpage\\setcounter{page}{1}\n\n"
 _LONG_TABLE = r"\begin{longtable}", r"\end{longtable}"
 _SHORT_TABLE = r"\nopagebreak\begin{center}\begin{tabular}", r"\end{tabular}\end{center}"
+_TO_THE_RIGHT = r"\hspace*{\fill}\allowbreak\hspace*{1em}\hspace*{\fill}"  # or on a new line
+_WITH_ITS_SENTENCE = r"\makeatletter\@beginparpenalty=10000\makeatother"  # a table or a figure
 _BREAKABLE = r"\allowdisplaybreaks"
 _RAGGED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 _SETTINGS = (
@@ -72,6 +74,7 @@ class LatexWriter(Writer):
             r"\usepackage[hmargin=22mm,vmargin=17mm,footskip=8mm]{geometry}",
             *packages,
             *_SETTINGS,
+            _WITH_ITS_SENTENCE,
             "",
             r"\begin{document}",
             *_SPACING,
@@ -100,7 +103,7 @@ class LatexWriter(Writer):
         return f"\\textbf{{{written}}}"
 
     def marked(self, label: str, text: str, margin: str, leads_on: bool) -> str:
-        back = f"\\hspace*{{1em}}\\hspace*{{\\fill}}\\mbox{{{margin}}}" if margin else ""
+        back = f"{_TO_THE_RIGHT}\\mbox{{{margin}}}" if margin else ""
         return "\n" + f"{label} {text}{back}".lstrip() + ("\\nopagebreak\n" if leads_on else "\n")
 
     def together(self, blocks: list[str]) -> list[str]:
