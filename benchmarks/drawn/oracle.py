@@ -420,7 +420,7 @@ def _of_tests(fit):
 def is_plain(problem):
     """Whether there are points, and classes described in short numbers."""
     keys = problem.get("classes", {}).get("A", {}).keys()
-    if "points" not in problem or not keys & {"rows", "mean", "distribution"}:
+    if not problem.get("points") or not keys & {"rows", "mean", "distribution"}:
         return False
     return not isinstance(problem["points"][0][0], str)
 

@@ -6,6 +6,7 @@ import sympy as sp
 from sympy import ImmutableDenseMatrix as Matrix
 
 from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.estimates import Estimate, error_bound
 from symdiscrim.core.algebra.exact import lowest_terms, square_root, tidy
 from symdiscrim.core.algebra.matrices import primitive, vector
 from symdiscrim.core.forms import (
@@ -41,6 +42,8 @@ LEFT_SIDE = Name("q")
 
 
 def sign_of(s: Sheet, value: sp.Expr) -> int:
+    if value.is_number and value.has(Estimate):  # a level found numerically may be just degenerate
+        require(abs(value.evalf()) > error_bound(value).evalf(), "it is too close to call")
     return known_sign(s, value, "the type of the curve")
 
 

@@ -3,6 +3,7 @@
 import pytest
 import sympy as sp
 
+import symdiscrim
 from symdiscrim.core.errors import InputError
 from symdiscrim.methods.decisions.boundary import boundary
 from symdiscrim.methods.densities.scores import score
@@ -131,3 +132,15 @@ def test_losing_one_line_of_a_pair():
     s = solved([ORIGIN, ORIGIN], [diagonal(1, 4), diagonal(4, 1)]).sheet
     kept = s.fork(swaps={boundary: boundary.slips["root-lost"]})[boundary()]
     assert any(is_multiple(sp.sympify(str(kept)), line) for line in (x1 + x2, x1 - x2))
+
+
+def test_a_numerical_level_that_may_be_degenerate_names_no_curve():
+    """The variables x₂ agree, so the errors are equal where D_A² = D_B², which is a line pair."""
+    classes = {
+        "A": {"mean": [-5, -3], "covariance": [[3, 1], [1, 4]]},
+        "B": {"mean": [5, -3], "covariance": [[1, 0], [0, 4]]},
+    }
+    solution = symdiscrim.solve({"classes": classes, "rule": "minimax"})
+    assert "conic" not in solution.answers
+    assert "hyperbola" not in solution.text()
+    assert solution.simulation.agrees
