@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from symdiscrim.marking import check
     from symdiscrim.proving import derive
     from symdiscrim.solution import Solution, simulate, solve
+    from symdiscrim.web.server import serve
 
 __all__ = [
     "InputError",
@@ -21,6 +22,7 @@ __all__ = [
     "exam",
     "example",
     "mark",
+    "serve",
     "simulate",
     "solve",
 ]
@@ -35,6 +37,7 @@ _HOMES = {
     "exam": "exams.setting",
     "mark": "exams.grading.marks",
     "check": "marking",
+    "serve": "web.server",
 }
 
 

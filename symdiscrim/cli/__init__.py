@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from symdiscrim.cli.commands import check, derive, exam, example, mark, simulate, solve
+from symdiscrim.cli.commands import check, derive, exam, example, mark, serve, simulate, solve
 from symdiscrim.cli.console import INTERRUPTED, UNUSABLE_INPUT
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.progress import show_progress
@@ -48,7 +48,9 @@ def _refusing_in_lang(command: click.Command) -> click.Command:
 
 @click.group(
     cls=_Commands,
-    commands=list(map(_refusing_in_lang, [solve, derive, simulate, check, exam, mark, example])),
+    commands=list(
+        map(_refusing_in_lang, [solve, derive, simulate, check, exam, mark, serve, example])
+    ),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="symdiscrim")

@@ -184,6 +184,16 @@ def mark(exam: Path, scripts: tuple[Path, ...], **settings: Any) -> None:
 
 
 @click.command()
+@click.argument("exam", type=options.FILE, required=False, metavar="[EXAM_DIR]")
+@click.option("--port", type=click.IntRange(0, 65535), help="8642 by default; 0 for any free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--lang", metavar="en|ja|zh|ru", help="By default, the browser's language.")
+def serve(exam: Path | None, no_browser: bool, **settings: Any) -> None:
+    """Solve and practise in the browser, and review the marks of the exam in EXAM_DIR."""
+    symdiscrim.serve(exam, browser=not no_browser, **options.given(settings))
+
+
+@click.command()
 @click.argument("name", required=False)
 def example(name: str | None) -> None:
     """List the starter problems, or print one."""

@@ -1,39 +1,48 @@
-"""Progress of long loops. It is shown only where a command has asked for it."""
+"""Progress of long loops. It is shown only where a command or the page has asked for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from time import monotonic
 from typing import TypeVar
 
 Item = TypeVar("Item")
-PATIENCE = 1.0  # seconds before a bar appears
-_is_shown = ContextVar("progress", default=False)
+# Given a loop's description and length, a display yields a function that takes the count done.
+Display = Callable[[str, int], AbstractContextManager[Callable[[int], object]]]
+PATIENCE = 1.0  # seconds before progress appears
+_display: ContextVar[Display | None] = ContextVar("progress", default=None)
 
 
-def show_progress() -> None:
-    """From now on, draw a bar on standard error for each loop that turns out to be long."""
-    _is_shown.set(True)
+@contextmanager
+def _bar(description: str, total: int) -> Iterator[Callable[[int], object]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def show_progress(display: Display | None = _bar) -> None:
+    """From now on, show each loop that turns out to be long; by default on standard error."""
+    _display.set(display)
 
 
 def tracked(items: Sequence[Item], description: str) -> Iterator[Item]:
     start = monotonic()
     for done, item in enumerate(items):
-        if _is_shown.get() and monotonic() - start > PATIENCE:
-            yield from _with_bar(items, done, description)
+        if (display := _display.get()) and monotonic() - start > PATIENCE:
+            yield from _shown(items, done, description, display)
             return
         yield item
 
 
-def _with_bar(items: Sequence[Item], done: int, description: str) -> Iterator[Item]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    _is_shown.set(False)  # loops inside this one get no bar of their own
+def _shown(items: Sequence[Item], done: int, description: str, display: Display) -> Iterator[Item]:
+    _display.set(None)  # loops inside this one get no display of their own
     try:
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task(description, total=len(items), completed=done)
-            for item in items[done:]:
-                yield item
-                bar.advance(task)
+        with display(description, len(items)) as update:
+            for i in range(done, len(items)):
+                update(i)
+                yield items[i]
     finally:
-        _is_shown.set(True)
+        _display.set(display)

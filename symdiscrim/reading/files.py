@@ -1,6 +1,11 @@
 """Reading a file up to a limit, and turning its bytes into text."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
 from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.files import reason_for
@@ -9,13 +14,34 @@ UNICODE = "utf_8 utf_16 utf_16_le utf_32"
 # Of two encodings of a language that fit equally well, the earlier is the likelier.
 ENCODINGS = {"ja": "euc_jp cp932", "zh": "gb18030 cp950", "ru": "cp1251 cp866 koi8_r"}
 ANY_LANGUAGE = " ".join([*ENCODINGS.values(), "cp1252"])
+_attached: ContextVar[Mapping[str, bytes] | None] = ContextVar("attached", default=None)
+
+
+@contextmanager
+def attached(files: Mapping[str, bytes]) -> Iterator[None]:
+    """Within this block a name means one of these files, and nothing is read from the disk."""
+    before = _attached.set(files)
+    try:
+        yield
+    finally:
+        _attached.reset(before)
+
+
+def _opened(path: Path) -> BinaryIO:
+    if (files := _attached.get()) is None:
+        return path.open("rb")
+    if path.name not in files:
+        raise InputError(path.name, "no table of this name was uploaded", "Upload or paste it.")
+    return BytesIO(files[path.name])
 
 
 def content_of(path: Path, most: int, fix: str) -> bytes:
     """Read the file, or refuse it with the advice `fix` if it has more than `most` bytes."""
     try:
-        with path.open("rb") as file:
+        with _opened(path) as file:
             content = file.read(most + 1)
+    except InputError:
+        raise
     except (OSError, ValueError) as error:
         why = words("cannot be read ({reason})", reason=reason_for(error))
         raise InputError(str(path), why, "Check the name and the folder.") from None

@@ -19,6 +19,7 @@ from symdiscrim.documents.pictures.svg import svg
 from symdiscrim.documents.writers.base import Writer
 
 PHONE_ROOM = 21.0
+STYLE = Path(__file__).with_name("style.css")
 _PAGE = """<!DOCTYPE html>
 <html lang="{lang}">
 <head>
@@ -53,7 +54,7 @@ class HtmlWriter(Writer):
 
     def articles(self, documents: Sequence[Document]) -> str:
         """The documents and their style, to stand inside any page."""
-        style = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+        style = STYLE.read_text(encoding="utf-8")
         start = f'<article class="symdiscrim" lang="{self.options.lang}">'
         articles = ("\n".join([start, *self.body(each), "</article>"]) for each in documents)
         return "\n".join([f"<style>\n{style}</style>", *articles])
