@@ -24,7 +24,8 @@ from symdiscrim.documents import Options
 from symdiscrim.documents.refusals import refuses_in_lang
 from symdiscrim.marking.key.answer_key import Key
 from symdiscrim.marking.marker import Script
-from symdiscrim.marking.parts import Keys, ScriptInParts
+from symdiscrim.marking.numerics.balls import precision
+from symdiscrim.marking.parts import ScriptInParts, kept_keys
 from symdiscrim.marking.places import add_places
 from symdiscrim.marking.report import Report
 from symdiscrim.marking.script.files import (
@@ -59,14 +60,15 @@ def check(
     chosen = Options(**options)
     if problem is not None and not isinstance(problem, Problem):
         problem = read_problem(problem, lang=chosen.lang)
-    keys = Keys(problem)
     read = work_at(work, chosen.lang) if work else Work(text or "")
     lines = list(takewhile(lambda line: not opens_scheme(line), read.text.split("\n")))
     script = "\n".join(lines)
     name = Path(work).name if work else ""
+    keys = kept_keys(problem, precision(script))
     report = ScriptInParts(keys, script, name).report
     if problem and problem.space:  # two variables give the plainer counter-example
-        report = report.joined_by(ScriptInParts(Keys(problem, size=2), script, name).report)
+        small = kept_keys(problem, precision(script), size=2)
+        report = report.joined_by(ScriptInParts(small, script, name).report)
     unread = tuple(line for line in read.unread if line <= len(lines))
     add_places(report, Work(script, unread), is_document(name))
     report.options = chosen

@@ -1,10 +1,11 @@
 """A script on a question in parts. Each part is marked against the key of its own givens."""
 
 from bisect import bisect
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import Any
 
 from symdiscrim.core.instances import instance
 from symdiscrim.core.problem import Problem
@@ -24,6 +25,8 @@ from symdiscrim.methods.agreement import check_agreement
 from symdiscrim.methods.parts import tasks_of
 from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.stepwise.selection import all_variables
+
+MOST_KEYS_KEPT = 4
 
 
 class Keys:
@@ -53,6 +56,38 @@ class Keys:
         """Whether it is working on the problem's own givens. So is all before the first label."""
         task = self.tasks[passage.part] if self.tasks and passage.part is not None else None
         return task is None or (task.sheet is self.plain.sheet and bool(task.asked))
+
+
+def kept_keys(problem: Problem | None, bits: int, size: int = 3) -> Keys:
+    """The keys to a problem. The latest are kept, with all that they have worked out.
+
+    Their balls have the precision of their first script, so other `bits` need other keys.
+    """
+    return _kept_keys(_Stated(_content(problem), problem), bits, size)
+
+
+@dataclass(frozen=True)
+class _Stated:
+    """A problem that equals any other reading of the same givens."""
+
+    content: Hashable
+    problem: Problem | None = field(compare=False)
+
+
+@lru_cache(MOST_KEYS_KEPT)
+def _kept_keys(stated: _Stated, bits: int, size: int) -> Keys:
+    return Keys(stated.problem, size=size)
+
+
+def _content(value: Any) -> Hashable:
+    """The value with its records, mappings and arrays as tuples."""
+    if is_dataclass(value):
+        value = [type(value).__name__, *(getattr(value, each.name) for each in fields(value))]
+    elif isinstance(value, Mapping):
+        value = list(value.items())
+    elif hasattr(value, "tolist"):
+        value = value.tolist()
+    return tuple(map(_content, value)) if isinstance(value, list | tuple) else value
 
 
 class ScriptInParts:

@@ -180,3 +180,12 @@ def test_a_check_leaves_the_callers_precision_as_it_is(run):
 def test_text_is_held_to_the_limit_of_a_file():
     with pytest.raises(InputError, match="limit of 2000000 characters"):
         check(text="a" * 2_000_001)
+
+
+def test_a_table_that_is_edited_between_two_checks_is_read_anew(tmp_path):
+    """The mean of 1, 2 and 6 is 3, and that of 1, 2 and 9 is 4."""
+    table, problem = tmp_path / "t.csv", {"class_column": "g", "ask": ["means"]}
+    for last, first_error in ((6, None), (9, 1), (6, None)):
+        table.write_text(f"x,g\n1,A\n2,A\n{last},A\n11,B\n13,B\n18,B\n")
+        report = check(problem | {"data": str(table)}, text="mean_A = 3\nmean_B = 14")
+        assert report.first_error == first_error

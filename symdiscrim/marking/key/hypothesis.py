@@ -1,6 +1,7 @@
 """One account of what the author has done: a convention, pinned values, and slips."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -16,6 +17,7 @@ from symdiscrim.marking.numerics.exact import PIN_ERROR, exact_value
 from symdiscrim.marking.numerics.expressions import Expression, constant
 
 Swaps = Mapping[Quantity | Ref, Rule]
+MOST_FORKS_KEPT = 64
 
 
 class Convention(NamedTuple):
@@ -36,7 +38,15 @@ class Hypothesis:
         self._slipped: dict[tuple[Quantity | Ref, Rule], Hypothesis] = {}
 
     def fork(self, pins: Mapping[Ref, Any], swaps: Swaps | None = None) -> "Hypothesis":
-        return Hypothesis(self.sheet.fork(pins, swaps), self.samples, self.conventions)
+        """The latest forks are kept, since a script that has grown repeats its own values."""
+        return self._forks(tuple(pins.items()), tuple((swaps or {}).items()))
+
+    @cached_property
+    def _forks(self) -> Callable[..., "Hypothesis"]:
+        return lru_cache(MOST_FORKS_KEPT)(self._fork)
+
+    def _fork(self, pins: tuple[Any, ...], swaps: tuple[Any, ...]) -> "Hypothesis":
+        return Hypothesis(self.sheet.fork(dict(pins), dict(swaps)), self.samples, self.conventions)
 
     def slipped(self, at: Quantity | Ref, rule: Rule, cell: Ref) -> "Hypothesis":
         """Make one slip. Surds in a matrix are slow to follow, so fractions stand in for them."""
