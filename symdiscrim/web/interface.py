@@ -20,7 +20,7 @@ from symdiscrim.web.request import Reply, Request, malformed
 
 Send = Callable[[str], object]
 # Each of these modules lists its functions in `CALLS`, and is imported when it is first called.
-SCREENS = ("solving", "downloading", "practising", "reviewing")
+SCREENS = ("editing", "solving", "downloading", "practising", "reviewing")
 
 
 def respond(text: str, send: Send, exam: Path | None = None) -> None:

@@ -6,7 +6,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
 from symdiscrim.core.errors import InputError
@@ -40,6 +40,13 @@ class SentProblem:
         """Yield a path that `solve`, `check` and `exam` can read, though no disk holds it."""
         with attached({**dict(self.tables), PROBLEM: self.text.encode()}):
             yield Path(PROBLEM)
+
+    def toml(self, lang: str) -> tuple[str, dict[str, Any]]:
+        """The text as valid TOML, and its keys."""
+        from symdiscrim.reading.problem_file.source import read_toml
+
+        with self.opened() as path:
+            return read_toml(path, lang)
 
     def json(self) -> Reply:
         tables = {name: b64encode(content).decode() for name, content in self.tables}
@@ -80,6 +87,11 @@ class Request:
     @property
     def problem(self) -> SentProblem:
         sent = self.part("problem")
-        tables = Request(sent.get("tables", dict, {}))
-        contents = tuple((name, tables.content(name)) for name in tables.values)
-        return SentProblem(sent.get("text", str), contents)
+        return SentProblem(sent.get("text", str), tuple(sent.files("tables").items()))
+
+    def files(self, key: str) -> dict[str, bytes]:
+        """Contents by name. No name has a folder, so none can lead out of a zip that we write."""
+        sent = Request(self.get(key, dict, {}))
+        if any(name != PureWindowsPath(name).name or name == ".." for name in sent.values):
+            raise malformed(key)
+        return {name: sent.content(name) for name in sent.values}

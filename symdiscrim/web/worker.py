@@ -23,7 +23,7 @@ def main(exam: Path | None) -> None:
             print(line, file=replies, flush=True)
 
     gc.set_threshold(100_000)
-    for module in ("symdiscrim.web.solving", "symdiscrim.marking"):
+    for module in ("symdiscrim.web.editing", "symdiscrim.web.solving"):
         import_module(module)
     gc.freeze()  # the modules live to the end, so the collector need not walk them
     for line in sys.stdin:

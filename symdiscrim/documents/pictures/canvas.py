@@ -75,7 +75,8 @@ class _Canvas:
                 self.shapes.append(replace(shape, is_curved=isinstance(layer, Ellipse)))
         self._axes()
         self._legend()
-        return Picture(WIDTH, self.top + LINE / 2, self.shapes, self.labels)
+        frame = (self.left, self.bottom), (self.right, self.top)
+        return Picture(WIDTH, self.top + LINE / 2, self.shapes, self.labels, frame)
 
     def _placed(self, line: Line) -> list[Point]:
         x, y, left, bottom = self.plot.x, self.plot.y, self.left, self.bottom

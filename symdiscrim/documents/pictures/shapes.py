@@ -52,10 +52,13 @@ class Label:
 
 @dataclass(frozen=True)
 class Picture:
+    """`frame` holds the lower left and the upper right corner of the axes."""
+
     width: float
     height: float
     shapes: Sequence[Shape]
     labels: Sequence[Label]
+    frame: tuple[Point, Point]
 
 
 def colour(series: int | None) -> Colour:

@@ -29,7 +29,7 @@ def _colour(colour: Colour | None) -> str:
 
 
 def _shape(shape: Shape) -> str:
-    style = f'fill="{_colour(shape.fill)}"'
+    style = f'fill="{_colour(shape.fill)}"' + (' class="curve"' if shape.is_curved else "")
     if pen := shape.pen:
         style += f' stroke="{_colour(pen.colour)}" stroke-width="{pen.width}"'
         if pen.dash:

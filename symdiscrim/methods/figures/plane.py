@@ -46,12 +46,13 @@ DISTANCES = (1, 2)  # of the ellipses
 _ROUND = [(math.cos(math.pi * i / 12), math.sin(math.pi * i / 12)) for i in range(24)]
 
 
-def plane(f: Floats) -> Plot:
+def plane(f: Floats, axes: tuple[Scale, Scale] | None = None) -> Plot:
+    """Unless the `axes` are given, they are made to hold the classes and the points."""
     s = f.sheet
     classes = [layer for k in s.classes for layer in _class(f, k)]
     points = list(_points(f))
     marks = marks_of(classes + points)
-    x, y = frame(variable_label(s, 0), variable_label(s, 1), marks)
+    x, y = axes or frame(variable_label(s, 0), variable_label(s, 1), marks)
     regions = _regions(f, x, y)
     options = [*s.classes, None][: len(regions)]
     areas = [Area(r.outlines, k, option_label(s, k)) for k, r in zip(options, regions, strict=True)]

@@ -15,28 +15,39 @@ from symdiscrim.reading.values.typed import as_table
 
 SETTINGS = ("priors", "model", "rule", "share", "alpha", "like")
 MOST_MARKS = 1000
+CHOICES: dict[str, tuple[str, ...]] = {
+    "priors": ("equal", "proportional"),
+    "rule": tuple(name for name in RULES if not RULES[name].set_by),
+    "like": get_args(Software),
+    "route": get_args(Route),
+    "divisor": ("n-1", "n", "none"),
+    "cutoff": ("midpoint", "weighted"),
+    "between": ("weighted", "unweighted"),
+    "direction": ("both", "forward", "backward"),
+}
 
 
 def read_settings(top: Section) -> dict[str, Any]:
     """Fields of a Problem. `stated` holds the keys that were set, and so are binding."""
     conventions = Section(top.values.get("conventions", {}), "conventions", CONVENTION_KEYS)
     steps = Section(top.values.get("stepwise", {}), "stepwise", STEPWISE_KEYS)
-    divisor: Any = conventions.choice("divisor", ("n-1", "n", "none"), "n-1")
+    divisor = _chosen(conventions, "divisor")
     usual_rule = "fisher" if divisor == "none" and not _has_stakes(top) else "bayes"
     return {
         "priors": _priors(top),
-        "rule": top.choice("rule", [name for name in RULES if not RULES[name].set_by], usual_rule),
-        "like": top.choice("like", get_args(Software), "") or None,
-        "route": top.choice("route", get_args(Route), "") or None,
-        "conventions": Conventions(
-            divisor,
-            conventions.choice("cutoff", ("midpoint", "weighted"), "midpoint"),
-            conventions.choice("between", ("weighted", "unweighted"), "weighted"),
-        ),
+        "rule": top.choice("rule", CHOICES["rule"], usual_rule),
+        "like": top.choice("like", CHOICES["like"], "") or None,
+        "route": top.choice("route", CHOICES["route"], "") or None,
+        "conventions": Conventions(*(_chosen(conventions, key) for key in CONVENTION_KEYS)),
         "stepwise": _stepwise(steps) if "stepwise" in top else None,
         "stated": frozenset([*top.among(*SETTINGS), *conventions.values, *steps.values]),
         **{key: _level(top, key) for key in top.among("share", "alpha")},
     }
+
+
+def _chosen(section: Section, key: str) -> Any:
+    """The first choice is the default."""
+    return section.choice(key, CHOICES[key], CHOICES[key][0])
 
 
 def _has_stakes(top: Section) -> bool:
@@ -66,7 +77,7 @@ def _priors(top: Section) -> str:
     if "priors" in top and not isinstance(top["priors"], str):
         why = 'this key takes "equal" or "proportional"'
         raise InputError("priors", why, "Give numbers under each class, such as prior = 0.3.")
-    return top.choice("priors", ("equal", "proportional"), "equal")
+    return str(_chosen(top, "priors"))
 
 
 def _constant(section: Section, key: str) -> sp.Expr:
@@ -84,7 +95,7 @@ def _level(section: Section, key: str) -> sp.Expr:
 
 def _stepwise(steps: Section) -> Stepwise:
     """A limit that is left out follows the one given, so that selection cannot cycle."""
-    direction = steps.choice("direction", ("both", "forward", "backward"), "both")
+    direction = _chosen(steps, "direction")
     f = {key: _constant(steps, key) for key in steps.among("f_enter", "f_remove")}
     p = {key: _level(steps, key) for key in steps.among("p_enter", "p_remove")}
     if f and p:
@@ -100,4 +111,4 @@ def _stepwise(steps: Section) -> Stepwise:
     if direction == "both" and (f_remove > f_enter or (p and sp.Gt(p_enter, p_remove))):
         why = "a variable could be entered and removed for ever"
         raise InputError("stepwise", why, "Keep f_remove ≤ f_enter, or p_enter ≤ p_remove.")
-    return Stepwise(direction, f_enter, f_remove, p_enter, p_remove)  # type: ignore[arg-type]
+    return Stepwise(direction, f_enter, f_remove, p_enter, p_remove)

@@ -82,19 +82,24 @@ _TOML_REASONS = (  # the usual ones of tomllib
 
 def read_source(path: str | PathLike[str], lang: str = "en") -> dict[str, Any]:
     """The keys of the file, unchecked. A decimal is a Decimal, with the digits typed."""
+    return read_toml(path, lang)[1]
+
+
+def read_toml(path: str | PathLike[str], lang: str = "en") -> tuple[str, dict[str, Any]]:
+    """The file as valid TOML, with mistyped punctuation restored, and its keys."""
     name = str(path)
-    text = _text(Path(path), lang)
+    text = text_of(Path(path), lang)
     try:
-        return _parsed(text, name)
+        return text, _parsed(text, name)
     except tomllib.TOMLDecodeError:
         text = _MISTYPED.sub(_retyped, text)
     try:
-        return _parsed(text, name)
+        return text, _parsed(text, name)
     except tomllib.TOMLDecodeError as error:
         raise _diagnosis(str(error), text, name) from None
 
 
-def _text(path: Path, lang: str) -> str:
+def text_of(path: Path, lang: str) -> str:
     fix = 'Put the rows in a table, and write data = "table.csv".'
     content = content_of(path, limits.LARGEST_FILE, fix)
     text, _ = decoded(content, str(path), "Save the file with the encoding UTF-8.", lang=lang)

@@ -22,17 +22,21 @@ function showWaits() {
   fill(waitBar, h("span", {}, text), bar);
 }
 
-/** Resolve to the result, or reject with an Error whose message is for the user. */
-export async function call(name, values = {}, { signal, isQuiet } = {}) {
+/**
+ * Resolve to the result, or reject with an Error whose message is for the user.
+ * A long wait is shown in the corner, unless it `isQuiet` or has a <progress> `bar` of its own.
+ */
+export async function call(name, values = {}, { signal, isQuiet, bar } = {}) {
   const text = JSON.stringify({ ...values, call: name, lang: language.code });
   if (new Blob([text]).size > settings.largest) {
     throw new Error(t("web.too_large", { most: Math.floor((0.75 * settings.largest) / 2 ** 20) }));
   }
   let last;
   const update = (changes) => (waits.set(token, { ...waits.get(token), ...changes }), showWaits());
-  const token = setTimeout(() => update({ isLong: !isQuiet }), PATIENCE);
+  const token = setTimeout(() => update({ isLong: !isQuiet && !bar }), PATIENCE);
   function onLine(line) {
     last = JSON.parse(line);
+    if (bar && last.progress) [bar.max, bar.value] = [last.progress[1], last.progress[0]];
     if (!("result" in last || "error" in last)) update({ stage: last.stage, progress: last.progress });
   }
   try {
