@@ -124,15 +124,15 @@ def _missing(blame: Blame) -> list[Missing]:
 
 def _lexicon(key: Key, passages: Sequence[Passage]) -> Lexicon:
     """Choose the numbering of the classes under which most of the author's values are right."""
-    lexicons = lexicons_of(key)
     statements = [p for p in passages if isinstance(p, Statement) and p.relations[:1] == ("=",)]
     ends = ((s.operands[0].form, s.operands[-1].form) for s in statements)
     named = [(a, b) for a, b in ends if a and b and is_name(a) and is_plain(b)][:MOST_VALUES_POLLED]
-
-    def support(lexicon: Lexicon) -> int:
-        return sum(Steps(lexicon).is_usual(name, value) for name, value in named)
-
-    return max(lexicons, key=support) if len(lexicons) > 1 else lexicons[0]
+    first, *others = map(Steps, lexicons_of(key))
+    unusual = [pair for pair in named if not first.is_usual(*pair)] if others else []
+    rivals = [steps for steps in others if any(steps.is_usual(*pair) for pair in unusual)]
+    if not rivals:
+        return first.lexicon
+    return max([first, *rivals], key=lambda s: sum(s.is_usual(*pair) for pair in named)).lexicon
 
 
 def _claims(lexicon: Lexicon, passages: Sequence[Passage]) -> list[Claim]:

@@ -100,7 +100,7 @@ class _Inference:
         is_plain_name = isinstance(claim.name, Name) and not claim.name.sub.isalpha()
         if not (len(source.variables) == 1 and is_plain_name and has_letter_of(claim, source)):
             return False
-        return bool(source.survey.zeros) and not is_root(self.samples, root, source)
+        return bool(source.zeros) and not is_root(self.samples, root, source)
 
     def is_contradicted(self) -> bool:
         """Whether it reverses an inequality, or follows "so" and has another boundary."""
@@ -111,7 +111,7 @@ class _Inference:
             return found.sign < 0 and self._must_keep_direction(new, old)
         if self.finding.match or not self.statement.is_consequence:
             return False
-        have_zeros = margin.survey.zeros and self.source.survey.zeros
+        have_zeros = margin.zeros and self.source.zeros
         is_like = new.is_equation == old.is_equation and bool(have_zeros)
         return is_like and not self._may_differ(margin, new, old)
 

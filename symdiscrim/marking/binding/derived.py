@@ -30,8 +30,8 @@ def margin_of(samples: Samples, claim: Claim) -> Margin | None:
     is_named = claim.name is not None
     if _is_function(samples, claim) and is_named and claim.condition_source != Source.WRITTEN:
         margin = Margin(samples, claim.written)
-    elif claim.condition and claim.condition.margins:
-        margin, _ = claim.condition.margins[0]
+    elif claim.condition and claim.condition.likeliest:
+        margin, _ = claim.condition.likeliest[0]
     else:
         return None
     return margin if samples.is_scalar(margin.expression) else None

@@ -243,7 +243,7 @@ class Follower(MarkingState):
 
     def _faults_in(self, claim: Claim) -> list[Finding]:
         """The faults that a condition uses. g₁ = g₂ is right, yet carries a fault in g₂."""
-        margins = claim.condition.margins[:1] if claim.condition else []
+        margins = claim.condition.likeliest if claim.condition else []
         return [f for f in self.faults for _, meaning in margins if f.claim in meaning.uses]
 
     def _may_miss_rule(self, claim: Claim, source: Finding) -> bool:

@@ -168,7 +168,7 @@ class Subjects:
         options = () if condition.is_equation else condition.options
         is_in_numbers = sum(len(numerals(side)) for side in condition.sides) >= DISTINCTIVE_DIGITS
         surest = Source.GIVEN if is_in_numbers and self.reach.missing else Source.OWN
-        if condition.margins[0][1].source > surest or (condition.is_bound and not options):
+        if condition.likeliest[0][1].source > surest or (condition.is_bound and not options):
             return []
         borders = [
             b

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from symdiscrim.marking.key.alternates import ALTERNATES, entry, function_of
 from symdiscrim.marking.key.answer_key import Key, whole_of, without_point
 from symdiscrim.marking.key.cells import cells_of, is_at_points
 from symdiscrim.marking.key.spelling import Labels, Spelling, any_of, numberings, spellings
+from symdiscrim.marking.script.shapes import as_typed
 from symdiscrim.methods.densities.densities import density_at
 from symdiscrim.methods.fisher.lagrange import multiplier
 from symdiscrim.methods.fisher.ratio import slope_variable, trial_weights
@@ -69,7 +70,8 @@ class Lexicon:
     def __init__(self, key: Key, labels: Labels) -> None:
         self.key, self.sheet, self.labels = key, key.sheet, labels
         self.x = coordinates(key.sheet) if key.problem.dimension else ()
-        self.senses = cache(self._senses)
+        self._known: dict[Hashable, list[Sense]] = {}
+        self.readings: dict[Hashable, Any] = {}  # kept here by `Names`, for all scripts
 
     @cached_property
     def coordinates(self) -> dict[Form, list[Any]]:
@@ -102,8 +104,13 @@ class Lexicon:
         scalars = (slope_variable(s), multiplier(s), trial_cut(s))
         return levels | found | {name_of(x.name): x for x in scalars}
 
-    def _senses(self, name: Form) -> list[Sense]:
+    def senses(self, name: Form) -> list[Sense]:
         """The cells that a name can stand for: sure ones first, then those that answers need."""
+        if (typed := as_typed(name)) not in self._known:
+            self._known[typed] = self._senses(name)
+        return self._known[typed]
+
+    def _senses(self, name: Form) -> list[Sense]:
         problem = self.sheet.problem
         if not self.sheet.classes or (problem.general and name in problem.letters):
             return []

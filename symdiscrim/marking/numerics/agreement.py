@@ -4,8 +4,8 @@ Formulas are compared at sample points. Where numerals are rounded, each variabl
 turn, so that every coefficient is held to its own digits.
 """
 
-from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import combinations, cycle
 from typing import Any, Literal, NamedTuple
 
@@ -61,7 +61,7 @@ class Samples:
         }
         # Φ as a table gives it, with z rounded or cut off to two places.
         self.tables = [Point(first.given, table=half) for half in (0.5, 0.0)]
-        self._probed: dict[tuple[sp.Symbol, ...], list[Point]] = {}
+        self.points = cache(self._points)
 
     def variables(self, expression: Expression) -> frozenset[sp.Symbol]:
         return expression.symbols - self.parameters
@@ -73,26 +73,22 @@ class Samples:
     def is_scalar(self, expression: Expression) -> bool:
         return self.size(expression) == (1, 1)
 
-    def points(self, symbols: Set[sp.Symbol], is_rough: bool) -> Iterator[list[Point]]:
-        """Yield sets of points. Two formulas agree if they do on any one set."""
+    def _points(self, symbols: frozenset[sp.Symbol], is_rough: bool) -> list[list[Point]]:
+        """Sets of points. Two formulas agree if they do on any one set."""
         if not symbols:
-            yield self.generic[:1]
-            return
+            return [self.generic[:1]]
         if ranged := symbols & self._ranged.keys():
-            yield [point for x in ranged for point in self._ranged[x]]
-            return
+            return [[point for x in ranged for point in self._ranged[x]]]
         free = sorted(symbols - self.parameters, key=str)[:MOST_AXES]
-        yield [*self.generic, *(self._probes(tuple(free)) if is_rough else ())]
-        yield from (span for span in self.stretches if not span[0].given.keys().isdisjoint(free))
+        spans = (span for span in self.stretches if not span[0].given.keys().isdisjoint(free))
+        return [[*self.generic, *(self._probes(free) if is_rough else ())], *spans]
 
-    def _probes(self, free: tuple[sp.Symbol, ...]) -> list[Point]:
+    def _probes(self, free: list[sp.Symbol]) -> list[Point]:
         """Points at which one term of a quadratic outweighs the rounding of all the others."""
-        if free not in self._probed:
-            pairs = combinations(free, 2) if len(free) <= MOST_PAIRED else ()
-            sizes = [{}, *[{x: size} for x in free for size in (LARGE, sp.S.One)]]
-            sizes += [dict.fromkeys(pair, LARGE) for pair in pairs]
-            self._probed[free] = [Point(self.first.given, sizes=each) for each in sizes]
-        return self._probed[free]
+        pairs = combinations(free, 2) if len(free) <= MOST_PAIRED else ()
+        sizes = [{}, *[{x: size} for x in free for size in (LARGE, sp.S.One)]]
+        sizes += [dict.fromkeys(pair, LARGE) for pair in pairs]
+        return [Point(self.first.given, sizes=each) for each in sizes]
 
 
 def fit(
@@ -100,11 +96,13 @@ def fit(
 ) -> Fit | None:
     """How the two agree, up to the given freedom; None if they do not."""
     symbols, is_rough = written.symbols | expected.symbols, written.is_rough or expected.is_rough
-    with suppress(Undefined):
+    try:
         for points in samples.points(symbols, is_rough):
             if (scale := _scale(points, written, expected, is_rough, freedom)) is not None:
                 exact = _scale(points, written, expected, False, freedom) if is_rough else scale
                 return Fit(True, scale) if exact is None else Fit(False, exact)
+    except Undefined:
+        return None
     return None
 
 
@@ -122,15 +120,22 @@ def _scale(
     pairs = []
     for point in points:
         found = paired(written.at(point, rough), expected.at(point, rough))
-        if found is None or (freedom == "none" and not all(a.overlaps(b) for a, b in found)):
+        if found is None:
             return None
         pairs += found
+        for a, b in found:  # most comparisons fail, and they fail at once
+            if not (a.overlaps(b) or (freedom != "none" and _may_scale(a, b, *pairs[0], freedom))):
+                return None
     if not pairs:
         return None
     for sign in (1,) if freedom == "none" else (1, -1):
         if all(a.overlaps(sign * b) for a, b in pairs):
             return arb(sign)
     return _common_ratio(pairs) if freedom == "scale" and len(pairs) > 1 else None
+
+
+def _may_scale(a: arb, b: arb, first_a: arb, first_b: arb, freedom: Freedom) -> bool:
+    return bool(a.overlaps(-b) if freedom == "sign" else (a / b).overlaps(first_a / first_b))
 
 
 def paired(written: Ball, expected: Ball) -> list[tuple[arb, arb]] | None:

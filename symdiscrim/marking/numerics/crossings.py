@@ -5,8 +5,8 @@ closely on either side of each place where the written one changes sign.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import sympy as sp
@@ -20,6 +20,7 @@ from symdiscrim.marking.numerics.expressions import Expression, constant
 HALVINGS, BAND_HALVINGS = 32, 7
 STEPS = sorted(sign * 1.5**power * 1.0137 for sign in (-1, 1) for power in range(-9, 16))
 MOST_SURVEYED = 600  # operations in a margin, whose survey takes a few hundred values
+MOST_LINES_KEPT = 24
 
 
 class Likeness(NamedTuple):
@@ -34,7 +35,7 @@ class Probe(NamedTuple):
 
 
 class Survey(NamedTuple):
-    """The signs of a margin along lines, and the pairs of probes that bracket its zeros."""
+    """The signs of a margin along a line, and the pairs of probes that bracket its zeros."""
 
     probes: list[Probe]
     zeros: list[tuple[Probe, Probe]]
@@ -46,6 +47,7 @@ class Margin:
     def __init__(self, samples: Samples, expression: Expression) -> None:
         self.samples, self.expression = samples, expression
         self.variables = samples.variables(expression)
+        self._surveyed: list[Survey] = []
 
     def multiple_of(self, target: Expression) -> Likeness | None:
         found = fit(self.samples, self.expression, target, "scale")
@@ -59,11 +61,13 @@ class Margin:
             return None
         if found := self.multiple_of(target):
             return found
-        around = [(sign(target, a.point), sign(target, b.point)) for a, b in self.survey.zeros]
-        around = [pair for pair in around if None not in pair]
-        if not around or any(a == b != 0 for a, b in around):
-            return None
-        probes = [*self.survey.probes, *[probe for pair in self.survey.zeros for probe in pair]]
+        is_crossed = False
+        for zero in (zero for survey in self._surveys() for zero in survey.zeros):
+            left, right = (sign(target, probe.point) for probe in zero)
+            if left and left == right:
+                return None
+            is_crossed |= None not in (left, right)
+        probes = [*self._probes, *chain(*self.zeros)] if is_crossed else []
         products = {probe.sign * (sign(target, probe.point) or 0) for probe in probes} - {0}
         return Likeness(sum(products), self.expression.is_rough) if products else None
 
@@ -82,13 +86,13 @@ class Margin:
 
     def lies_within(self, target: Expression) -> bool:
         """Whether the target is positive wherever this margin is."""
-        inside = (probe.point for probe in self.survey.probes if probe.sign > 0)
+        inside = (probe.point for probe in self._probes if probe.sign > 0)
         return {sign(target, point) for point in inside} - {None, 0} == {1}
 
     def roots(self) -> list[arb]:
         """Where a margin in one variable is zero, with its numbers taken as they are written."""
         (x,), found = self.variables, []
-        for left, right in self.survey.zeros:
+        for left, right in self.zeros:
             low, high = left.point.of(x).mid(), right.point.of(x).mid()
             for _ in range(HALVINGS):
                 middle = (low + high) / 2
@@ -101,35 +105,33 @@ class Margin:
     def vanishes(self) -> bool:
         return fit(self.samples, self.expression, constant(0)) is not None
 
-    @cached_property
-    def survey(self) -> Survey:
-        survey = Survey([], [])
-        is_scalar = self.samples.is_scalar(self.expression)
-        is_affordable = is_scalar and self.expression.cost <= MOST_SURVEYED
-        for line in self._lines() if is_affordable else ():
-            points = {t: line.at(t) for t in STEPS}
-            signs = [(t, sign(self.expression, point)) for t, point in points.items()]
-            known = [(t, found) for t, found in signs if found != 0]
-            survey.probes.extend(Probe(points[t], found) for t, found in known if found)
-            for (low, left), (high, right) in pairwise(known):
-                if left and right and left != right:
-                    a, b = self._bracket(line, arb(low), arb(high), left)
-                    if self._size(line, a, b) <= self._size(line, low, high):  # or it is a pole
-                        survey.zeros.append((Probe(line.at(a), left), Probe(line.at(b), right)))
-        return survey
+    @property
+    def zeros(self) -> list[tuple[Probe, Probe]]:
+        return [zero for survey in self._surveys() for zero in survey.zeros]
 
-    def _lines(self) -> Iterator["Line"]:
-        """Lines through or near the middle of the classes, along which signs are compared."""
-        samples, variables = self.samples, sorted(self.variables, key=str)
-        for number in range(1 if len(variables) == 1 and not samples.parameters else 3):
-            base = samples.generic[number % len(samples.generic)]
-            course = {}
-            for j, x in enumerate(variables):
-                centre, spread = (base.of(value) for value in samples.middle.get(x, (0, 1)))
-                slant = Point({}, number + 7).of(x) * (-1) ** (j * number)
-                offset = Point({}, number + 11).of(x) * (-1) ** (j * (number + 1)) * number / 2
-                course[x] = (centre + spread * offset).mid(), (spread * slant).mid()
-            yield Line(base, course)
+    @property
+    def _probes(self) -> list[Probe]:
+        return [probe for survey in self._surveys() for probe in survey.probes]
+
+    def _surveys(self) -> Iterator[Survey]:
+        """Survey each line when it is first needed. Most comparisons fail on the first."""
+        if self.samples.is_scalar(self.expression) and self.expression.cost <= MOST_SURVEYED:
+            is_one_line = len(self.variables) == 1 and not self.samples.parameters
+            for number in range(1 if is_one_line else 3):
+                if number == len(self._surveyed):
+                    self._surveyed.append(self._survey(_line(self.samples, self.variables, number)))
+                yield self._surveyed[number]
+
+    def _survey(self, line: "Line") -> Survey:
+        signs = [(t, sign(self.expression, point)) for t, point in line.steps.items()]
+        known = [(t, found) for t, found in signs if found != 0]
+        survey = Survey([Probe(line.steps[t], found) for t, found in known if found], [])
+        for (low, left), (high, right) in pairwise(known):
+            if left and right and left != right:
+                a, b = self._bracket(line, arb(low), arb(high), left)
+                if self._size(line, a, b) <= self._size(line, low, high):  # or it is a pole
+                    survey.zeros.append((Probe(line.at(a), left), Probe(line.at(b), right)))
+        return survey
 
     def _bracket(self, line: "Line", low: arb, high: arb, left: int) -> tuple[arb, arb]:
         """The closest places of sure sign around a zero. Rounded numbers leave a band between."""
@@ -153,12 +155,25 @@ class Margin:
         return max(sizes)
 
 
-class Line(NamedTuple):
-    base: Point
-    course: dict[sp.Symbol, tuple[arb, arb]]
+class Line:
+    """A line through or near the middle of the classes, along which signs are compared."""
+
+    def __init__(self, samples: Samples, variables: frozenset[sp.Symbol], number: int) -> None:
+        self._base = base = samples.generic[number % len(samples.generic)]
+        self._course = {}
+        for j, x in enumerate(sorted(variables, key=str)):
+            centre, spread = (base.of(value) for value in samples.middle.get(x, (0, 1)))
+            slant = Point({}, number + 7).of(x) * (-1) ** (j * number)
+            offset = Point({}, number + 11).of(x) * (-1) ** (j * (number + 1)) * number / 2
+            self._course[x] = (centre + spread * offset).mid(), (spread * slant).mid()
+        self.steps = {t: self.at(t) for t in STEPS}
 
     def at(self, t: arb | float) -> Point:
-        return self.base.moved({x: start + step * t for x, (start, step) in self.course.items()})
+        return self._base.moved({x: start + step * t for x, (start, step) in self._course.items()})
+
+
+# A point remembers the values of the key's formulas, so all margins share the points of a line.
+_line = lru_cache(MOST_LINES_KEPT)(Line)
 
 
 def sign(expression: Expression, point: Point) -> int | None:

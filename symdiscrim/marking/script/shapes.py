@@ -1,6 +1,6 @@
 """What kind of thing a written Form is: its members, its numerals, and how much it says."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -61,6 +61,11 @@ def is_plain(form: Form) -> bool:
 
 def numerals(form: Form) -> list[Num]:
     return [node for node in walk(form) if isinstance(node, Num)]
+
+
+def as_typed(form: Form) -> Hashable:
+    """A key for a cache. Forms alone would take 0.50 for 0.5, which is known to fewer digits."""
+    return form, *(numeral.value.as_tuple() for numeral in numerals(form))
 
 
 def letters(form: Form) -> list[Name]:

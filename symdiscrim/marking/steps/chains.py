@@ -60,6 +60,7 @@ class Chain:
         for side in sides:
             if side.name is None and not side.is_opaque:
                 self._add(side)
+        self._close()
 
     def _add(self, side: Side) -> None:
         is_caption = side is self.sides[0] and len(self.sides) > 1 and side.is_wordy
@@ -93,7 +94,7 @@ class Chain:
             claim.condition = between(self.names, left.side, new.side, "=")
         self.members[claim].append(new)
         claim.values.append(meaning)
-        claim.alternatives, claim.is_worked = [], True
+        claim.is_worked = True
         claim.lines[line] = claim.lines.get(line, False) or found.is_rounded
 
     def _is_equation(self, *sides: Meaning) -> bool:
@@ -117,9 +118,14 @@ class Chain:
                     return True
         return False
 
+    def _close(self) -> None:
+        """If no side has joined the last claim, its other meanings remain possible."""
+        if self.claims and len(members := self.members[self.claims[-1]]) == 1:
+            self.claims[-1].alternatives = _alternatives(members[0])
+
     def _begin(self, new: Member) -> None:
-        line = new.side.line
-        claim = Claim(self.statement, line, [new.first], _alternatives(new), lines={line: False})
+        self._close()
+        claim = Claim(self.statement, new.side.line, [new.first], lines={new.side.line: False})
         claim.has_letters = len(self.names.letters_in(new.side.form)) > 1
         if self.claims:
             claim.before = self.claims[-1]

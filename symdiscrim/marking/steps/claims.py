@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from symdiscrim.core.forms import Form, Num
@@ -64,7 +65,7 @@ class Condition:
 
     def __init__(
         self,
-        margins: Callable[[], list[tuple[Margin, Meaning]]],
+        margins: Iterator[tuple[Margin, Meaning]],
         relation: str,
         sides: set[Form],
         is_bound: bool,
@@ -76,8 +77,13 @@ class Condition:
         self.runs_on = False  # they are named in the line after it
 
     @cached_property
+    def likeliest(self) -> list[tuple[Margin, Meaning]]:
+        """The first of its margins, if it has any. The others are worked out only when read."""
+        return list(islice(self._margins, 1))
+
+    @cached_property
     def margins(self) -> list[tuple[Margin, Meaning]]:
-        return self._margins()
+        return [*self.likeliest, *self._margins]
 
 
 @dataclass(eq=False)
@@ -132,7 +138,7 @@ class Claim:
     @property
     def condition_source(self) -> Source | None:
         """Where the names in the likeliest meaning of its condition get their values."""
-        margins = self.condition.margins if self.condition else []
+        margins = self.condition.likeliest if self.condition else []
         return margins[0][1].source if margins else None
 
     @property

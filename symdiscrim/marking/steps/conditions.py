@@ -50,7 +50,7 @@ def _condition(names: Names, intervals: list[list[tuple[Side, str, Side]]]) -> C
 
     relation, forms = intervals[0][0][1], {side.form for side in sides}
     is_bound = _is_bound(names, sides)
-    return Condition(lambda: list(islice(margins(), MOST_MARGINS)), relation, forms, is_bound)
+    return Condition(islice(margins(), MOST_MARGINS), relation, forms, is_bound)
 
 
 def _meanings(side: Side) -> list[Meaning]:

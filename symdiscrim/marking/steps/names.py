@@ -1,9 +1,9 @@
 """What the names in a formula can stand for: the author's values first, then the usual ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import sympy as sp
@@ -35,7 +35,7 @@ from symdiscrim.marking.key.spelling import is_name
 from symdiscrim.marking.numerics.agreement import fit
 from symdiscrim.marking.numerics.calculus import Derivative
 from symdiscrim.marking.numerics.expressions import Expression, Substitution, constant
-from symdiscrim.marking.script.shapes import contains, grouped
+from symdiscrim.marking.script.shapes import as_typed, contains, grouped
 from symdiscrim.marking.steps import operators
 from symdiscrim.marking.steps.claims import Meaning, Source
 from symdiscrim.marking.steps.sums import expansions
@@ -73,11 +73,12 @@ class Names:
         self._fixed |= self._letters
         self._values: dict[Form, list[Meaning]] = defaultdict(list)
         self._functions: dict[Form, list[Function]] = defaultdict(list)
-        self._options: dict[Form, list[Meaning]] = {}
+        self._letter = letter
+        self._definitions: Counter[Hashable] = Counter()  # by the stem of the name defined
+        self._known: dict[Hashable, list[Meaning]] = {}
 
     def define(self, name: Form, meaning: Meaning) -> None:
         """From here on the name has this value. Earlier ones stay possible."""
-        self._options.clear()
         if parameters := self.parameters(name, meaning.expression):
             is_closed = meaning.expression.symbols <= set(parameters)
             is_own = is_closed and meaning.source == Source.UNKNOWN
@@ -86,6 +87,7 @@ class Names:
         else:
             self._values[name].insert(0, meaning)
             del self._values[name][MOST_REMEMBERED:]
+        self._definitions.update([*_stems(name)[:1], "series"])
 
     def parameters(self, name: Form, body: Expression) -> tuple[sp.Symbol, ...]:
         """The variables of a function as it is being defined: those of f(x₁, x₂) = 2x₁ + x₂."""
@@ -115,16 +117,20 @@ class Names:
         failure, is_found = Undefined(why="it is not a number"), False
         for whole in expansions(form, self.key.sheet, self.lexicon.labels):
             names = list(dict.fromkeys(self._names_in(whole)))
-            choices = list(islice(by_rank([self.options(name) for name in names]), MOST_TRIED))
-            free = [self._as_free(name) for name in names]
-            for choice in choices if tuple(free) in choices else [*choices, free]:
+            for tried, choice in enumerate(self._choices(names)):
                 try:
                     yield from self._built(whole, dict(zip(names, choice, strict=True)))
                     is_found = True
                 except Undefined as error:
-                    failure = error if choice is choices[0] else failure
+                    failure = failure if tried else error
         if not is_found:
             raise failure
+
+    def _choices(self, names: Sequence[Form]) -> Iterator[Sequence[Meaning]]:
+        """Yield the likeliest meanings for these names, and last of all free symbols."""
+        yield from islice(by_rank([self.options(name) for name in names]), MOST_TRIED)
+        if names:
+            yield list(map(self._as_free, names))
 
     def freely(self, form: Form) -> Meaning | None:
         """The meaning in which every name is a free symbol."""
@@ -161,10 +167,20 @@ class Names:
 
     def options(self, name: Form) -> list[Meaning]:
         """All that one name can stand for."""
-        if name not in self._options:
-            self._options[name] = [self._as_free(name)]  # a name may be defined by way of itself
-            self._options[name] = list(self._each_option(name))
-        return self._options[name]
+        return self._remembered(Names._each_option, name)
+
+    def _remembered(
+        self, read: Callable[["Names", Form], Iterable[Meaning]], form: Form
+    ) -> list[Meaning]:
+        """Read a form again only after one of its letters is defined anew.
+
+        If the author has defined none of them, every script has the same reading.
+        """
+        counts = tuple(self._definitions[stem] for stem in _stems(form))
+        known = self._known if any(counts) else self.lexicon.readings
+        if (key := (read, as_typed(form), self._letter, counts)) not in known:
+            known[key] = list(read(self, form))
+        return known[key]
 
     def _each_option(self, name: Form) -> Iterator[Meaning]:
         own, coordinates = self._values.get(name, []), self._coordinates.get(name, [])
@@ -280,8 +296,11 @@ class Names:
     def _arguments(self, arguments: Sequence[Form]) -> list[Meaning]:
         """x = 4 as an argument is 4."""
         values = [a.operands[-1] if isinstance(a, Chain) else a for a in arguments]
+        return self._remembered(Names._likeliest, grouped("tuple", values))
+
+    def _likeliest(self, form: Form) -> list[Meaning]:
         try:
-            return list(islice(self.meanings(grouped("tuple", values)), MOST_INNER))
+            return list(islice(self.meanings(form), MOST_INNER))
         except Undefined:
             return []
 
@@ -338,6 +357,13 @@ def variable_letter(forms: Iterable[Form]) -> Name | None:
     return letter if letter and letter.base.islower() and letter.base not in "xeω" else None
 
 
+def _stems(form: Form) -> list[Hashable]:
+    """Its letters without their subscripts, and its words. A sum may bring in any letter."""
+    named = (node for node in walk(form) if isinstance(node, Name | Text))
+    stems = [(node.base, node.accent) if isinstance(node, Name) else node for node in named]
+    return [*stems, "series"] if contains(form, "series") else [*stems]
+
+
 def _exact_entries(form: Form) -> list[object]:
     """A form that is no exact value stands for itself."""
     value = form.value if isinstance(form, Value) else form
@@ -372,14 +398,15 @@ def _squared(meaning: Meaning) -> Meaning:
 def by_rank(options: Sequence[Sequence[Meaning]]) -> Iterator[tuple[Meaning, ...]]:
     """Every choice of one from each list, those nearest the tops of the lists first."""
 
-    def with_total(total: int, rest: Sequence[Sequence[Meaning]]) -> Iterator[tuple[Meaning, ...]]:
-        if not rest:
-            if total == 0:
-                yield ()
-            return
-        room = sum(len(each) - 1 for each in rest[1:])
-        for rank in range(max(total - room, 0), min(total + 1, len(rest[0]))):
-            yield from ((rest[0][rank], *tail) for tail in with_total(total - rank, rest[1:]))
+    rooms = [*accumulate((len(each) - 1 for each in reversed(options)), initial=0)][::-1]
 
-    for total in range(sum(len(each) - 1 for each in options) + 1):
-        yield from with_total(total, options)
+    def with_total(total: int, i: int) -> Iterator[tuple[Meaning, ...]]:
+        if i == len(options):
+            yield ()
+            return
+        for rank in range(max(total - rooms[i + 1], 0), min(total + 1, len(options[i]))):
+            for tail in with_total(total - rank, i + 1):
+                yield options[i][rank], *tail
+
+    for total in range(rooms[0] + 1):
+        yield from with_total(total, 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from symdiscrim.core.forms import Form, Name, Value, children, has_head, lift, op, walk
 from symdiscrim.core.sheet import Ref
@@ -62,8 +62,8 @@ class Steps:
 
     def is_usual(self, name: Form, value: Form) -> bool:
         """Whether a name usually has this value."""
-        usual = [m for m in self.side(name) if m.source in (Source.GIVEN, Source.USUAL)]
-        return agreement(self.samples, usual[:MOST_USUAL], self.side(value)) is not None
+        usual = (m for m in self.side(name) if m.source in (Source.GIVEN, Source.USUAL))
+        return agreement(self.samples, [*islice(usual, MOST_USUAL)], self.side(value)) is not None
 
     def _instances(self, statement: Statement) -> Iterator[Statement]:
         """Repeat a formula with a free index k once for each class."""
