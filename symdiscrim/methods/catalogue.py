@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import QUANTITIES, Quantity
@@ -11,9 +12,10 @@ from symdiscrim.methods.decision_rule import RULES
 __all__ = ["ANSWERS", "RULES", "answer_in"]
 ON_USE = ("numerics", "figures", "proofs")  # these declare nothing, and are slow to load
 
-for path in sorted(Path(__file__).parent.glob("*/[a-z]*.py")):
-    if path.parent.name not in ON_USE:
-        import_module(f"{__package__}.{path.parent.name}.{path.stem}")
+for folder in iter_modules([Path(__file__).parent]):
+    if folder.ispkg and folder.name not in ON_USE:
+        for file in iter_modules([Path(__file__).with_name(folder.name)]):
+            import_module(f"{__package__}.{folder.name}.{file.name}")
 
 ANSWERS: dict[str, Quantity] = {
     q.answer: q for q in QUANTITIES.values() if q.answer and q not in STAND_INS

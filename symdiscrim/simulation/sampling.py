@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -71,11 +72,14 @@ class Experiment:
         parts = min(max(entries // STREAM_ENTRIES, 1), *counts, MOST_STREAMS)
         if parts == 1:
             return self._stream(counts, [*seed, 0])
+        shares = zip(*[shared(count, parts) for count in counts], strict=True)
+        seeds = [[*seed, i] for i in range(parts)]
+        if sys.platform == "emscripten":  # Python has no threads in a browser
+            return _totals(map(self._stream, shares, seeds))
         from concurrent.futures import ThreadPoolExecutor
 
-        shares = zip(*[shared(count, parts) for count in counts], strict=True)
         with ThreadPoolExecutor(THREADS) as pool:
-            return _totals(pool.map(self._stream, shares, [[*seed, i] for i in range(parts)]))
+            return _totals(pool.map(self._stream, shares, seeds))
 
     def _stream(self, counts: Sequence[int], seed: Sequence[int]) -> list[Tally]:
         generator, p = generator_of(seed), len(self.populations[0].discrete)
