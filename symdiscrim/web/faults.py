@@ -23,10 +23,10 @@ def fault(error: InputError, problem: SentProblem, lang: str) -> Reply:
         text, keys = problem.toml(lang)
     except InputError:
         return told
-    named = (
-        place for name, place in _places(keys) if f"{where}.".startswith((f"{name}.", f"{name},"))
-    )
-    place = max(named, key=len, default=())
+    places = list(_places(keys))
+    within = [place for name, place in places if f"{where}.".startswith((f"{name}.", f"{name},"))]
+    in_classes = [place for _, place in places if place[-1] == where]  # such as the sum of priors
+    place = max(within or in_classes[-1:], key=len, default=())
     return told | {"place": list(place), "line": _line(text, keys, place) if place else None}
 
 

@@ -5,7 +5,10 @@ for a table: a browser sorts keys such as "2" and "1", and the order of the clas
 """
 
 import re
+import tomllib
 from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 import tomlkit
@@ -17,7 +20,7 @@ from symdiscrim.web.request import malformed
 
 Value: TypeAlias = "str | list[Value] | Keys"
 Keys: TypeAlias = dict[str, Value]
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,100})?")
+_NUMBER = re.compile(r"(?!-0$)-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,100})?")
 _NOT_LITERAL = re.compile(r"'''|'$|[\x00-\x08\x0b-\x1f\x7f]")
 
 
@@ -27,6 +30,8 @@ def as_form(value: Any) -> Any:
         return {"table": [[key, as_form(each)] for key, each in value.items()]}
     if isinstance(value, list):
         return [as_form(each) for each in value]
+    if isinstance(value, Decimal) and abs(value.adjusted()) < 100:
+        return f"{value:f}"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
@@ -34,7 +39,7 @@ def from_form(sent: Any, depth: int = 0) -> Any:
     """The keys that the form states. A field or a last row that is left blank states nothing."""
     match sent if depth < limits.DEEPEST_NESTING else None:
         case str():
-            return sent
+            return sent.strip() if _NUMBER.fullmatch(sent.strip()) else sent
         case list():
             items = [from_form(each, depth + 1) for each in sent]
             while items and isinstance(items[-1], list) and _is_blank(items[-1]):
@@ -57,10 +62,23 @@ def _is_blank(value: Value) -> bool:
 
 
 def rewritten(text: str, old: Mapping[str, Any], new: Keys) -> str:
-    """The text, whose keys are `old`, made to state `new`. What is unchanged keeps its comments."""
+    """The text, whose keys are `old`, made to state `new`. What is unchanged keeps its comments.
+
+    If dotted keys or scattered tables cannot take the change in place, the text is written anew.
+    """
     document = tomlkit.parse(text)
-    _update(document, old, new)
+    with suppress(ValueError):
+        _update(document, old, new)
+        stated = tomllib.loads(changed := document.as_string(), parse_float=Decimal)
+        if _by_key(stated) == _by_key(new):
+            return changed
+    _update(document := tomlkit.document(), {}, new)
     return document.as_string()
+
+
+def _by_key(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """At the top alone, the order of the keys does not matter."""
+    return {key: as_form(value) for key, value in keys.items()}
 
 
 def _update(table: MutableMapping[str, Any], old: Mapping[str, Any], new: Keys) -> None:
@@ -113,8 +131,8 @@ def _inline(key: str, value: Value) -> Any:
         array = tomlkit.array()
         array.extend([_inline(key, each) for each in value])
         return array
-    if key not in TEXT_KEYS and _NUMBER.fullmatch(value.strip()):
-        return tomlkit.value(value.strip())
+    if key not in TEXT_KEYS and _NUMBER.fullmatch(value):
+        return tomlkit.value(value)
     # Single quotes keep the backslashes of LaTeX as they were typed.
     is_literal = "\\" in value and not _NOT_LITERAL.search(value) and value[0] != "\n"
     is_multiline = is_literal and ("\n" in value or "'" in value)

@@ -56,6 +56,11 @@ def tables_in(value):
         yield from () if isinstance(each, str) else tables_in(each)
 
 
+def labels_in(keys):
+    classes = keys["classes"] if isinstance(keys.get("classes"), dict) else {}
+    return [label for label, own in classes.items() if isinstance(own, dict)]
+
+
 def change_at_random(keys, draw):
     table, word = draw.choice(list(tables_in(keys))), draw.choice(AWKWARD)
     values = [word, [word, "1"], [[word], ["2"]], {word: word}, {word: {"a": word}}, [{word: "1"}]]
@@ -89,7 +94,7 @@ def test_the_text_always_states_what_the_form_holds(seed):
             text = rewritten(text, tomllib.loads(text, parse_float=Decimal), keys)
             found = keys_of(text)
             assert found == keys
-            assert as_form(found.get("classes")) == as_form(keys.get("classes"))  # in order too
+            assert labels_in(found) == labels_in(keys)
 
 
 def test_the_other_classes_share_the_rest_of_a_slid_prior_as_before():

@@ -169,6 +169,8 @@ class Entries:
 
     def _exact(self, value: Any, where: str, has_x: bool = False) -> Any:
         if isinstance(value, str):
+            if not value.strip():
+                raise InputError(where, "an entry is empty", "Fill it in.")
             if value in self._by_spelling:
                 return self._by_spelling[value]
             if plain := _FRACTION.fullmatch(value):
