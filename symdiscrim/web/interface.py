@@ -21,6 +21,7 @@ from symdiscrim.web.request import Reply, Request, malformed
 Send = Callable[[str], object]
 # Each of these modules lists its functions in `CALLS`, and is imported when it is first called.
 SCREENS = ("editing", "solving", "downloading", "practising", "reviewing")
+DEADLINE = 120  # seconds in which a worker must reply or report progress
 
 
 def respond(text: str, send: Send, exam: Path | None = None) -> None:
@@ -54,6 +55,12 @@ def parsed(text: str | bytes) -> Request:
 
 def refusal(error: InputError, lang: str) -> str:
     return json.dumps({"error": {"message": translated(error.message, lang)}})
+
+
+def too_slow() -> InputError:
+    why = words("the work was stopped after {seconds} seconds", seconds=DEADLINE)
+    fix = "Ask for fewer answers, or use the command line, which has no such limit."
+    return InputError("", why, fix)
 
 
 def _result(request: Request, exam: Path | None) -> Reply:

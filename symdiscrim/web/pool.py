@@ -9,12 +9,11 @@ from collections.abc import AsyncGenerator
 from contextlib import suppress
 from pathlib import Path
 
-from symdiscrim.core.errors import InputError, words
-from symdiscrim.web.interface import refusal
+from symdiscrim.core.errors import InputError
+from symdiscrim.web.interface import DEADLINE, refusal, too_slow
 from symdiscrim.web.request import Request
 
 MOST_WORKERS = 6
-DEADLINE = 120  # seconds in which a worker must reply or report progress
 LONGEST_REPLY = 2**30  # bytes
 
 
@@ -79,9 +78,7 @@ async def _ask(worker: Process, sent: bytes) -> bytes:
             worker.stdin.write(sent)
             return await worker.stdout.readuntil(b"\n")
     except TimeoutError:
-        why = words("the work was stopped after {seconds} seconds", seconds=DEADLINE)
-        fix = "Ask for fewer answers, or use the command line, which has no such limit."
-        raise InputError("", why, fix) from None
+        raise too_slow() from None
     except (asyncio.IncompleteReadError, asyncio.LimitOverrunError):
         why = "a process that shared the work was stopped, perhaps for want of memory"
         raise InputError("", why, "Use fewer rows or variables.") from None
