@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from symdiscrim.proving import derive
     from symdiscrim.solution import Solution, simulate, solve
     from symdiscrim.web.server import serve
+    from symdiscrim.web.site import site
 
 __all__ = [
     "InputError",
@@ -24,6 +25,7 @@ __all__ = [
     "mark",
     "serve",
     "simulate",
+    "site",
     "solve",
 ]
 
@@ -38,6 +40,7 @@ _HOMES = {
     "mark": "exams.grading.marks",
     "check": "marking",
     "serve": "web.server",
+    "site": "web.site",
 }
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from symdiscrim.cli.commands import check, derive, exam, example, mark, serve, simulate, solve
+from symdiscrim.cli.commands import check, derive, exam, example, mark, serve, simulate, site, solve
 from symdiscrim.cli.console import INTERRUPTED, UNUSABLE_INPUT
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.progress import show_progress
@@ -49,7 +49,7 @@ def _refusing_in_lang(command: click.Command) -> click.Command:
 @click.group(
     cls=_Commands,
     commands=list(
-        map(_refusing_in_lang, [solve, derive, simulate, check, exam, mark, serve, example])
+        map(_refusing_in_lang, [solve, derive, simulate, check, exam, mark, serve, site, example])
     ),
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -194,6 +194,24 @@ def serve(exam: Path | None, no_browser: bool, **settings: Any) -> None:
 
 
 @click.command()
+@click.argument("problems", nargs=-1, type=options.FILE, metavar="[PROBLEM]...")
+@click.option("-o", "--output", type=options.FILE, required=True, help="The folder to write.")
+@click.option("--from", "source", type=options.FILE, help="A folder with Pyodide and the wheels.")
+@click.option("--npm", metavar="URL", help="The registry for Pyodide; by default npm's own.")
+@click.option("--pypi", metavar="URL", help="The index for the wheels; by default pip's own.")
+@click.option("--lang", metavar="en|ja|zh|ru", help="By default, the browser's language.")
+def site(problems: tuple[Path, ...], output: Path, **settings: Any) -> None:
+    """Write a folder for any static host, where students practise in the browser."""
+    from symdiscrim.documents import Options
+
+    made = symdiscrim.site(problems, output, **settings)
+    for remark in made.remarks:
+        console.show(remark)
+    sizes = {"size": round(made.size / 2**20), "downloads": made.downloads}
+    _tell(Options(lang=settings["lang"] or "en"), "wrote_site", folder=made.folder, **sizes)
+
+
+@click.command()
 @click.argument("name", required=False)
 def example(name: str | None) -> None:
     """List the starter problems, or print one."""
