@@ -46,7 +46,11 @@ def test_a_changed_cell_changes_only_its_own_line():
 def test_a_new_top_level_key_goes_above_the_classes():
     reply = edited(TWO, lambda keys: keys.update(title="2024", points=[["1", "2"], ["", ""]]))
     found = tomllib.loads(reply["text"])
-    assert (found["title"], found["points"], list(found["classes"])) == ("2024", [[1, 2]], ["2", "1"])
+    assert (found["title"], found["points"], list(found["classes"])) == (
+        "2024",
+        [[1, 2]],
+        ["2", "1"],
+    )
 
 
 def tables_in(value):

@@ -107,7 +107,10 @@ SOUND = {
         "form": as_form(tomllib.loads(SMALL)),
         "prior": {"label": "A", "value": 0.3, "priors": {"A": 0.6, "B": 0.4}},
     },
-    "editing.upload": {"name": "t.csv", "problem": {"text": "", "tables": {"t.csv": encoded(ROWS)}}},
+    "editing.upload": {
+        "name": "t.csv",
+        "problem": {"text": "", "tables": {"t.csv": encoded(ROWS)}},
+    },
     "solving.solve": {
         "problem": {"text": SMALL},
         "view": {"left": 0, "right": 5, "bottom": 0, "top": 4},
