@@ -11,6 +11,7 @@ import sympy as sp
 from symdiscrim.core.algebra.estimates import Estimate, digits_of
 from symdiscrim.core.algebra.gathering import gathered, in_plain_sympy
 from symdiscrim.core.algebra.matrices import Matrix, as_matrix, is_rational
+from symdiscrim.core.algebra.rationals import is_wide
 from symdiscrim.core.algebra.symbols import Quantile
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.sheet import Quantity, Ref, Sheet, nested
@@ -72,6 +73,10 @@ class Answers(Mapping[str, Any]):
         )
         return exact, _mapped(_decimal, values) if is_numeric else None
 
+    def for_check(self) -> "Answers":
+        """The same, but a wide matrix stays in FLINT: NumPy needs only its floats."""
+        return _Held(self.sheet, map(self._quantity, self.asked))
+
     def _quantity(self, name: str) -> Quantity:
         return answer_in(self.sheet.problem, name)
 
@@ -90,6 +95,12 @@ class Answers(Mapping[str, Any]):
             values = _listed(self[name], of.kind in VECTORS)
             entry["approximate"] = _mapped(_approximate_text, values)
         return entry
+
+
+class _Held(Answers):
+    def _value(self, ref: Ref) -> Any:
+        value = self.sheet.held(ref)
+        return value if is_wide(value) else super()._value(ref)
 
 
 def _plain(value: Any) -> Any:

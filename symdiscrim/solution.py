@@ -150,7 +150,9 @@ class Solution(Published):
                     if s.problem.space
                     else ()
                 )
-                return check(s.problem, answers, samples, seed, wider=wider, steps=steps)
+                return check(
+                    s.problem, answers.for_check(), samples, seed, wider=wider, steps=steps
+                )
 
         changed = (p for p in self.parts if p.answers and p.answers.sheet is not self.sheet)
         report = checked(self.answers) if self.asked else Report(0, seed, ())

@@ -9,8 +9,9 @@ import sympy as sp
 from flint import arb, arb_mat
 
 from symdiscrim.core.algebra.estimates import Estimate, digits_of
-from symdiscrim.core.algebra.matrices import Matrix, in_flint, is_rational
+from symdiscrim.core.algebra.matrices import Matrix, is_rational
 from symdiscrim.core.algebra.polynomials import fraction
+from symdiscrim.core.algebra.rationals import Rationals, held
 from symdiscrim.core.algebra.symbols import Phi, Quantile
 from symdiscrim.core.errors import Undefined
 from symdiscrim.core.evaluation import EXACT, Arithmetic, Lookup, evaluate
@@ -189,6 +190,8 @@ class Place:
         if not isinstance(value, sp.Basic):
             if isinstance(value, arb | arb_mat | int):
                 return arb(value) if isinstance(value, int) else value
+            if isinstance(value, Rationals):
+                return value.balls()
             raise Undefined(why="it is not a number")
         if (ball := self.constants.get(value)) is not None:
             return ball
@@ -212,7 +215,7 @@ class Place:
             return arb(fraction(value))
         if isinstance(value, Matrix):
             if is_rational(value):
-                return squeezed(arb_mat(in_flint(value)))
+                return squeezed(held(value).balls())
             return squeezed(arb_mat([[self.of(entry) for entry in row] for row in value.tolist()]))
         if value.is_Float:
             return self.of_float(value)
@@ -243,3 +246,16 @@ class Place:
         if not found.is_Number or found is sp.nan or is_vague:
             return arb.nan()
         return around(sp.Float(found, digits), 10.0 ** (5 - digits))
+
+
+class Certain(Place):
+    """A value that is inexact, or that only SymPy can evaluate, gives NaN."""
+
+    def of_float(self, value: sp.Float) -> arb:
+        return arb.nan()
+
+    def coordinate(self, symbol: sp.Symbol) -> Any:
+        return arb.nan()
+
+    def _by_sympy(self, value: sp.Basic) -> arb:
+        return arb.nan()

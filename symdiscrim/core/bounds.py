@@ -6,6 +6,7 @@ An operation on exact operands stays exact. A bound that cannot be given is NaN,
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import Any
@@ -16,7 +17,8 @@ from flint import arb, arb_mat, ctx
 from numpy.typing import NDArray
 
 from symdiscrim.core import balls
-from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.algebra.matrices import AnyMatrix, Matrix
+from symdiscrim.core.algebra.rationals import Solved, held
 from symdiscrim.core.algebra.rows import Rows
 from symdiscrim.core.errors import Undefined, words
 from symdiscrim.core.evaluation import EXACT, Arithmetic, Batch
@@ -24,6 +26,7 @@ from symdiscrim.core.evaluation import EXACT, Arithmetic, Batch
 Array = NDArray[np.float64]
 ROUNDING = 2.0**-49  # 16 roundings: room for an operation, its exact operand, and NumPy's exp
 UNDERFLOW = 1e-280
+WELL_CONDITIONED = 1e-9
 BITS = 600  # of the balls through which exact values become floats
 MOST_ROWS, MOST_ENTRIES = 4096, 2**22  # in a block, and in the p × p matrices of its rows
 
@@ -110,12 +113,21 @@ def _cholesky(rest: Any) -> Any:
     return arb_mat(rows)
 
 
-def _root_of_inverse(ball: Any) -> Any:
-    return _cholesky(ball.inv(nonstop=True))
+@lru_cache(maxsize=64)
+def _root_of_inverse(exact: Any) -> Bounds:
+    """Return R with RᵀR = A⁻¹. Floats give it at once; an ill-conditioned A needs balls.
+
+    R is (XAXᵀ)^(−1/2) X, and the first factor is within δ of I.
+    """
+    with suppress(Undefined):
+        x, delta = _nearly_whitening(bounded(exact))
+        if delta.max() < WELL_CONDITIONED:
+            return _rounded(x.mid, delta * abs(x.mid).max(axis=0, keepdims=True))
+    return _through_balls(exact, lambda ball: _cholesky(ball.inv(nonstop=True)))
 
 
 def _is_symmetric(value: Any) -> bool:
-    return isinstance(value, Matrix) and _exactly("transpose", value) == value
+    return isinstance(value, AnyMatrix) and _exactly("transpose", value) == held(value)
 
 
 @lru_cache(maxsize=256, typed=True)
@@ -131,7 +143,7 @@ def _shape(value: Any) -> tuple[int, ...]:
         return _shape(value.root)
     if isinstance(value, Bounds):
         return value.mid.shape[:2]
-    return value.shape if isinstance(value, Matrix) else (1, 1)
+    return value.shape if isinstance(value, AnyMatrix) else (1, 1)
 
 
 def _is_exact(*values: Any) -> bool:
@@ -191,7 +203,8 @@ def _product(*factors: Any) -> Any:
     """In aᵀPb and in Pb, a matrix P = RᵀMR is applied factor by factor."""
     *before, metric, last = (sp.S.One, *factors)
     if len(factors) == 3 and _is_symmetric(metric) and not _is_exact(last):
-        root = _through_balls(metric, _cholesky)
+        is_inverse = isinstance(metric, Solved) and metric.is_inverse
+        root = _root_of_inverse(metric.system) if is_inverse else _through_balls(metric, _cholesky)
         metric = Congruent(root, sp.S.One) if np.isfinite(root.radius).all() else metric
     if not isinstance(metric, Congruent) or _shape(last)[1] > 1:
         return reduce(_times, factors)
@@ -200,8 +213,8 @@ def _product(*factors: Any) -> Any:
 
 
 @lru_cache
-def _identity(size: int, times: int = 1) -> Matrix:
-    return Matrix.eye(size) * times
+def _identity(size: int, times: int = 1) -> Any:
+    return held(Matrix.eye(size) * times)
 
 
 def _transposed(value: Any) -> Bounds:
@@ -232,7 +245,7 @@ def _nearly_whitening(a: Bounds) -> tuple[Bounds, Array]:
 
 def _whitened(a: RankOne) -> tuple[Bounds, Bounds, Bounds, Bounds]:
     """Return R with RᵀR = A⁻¹, then Ru and vRᵀ, and |A + uv|/|A| = 1 + vA⁻¹u."""
-    root = _through_balls(a.base, _root_of_inverse)
+    root = _root_of_inverse(a.base)
     column, row = _times(root, a.column), _times(a.row, _transposed(root))
     return root, column, row, _plus(sp.S.One, _times(row, column))
 

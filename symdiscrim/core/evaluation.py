@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from functools import reduce
+from operator import add
 from typing import Any, NamedTuple
 
 import sympy as sp
 
 from symdiscrim.core.algebra import matrices
 from symdiscrim.core.algebra.exact import logarithm, square_root, tidy
-from symdiscrim.core.algebra.matrices import Matrix, as_matrix, squeeze
+from symdiscrim.core.algebra.matrices import AnyMatrix, Matrix, as_matrix, is_rational, squeeze
+from symdiscrim.core.algebra.rationals import held, released
 from symdiscrim.core.algebra.symbols import Phi, Quantile
 from symdiscrim.core.errors import Undefined, words
 from symdiscrim.core.forms import EULER, INFINITY, PI, QUANTILE, TRIGONOMETRIC, Form, Num, Op, Value
@@ -50,26 +52,26 @@ def single(value: Any) -> Any:
 
 
 def _shape(value: Any) -> tuple[int, int]:
-    return value.shape if isinstance(value, Matrix) else (1, 1)
+    return value.shape if isinstance(value, AnyMatrix) else (1, 1)
 
 
 def _sum(*terms: Any) -> Any:
     if len(set(map(_shape, terms))) > 1:
         raise Undefined(why="terms of different sizes cannot be added")
-    return sum(terms[1:], terms[0]) if isinstance(terms[0], Matrix) else sp.Add(*terms)
+    if not isinstance(terms[0], AnyMatrix):
+        return sp.Add(*terms)
+    return reduce(add, map(held if all(map(is_rational, terms)) else released, terms))
 
 
 def _times(left: Any, right: Any) -> Any:
-    if not (isinstance(left, Matrix) and isinstance(right, Matrix)):
-        return matrices.product(left, right)
-    if left.cols != right.rows:
+    if isinstance(left, AnyMatrix) and isinstance(right, AnyMatrix) and left.cols != right.rows:
         raise Undefined(why="matrices of these sizes cannot be multiplied")
-    return squeeze(matrices.product(left, right))
+    return squeeze(matrices.held_product(left, right))
 
 
 def _reciprocal(value: Any) -> Any:
-    if isinstance(value, Matrix):
-        return matrices.inverse(value)
+    if isinstance(value, AnyMatrix):
+        return matrices.held_inverse(value)
     if tidy(value) == 0:
         raise Undefined(why="it divides by zero")
     return 1 / value
@@ -77,6 +79,9 @@ def _reciprocal(value: Any) -> Any:
 
 def _power(base: Any, exponent: Any) -> Any:
     _require_scalars(exponent)
+    if isinstance(base, AnyMatrix) and exponent is sp.S.NegativeOne:
+        return _reciprocal(base)
+    base = released(base)
     if exponent.is_number and _is_too_large(base, exponent):
         raise Undefined(why="the power is too large", fix="Write a smaller exponent.")
     if base is sp.S.Zero and not exponent.is_number:
@@ -99,12 +104,12 @@ def _is_too_large(base: Any, exponent: sp.Expr) -> bool:
 
 
 def _require_scalars(*values: Any) -> None:
-    if any(isinstance(value, Matrix) for value in values):
+    if any(isinstance(value, AnyMatrix) for value in values):
         raise Undefined(why="a matrix stands where a number must")
 
 
 def _real(value: Any) -> Any:
-    if isinstance(value, Matrix) or value.is_Rational:
+    if isinstance(value, AnyMatrix) or value.is_Rational:
         return value
     is_partial = isinstance(value, sp.Pow | sp.asin | sp.acos)
     if value.has(sp.zoo, sp.nan, sp.I) or (is_partial and value.is_extended_real is False):
@@ -143,33 +148,35 @@ def _matrix(*rows: tuple[Any, ...]) -> Matrix:
     if len(set(map(len, rows))) > 1:
         raise Undefined(why="the rows of the matrix differ in length")
     _require_scalars(*[entry for row in rows for entry in row])
-    return matrices.from_rows(rows)
+    return squeeze(matrices.from_rows(rows))
 
 
 def _trace(value: Any) -> sp.Expr:
-    if not as_matrix(value).is_square:
+    if len(set(_shape(value))) > 1:
         raise Undefined(why="only a square matrix has a trace")
-    return as_matrix(value).trace()
+    return value.trace() if isinstance(value, AnyMatrix) else value
 
 
 def _derivative(value: Any, variable: Any) -> Any:
     if not getattr(variable, "is_Symbol", False):
         raise Undefined(why="a derivative is taken with respect to a variable")
-    return value.diff(variable)
+    return released(value).diff(variable)
 
 
 OPERATIONS: dict[str, Operation] = {
     "sum": _sum,
-    "neg": lambda value: matrices.product(value, sp.S.NegativeOne),
+    "neg": lambda value: matrices.held_product(value, sp.S.NegativeOne),
     "product": lambda *factors: reduce(_times, factors),
     "frac": lambda top, bottom: _times(top, _reciprocal(bottom)),
     "power": _power,
-    "transpose": lambda value: as_matrix(value).T,
+    "transpose": lambda value: held(value).T if isinstance(value, AnyMatrix) else value,
     "sqrt": _on_scalars(square_root),
     "log": _on_scalars(logarithm),
     "exp": _on_scalars(sp.exp),
-    "abs": lambda v: matrices.determinant(v) if isinstance(v, Matrix) else sp.Abs(v),
-    "det": lambda value: matrices.determinant(as_matrix(value)),
+    "abs": lambda v: matrices.determinant(v) if isinstance(v, AnyMatrix) else sp.Abs(v),
+    "det": lambda value: matrices.determinant(
+        value if isinstance(value, AnyMatrix) else as_matrix(value)
+    ),
     "trace": _trace,
     "Phi": _on_scalars(Phi),
     **{head: _on_scalars(getattr(sp, head)) for head in TRIGONOMETRIC},
@@ -188,20 +195,22 @@ OPERATIONS: dict[str, Operation] = {
 }
 
 
-def _squeezing(operation: Operation) -> Operation:
-    return lambda *arguments: squeeze(operation(*arguments))
-
-
 EXACT = Arithmetic(
     lambda numeral: sp.Rational(*numeral.value.as_integer_ratio()),
     squeeze,
-    {head: _squeezing(operation) for head, operation in OPERATIONS.items()}
-    | {"quantile": _on_scalars(_quantile)},
+    OPERATIONS | {"quantile": _on_scalars(_quantile)},
 )
 
 
 def evaluate(form: Form, lookup: Lookup = CONSTANTS.__getitem__, kind: Arithmetic = EXACT) -> Any:
     """A scalar or a matrix, never 1×1. `lookup` values names and whatever is not arithmetic."""
+    return released(evaluate_held(form, lookup, kind))
+
+
+def evaluate_held(
+    form: Form, lookup: Lookup = CONSTANTS.__getitem__, kind: Arithmetic = EXACT
+) -> Any:
+    """The same, but a matrix of rationals may be left in FLINT."""
     if type(form) is Num:
         return kind.numeral(form)
     if type(form) is Value:
@@ -209,9 +218,9 @@ def evaluate(form: Form, lookup: Lookup = CONSTANTS.__getitem__, kind: Arithmeti
     if type(form) is not Op:
         return lookup(form)
     if operation := kind.operations.get(form.head):
-        return operation(*[evaluate(arg, lookup, kind) for arg in form.args])
+        return operation(*[evaluate_held(arg, lookup, kind) for arg in form.args])
     if form.head == "shorthand":
-        return evaluate(form.args[1], lookup, kind)
+        return evaluate_held(form.args[1], lookup, kind)
     if form.head == "apply" and form.args[:-1] == (QUANTILE,) and "quantile" in kind.operations:
-        return kind.operations["quantile"](evaluate(form.args[1], lookup, kind))
+        return kind.operations["quantile"](evaluate_held(form.args[1], lookup, kind))
     return lookup(form)

@@ -18,8 +18,9 @@ import sympy as sp
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.matrices import Matrix, as_matrix, entrywise, is_rational, squeeze
 from symdiscrim.core.algebra.matrix_algebra import MATRICES
+from symdiscrim.core.algebra.rationals import Rationals, held, released
 from symdiscrim.core.errors import InputError, Undefined, words
-from symdiscrim.core.evaluation import CONSTANTS, EXACT, Arithmetic, evaluate, single
+from symdiscrim.core.evaluation import CONSTANTS, EXACT, Arithmetic, evaluate_held, single
 from symdiscrim.core.forms import UNWRITTEN, Form, node
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.progress import tracked
@@ -171,10 +172,18 @@ class Sheet:
 
     def __getitem__(self, ref: Ref) -> Any:
         """The value, in which a 1×1 matrix is a scalar. Raises InputError if there is none."""
+        return released(self._cell(ref).value)
+
+    def held(self, ref: Ref) -> Any:
+        """The same, but a matrix of rationals is left in FLINT. That saves time if it is wide."""
         return self._cell(ref).value
 
     def matrix(self, ref: Ref) -> Matrix:
         return as_matrix(single(self[ref]))
+
+    def held_matrix(self, ref: Ref) -> Matrix:
+        value = single(self.held(ref))
+        return value if isinstance(value, Rationals) else as_matrix(value)
 
     def formula(self, ref: Ref) -> Form | None:
         """The Form that gave the value; None if it was given, pinned or found otherwise."""
@@ -182,7 +191,7 @@ class Sheet:
 
     def has(self, ref: Ref) -> bool:
         try:
-            self[ref]
+            self._cell(ref)
         except InputError:
             return False
         return True
@@ -191,7 +200,10 @@ class Sheet:
         return [of(*index) for index in product(*[axis.indices(self) for axis in of.over])]
 
     def evaluate(self, form: Form, arithmetic: Arithmetic | None = None) -> Any:
-        return self._tidy(evaluate(form, self._lookup, arithmetic or self.arithmetic))
+        return released(self.evaluate_held(form, arithmetic))
+
+    def evaluate_held(self, form: Form, arithmetic: Arithmetic | None = None) -> Any:
+        return self._tidy(evaluate_held(form, self._lookup, arithmetic or self.arithmetic))
 
     def sign(self, value: sp.Expr) -> int | None:
         return self.problem.assumptions.sign(value)
@@ -268,14 +280,14 @@ class Sheet:
 
     def _compute(self, ref: Ref) -> _Cell:
         if ref in self.pins:
-            return _Cell(squeeze(self.pins[ref]), None, ())
+            return _Cell(held(squeeze(self.pins[ref])), None, ())
         reads: dict[Ref, None] = {}
         self._reading.append(reads)
         try:
             result = self._apply_rule(ref)
             if isinstance(result, Form):
-                return _Cell(self.evaluate(result), result, tuple(reads))
-            return _Cell(squeeze(result), None, tuple(reads))
+                return _Cell(held(self.evaluate_held(result)), result, tuple(reads))
+            return _Cell(held(squeeze(result)), None, tuple(reads))
         except InputError as error:
             return _Cell(None, None, tuple(reads), error)
         finally:
@@ -289,7 +301,7 @@ class Sheet:
 
     def _lookup(self, form: Form) -> Any:
         if isinstance(form, Ref):
-            return self[form]
+            return self._cell(form).value
         if form in CONSTANTS:
             return CONSTANTS[form]
         raise Undefined(why=words("{form} has no value", form=form))

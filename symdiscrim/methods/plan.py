@@ -54,7 +54,7 @@ def read_answer(s: Sheet, of: Quantity, read: Callable[[Ref], Any] | None = None
         require_of_the_test(s, of)
         if POINT in of.over and not s.problem.point_count:
             raise Unavailable("", "it needs a point to classify", "Add `points`.")
-        return nested(s, of, read or s.__getitem__)
+        return nested(s, of, read or s.held)
     except Unavailable as error:
         raise Unavailable(words('ask "{name}"', name=of.answer), error.why, error.fix) from None
 
@@ -103,7 +103,7 @@ def _check_sample(s: Sheet) -> None:
     for inverted in dict.fromkeys(model_covariance(s, k) for k in s.classes):
         check_rows(s, inverted)
         if is_sample(s) and has_own_covariances(s) and not rule_of(s).is_pairwise:
-            s.matrix(inverted)
+            s.held(inverted)
 
 
 def _named(s: Sheet, name: str) -> Quantity:

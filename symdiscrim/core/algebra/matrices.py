@@ -1,28 +1,28 @@
-"""Exact matrix algebra. Determinants and inverses use SymPy's faster `DomainMatrix`."""
+"""Exact matrix algebra, in FLINT for rationals and otherwise in SymPy's faster `DomainMatrix`."""
 
 from collections.abc import Callable, Iterable, Sequence
 from operator import mul
 from typing import Any
 
 import sympy as sp
-from flint import fmpq_mat
 from sympy import ImmutableDenseMatrix as Matrix
 from sympy.polys.matrices import DomainMatrix
 
 from symdiscrim.core.algebra.exact import content, divides_by_symbols, lowest_terms, tidy
-from symdiscrim.core.algebra.polynomials import added, fraction, multiplied, terms_of, total
+from symdiscrim.core.algebra.polynomials import added, multiplied, terms_of, total
+from symdiscrim.core.algebra.rationals import Rationals, held, released
 from symdiscrim.core.errors import Undefined
 
-LARGEST_SPARSE = 3  # beyond this, FLINT's dense product repays the conversion
+AnyMatrix = Matrix | Rationals
 
 
 def as_matrix(value: Any) -> Matrix:
     """With one variable, a scalar stands for a vector or a matrix."""
-    return value if isinstance(value, Matrix) else from_rows([[value]])
+    return released(value) if isinstance(value, AnyMatrix) else from_rows([[value]])
 
 
 def squeeze(value: Any) -> Any:
-    return flat(value)[0] if isinstance(value, Matrix) and value.shape == (1, 1) else value
+    return flat(value)[0] if isinstance(value, AnyMatrix) and value.shape == (1, 1) else value
 
 
 def flat(matrix: Matrix) -> tuple[sp.Expr, ...]:
@@ -50,7 +50,7 @@ def entrywise(function: Callable[[sp.Expr], sp.Expr], matrix: Matrix) -> Matrix:
 
 
 def is_rational(matrix: Matrix) -> bool:
-    return all(entry.is_Rational for entry in flat(matrix))
+    return isinstance(matrix, Rationals) or all(entry.is_Rational for entry in flat(matrix))
 
 
 def in_domain(matrix: Matrix) -> DomainMatrix:
@@ -60,25 +60,26 @@ def in_domain(matrix: Matrix) -> DomainMatrix:
     return DomainMatrix.from_Matrix(matrix, composite=True).to_dense()
 
 
-def in_flint(matrix: Matrix) -> Any:
-    """A rational matrix as FLINT's, whichever numbers SymPy itself has chosen to use."""
-    return fmpq_mat(matrix.rows, matrix.cols, list(map(fraction, flat(matrix))))
-
-
 def from_domain(matrix: DomainMatrix) -> Matrix:
     return Matrix(*matrix.shape, list(map(matrix.domain.to_sympy, matrix.to_list_flat())))
 
 
 def product(left: Any, right: Any) -> Any:
     """Multiply scalars or matrices. The entries of a matrix product are multiplied out."""
-    if not (isinstance(left, Matrix) and isinstance(right, Matrix)):
-        return left * right
+    return released(held_product(left, right))
+
+
+def held_product(left: Any, right: Any) -> Any:
+    for factor, other in ((left, right), (right, left)):
+        if isinstance(factor, sp.Rational) and isinstance(other, AnyMatrix) and is_rational(other):
+            return held(other).scaled(factor)
+    if not (isinstance(left, AnyMatrix) and isinstance(right, AnyMatrix)):
+        return released(left) * released(right)
     if is_rational(left) and is_rational(right):
-        if left.cols > LARGEST_SPARSE:
-            return from_domain(in_domain(left) * in_domain(right))
-        return left * right
+        return held(left).times(held(right))
     if any(map(divides_by_symbols, flat(left) + flat(right))):
-        return left * right  # `tidy` cancels fractions faster if they are not multiplied out
+        # `tidy` cancels fractions faster if they are not multiplied out.
+        return released(left) * released(right)
     rows, columns = table_of(left), list(zip(*table_of(right), strict=True))
     across, down = ([list(map(terms_of, line)) for line in lines] for lines in (rows, columns))
     return from_rows([[total(added(map(multiplied, r, c))) for c in down] for r in across])
@@ -89,8 +90,10 @@ def dot(left: Matrix, right: Matrix) -> sp.Expr:
 
 
 def determinant(matrix: Matrix) -> sp.Expr:
-    if not matrix.is_square:
+    if matrix.rows != matrix.cols:
         raise Undefined(why="only a square matrix has a determinant")
+    if is_rational(matrix):
+        return held(matrix).determinant
     entries = in_domain(matrix)
     return tidy(entries.domain.to_sympy(entries.det()))
 
@@ -102,10 +105,15 @@ def sums_of_minors(matrix: Matrix) -> list[sp.Expr]:
 
 
 def inverse(matrix: Matrix) -> Matrix:
+    return released(held_inverse(matrix))
+
+
+def held_inverse(matrix: Matrix) -> Any:
+    matrix = held(matrix)
+    if isinstance(matrix, Rationals) and matrix.rows == matrix.cols and not matrix.is_singular:
+        return matrix.inverse()
     if (size := determinant(matrix)) == 0:
         raise Undefined(why="a singular matrix has no inverse")
-    if is_rational(matrix):
-        return from_domain(in_domain(matrix).inv())
     return from_domain(in_domain(matrix).adjugate()).applyfunc(lambda e: lowest_terms(e / size))
 
 

@@ -11,9 +11,11 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
 from symdiscrim.core.algebra.matrices import Matrix, from_rows, vector
+from symdiscrim.core.algebra.rationals import Rationals, released
 
 BLOCK = 2048  # rows multiplied at a time
 
@@ -85,7 +87,7 @@ class Rows:
 
     def gram(self) -> Matrix:
         """Σ xᵢxᵢᵀ"""
-        return self._gram
+        return released(self.held_gram)
 
     @cached_property
     def _floats(self) -> NDArray[np.float64]:
@@ -103,9 +105,13 @@ class Rows:
         return vector(self._unscaled(whole))
 
     @cached_property
-    def _gram(self) -> Matrix:
-        whole = self._integer_gram() if self.is_rational else self.numerators.T @ self.numerators
-        return from_rows(list(map(self._unscaled, whole, self.denominators)))
+    def held_gram(self) -> Any:
+        if not self.is_rational:
+            whole = self.numerators.T @ self.numerators
+            return from_rows(list(map(self._unscaled, whole, self.denominators)))
+        scales = [a * b for a in self.denominators for b in self.denominators]
+        entries = list(map(fmpq, self._integer_gram().flat, scales))
+        return Rationals(fmpq_mat(len(self.denominators), len(self.denominators), entries))
 
     def _integer_gram(self) -> NDArray[Any]:
         """Multiply the limbs as doubles, which is fast, and exact for one block of rows."""

@@ -58,11 +58,11 @@ def _symbol(s: Sheet, ref: Ref) -> Form:
 
 def shown(s: Sheet, ref: Ref) -> Form:
     """The value of a cell, as it is best shown."""
-    value, custom = s[ref], ref.quantity.show
+    value, custom = s.held(ref), ref.quantity.show
     if s.problem.space:
-        return show(with_letters(gathered(value)), s.style)
+        return show(with_letters(gathered(s[ref])), s.style)
     if (form := s.displayed.get(ref)) is None:
-        form = s.displayed[ref] = written(s, custom(s, value)) if custom else show(value, s.style)
+        form = s.displayed[ref] = written(s, custom(s, s[ref])) if custom else show(value, s.style)
     return form
 
 
@@ -134,7 +134,7 @@ def _without_ones(s: Sheet, form: Op) -> Form:
     """Leave out a factor or a divisor that is a cell with the value 1."""
 
     def is_one(arg: Form) -> bool:
-        return isinstance(arg, Ref) and s[arg] is sp.S.One
+        return isinstance(arg, Ref) and s.held(arg) is sp.S.One
 
     if form.head == "product" and any(map(is_one, form.args)):
         return forms.multiply(arg for arg in form.args if not is_one(arg))
@@ -271,7 +271,7 @@ class Derivation:
 
     def result(self, ref: Ref, *links: Form, exact: bool = True) -> Form:
         """Write symbol = links = result ≈ decimal. Cells in the links appear as their symbols."""
-        s, decimal = self.sheet, self.decimal(self.sheet[ref])
+        s, decimal = self.sheet, self.decimal(self.sheet.held(ref))
         self.finds(ref)
         ends = [shown(s, ref), *decimal] if exact or not decimal else list(decimal)
         middle = [link for form in links if (link := written(s, form)) not in ends]
@@ -279,7 +279,7 @@ class Derivation:
         if is_restated and sum(1 for _ in forms.walk(ends[0])) > LARGEST_RESTATEMENT:
             ends = [middle.pop()]
         chain = equalities(symbol(s, ref), *middle, *ends)
-        plainest = ends[0] if is_plain(s[ref]) else ends[-1]
+        plainest = ends[0] if is_plain(s.held(ref)) else ends[-1]
         return _box_in(chain, plainest) if ref.quantity in self.asked else chain
 
     def framed(self, form: Form, *answers: Quantity) -> Form:

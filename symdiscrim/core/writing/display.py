@@ -11,7 +11,7 @@ import sympy as sp
 from symdiscrim.core import forms
 from symdiscrim.core.algebra.exact import coefficients, lowest_terms, tidy
 from symdiscrim.core.algebra.factoring import factored
-from symdiscrim.core.algebra.matrices import Matrix, flat, is_rational, squeeze, table_of
+from symdiscrim.core.algebra.matrices import AnyMatrix, Matrix, flat, is_rational, squeeze, table_of
 from symdiscrim.core.algebra.matrix_algebra import Scalar
 from symdiscrim.core.algebra.symbols import Phi, Quantile, Variable, name_of
 from symdiscrim.core.evaluation import CONSTANTS
@@ -51,8 +51,10 @@ ONE = lift(1)
 
 def show(value: Any, style: Style) -> Form:
     value = squeeze(value)
+    if isinstance(value, AnyMatrix):
+        return _matrix(value, style)
     if isinstance(value, sp.Basic):
-        return _matrix(value, style) if isinstance(value, Matrix) else _scalar(value, style)
+        return _scalar(value, style)
     if isinstance(value, str):
         return Text(value)
     if isinstance(value, tuple | list):

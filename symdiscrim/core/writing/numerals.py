@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import mpmath
 import sympy as sp
+from flint import ctx
 
 from symdiscrim.core.algebra.estimates import digits_of, error_bound
 from symdiscrim.core.algebra.signs import Assumptions
+from symdiscrim.core.balls import Certain
 from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import Form, Num, Op, lift
 
@@ -18,6 +20,7 @@ LONGEST_DECIMAL = 10  # significant digits
 GUARD_DIGITS = 25
 MOST_TRUE_DIGITS, MOST_SEARCHED_DIGITS, FEW_DIGITS = 60, 19, 3  # significant digits
 LARGEST_ERROR = Decimal("0.55")  # units of the last place: a half, and a little for a near tie
+SMALLEST_BALL = 1e-300
 LARGEST_EXPONENT = 10**17  # in base 2. Decimal holds little more, and a normal tail can pass it
 
 
@@ -133,15 +136,30 @@ def _to_true_places(precise: Decimal, bound: Decimal, most: int) -> Decimal:
         places -= 1
 
 
+@lru_cache(maxsize=1024)
 def _with_bound(value: sp.Expr, digits: int) -> tuple[Decimal, Decimal]:
     """Return a decimal and its error bound. If terms cancel, SymPy gives fewer digits."""
     if value.is_Rational:
         return _context(digits).divide(Decimal(int(value.p)), Decimal(int(value.q))), Decimal(0)
-    estimate = value.evalf(digits, maxn=1000)
-    precise, context = _decimal(estimate), _context(3)
+    context = _context(3)
+    if (precise := _from_ball(value, digits)) is not None:
+        return precise, context.scaleb(precise.copy_abs(), -digits)
+    precise = _decimal(estimate := value.evalf(digits, maxn=1000))
     own = context.scaleb(precise.copy_abs(), -digits_of(estimate)) if precise else Decimal(0)
     carried = _decimal(error_bound(value).evalf(3)) if value.has(sp.Float) else Decimal(0)
     return precise, context.add(own, carried)
+
+
+def _from_ball(value: sp.Expr, digits: int) -> Decimal | None:
+    """Balls are far quicker than SymPy. Return None if they do not prove so many digits."""
+    with ctx.workprec(6 * digits):
+        ball = Certain({}).of(value)
+        if (
+            ball.rel_accuracy_bits() < 4 * digits
+            or not SMALLEST_BALL < abs(ball) < 1 / SMALLEST_BALL
+        ):
+            return None
+        return Decimal(ball.str(digits, radius=False))
 
 
 def _decimal(estimate: sp.Expr) -> Decimal:

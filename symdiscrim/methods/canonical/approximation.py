@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import Any
 
-import flint
 import sympy as sp
 
 from symdiscrim.core.algebra.exact import tidy
-from symdiscrim.core.algebra.matrices import Matrix, from_rows, in_flint, is_rational, product
+from symdiscrim.core.algebra.matrices import Matrix, entrywise, from_rows, is_rational, product
+from symdiscrim.core.algebra.rationals import held
 
 DIGITS = 50
 NEGLIGIBLE = sp.Float("1e-35")
@@ -42,13 +42,13 @@ def as_fractions(matrix: Matrix, digits: int = 2 * DIGITS) -> Matrix:
 
 def balls(fractions: Matrix) -> Any:
     """In FLINT's ball arithmetic, at the precision in force."""
-    return flint.arb_mat(in_flint(fractions))
+    return held(fractions).balls()
 
 
 def transform(matrix: Matrix, vector: Matrix) -> Matrix:
     """The product. Floats are multiplied as fractions, which is quicker and loses no digits."""
     if not vector.has(sp.Float):
-        return product(matrix, vector).applyfunc(tidy)
+        return entrywise(tidy, product(matrix, vector))
     if vector.free_symbols or (not is_rational(matrix) and matrix.free_symbols):
         return product(matrix, vector).evalf(DIGITS)
     return product(as_fractions(matrix), as_fractions(vector)).evalf(DIGITS)

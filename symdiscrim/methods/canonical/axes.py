@@ -71,7 +71,7 @@ def _(s: Sheet) -> Form:
 
 @quantity(kind="internal")
 def eigensystem(s: Sheet) -> Eigensystem:
-    return Eigensystem(s, s.matrix(scatter_ratio()), s.matrix(within()))
+    return Eigensystem(s, s.held_matrix(scatter_ratio()), s.held_matrix(within()))
 
 
 def has_only_separation(s: Sheet) -> bool:
@@ -174,7 +174,7 @@ def axis_direction(s: Sheet, j: int) -> Matrix:
 def within_covariance(s: Sheet) -> Matrix:
     why = "the axes come from the rows' own covariance, and another is given"
     require_estimated_covariance(s, why)
-    return s.matrix(covariance())
+    return s.held_matrix(covariance())
 
 
 @quantity(lambda s, j: axis_direction(j).T * covariance() * axis_direction(j), AXIS)
@@ -281,8 +281,7 @@ def separation_criterion(d: Derivation) -> None:
         invert(d, within())
     if s.problem.dimension <= LARGEST_SHOWN:
         d.step("canonical.product", _product(d))
-    diagonal = forms.add(map(Value, s.matrix(scatter_ratio()).diagonal()))
-    working = [diagonal] if is_worked(s) else []
+    working = [add(map(Value, s.matrix(scatter_ratio()).diagonal()))] if is_worked(s) else []
     d.step("canonical.criterion", d.chain(criterion(), *working, numbers=False))
 
 

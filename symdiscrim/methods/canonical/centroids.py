@@ -6,6 +6,7 @@ import sympy as sp
 from sympy import ImmutableDenseMatrix as Matrix
 
 from symdiscrim.core.algebra import matrices
+from symdiscrim.core.algebra.rationals import Rationals, held
 from symdiscrim.core.forms import Form, Name, Value, add, op, relate
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, quantity
 from symdiscrim.core.writing.derivation import Derivation
@@ -64,8 +65,8 @@ def keeps_every_axis(s: Sheet) -> bool:
 @quantity(kind="internal")
 def kept_metric(s: Sheet) -> Matrix:
     """Σ aaᵀ over the axes kept. Over all of them it is rational: C(CᵀSC)⁻¹Cᵀ for any basis C."""
-    ratio, zero = s.matrix(scatter_ratio()), Matrix.zeros(s.problem.dimension)
-    if keeps_every_axis(s) and matrices.is_rational(ratio) and ratio != zero:
+    ratio, zero = held(s.held_matrix(scatter_ratio())), Matrix.zeros(s.problem.dimension)
+    if keeps_every_axis(s) and isinstance(ratio, Rationals) and ratio.factors[1].rows:
         basis = s[eigensystem()].columns
         gram = Value(basis).T * Value(within_covariance(s)) * Value(basis)
         return matrices.as_matrix(s.evaluate(Value(basis) * gram**-1 * Value(basis).T))

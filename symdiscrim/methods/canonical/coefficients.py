@@ -30,7 +30,7 @@ from symdiscrim.methods.presenting import number, variable_table
 
 
 def _deviations(s: Sheet) -> list[sp.Expr]:
-    return [sp.sqrt(manageable(variance)) for variance in s.matrix(covariance()).diagonal()]
+    return [sp.sqrt(manageable(variance)) for variance in s.held_matrix(covariance()).diagonal()]
 
 
 def _without_units(s: Sheet, entries: list[sp.Expr]) -> Matrix:
@@ -48,7 +48,7 @@ def standardized_coefficients(s: Sheet, j: int) -> Matrix:
 @quantity(numbered("ℓ"), AXIS, kind="signless", answer="structure")
 def structure_coefficients(s: Sheet, j: int) -> Matrix:
     """The correlation of each variable with the axis, within the classes."""
-    covariances = transform(s.matrix(covariance()), s.matrix(canonical_coefficients(j)))
+    covariances = transform(s.held_matrix(covariance()), s.matrix(canonical_coefficients(j)))
     pairs = zip(covariances, _deviations(s), strict=True)
     return _without_units(s, [c / deviation for c, deviation in pairs])
 

@@ -4,12 +4,14 @@ from collections import Counter
 from functools import cached_property
 from itertools import dropwhile
 from random import Random
+from typing import Any
 
 import flint
 import sympy as sp
 
 from symdiscrim.core.algebra.exact import square_root, tidy
-from symdiscrim.core.algebra.matrices import Matrix, from_domain, in_domain, is_rational, primitive
+from symdiscrim.core.algebra.matrices import Matrix, as_matrix, in_domain, is_rational, primitive
+from symdiscrim.core.algebra.rationals import Rationals, held
 from symdiscrim.core.errors import Unavailable
 from symdiscrim.core.forms import Value
 from symdiscrim.core.sheet import Sheet
@@ -30,6 +32,14 @@ SHIFT_DIGITS = 120
 WORKING_BITS = 2000
 
 
+def _reduced(s: Sheet, value: Any) -> Any:
+    """Priors that sum to 1 lower the rank."""
+    if isinstance(value, Rationals):
+        return value
+    matrix = as_matrix(value)
+    return held(matrix.applyfunc(s.problem.assumptions.solved) if s.problem.symbols else matrix)
+
+
 class Eigensystem:
     """`matrix` is W⁻¹B and `metric` is any multiple of W. The sheet only decides signs.
 
@@ -38,14 +48,13 @@ class Eigensystem:
     """
 
     def __init__(self, s: Sheet, matrix: Matrix, metric: Matrix) -> None:
-        if s.problem.symbols:  # priors that sum to 1 lower the rank
-            matrix, metric = (m.applyfunc(s.problem.assumptions.solved) for m in (matrix, metric))
+        matrix, metric = (_reduced(s, m) for m in (matrix, metric))
         self._sheet, self._metric = s, metric
-        self.columns, self._small = Matrix.eye(matrix.rows), matrix
-        if is_rational(matrix) and not matrix.is_zero_matrix:
-            rows, pivots = in_domain(matrix).rref(method="GJ")  # far the quickest at a low rank
-            self.columns = matrix[:, list(pivots)]
-            self._small = from_domain(rows[: len(pivots), :] * in_domain(self.columns))
+        if isinstance(matrix, Rationals) and matrix.factors[1].rows:
+            columns, rows = matrix.factors
+            self.columns, self._small = columns.matrix, rows.times(columns).matrix
+        else:
+            self.columns, self._small = Matrix.eye(matrix.rows), as_matrix(matrix)
 
     def polynomial(self, x: sp.Symbol) -> sp.Expr:
         """|xI − W⁻¹B|"""
@@ -104,9 +113,8 @@ class Eigensystem:
         near = sp.Rational(value.evalf(2 * SHIFT_DIGITS, maxn=10_000))
         shift = near + near / 10**SHIFT_DIGITS
         with flint.ctx.workprec(WORKING_BITS):
-            shifted = balls(as_fractions(self._small, 2 * SHIFT_DIGITS)) - balls(
-                shift * Matrix.eye(size)
-            )
+            small = as_fractions(self._small, 2 * SHIFT_DIGITS)
+            shifted = balls(small) - balls(shift * Matrix.eye(size))
             basis = flint.arb_mat([[draw(1, 2**60) for _ in range(count)] for _ in range(size)])
             for _ in range(2):
                 basis = shifted.solve(basis, algorithm="approx")

@@ -87,7 +87,7 @@ def decision(s: Sheet, i: int) -> Decision:
 @quantity(kind="internal")
 def sure_decisions(s: Sheet) -> list[Decision | None]:
     """The decision at each row of the Batch pinned as point 0; None if the bounds leave it open."""
-    require(isinstance(s[point(0)], Batch), "it needs many rows")
+    require(isinstance(s.held(point(0)), Batch), "it needs many rows")
     from symdiscrim.core.bounds import sure_least
 
     if (made := rule_of(s).decide_batch(s)) is not None:

@@ -64,7 +64,7 @@ def outside(s: Sheet, polynomial: sp.Expr) -> sp.Expr:
     values = list(coefficients(polynomial).values())
     if all(value.is_Integer for value in values):
         return sp.S.One
-    source = s.matrix(precision()) if is_linear(s) and s.has(precision()) else None
+    source = s.held_matrix(precision()) if is_linear(s) and s.has(precision()) else None
     factor = common_factor(s, values, source)
     is_negative = factor != 1 and starts_with_minus(polynomial, s.style)
     return -factor if is_negative else factor

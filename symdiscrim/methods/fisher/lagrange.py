@@ -73,7 +73,7 @@ def characteristic(s: Sheet) -> Form:
 
 
 def pencil_eigensystem(s: Sheet) -> Eigensystem:
-    return Eigensystem(s, as_matrix(s.evaluate(inverse(total()) * between())), s.matrix(total()))
+    return Eigensystem(s, s.evaluate_held(inverse(total()) * between()), s.held(total()))
 
 
 @called("λ λ_#")

@@ -1,6 +1,7 @@
 """The determinant and inverse of any matrix on the sheet, by cofactors up to 3×3."""
 
 from collections.abc import Sequence
+from itertools import permutations
 from typing import Any
 
 import sympy as sp
@@ -8,6 +9,7 @@ from sympy import ImmutableDenseMatrix as Matrix
 
 from symdiscrim.core import forms
 from symdiscrim.core.algebra.matrices import is_rational, product, table_of
+from symdiscrim.core.algebra.rationals import is_wide
 from symdiscrim.core.evaluation import Batch
 from symdiscrim.core.forms import Form, Name, Value, add, has_head, matrix, multiply, op
 from symdiscrim.core.sheet import Axis, Ref, Sheet, called, quantity
@@ -59,7 +61,7 @@ def expansion(rows: Entries) -> Form:
 @called("det Δ D", words="determinant, 行列式, определител")
 @quantity(lambda s, of: op("abs", of), MATRIX)
 def determinant(s: Sheet, of: Ref) -> Form:
-    is_expanded = is_worked(s) and not isinstance(s[of], Batch)
+    is_expanded = is_worked(s) and not isinstance(s.held(of), Batch)
     return expansion(entries(s.matrix(of))) if is_expanded else op("det", of)
 
 
@@ -110,9 +112,9 @@ def inverse(s: Sheet, of: Ref) -> Any:
     if is_given(s, of):
         return s.problem.precision
     check_rows(s, of)
-    if isinstance(s[of], Batch):  # a row whose matrix may be singular gets no bounds
+    if isinstance(value := s.held(of), Batch):  # a row whose matrix may be singular gets no bounds
         return of**-1
-    if s[determinant(of)] == 0:
+    if value.is_singular if is_wide(value) else s[determinant(of)] == 0:
         raise singular(s, of)
     return (1 / determinant(of)) * adjugate(of) if _has_cofactors(s) else of**-1
 
@@ -177,8 +179,8 @@ def invert(d: Derivation, of: Ref, answer: Ref | None = None) -> None:
 
 
 def _is_diagonal(s: Sheet, of: Ref) -> bool:
-    rows = table_of(s.matrix(of))
-    return all(e == 0 for i, row in enumerate(rows) for j, e in enumerate(row) if i != j)
+    value = s.held(of)
+    return all(value[place] == 0 for place in permutations(range(s.problem.dimension), 2))
 
 
 def _is_identity(s: Sheet, of: Ref) -> bool:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 from sympy import ImmutableDenseMatrix as Matrix
 
-from symdiscrim.core.algebra.matrices import as_matrix, flat
+from symdiscrim.core.algebra.matrices import flat
 from symdiscrim.core.errors import words
-from symdiscrim.core.evaluation import evaluate, single
+from symdiscrim.core.evaluation import single
 from symdiscrim.core.forms import Form, Name, Value, add, lift, multiply, op, parts
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities, shown, substituted
@@ -59,17 +59,17 @@ def outer(s: Sheet, deviation: Form) -> Form:
     return deviation * deviation.T if s.problem.dimension > 1 else deviation**2
 
 
-def scatter_about(rows: Rows, centre: Matrix) -> Matrix:
+def scatter_about(rows: Rows, centre: Form) -> Form:
     """Σ (x − c)(x − c)ᵀ"""
-    gram, sums, c = map(Value, (rows.gram(), rows.sums(), centre))
-    scatter = gram - sums * c.T + c * (len(rows) * c - sums).T
-    return as_matrix(evaluate(scatter))
+    gram, sums = Value(rows.held_gram), Value(rows.sums())
+    return gram - sums * centre.T + centre * (len(rows) * centre - sums).T
 
 
 def _deviations(s: Sheet, k: int | None, centre: Ref) -> Form:
     every = [s.problem.groups[j].rows for j in s.classes if k in (j, None)]
-    sums = [scatter_about(rows, s.matrix(centre)) for rows in every if rows is not None]
-    return over_rows(s, k, lambda row: outer(s, row - centre), s.evaluate(add(sums)))
+    about = Value(single(s.held(centre)))
+    sums = add(scatter_about(rows, about) for rows in every if rows is not None)
+    return over_rows(s, k, lambda row: outer(s, row - centre), s.evaluate_held(sums))
 
 
 def class_divisor(s: Sheet, k: int) -> Form:
@@ -127,7 +127,7 @@ def _scatter_of(choose: Callable[[Sheet, int], Rows | None]) -> Callable[[Sheet,
         rows = choose(s, k) if s.problem.has_rows else None
         if rows is None or len(rows) < 2:
             return None
-        return scatter_about(rows, rows.sums() / len(rows))
+        return s.evaluate(scatter_about(rows, Value(rows.sums() / len(rows))))
 
     return slip
 

@@ -1,6 +1,7 @@
 """Why a covariance has no inverse, in terms of the variables."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from math import gcd
 from typing import Any
 
@@ -8,7 +9,8 @@ import sympy as sp
 from flint import fmpz_mat
 
 from symdiscrim.core.algebra.exact import tidy
-from symdiscrim.core.algebra.matrices import Matrix, flat, in_flint, is_rational, null_space
+from symdiscrim.core.algebra.matrices import Matrix, flat, is_rational, null_space
+from symdiscrim.core.algebra.rationals import held
 from symdiscrim.core.errors import InputError, Unavailable, joined_by, words
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.writing.numerals import is_readable, terminating
@@ -80,19 +82,19 @@ def check_rows(s: Sheet, of: Ref) -> None:
         classes = _pooled_from(s, of)
         if _shortage(s, classes):
             raise singular(s, of)
-        if constants := _constant_in_rows(s, classes):
+        if constants := _constant_in_rows(*[problem.groups[k].rows for k in classes]):
             raise singular(s, of, constants)
 
 
-def _constant_in_rows(s: Sheet, classes: Sequence[int]) -> list[Combination]:
+@lru_cache(maxsize=8)
+def _constant_in_rows(*groups: Any) -> list[Combination]:
     """The combinations that are constant in each class's first rows, if they are so in all."""
-    groups = [rows for k in classes if (rows := s.problem.groups[k].rows) is not None]
     scales = groups[0].denominators
     if not all(rows.is_rational and rows.denominators == scales for rows in groups):
         return []
     gaps = [rows.numerators - rows.numerators[0] for rows in groups]
-    first = fmpz_mat([row for gap in gaps for row in gap[: 2 * s.problem.dimension].tolist()])
-    found = _null_vectors(first.transpose() * first)
+    first = fmpz_mat([row for gap in gaps for row in gap[: 2 * len(scales)].tolist()])
+    found = [] if first.rank() == len(scales) else _null_vectors(first.transpose() * first)
     if any((gap[:, [*v]].astype(object) @ [*v.values()]).any() for v in found for gap in gaps):
         return []
     return [_combination((j, sp.Integer(w * scales[j])) for j, w in v.items()) for v in found]
@@ -140,7 +142,7 @@ def _constant_combinations(matrix: Matrix) -> list[Combination]:
     """One for each variable that those before it determine; that is its last term."""
     if not is_rational(matrix):
         return [_combination(enumerate(direction)) for direction in null_space(matrix)]
-    found = _null_vectors(in_flint(matrix).numer_denom()[0])
+    found = _null_vectors(held(matrix).entries.numer_denom()[0])
     return [_combination((j, sp.Integer(w)) for j, w in weights.items()) for weights in found]
 
 

@@ -69,7 +69,7 @@ def univariate_p_value(s: Sheet, j: int) -> sp.Expr:
 def wilks_without(s: Sheet, j: int) -> sp.Expr:
     """Striking out a variable multiplies a determinant by that diagonal entry of the inverse."""
     s[wilks()]
-    w, t = (Value(s.matrix(inverse(of))[j, j]) for of in (within(), total()))
+    w, t = (Value(s.held_matrix(inverse(of)).diagonal()[j]) for of in (within(), total()))
     return s.evaluate(wilks() * (w / t))
 
 

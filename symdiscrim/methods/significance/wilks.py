@@ -6,6 +6,7 @@ from typing import Any
 import sympy as sp
 from sympy import ImmutableDenseMatrix as Matrix
 
+from symdiscrim.core.algebra.rationals import released
 from symdiscrim.core.forms import Form, Name, Value, log, multiply, op, sqrt
 from symdiscrim.core.sheet import Axis, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation
@@ -55,7 +56,7 @@ def _require_weights(s: Sheet) -> None:
 def scatters(s: Sheet) -> tuple[Matrix, Matrix]:
     """W and T, as the tests need them: with each class weighted by its size."""
     _require_weights(s)
-    return s.matrix(within()), s.matrix(total())
+    return s.held_matrix(within()), s.held_matrix(total())
 
 
 @called("Λ U λ")
@@ -131,7 +132,7 @@ def tested_roots(s: Sheet) -> list[Form]:
     """The eigenvalues for B = T − W, whatever the convention for the axes."""
     if is_weighted(s):
         return [term(s, ref) for ref in s.refs(eigenvalue)]
-    w, t = scatters(s)
+    w, t = map(released, scatters(s))
     return [Value(manageable(root)) for root in s.suppose({between(): t - w}, eigensystem()).values]
 
 

@@ -4,7 +4,7 @@ from math import lcm
 
 from flint import fmpz
 
-from symdiscrim.core.algebra.matrices import Matrix
+from symdiscrim.core.algebra.matrices import Matrix, table_of
 
 
 class Sweep:
@@ -14,7 +14,7 @@ class Sweep:
     """
 
     def __init__(self, matrix: Matrix, denominator: int) -> None:
-        triangle = [row[: i + 1] for i, row in enumerate(matrix.tolist())]
+        triangle = [row[: i + 1] for i, row in enumerate(table_of(matrix))]
         self._rows = [[fmpz(e.p * (denominator // e.q)) for e in row] for row in triangle]
         self._determinant = fmpz(1)
 

@@ -8,14 +8,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 import sympy as sp
+from flint import ctx
 from numpy.typing import NDArray
 
-from symdiscrim.core.algebra.matrices import in_domain, is_rational
+from symdiscrim.core.algebra.rationals import Rationals, Solved, held
 from symdiscrim.core.algebra.rows import Rows
 
 T = TypeVar("T")
 Array = NDArray[Any]
-DIGITS = 60
+DIGITS, BITS = 60, 128
 BLOCK_PRODUCTS = 250_000  # past this BLAS starts threads, which crawl on a busy machine
 
 
@@ -83,8 +84,8 @@ class Setting:
 
     def array(self, value: Any) -> Array:
         """Convert nested lists, matrices and mappings, in their order. A vector gets one axis."""
-        if isinstance(value, sp.MatrixBase):
-            entries = np.array(self._entries(value))
+        if isinstance(value, sp.MatrixBase | Rationals):
+            entries = np.array(self._entries(held(value)))
             return entries if value.cols == 1 else entries.reshape(value.shape)
         if isinstance(value, Mapping):
             value = list(value.values())
@@ -93,9 +94,14 @@ class Setting:
         return np.array(self.number(value))
 
     def _entries(self, matrix: Any) -> list[float]:
-        """Fractions are read from the domain matrix, since SymPy would reduce each one again."""
-        if is_rational(matrix):
-            return [_quotient(q.numerator, q.denominator) for q in in_domain(matrix).to_list_flat()]
+        """An inverse is taken in balls, unless they lose the digits of a double."""
+        if isinstance(matrix, Solved):
+            with ctx.workprec(BITS):
+                balls = matrix.balls()
+            if all(balls[j, j].rel_accuracy_bits() > BITS / 2 for j in range(matrix.rows)):
+                return list(map(float, balls.entries()))
+        if isinstance(matrix, Rationals):
+            return [_quotient(q.numerator, q.denominator) for q in matrix.entries.entries()]
         return [self.number(entry) for entry in matrix.flat()]
 
     def rows(self, rows: Rows, origin: Sequence[sp.Expr]) -> Array:
