@@ -29,7 +29,7 @@ class Rationals:
         return type(other) is Rationals and self.entries == other.entries
 
     def __hash__(self) -> int:
-        return hash((self.shape, self.entries[0, 0]))
+        return hash((self.shape, self.entries[0, 0] if self.rows and self.cols else 0))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """FLINT's matrices cannot be pickled."""
@@ -199,7 +199,8 @@ def held(value: Any) -> Any:
     """A SymPy matrix of rationals as `Rationals`, and any other value as it is."""
     if not isinstance(value, sp.MatrixBase):
         return value
-    entries = (matrix := value.as_immutable()).args[2].args
+    matrix = value if isinstance(value, Matrix) else Matrix(value)
+    entries = matrix.args[2].args
     if not all(entry.is_Rational for entry in entries):
         return value
     found = Rationals(fmpq_mat(*matrix.shape, list(map(fraction, entries))))
