@@ -49,8 +49,8 @@ def python_files(downloads: Path) -> Python:
     pyodide, deno = _pyodide(downloads / PYODIDE), next(downloads.glob("deno-*.whl"), None)
     paths = (path for path in sorted(downloads.glob("*.whl")) if path != deno)
     wheels = {path.name.partition("-")[0]: unzipped(path.read_bytes()) for path in paths}
-    groups = {name: _used(files) for name, files in {**wheels, "symdiscrim": _own()}.items()}
-    groups["pyodide"] = unzipped(pyodide[STANDARD])
+    libraries = {name: _used(files) for name, files in {**wheels, "symdiscrim": _own()}.items()}
+    groups = {"pyodide": unzipped(pyodide[STANDARD]), **libraries}  # in the order of loading
     every = (file for files in groups.values() for file in files.items())
     sources = {name: content for name, content in every if name.endswith(".py")}
     compiled = bytecode(sources, pyodide, deno)

@@ -1,43 +1,30 @@
-// Python in a worker. The first message brings the packs, and each later one is a request.
+// Python in a worker. It is sent each pack, with Pyodide's own first, and then each request's text.
 // It answers with {progress} while it starts, {} once it is ready, then {line}; or with {fault}.
 
 import createPyodideModule from "../python/pyodide.asm.js";
 import { loadPyodide } from "../python/pyodide.js";
 
 const IMPORTED = ["flint", "sympy", "numpy", "symdiscrim.web.solving"];
-let respond;
+let loading, respond;
+let installed = 0;
 
 onmessage = async ({ data }) => {
   try {
-    if (respond) respond(data, (line) => postMessage({ line }));
-    else await start(data);
+    if (respond) return void respond(data, (line) => postMessage({ line }));
+    if (loading) install(await loading, filesOf(data.pack));
+    else await (loading = load(new Map(filesOf(data.pack))));
+    if (++installed === data.count) prepare(await loading);
   } catch (error) {
     postMessage({ fault: String(error) });
   }
 };
 
-async function start(packs) {
-  let done = 0;
-  const advance = () => postMessage({ progress: [++done, IMPORTED.length + 2] });
-  const isRuntime = ([name]) => name.startsWith("pyodide-");
-  const python = await load(new Map(await unpacked(packs.find(isRuntime))));
-  advance();
-  const folder = python.runPython("import site; site.getsitepackages()[0]");
-  for (const files of await Promise.all(packs.filter((pack) => !isRuntime(pack)).map(unpacked))) {
-    for (const [name, content] of files) {
-      python.FS.mkdirTree(`${folder}/${name}`.replace(/\/[^/]*$/, ""));
-      python.FS.writeFile(`${folder}/${name}`, content, { canOwn: true });
-    }
-  }
-  advance();
-  python.runPython("import gc, importlib; importlib.invalidate_caches(); gc.disable()");
-  for (const name of IMPORTED) {
-    python.runPython(`import ${name}`);
-    advance();
-  }
-  python.runPython("gc.freeze(); gc.set_threshold(100_000); gc.enable()");
-  respond = python.pyimport("symdiscrim.web.interface").respond;
-  postMessage({});
+/** The name and the bytes of each file in a pack, whose form packing.py describes. */
+function filesOf(pack) {
+  const bytes = new Uint8Array(pack);
+  let end = bytes.indexOf("\n".charCodeAt(0)) + 1;
+  const sizes = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
+  return sizes.map(([name, size]) => [name, bytes.subarray(end, (end += size))]);
 }
 
 /** Pyodide fetches its own two files, and nothing after them. It gets them from the pack. */
@@ -48,11 +35,27 @@ function load(files) {
   return loadPyodide({ indexURL: "../python/", createPyodideModule, lockFileContents });
 }
 
-/** The name and the bytes of each file in a pack, whose form packing.py describes. */
-async function unpacked([, pack]) {
-  const stream = pack.stream().pipeThrough(new DecompressionStream("gzip"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  let end = bytes.indexOf(10) + 1;
-  const sizes = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
-  return sizes.map(([name, size]) => [name, bytes.subarray(end, (end += size))]);
+function install(python, files) {
+  const folder = python.runPython("import site; site.getsitepackages()[0]");
+  for (const [name, content] of files) {
+    python.FS.mkdirTree(`${folder}/${name}`.replace(/\/[^/]*$/, ""));
+    python.FS.writeFile(`${folder}/${name}`, content, { canOwn: true });
+  }
+}
+
+function prepare(python) {
+  python.runPython(`
+import gc, importlib, os, sys
+
+importlib.invalidate_caches()
+gc.disable()  # the imports make many objects and no garbage
+sys.setdlopenflags(os.RTLD_NOW | os.RTLD_GLOBAL)  # or each of FLINT's modules copies all its names
+`);
+  for (const [done, name] of IMPORTED.entries()) {
+    postMessage({ progress: [done, IMPORTED.length] });
+    python.runPython(`import ${name}`);
+  }
+  python.runPython("gc.freeze(); gc.set_threshold(100_000); gc.enable()");
+  respond = python.pyimport("symdiscrim.web.interface").respond;
+  postMessage({});
 }

@@ -46,6 +46,7 @@ function stopAfter(delay) {
 }
 
 function stop(lastLine) {
+  python.onmessage = null;
   python.terminate();
   python = undefined;
   finish(lastLine);
@@ -74,37 +75,24 @@ function receive({ data: { line, fault } }) {
 
 /** If the start fails, so do the calls that wait for it. The next call tries again. */
 async function start() {
+  const attempt = new AbortController();
+  const report = (key, progress) => attempt.signal.aborted || show(key, progress);
   let worker;
   try {
-    show("web.downloading_python");
+    report("web.downloading_python");
     worker = new Worker(new URL("pyodide-worker.js", import.meta.url), { type: "module" });
-    const began = download().then(() => {
-      show("web.starting_python");
-      worker.postMessage(Object.keys(plan.packs).map((name) => [name, packs.get(name)]));
-      return performance.now();
-    });
-    const [time] = await Promise.all([began, ready(worker)]);
-    startTime = performance.now() - time;
+    const [downloaded] = await Promise.all([supply(worker, report, attempt.signal), ready(worker, report)]);
+    startTime = performance.now() - downloaded;
     worker.onmessage = receive;
     [python, stage] = [worker, undefined];
     proceed();
   } catch (error) {
     console.error(error);
+    attempt.abort();
     worker?.terminate();
     stage = undefined;
     for (const call of waiting.splice(0)) call.reject(new Error(t("web.no_python")));
   }
-}
-
-function ready(worker) {
-  return new Promise((resolve, reject) => {
-    worker.onerror = reject;
-    worker.onmessage = ({ data: { progress, fault } }) => {
-      if (fault) reject(new Error(fault));
-      else if (progress) show("web.starting_python", progress);
-      else resolve();
-    };
-  });
 }
 
 function show(key, progress) {
@@ -112,24 +100,45 @@ function show(key, progress) {
   for (const call of waiting) call.onLine(stage);
 }
 
-async function download() {
-  plan = await (await fetched("start.json", { cache: "no-cache" })).json();
-  const missing = Object.entries(plan.packs).filter(([name]) => !packs.has(name));
-  const total = missing.reduce((sum, [, size]) => sum + size, 0);
+function ready(worker, report) {
+  return new Promise((resolve, reject) => {
+    worker.onerror = reject;
+    worker.onmessage = ({ data: { progress, fault } }) => {
+      if (fault) reject(new Error(fault));
+      else if (progress) report("web.starting_python", progress);
+      else resolve();
+    };
+  });
+}
+
+/** Send each pack as it comes, so that Python starts while its libraries are on their way. */
+async function supply(worker, report, signal) {
+  if (!startTime) plan = await (await fetched("start.json", { cache: "no-cache", signal })).json();
+  const sizes = Object.entries(plan.packs);
+  const total = sizes.reduce((sum, [, size]) => sum + size, 0);
   let done = 0;
-  async function one([name, size]) {
-    const pieces = [];
-    const reader = (await fetched(name)).body.getReader();
-    for (let piece; !(piece = await reader.read()).done; ) {
-      pieces.push(piece.value);
-      show("web.downloading_python", [(done += piece.value.length), total]);
-    }
-    const pack = new Blob(pieces);
-    if (pack.size !== size) throw new Error(`${name} has ${pack.size} bytes, and not ${size}.`);
-    packs.set(name, pack);
+  const count = (bytes) => report("web.downloading_python", [(done += bytes), total]);
+  for (const [name, size] of sizes) {
+    if (packs.has(name)) done += size;
+    else packs.set(name, await download(name, size, count, signal));
+    const stream = packs.get(name).stream().pipeThrough(new DecompressionStream("gzip"));
+    const pack = await new Response(stream).arrayBuffer();
+    worker.postMessage({ pack, count: sizes.length }, [pack]);
   }
-  const failure = (await Promise.allSettled(missing.map(one))).find((each) => each.reason);
-  if (failure) throw failure.reason;
+  report("web.starting_python");
+  return performance.now();
+}
+
+async function download(name, size, count, signal) {
+  const pieces = [];
+  const reader = (await fetched(name, { signal })).body.getReader();
+  for (let piece; !(piece = await reader.read()).done; ) {
+    pieces.push(piece.value);
+    count(piece.value.length);
+  }
+  const pack = new Blob(pieces);
+  if (pack.size !== size) throw new Error(`${name} has ${pack.size} bytes, and not ${size}.`);
+  return pack;
 }
 
 async function fetched(name, options) {
