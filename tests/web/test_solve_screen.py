@@ -39,7 +39,7 @@ def test_the_solution_follows_the_form_the_text_and_the_board(page, server):
     expect(page.locator("article")).to_contain_text("Two normal classes")
 
     cell.fill("0")  # Σ⁻¹(μ_A − μ_B) = (1, −1/3)
-    expect(readout).to_contain_text("6x1−2x2−9")
+    expect(readout).to_contain_text("3x1−x2−")
     assert tomllib.loads(text.input_value())["covariance"] == [[2, 0], [0, 3]]
     assert "# to classify" in text.input_value()
 

@@ -15,6 +15,12 @@ const nameOf = (key) => said(`keys.${key}`, key);
 const byText = (pairs) => pairs.sort(([, a], [, b]) => a.localeCompare(b, language.code));
 const answerName = (name) => said(`ask.${name}`, name);
 
+/** A cell is as wide as its text, so that no digit is hidden. A CJK letter is two digits wide. */
+function fitted(input) {
+  input.style.setProperty("--letters", input.value.replace(/[^\0-\u2e7f]/g, "00").length);
+  return input;
+}
+
 export function createForm(changed) {
   const element = h("div.form");
   let keys = new Map();
@@ -44,13 +50,13 @@ export function createForm(changed) {
     if (Array.isArray(value)) return value.forEach((each, i) => put([...place, i], each));
     setAt(keys, place, value);
     const input = find(place, "input");
-    if (input) input.value = value;
+    if (input) fitted(Object.assign(input, { value }));
   }
 
   function input(place, label, tag = "input") {
-    const oninput = (event) => (setAt(keys, place, event.target.value), changed());
+    const oninput = (event) => (setAt(keys, place, fitted(event.target).value), changed());
     const typing = { autocapitalize: "off", autocomplete: "off", spellcheck: "false" };
-    return h(tag, { ...at(place), ...typing, "aria-label": label, value: valueAt(keys, place), oninput });
+    return fitted(h(tag, { ...at(place), ...typing, "aria-label": label, value: valueAt(keys, place), oninput }));
   }
 
   /** A button that changes the keys. `focused` then returns the place to focus. */
@@ -85,7 +91,7 @@ export function createForm(changed) {
     );
   }
 
-  /** A list to choose from, with a button, since arrow keys change a closed list at once. */
+  /** A list to choose from. A choice by keyboard waits for Enter, since each arrow key changes a closed list. */
   function adder(label, options, add) {
     const list = h("select", { "aria-label": label }, [["", label], ...options].map(([value, text]) => h("option", { value }, text)));
     let isByKey = false;

@@ -44,11 +44,13 @@ export function grid(form, value, place, shape, name) {
   const last = () => (rows === value ? placeOf(value.length - 1, 0) : placeOf(0, value.length - 1));
   const row = (cells, i) =>
     h("div.cells", {}, cells.map((_, j) => cell(i, j)),
-      grows && rows === value && form.remover(t("form.row", { name, row: i + 1 }), () => value.splice(i, 1), place));
+      kind === "observations" && form.remover(t("form.row", { name, row: i + 1 }), () => value.splice(i, 1), place));
+  const kind = !grows ? "bracketed" : rows === value ? "observations" : "list";
+  const columns = Math.max(...rows.map((cells) => cells.length)) + (kind === "observations");
   return h(
     "div.grid",
     {},
-    h(grows ? "div.rows" : "div.rows.bracketed", {}, rows.map(row)),
+    h(`div.rows.${kind}`, { style: `--columns: ${columns}` }, rows.map(row)),
     grows && form.action("+", t("form.add_to", { name }), add, last),
   );
 }
