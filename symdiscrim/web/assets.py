@@ -22,7 +22,7 @@ MEDIA_TYPES = {  # not from `mimetypes`, which on Windows may call JavaScript pl
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
-CATALOGUES = ("web", "form", "keys", "choices", "ask", "practise", "reviewing")
+CATALOGUES = ("web", "form", "keys", "ask", "practise", "reviewing")
 
 
 def page_files(

@@ -16,7 +16,7 @@ MOST_CLASSES_GUESSED = 20
 
 
 def fields(request: Request) -> Reply:
-    return known.described()
+    return known.described(request.options)
 
 
 def edit(request: Request) -> Reply:

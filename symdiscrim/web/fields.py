@@ -5,8 +5,11 @@ A value that is already in the file is shown by its own shape, so no key needs c
 
 from typing import Any
 
+from symdiscrim.documents import Options, phrase
+from symdiscrim.documents.messages import catalogue
 from symdiscrim.methods.catalogue import ANSWERS
 from symdiscrim.methods.proofs import library
+from symdiscrim.methods.proofs.author import title_of
 from symdiscrim.reading.problem_file import sections
 from symdiscrim.reading.problem_file.observations import MODELS
 from symdiscrim.reading.problem_file.parts import GIVEN_KEYS
@@ -38,7 +41,13 @@ TABLES = {
 }
 
 
-def described() -> dict[str, Any]:
-    choices = CHOICES | {"model": MODELS, "derive": library.names()}
+def described(options: Options) -> dict[str, Any]:
+    """Each choice is a pair: its value, and its name in the page's language."""
+    names = catalogue(options.lang, "choices")
+    choices = {
+        key: [(each, names.get(each, each)) for each in own]
+        for key, own in (CHOICES | {"model": MODELS}).items()
+    }
+    choices["derive"] = [(each, phrase(title_of(each), options)) for each in library.names()]
     tables = {name: list(keys) for name, keys in TABLES.items()}
     return {"shapes": SHAPES, "tables": tables, "choices": choices, "answers": list(ANSWERS)}

@@ -33,11 +33,15 @@ def region(name: Form, condition: Chain) -> Definition:
     return Definition(name, condition, condition)
 
 
+def title_of(name: str) -> Say:
+    return say(f"proofs.{name.replace('-', '_')}_title")
+
+
 class Author:
     """A key names a sentence of the catalogue `proofs`."""
 
     def __init__(self, name: str) -> None:
-        self.proof = Proof(name, say(f"proofs.{name.replace('-', '_')}_title"), [])
+        self.proof = Proof(name, title_of(name), [])
         self.letters: ChainMap[Form, Form | Free] = ChainMap(dict(USUAL))
         self._pieces: tuple[str, ...] = ()
         self.section("setting")

@@ -8,9 +8,8 @@ import { t } from "../words.js";
 import { createForm } from "./form.js";
 import { fromSent, toSent } from "./keys.js";
 
-let fields;
-
 export function createEditor(changed) {
+  let fields;
   let tables = {};
   let lead; // "text" or "form", until the other has caught up
   let slid; // a prior that was moved on the board

@@ -79,7 +79,7 @@ export function createForm(changed) {
     const last = LISTED_LAST.filter((key) => kind === "top" || table.has(key));
     const missing = known[kind].filter((key) => !table.has(key) && !last.includes(key));
     function add(key) {
-      table.set(key, choices.get(key)?.[0] ?? blankOf(shapes.get(key), sizeOf(keys, shapes)));
+      table.set(key, choices.get(key)?.[0][0] ?? blankOf(shapes.get(key), sizeOf(keys, shapes)));
       reshaped([...place, key]);
     }
     return h(
@@ -123,7 +123,8 @@ export function createForm(changed) {
 
   function choice(place, name) {
     const [value, key] = [valueAt(keys, place), place.at(-1)];
-    const options = [...new Set([...choices.get(key), value])].map((each) => [each, said(`choices.${each}`, each)]);
+    const offered = choices.get(key);
+    const options = offered.some(([each]) => each === value) ? offered : [[value, value], ...offered];
     return select(options, value, (chosen) => (setAt(keys, place, chosen), changed()), { ...at(place), "aria-label": name });
   }
 
@@ -204,7 +205,7 @@ export function createForm(changed) {
     const problem = { text: "", tables: { [name]: tables[name] } };
     const { columns } = await call("editing.columns", { problem, name }).catch(() => ({}));
     if (!columns || own !== choices) return;
-    choices.set("class_column", columns);
+    choices.set("class_column", columns.map((each) => [each, each]));
     find(["class_column"], "input")?.replaceWith(choice(["class_column"], nameOf("class_column")));
   }
 
