@@ -4,6 +4,7 @@
     exercise   its paper, key and scheme, which are cached
     echo       each line as it is read, with no verdict
     attempt    the verdicts on a student's work, and how far each part has come
+    stages     the steps of the model solution, with their values and without
     hints      help, in grades
 
 `draw` turns a `problem` into a `variant`. The other calls take that variant, and most take `work`,

@@ -10,9 +10,10 @@ from symdiscrim.exams.grading.awards import Award, marks_given
 from symdiscrim.exams.grading.problem_marks import ProblemMarks
 from symdiscrim.exams.grading.sections import sections
 from symdiscrim.marking.credit import Credit
+from symdiscrim.marking.key.answer_key import whole_of
 from symdiscrim.marking.key.cells import cells_of
 from symdiscrim.marking.parts import ScriptInParts
-from symdiscrim.marking.verdicts import Entry, Verdict, merged
+from symdiscrim.marking.verdicts import Verdict, merged
 from symdiscrim.web.practising import hints
 from symdiscrim.web.practising.echo import echoes
 from symdiscrim.web.practising.exercise import Exercise, Work
@@ -78,7 +79,7 @@ class Attempt:
         items = [item for item in self.exercise.parts[part].items if not item.is_prose]
         state = self._state(part) if items else "prose"
         said = list(self._missing(part)) if self.work.texts[part] else []
-        if state in ("complete", "followed") and not self.work.texts[part]:
+        if state not in ("open", "prose") and not self.work.texts[part]:
             said.append(say("practise.implied"))
         if (own := self.exercise.model.tasks[part].part).has_prose:
             said.append(
@@ -94,36 +95,34 @@ class Attempt:
         }
 
     def _state(self, part: int) -> str:
-        """A part is "followed" if it is answered, but from a mistake or beside one."""
+        """An answer with all its marks is complete only if the lines that give it are right."""
         if self.unanswered(part):
             return "open"
-        task, credit = self.exercise.model.keys.tasks[part], self.credit(part)
-        cells = (ref for quantity in task.asked for ref in cells_of(task.sheet, quantity))
-        is_carried = any(ref in credit.earned and ref not in credit.right for ref in cells)
-        has_mistake = any(entry.verdict is Verdict.WRONG for entry in self.entries_of(part))
-        return "followed" if is_carried or has_mistake else "complete"
+        credit, asked = self.credit(part), self.exercise.model.keys.tasks[part].asked
+        cells = {ref for quantity in asked for ref in cells_of(credit.key.sheet, quantity)}
+        givers = {finding for ref, finding in credit.earned.items() if whole_of(ref) in cells}
+        verdicts = set(map(credit.blame.verdict, givers))
+        lines = (self.entries[n] for n in self.work.lines_of(part) if n in self.entries)
+        if Verdict.FOLLOWS in verdicts or any(each.verdict is Verdict.WRONG for each in lines):
+            return "followed"
+        return "doubted" if any(each.is_undecided for each in verdicts) else "complete"
 
-    def entries_of(self, part: int) -> list[Entry]:
-        return [self.entries[line] for line in self.work.lines_of(part) if line in self.entries]
+    def lacking(self, part: int, award: Award) -> list[Ref]:
+        """The cells of an answer that no line gives; or all, if it is short for another reason."""
+        credit = self.credit(part)
+        cells = cells_of(credit.key.sheet, QUANTITIES[award.item.quantity])
+        return [ref for ref in cells if ref not in credit.earned] or cells
 
     def _missing(self, part: int) -> Iterator[Inline]:
+        """What is left of a partly given answer is named by its symbols, if they are few."""
+        s = self.exercise.variant.tasks[part].sheet
         for award in self.unanswered(part):
-            name = say(f"ask.{award.item.answer}")
-            if not award.marks:
-                yield say("practise.missing", name=name)
-            elif lacking := self._lacking(part, award):
-                s = self.exercise.model.tasks[part].sheet
-                yield say("practise.missing", name=tuple(symbol(s, ref) for ref in lacking))
+            name, cells = say(f"ask.{award.item.answer}"), self.lacking(part, award)
+            is_named = all(ref.index and ref.quantity.symbol for ref in cells)
+            if award.marks and is_named and len(cells) <= MOST_CELLS_NAMED:
+                yield say("practise.missing", name=tuple(symbol(s, ref) for ref in cells))
             else:
-                yield say("practise.partly", name=name)
-
-    def _lacking(self, part: int, award: Award) -> list[Ref]:
-        """The cells of a partly given answer that are missing, if they are few and have symbols."""
-        credit, quantity = self.credit(part), QUANTITIES[award.item.quantity]
-        cells = cells_of(credit.key.sheet, quantity)
-        lacking = [ref for ref in cells if ref not in credit.earned]
-        is_named = quantity.symbol is not None and len(cells) > 1
-        return lacking if is_named and len(lacking) <= MOST_CELLS_NAMED else []
+                yield say("practise.partly" if award.marks else "practise.missing", name=name)
 
     def _html(self, said: list[Inline]) -> str:
         return self.exercise.html([Step(paragraph(*said))]) if said else ""

@@ -54,7 +54,8 @@ def _reading(line: int, passages: Sequence[Passage]) -> Iterator[Step]:
 def _faults(work: Work, part: int, line: int, passages: Sequence[Passage]) -> Iterator[Inline]:
     statements = (each for each in passages if isinstance(each, Statement))
     for side in (side for each in statements for side in each.operands if side.line == line):
-        if not side.readings and side.source:
-            yield say("practise.unreadable", text=side.source, why=side.why)
+        if side.why and side.source:
+            key = "practise.guessed" if side.readings else "practise.unreadable"
+            yield say(key, text=side.source, why=side.why)
     for other in {each.part for each in passages} - {part, None}:
         yield say("practise.other_part", label=work.labels[other])

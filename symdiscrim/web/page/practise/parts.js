@@ -73,7 +73,7 @@ export function parts(attempt, questions, on) {
     if (length && edited === null) move(attempt.part, length - 1);
   }
 
-  const isAnswered = (part) => ["complete", "followed"].includes(judged.parts[part]?.state);
+  const isAnswered = (part) => ["complete", "followed", "doubted"].includes(judged.parts[part]?.state);
   const nextPart = () => work.findIndex((_, part) => part > attempt.part && !isAnswered(part));
   const goOn = () => nextPart() >= 0 && move(nextPart(), null);
 
