@@ -1,7 +1,8 @@
 """An exam folder: the names of its files, and the record that marking reads."""
 
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -109,25 +110,33 @@ def _recorded_item(item: Item) -> tuple[str, float | str]:
 
 def open_exam(folder: Path) -> Exam:
     path = folder / RECORD
-    try:
-        record = tomllib.loads(path.read_text("utf-8-sig"), parse_float=Decimal)
-        is_later = record["version"] > FORMAT_VERSION
-        exam = None if is_later else _recorded(folder, record)
-    except (FileNotFoundError, NotADirectoryError):
+    with reading_record(path):
+        try:
+            text = path.read_text("utf-8-sig")
+        except (FileNotFoundError, NotADirectoryError):
+            text = None
+        record = tomllib.loads(text or "", parse_float=Decimal)
+        if text is not None and record["version"] <= FORMAT_VERSION:
+            return _recorded(folder, record)
+    if text is None:
         why = words("this is not an exam folder: it has no {name}", name=RECORD)
-        raise InputError(str(folder), why, "Name a folder that `symdiscrim exam` wrote.") from None
+        raise InputError(str(folder), why, "Name a folder that `symdiscrim exam` wrote.")
+    raise InputError(str(path), "a later release wrote it", "Upgrade symdiscrim.")
+
+
+@contextmanager
+def reading_record(path: Path) -> Iterator[None]:
+    """Refuse a file of ours that cannot be read, or that a change has spoilt."""
+    try:
+        yield
     except OSError as error:
-        raise InputError(
-            str(path), words("cannot be read ({reason})", reason=reason_for(error))
-        ) from None
+        why = words("cannot be read ({reason})", reason=reason_for(error))
+        raise InputError(str(path), why) from None
     except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError) as error:
         said = error.message if isinstance(error, InputError) else error
         cause = words("it has no key {key}", key=error) if isinstance(error, KeyError) else said
         why = words("this is not a sound record of an exam ({cause})", cause=cause)
         raise InputError(str(path), why, "Undo any change, or restore it from a copy.") from None
-    if exam is None:
-        raise InputError(str(path), "a later release wrote it", "Upgrade symdiscrim.")
-    return exam
 
 
 def _recorded(folder: Path, record: Mapping[str, Any]) -> Exam:

@@ -2,17 +2,19 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from symdiscrim.core.errors import InputError, words
-from symdiscrim.core.files import locked, reason_for, write_whole
+from symdiscrim.core.files import write_whole
+from symdiscrim.exams.folder import reading_record
+from symdiscrim.exams.grading.turns import turn
 from symdiscrim.methods.parts import plain_marks
 
 STORE = "decisions.json"
 AUTO = "auto"
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Decision:
     """A decision on one part of one script, which is known by its digest.
 
     `award` is a fraction out of `out_of`, or AUTO to accept our mark, or empty for a mere comment.
+    With neither an award nor a comment, it takes back the decision before it.
     """
 
     student: str
@@ -53,9 +56,14 @@ class Decisions:
         return self._about.get((student, part), ())
 
     def on(self, student: str, part: str, script: str) -> Decision | None:
-        """The last one that was made for this very script."""
+        """The last one that was made for this very script, unless it was taken back."""
         own = [each for each in self.about(student, part) if each.script == script]
-        return own[-1] if own else None
+        return own[-1] if own and (own[-1].award or own[-1].comment) else None
+
+    def outdated(self, student: str, part: str, script: str) -> Decision | None:
+        """The last one that stands for any other script of this student."""
+        others = (d for d in reversed(self.about(student, part)) if d.script != script)
+        return next((d for d in others if self.on(student, part, d.script) is d), None)
 
     def following(self, scripts: Mapping[str, str]) -> "Decisions":
         """A script that was renamed keeps its decisions. `scripts` holds each student's digest."""
@@ -71,31 +79,25 @@ class Decisions:
 
 def read_decisions(folder: Path) -> Decisions:
     path = folder / STORE
-    try:
-        made = [Decision(**each) for each in json.loads(path.read_bytes())["decisions"]]
-        for each in made:
+    with reading_record(path):
+        rows = json.loads(path.read_bytes())["decisions"] if path.exists() else []
+        made = [Decision(**row) for row in rows]
+        for each in {(each.award, each.out_of): each for each in made}.values():
             each.marks(None, Fraction(each.out_of))
-    except FileNotFoundError:
-        return Decisions()
-    except OSError as error:
-        why = words("cannot be read ({reason})", reason=reason_for(error))
-        raise InputError(str(path), why) from None
-    except (ValueError, TypeError, KeyError, ArithmeticError) as error:
-        why = words("this is not a sound record of an exam ({cause})", cause=error)
-        raise InputError(str(path), why, "Undo any change, or restore it from a copy.") from None
     return Decisions(made)
 
 
-def record(folder: Path, new: Iterable[Decision]) -> Decisions:
-    """Add to the store. A comment by itself leaves the earlier award as it is."""
-    with locked(folder):
-        store, added = read_decisions(folder), []
-        for each in new:
-            if last := store.on(each.student, each.part, each.script):
-                each = each if each.award else replace(last, comment=each.comment)
-            if each != last:
-                added.append(each)
-        rows = ",\n".join(json.dumps(asdict(d), ensure_ascii=False) for d in [*store.made, *added])
-        if added:
+def record(
+    folder: Path, scripts: Mapping[str, str], decide: Callable[[Decisions], Sequence[Decision]]
+) -> Decisions:
+    """Add what `decide` makes of the decisions so far, while nobody else can add any.
+
+    Both it and the caller get them as they apply to `scripts`, which holds each student's digest.
+    """
+    with turn(folder, "decisions"):
+        store = read_decisions(folder)
+        if added := decide(store.following(scripts)):
+            store = Decisions([*store.made, *added])
+            rows = ",\n".join(map(_as_json, map(vars, store.made)))
             write_whole(folder / STORE, f'{{"version": 1, "decisions": [\n{rows}\n]}}\n')
-    return Decisions([*store.made, *added])
+    return store.following(scripts)

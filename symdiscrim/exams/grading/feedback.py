@@ -1,12 +1,13 @@
 """What a student is told, and the model answer that a reviewer sees."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from symdiscrim.core.forms import Form
 from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.core.writing.steps import Document, Inline, Part, Step, Table, paragraph, say
-from symdiscrim.documents import Options, phrase
+from symdiscrim.exams.grading.paper_parts import PaperPart
 from symdiscrim.exams.grading.problem_marks import ProblemMarks
 from symdiscrim.exams.grading.results import PartMarks, Result
 from symdiscrim.marking.report import Report
@@ -16,7 +17,18 @@ from symdiscrim.methods.parts import Task, written_marks
 Row = tuple[Inline, Fraction | None, Fraction]  # a name, the marks given, and the most
 
 
-def feedback(result: Result, problems: Sequence[ProblemMarks]) -> Document:
+class Checked(NamedTuple):
+    """What we say of the work on one problem, whatever a person then decides."""
+
+    steps: Mapping[PaperPart, Sequence[Row]]
+    lines: Sequence[Part]
+
+
+def checked(marked: ProblemMarks) -> Checked:
+    return Checked({part: marked.steps(part) for part in marked.queries}, _line_by_line(marked))
+
+
+def feedback(result: Result, problems: Sequence[Checked]) -> Document:
     """`problems` is empty if a person has marked the whole script."""
     name = f"{result.enrolled.name} ({result.student})" if result.enrolled else result.student
     key = "exam.feedback" if result.variant else "exam.feedback_no_variant"
@@ -27,7 +39,7 @@ def feedback(result: Result, problems: Sequence[ProblemMarks]) -> Document:
         if marked or any(each.decision for each in own):
             steps = _marks(own, marked, is_settled=result.is_overridden)
             parts.append(Part(say("exam.problem", number=index + 1), tuple(steps), numbered=False))
-        parts += _line_by_line(marked) if marked else ()
+        parts += marked.lines if marked else ()
     return Document(say(key, student=name, number=result.variant or ""), tuple(parts))
 
 
@@ -49,9 +61,7 @@ def _total(result: Result) -> Iterator[Step]:
     yield from map(Step, result.whole.comment)
 
 
-def _marks(
-    parts: Sequence[PartMarks], marked: ProblemMarks | None, is_settled: bool
-) -> Iterator[Step]:
+def _marks(parts: Sequence[PartMarks], marked: Checked | None, is_settled: bool) -> Iterator[Step]:
     rows = [row for each in parts for row in _rows(each, marked)]
     given = sum((each.marks or Fraction() for each in parts), Fraction())
     most = sum((each.part.out_of for each in parts), Fraction())
@@ -71,17 +81,17 @@ def _marks(
         yield Step(say("exam.teacher_first"))
 
 
-def _rows(marks: PartMarks, marked: ProblemMarks | None) -> Sequence[Row]:
+def _rows(marks: PartMarks, marked: Checked | None) -> Sequence[Row]:
     """A mark that a person has decided stands in place of those for the steps."""
     if marked and marks.awarded in (None, marks.ours):
-        return marked.steps(marks.part)
+        return marked.steps[marks.part]
     label = say("document.part", label=marks.part.label)
     key = "exam.to_be_marked" if marks.awarded is None else "exam.by_teacher"
     return [(say(key, part=label), marks.marks, marks.part.out_of)]
 
 
-def model_answer_of(task: Task, options: Options) -> str:
-    """The bare answers and the author's prose, as plain text. A proof is only named."""
+def model_answer_of(task: Task) -> list[Inline]:
+    """The bare answers and the author's prose. A proof is only named."""
     d, lines = Derivation(task.sheet, task.asked), list[Inline]()
     for display in (each for quantity in task.asked for each in bare_answer(d, quantity)):
         if isinstance(display, Table):
@@ -89,7 +99,7 @@ def model_answer_of(task: Task, options: Options) -> str:
         elif isinstance(display, Form):
             lines.append(display)
     lines += [say("exam.see_solution")] if task.part.derive else []
-    return "\n".join(phrase(line, options) for line in (*lines, *task.part.answer.paragraphs))
+    return [*lines, *task.part.answer.paragraphs]
 
 
 def _in_a_line(row: tuple[Inline, ...], is_sole: bool) -> Inline:

@@ -1,7 +1,9 @@
 """Marking a class: from what was handed in, and what a person has decided, to the results."""
 
+import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
@@ -32,14 +34,18 @@ from symdiscrim.exams.grading.paper_parts import paper_parts
 from symdiscrim.exams.grading.results import Result
 from symdiscrim.exams.grading.reviewed import Reviews
 from symdiscrim.exams.grading.script_marks import Examiner
+from symdiscrim.exams.grading.turns import turn
 from symdiscrim.exams.grading.uploads import read_file, uploads
 from symdiscrim.exams.output.tables import Number, marks_cell, spreadsheet
 from symdiscrim.exams.workers import Draft, finished
 from symdiscrim.marking import File
 
 Files = File | Sequence[File]
+Written = tuple[str, str | bytes]  # a file's name or suffix, and its content
 Change = tuple[Decision | None, Decision]  # a new decision, after any that it replaced
 REVIEWS = ("review", "parts")  # the tables in which a person may write decisions
+ORIGIN = ".origin.json"  # what the results in a folder were made from
+OUT_OF_DATE = "OUT-OF-DATE.txt"  # the page leaves it beside results that lack its decisions
 
 
 @dataclass(frozen=True)
@@ -100,16 +106,25 @@ def _mark(
         raise InputError(str(folder), why, "Choose another for output.")
     read = workers.each(partial(read_file, lang), files, "Reading scripts")
     handed = hand_ins(list(read), exam.students)
-    reader, taken = _take(exam, handed, reviews)
+    reader, taken = take(exam, handed, reviews)
     results = workers.each(Examiner(exam, reader.stored).mark, handed, "Marking scripts")
     marks = Marks(folder, {each.student: each for each in results}, exam.options, taken=taken)
-    kept = store_results(folder, dict(_files(exam, marks)), force)
-    others = [path for name in REVIEWS for path in sorted(exam.folder.glob(f"marks*/{name}.csv"))]
-    edited = [*filter(is_edited, others), *[path for path in kept if path.stem.startswith(REVIEWS)]]
+    origin = {"scripts": [str(path.resolve()) for path in scripts]}
+    written = results_files(exam, marks, origin, lambda result: document(exam, result.feedback))
+    is_inside = folder.resolve().parent == exam.folder.resolve()
+    with turn(exam.folder, "results") if is_inside else nullcontext():
+        kept = store_results(folder, written, force)
+        (folder / OUT_OF_DATE).unlink(missing_ok=True)
+    edited = [*edited_reviews(exam), *[path for path in kept if path.stem.startswith(REVIEWS)]]
     return replace(marks, kept=kept, untaken=list(filter(reader.holds_news, edited)))
 
 
-def _take(
+def edited_reviews(exam: Exam) -> list[Path]:
+    paths = (path for name in REVIEWS for path in sorted(exam.folder.glob(f"marks*/{name}.csv")))
+    return list(filter(is_edited, paths))
+
+
+def take(
     exam: Exam, handed: Sequence[HandIn], reviews: Sequence[Path]
 ) -> tuple[Reviews, list[Change]]:
     """New decisions are stored before any marking, so that nothing after can lose them."""
@@ -117,11 +132,24 @@ def _take(
     before = read_decisions(exam.folder).following(scripts)
     reader = Reviews(handed, paper_parts(exam), before, exam.options.lang)
     if new := reader.decisions(reviews):
-        reader.stored = record(exam.folder, new).following(scripts)
+        reader.stored = record(exam.folder, scripts, partial(reader.changes, new))
     return reader, [(before.on(each.student, each.part, each.script), each) for each in new]
 
 
-def _files(exam: Exam, marks: Marks) -> Iterator[tuple[str, str | bytes]]:
+def results_files(
+    exam: Exam, marks: Marks, origin: Mapping[str, object], feedback: Callable[[Result], Written]
+) -> dict[str, str | bytes]:
+    """All that a folder of results holds. `feedback` gives a student's, with its suffix."""
+    files = {ORIGIN: json.dumps(origin), **dict(_class_files(exam, marks))}
+    marked = [result for result in marks.results.values() if result.marks is not None]
+    stems = zip(file_stems(result.student for result in marked), marked, strict=True)
+    for stem, result in tracked(list(stems), "Writing feedback"):
+        suffix, content = feedback(result)
+        files[f"feedback/{stem}{suffix}"] = content
+    return files
+
+
+def _class_files(exam: Exam, marks: Marks) -> Iterator[Written]:
     results = list(marks.results.values())
     tables = {"marks": _marks(exam, results), "slips": _slips(exam, marks)}
     tables |= {"review": review.open_rows(exam, results), "parts": review.every_row(exam, results)}
@@ -129,20 +157,17 @@ def _files(exam: Exam, marks: Marks) -> Iterator[tuple[str, str | bytes]]:
         yield f"{name}.csv", spreadsheet(rows, exam.options)
     yield from gradebooks(exam, results).items() if exam.students else ()
     slips = [(slip, count) for slip, count in marks.slips.most_common() if _is_named(slip)]
-    yield _document(exam, "report", class_report(exam.folder.resolve().name, results, slips))
-    marked = [result for result in results if result.feedback]
-    stems = zip(file_stems(result.student for result in marked), marked, strict=True)
-    for stem, result in tracked(list(stems), "Writing feedback"):
-        yield _document(exam, f"feedback/{stem}", result.feedback)
+    suffix, report = document(exam, class_report(exam.folder.resolve().name, results, slips))
+    yield f"report{suffix}", report
 
 
-def _document(exam: Exam, stem: str, content: Draft) -> tuple[str, str | bytes]:
+def document(exam: Exam, content: Draft) -> Written:
     """A script may hold a character that no font has. A browser can still show it."""
     options = replace(exam.options, figures=True)
     try:
-        return stem + exam.suffix, finished(content, exam.format, options)
+        return exam.suffix, finished(content, exam.format, options)
     except InputError:
-        return f"{stem}.html", finished(content, "html", options)
+        return ".html", finished(content, "html", options)
 
 
 def _marks(exam: Exam, results: Sequence[Result]) -> Iterator[list[str]]:

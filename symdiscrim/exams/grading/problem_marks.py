@@ -114,11 +114,16 @@ class ProblemMarks:
         return "\n".join(filter(None, map(after_prompt, own)))
 
     def _work(self, part: PaperPart) -> str:
-        """What stands under the part's label, or with no labels all the work on the problem."""
-        labels = self.model.keys.plain.labels
-        if self.script.is_labelled and part.items[0].part in labels:
-            return "\n".join(after_label(self._text(run), labels) for run in self._runs(part))
-        return self._text(range(preamble_length(self.lines) + 1, len(self.lines) + 1))
+        labels, texts = self.model.keys.plain.labels, map(self._text, self.places(part))
+        return "\n".join(after_label(t, labels) if self._is_labelled(part) else t for t in texts)
+
+    def _is_labelled(self, part: PaperPart) -> bool:
+        return self.script.is_labelled and part.items[0].part in self.model.keys.plain.labels
+
+    def places(self, part: PaperPart) -> list[range]:
+        """The lines under the part's label, or with no labels all the work on the problem."""
+        whole = range(preamble_length(self.lines) + 1, len(self.lines) + 1)
+        return self._runs(part) if self._is_labelled(part) else [whole]
 
     def is_spread_over(self, starts: Sequence[int]) -> bool:
         """Whether several files hold work on the problem, and no labels show what each answers."""

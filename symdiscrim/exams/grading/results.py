@@ -68,6 +68,7 @@ class Result:
     variant: int | None = None
     slips: frozenset[str] = frozenset()
     feedback: Draft = ""
+    has_unread: bool = False  # a picture or a file may hold work that no part shows
 
     @property
     def is_overridden(self) -> bool:

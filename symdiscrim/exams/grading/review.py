@@ -22,16 +22,22 @@ COLUMNS = [
 LONGEST_CELL = 30_000  # Excel holds 32,767 characters
 MOST_REASONS = 5
 Entry = tuple[Result, PartMarks]
+Answer = tuple[str, str, str]
 
 
 def open_rows(exam: Exam, results: Sequence[Result]) -> Iterator[list[str]]:
     """The parts in doubt in the order of the paper, with the commonest answers first."""
     entries = [(result, each) for result in results for each in result.open_parts]
-    counts = Counter(map(_answer, entries))
-    order = {each.part: i for i, each in enumerate(results[0].parts)}
-    entries.sort(key=lambda e: (order.get(e[1].part, len(order)), -counts[_answer(e)], _answer(e)))
+    answers = [answer_of(*entry) for entry in entries]
+    counts, order = Counter(answers), {each.part: i for i, each in enumerate(results[0].parts)}
+
+    def place(row: tuple[Entry, Answer]) -> tuple[int, int, Answer]:
+        (_, marks), answer = row
+        return order.get(marks.part, len(order)), -counts[answer], answer
+
     yield COLUMNS
-    yield from (_row(exam, entry, counts[_answer(entry)]) for entry in entries)
+    for entry, answer in sorted(zip(entries, answers, strict=True), key=place):
+        yield _row(exam, entry, counts[answer])
 
 
 def every_row(exam: Exam, results: Sequence[Result]) -> Iterator[list[str]]:
@@ -41,13 +47,12 @@ def every_row(exam: Exam, results: Sequence[Result]) -> Iterator[list[str]]:
         yield from (_row(exam, (result, each), 1) for each in (*result.parts, result.whole))
 
 
-def _answer(entry: Entry) -> tuple[str, str, str]:
+def answer_of(result: Result, marks: PartMarks) -> Answer:
     """Equal for identical answers. The same numbers mean something else in another variant."""
-    result, marks = entry
     text = "".join(unicodedata.normalize("NFKC", marks.work).split())
     if marks.part.is_prose:
         text = text.casefold().rstrip(".。")
-    is_read = text and marks.ours is not None
+    is_read = text and marks.ours is not None and not result.has_unread
     return marks.part.column, text, marks.model if is_read else result.student
 
 
@@ -58,13 +63,13 @@ def _row(exam: Exam, entry: Entry, same: int) -> list[str]:
         "student": result.student,
         "line": Number(next((query.line for query in queries if query.line), "")),
         "work": marks.work,
-        "reason": "\n".join(_reason(exam, query) for query in queries[:MOST_REASONS]),
+        "reason": "\n".join(reasons(exam, marks)),
         "part": marks.part.name,
-        "model_answer": marks.model,
+        "model_answer": marks.model if queries else "",
         "marks": marks_cell(marks.marks if marks.part.items else result.marks),
         "pending": marks_cell(marks.pending),
         "out_of": marks_cell(marks.part.out_of),
-        "earlier": _earlier(exam, last) if last else "",
+        "earlier": earlier(exam, last) if last else "",
         "same": Number(same if same > 1 else ""),
         "name": result.enrolled.name if result.enrolled else "",
         "variant": exam.stem(result.variant) if result.variant else "",
@@ -78,12 +83,16 @@ def _short(cell: str) -> str:
     return cell if len(cell) <= LONGEST_CELL else f"{cell[:LONGEST_CELL]}…"
 
 
+def reasons(exam: Exam, marks: PartMarks) -> list[str]:
+    return [_reason(exam, query) for query in marks.queries[:MOST_REASONS]]
+
+
 def _reason(exam: Exam, query: Query) -> str:
     said = say("exam.at_line", line=query.line, work=query.source[:200], reason=query.reason)
     return phrase(said, exam.options) if query.source else query.reason
 
 
-def _earlier(exam: Exam, decision: Decision) -> str:
+def earlier(exam: Exam, decision: Decision) -> str:
     most = plain_marks(Fraction(decision.out_of))
     said = say("exam.earlier", award=decision.shown or "?", most=most, comment=decision.comment)
     return phrase(said, exam.options).strip()

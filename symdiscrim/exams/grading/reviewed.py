@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -42,6 +43,17 @@ class Reviews:
                     raise InputError(where, why, "Keep one or the other.")
         return [decision for _, decision in found.values()]
 
+    @staticmethod
+    def changes(new: Iterable[Decision], stored: Decisions) -> list[Decision]:
+        """Those that change anything. A comment by itself leaves the earlier award as it is."""
+        found = []
+        for each in new:
+            last = stored.on(each.student, each.part, each.script)
+            each = replace(last, comment=each.comment) if last and not each.award else each
+            if each != last:
+                found.append(each)
+        return found
+
     def holds_news(self, path: Path) -> bool:
         try:
             return bool(self.decisions([path]))
@@ -67,8 +79,8 @@ class Reviews:
         key, shown = (None, None) if is_copy else (key, _number(row.get("out_of", "")))
         is_current = shown is None or plain_marks(shown) == plain_marks(part.out_of)
         out_of = part.out_of if is_current or shown is None else shown
-        award = _award(row.get("award", ""), out_of, where)
-        comment = _printable(row.get("comment", ""))
+        award = read_award(row.get("award", ""), out_of, where)
+        comment = read_comment(row.get("comment", ""))
         script = key["script"] if key else self.scripts[student]
         new = Decision(student, part.column, script, award, str(out_of), comment)
         history = self.stored.about(student, part.column)
@@ -126,7 +138,7 @@ def _number(cell: str) -> Fraction | None:
     return Fraction(text) if re.fullmatch(r"\d{1,6}(\.\d{0,20})?|\.\d{1,20}", text) else None
 
 
-def _award(cell: str, out_of: Fraction, where: str) -> str:
+def read_award(cell: str, out_of: Fraction, where: str) -> str:
     """A mark that is shown rounded, as 0.67 is for ⅔, may be typed so."""
     if comparable(cell) in (AUTO, ""):
         return comparable(cell)
@@ -143,7 +155,7 @@ def _award(cell: str, out_of: Fraction, where: str) -> str:
     return str(award)
 
 
-def _printable(comment: str) -> str:
+def read_comment(comment: str) -> str:
     """Excel and Word leave control characters at the ends of lines, and no document takes them."""
     lines = comment.replace("_x000D_", "").splitlines()
     return "\n".join(re.sub(r"[\x00-\x1f]", " ", line) for line in lines if line.strip())

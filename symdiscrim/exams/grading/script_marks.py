@@ -1,14 +1,15 @@
 """Marking one student's script, and setting a person's decisions over our marks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar
 
 from symdiscrim.core.writing.steps import Inline, say
-from symdiscrim.documents import phrase
+from symdiscrim.documents import Options, phrase
 from symdiscrim.exams.folder import Exam
 from symdiscrim.exams.grading.decisions import Decisions
-from symdiscrim.exams.grading.feedback import feedback, model_answer_of
+from symdiscrim.exams.grading.feedback import checked, feedback, model_answer_of
 from symdiscrim.exams.grading.hand_in import HandIn
 from symdiscrim.exams.grading.paper_parts import PaperPart, paper_parts
 from symdiscrim.exams.grading.problem_marks import ProblemMarks
@@ -18,6 +19,9 @@ from symdiscrim.exams.grading.variant_clues import hinted_variants, named_varian
 from symdiscrim.exams.grading.variant_fit import Fitted, Variants
 from symdiscrim.exams.workers import draft
 
+T = TypeVar("T")
+Examined = tuple[Result, Sequence[ProblemMarks]]
+
 
 class Examiner:
     def __init__(self, exam: Exam, decisions: Decisions | None = None) -> None:
@@ -26,14 +30,20 @@ class Examiner:
         *self.parts, self.whole = paper_parts(exam)
 
     def mark(self, hand_in: HandIn) -> Result:
-        """A fault of ours is reported for that script, so that the others are still marked."""
+        return self.examine(hand_in, self._finished)
+
+    def examine(self, hand_in: HandIn, finish: Callable[[Result, Sequence[ProblemMarks]], T]) -> T:
+        """Pass our own marks to `finish`.
+
+        A fault of ours is reported for that script, so that the others are still marked.
+        """
         reasons = [self._about(file.upload.inside.name, file.fault) for file in hand_in.unread]
         if hand_in.read:
             try:
-                return self._marked(hand_in, reasons)
+                return finish(*self._marked(hand_in, reasons))
             except Exception as error:
                 reasons.append(reason_of(error, self.exam.options.lang))
-        return self._unmarked(hand_in, reasons)
+        return finish(*self._unmarked(hand_in, reasons))
 
     def _about(self, name: str, fault: str) -> str:
         return self._said("unread_file", name=name, why=fault or say("exam.not_work"))
@@ -50,16 +60,14 @@ class Examiner:
         named = named_variants(name, hand_in.opening)
         return sorted(named & every), sorted(hinted_variants(name) & every)
 
-    def _unmarked(self, hand_in: HandIn, reasons: Sequence[str]) -> Result:
-        """A person marks every part, as also for an absent student once they have marked one."""
+    def _unmarked(self, hand_in: HandIn, reasons: Sequence[str]) -> Examined:
+        """A person marks every part, unless the student is absent."""
         named, _ = self._clues(hand_in)
         number = named[0] if len(named) == 1 else 1 if self.exam.count == 1 else None
-        is_begun = any(self.decisions.on(hand_in.id, p.column, hand_in.digest) for p in self.parts)
-        reasons = reasons or ([self._said("no_script")] if is_begun else [])
         parts = [_doubted(PartMarks(part), reasons, is_pending=True) for part in self.parts]
         return self._result(hand_in, number, parts, [])
 
-    def _marked(self, hand_in: HandIn, unread_files: Sequence[str]) -> Result:
+    def _marked(self, hand_in: HandIn, unread_files: Sequence[str]) -> Examined:
         work, (named, hinted) = hand_in.work, self._clues(hand_in)
         fitted = self.variants.best(work.text, named, hinted)
         problems = list(self._problems(fitted))
@@ -102,11 +110,8 @@ class Examiner:
         number: int | None,
         parts: list[PartMarks],
         problems: Sequence[ProblemMarks],
-    ) -> Result:
-        exam = self.exam
+    ) -> Examined:
         parts[0] = _doubted(parts[0], list(self._of_author(hand_in, number)))
-        *parts, whole = (self._decided(hand_in, p) for p in (*parts, PartMarks(self.whole)))
-        parts = [replace(p, model=self._model(number, p.part)) if p.queries else p for p in parts]
         reports = (entry for each in problems for entry in each.script.report.entries)
         result = Result(
             hand_in.id,
@@ -114,15 +119,21 @@ class Examiner:
             hand_in.digest,
             tuple(file.upload.place for file in hand_in.files),
             parts,
-            whole,
+            PartMarks(self.whole),
             number,
             frozenset(slip for entry in reports for slip in entry.slips),
+            has_unread=bool(hand_in.unread) or any(f.work and f.work.unread for f in hand_in.files),
         )
+        return result, problems
+
+    def _finished(self, ours: Result, problems: Sequence[ProblemMarks]) -> Result:
+        exam, result = self.exam, decided(ours, self.decisions, self.exam.options)
+        parts = [self.with_model(result.variant, p) if p.queries else p for p in result.parts]
+        result = replace(result, parts=parts)
         if result.marks is None:
             return result
-        return replace(
-            result, feedback=draft(feedback(result, problems), exam.format, exam.options)
-        )
+        told = feedback(result, list(map(checked, problems)))
+        return replace(result, feedback=draft(told, exam.format, exam.options))
 
     def _of_author(self, hand_in: HandIn, number: int | None) -> Iterator[str]:
         yield from (phrase(said, self.exam.options) for said in hand_in.doubts)
@@ -130,22 +141,37 @@ class Examiner:
         if len(sitters) == 1 and not hand_in.student:
             yield self._said("variant_of", number=number or 0, student=sitters[0])
 
-    def _decided(self, hand_in: HandIn, marks: PartMarks) -> PartMarks:
-        """A decision on a script that has since changed comes back for review."""
-        column = marks.part.column
-        earlier = self.decisions.about(hand_in.id, column)
-        marks = replace(marks, times_decided=len(earlier))
-        if decision := self.decisions.on(hand_in.id, column, hand_in.digest):
-            return replace(marks, decision=decision)
-        if not (earlier and hand_in.files):
-            return marks
-        return _doubted(replace(marks, outdated=earlier[-1]), [self._said("script_changed")])
+    def with_model(self, number: int | None, marks: PartMarks) -> PartMarks:
+        lines = (phrase(line, self.exam.options) for line in self.model(number, marks.part))
+        return replace(marks, model="\n".join(lines))
 
-    def _model(self, number: int | None, part: PaperPart) -> str:
+    def model(self, number: int | None, part: PaperPart) -> Sequence[Inline]:
         with suppress(Exception):  # a review can do without it, as when a problem file is damaged
             if number and (task := self.variants.models(number)[part.problem].task_of(part)):
-                return model_answer_of(task, self.exam.options)
-        return ""
+                return model_answer_of(task)
+        return ()
+
+
+def decided(ours: Result, decisions: Decisions, options: Options) -> Result:
+    """Set the decisions over our marks. One part marked for an absent student opens the others."""
+    parts = [_decided(ours, each, decisions, options) for each in ours.parts]
+    if not ours.files and any(each.decision for each in parts):
+        said = [phrase(say("exam.no_script"), options)]
+        parts = [_doubted(each, said, is_pending=True) for each in parts]
+    return replace(ours, parts=parts, whole=_decided(ours, ours.whole, decisions, options))
+
+
+def _decided(ours: Result, marks: PartMarks, decisions: Decisions, options: Options) -> PartMarks:
+    """A decision on a script that has since changed comes back for review."""
+    about = ours.student, marks.part.column
+    if not (earlier := decisions.about(*about)):
+        return marks
+    marks = replace(marks, times_decided=len(earlier), decision=decisions.on(*about, ours.script))
+    is_awarded = marks.decision and marks.decision.award
+    if is_awarded or not (ours.files and (outdated := decisions.outdated(*about, ours.script))):
+        return marks
+    said = [phrase(say("exam.script_changed"), options)]
+    return _doubted(replace(marks, outdated=outdated), said)
 
 
 def _beside_unread(marks: PartMarks, reasons: Sequence[str]) -> PartMarks:

@@ -145,7 +145,7 @@ def _check_size(name: str, count: int, size: int) -> None:
 @contextmanager
 def _opened(zipped: Upload) -> Iterator[ZipFile]:
     try:
-        with ZipFile(io.BytesIO(_content(zipped)) if zipped.members else zipped.path) as archive:
+        with ZipFile(io.BytesIO(content_in(zipped)) if zipped.members else zipped.path) as archive:
             yield archive
     except _DAMAGE as error:
         if isinstance(error, InputError):
@@ -154,7 +154,7 @@ def _opened(zipped: Upload) -> Iterator[ZipFile]:
         raise InputError(zipped.place, why, "Download it again, with no password.") from None
 
 
-def _content(file: Upload) -> bytes:
+def content_in(file: Upload) -> bytes:
     if not file.members:
         return content_of(file.path, LARGEST_FILE, "Check it in parts.")
     with _opened(replace(file, members=file.members[:-1])) as archive:
@@ -172,7 +172,7 @@ def read_file(lang: str, file: Upload) -> ReadFile:
     """A fault of ours is reported for this file, so that the others are still read."""
     content = b""
     try:
-        content = _content(file)
+        content = content_in(file)
         work = work_in(content, file.inside.name, lang)
         work, fault = work._replace(text=normalised(work.text, file.place)), ""
     except Exception as error:
