@@ -1,6 +1,6 @@
 """Two derivations to LaTeX on fresh numbers, beside plain SymPy, Maxima and scikit-learn.
 
-We print the whole working with its prose. The peers print only the results on the way.
+The peers print only results, as we do at the depth "answers". At "exam" we add all the working.
 """
 
 import random
@@ -71,10 +71,10 @@ def ratio_problem(first, second):
     return {"classes": classes, "rule": "fisher", "ask": ["ratio", "stationary_points"]}
 
 
-def our_stages(problem):
+def our_stages(problem, depth):
     """The seconds that each of STAGES takes."""
     times = [time.perf_counter()]
-    solution = symdiscrim.solve(problem, simulate=False, figures=False)
+    solution = symdiscrim.solve(problem, simulate=False, depth=depth, figures=False)
     times.append(time.perf_counter())
     solution.derivation  # noqa: B018
     times.append(time.perf_counter())
@@ -82,8 +82,8 @@ def our_stages(problem):
     return [end - start for start, end in pairwise([*times, time.perf_counter()])]
 
 
-def our_milliseconds(problems):
-    _, *timed = map(our_stages, problems)
+def our_milliseconds(problems, depth):
+    _, *timed = (our_stages(problem, depth) for problem in problems)
     return [1000 * fmean(stage) for stage in zip(*timed, strict=True)]
 
 
@@ -136,11 +136,13 @@ def in_process(folder):
         peers = {"plain SymPy": milliseconds(plain, cases[:30])}
         if shutil.which("maxima"):
             peers["Maxima"] = maxima_milliseconds(name, cases, folder)
-        stages = our_milliseconds([stated(*case) for case in cases])
-        mine = sum(stages)
-        for peer, theirs in peers.items():
-            print(f"{name} to LaTeX: {mine:.1f} ms, {peer} {theirs:.1f} ms, {theirs / mine:.2f}x")
-        print(*(f"  {stage}: {ms:.1f} ms" for stage, ms in zip(STAGES, stages, strict=True)))
+        for depth in ("answers", "exam"):
+            stages = our_milliseconds([stated(*draw()) for _ in range(COUNT)], depth)
+            mine = sum(stages)
+            print(f"{name} to LaTeX, depth {depth}: {mine:.1f} ms")
+            for peer, theirs in peers.items():
+                print(f"  {peer}: {theirs:.1f} ms, {theirs / mine:.2f}x")
+            print(*(f"  {stage}: {ms:.1f} ms" for stage, ms in zip(STAGES, stages, strict=True)))
 
 
 def whole_process(folder):

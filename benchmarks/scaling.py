@@ -8,6 +8,7 @@ from contextlib import suppress
 import numpy as np
 
 import symdiscrim
+from symdiscrim.methods.proofs import library
 
 RANDOM = np.random.default_rng()
 
@@ -78,6 +79,58 @@ def symbols(count):
     return solved(problem)
 
 
+def worded(rows, variables):
+    """Naive Bayes on columns of words."""
+    drawn = RANDOM.choice(["low", "mid", "high"], (2, rows // 2, variables)).tolist()
+    groups = {label: {"rows": own} for label, own in zip("AB", drawn, strict=True)}
+    return solved({"classes": groups, "points": drawn[0][:1], "model": "naive", "smoothing": 1})
+
+
+def roc(scores):
+    drawn = [RANDOM.normal(mean, size=(scores // 2, 1)).round(3).tolist() for mean in (0, 1)]
+    groups = {label: {"rows": own} for label, own in zip("AB", drawn, strict=True)}
+    return solved({"classes": groups, "ask": ["roc", "auc"]})
+
+
+def given_rule(variables):
+    weights = RANDOM.integers(1, 9, variables)
+    rule = " + ".join(f"{w}*x{j + 1}" for j, w in enumerate(weights)) + " < 9"
+    return solved(normals(2, variables) | {"given_rule": rule, "ask": ["error", "best_error"]})
+
+
+def unknowns(count):
+    """The mean of a class, from its weights."""
+    names = [f"m_{j + 1}" for j in range(count)]
+    weights = RANDOM.integers(1, 10, count).tolist()
+    problem = normals(2, count) | {"unknowns": names, "observed": {"weights": weights}}
+    problem["classes"]["G1"]["mean"] = names
+    return solved(problem)
+
+
+def sample(size):
+    return named([f"Poisson({RANDOM.integers(low, low + 3)})" for low in (1, 4)], sample_size=size)
+
+
+def in_general(classes):
+    names = [f"mu_{k + 1}" for k in range(classes)]
+    groups = {name[3:]: {"mean": name} for name in names}
+    spread = {"matrices": ["Sigma"], "covariance": f"{RANDOM.integers(2, 999)} Sigma"}
+    return solved({"dimension": "p", "vectors": names, "classes": groups, **spread})
+
+
+def parts(count):
+    priors = (
+        {"classes": {"G1": {"prior": n / 1000}}} for n in RANDOM.integers(1, 999, count).tolist()
+    )
+    each = [{"ask": ["boundary", "error"], "given": prior} for prior in priors]
+    return solved(normals(2, 2) | {"parts": each})
+
+
+def proofs(count):
+    for name in RANDOM.choice(library.names(), count).tolist():
+        symdiscrim.derive(name).latex()
+
+
 def script(lines):
     text = "\n".join(f"({i} + x1)^2 = x1^2 + {2 * i}x1 + {i * i}" for i in range(lines))
     return symdiscrim.check(normals(2, 2), text=text).json()
@@ -89,6 +142,7 @@ def variants(count):
         symdiscrim.mark(folder, f"{folder}/solutions")
 
 
+# The usual size, the work, and any limit that the reader sets on the size.
 WORK = {
     "solve, rows": (150, lambda n: analysed(n, 4)),
     "solve, columns": (10, lambda n: analysed(400, n)),
@@ -100,6 +154,15 @@ WORK = {
     "solve, quadratic variables": (3, lambda n: quadratics(2, n)),
     "solve, density classes": (3, lambda n: named([f"Exp({k + 1})" for k in range(n)])),
     "solve, naive Bayes variables": (10, naive_bayes),
+    "solve, naive Bayes rows": (200, lambda n: worded(n, 4)),
+    "solve, naive Bayes columns": (4, lambda n: worded(200, n)),
+    "solve, ROC scores": (200, roc),
+    "solve, given rule variables": (3, given_rule),
+    "solve, unknowns": (2, unknowns, 8),
+    "solve, sample size": (10, sample),
+    "solve, classes in p dimensions": (2, in_general, 6),
+    "solve, parts": (4, parts),
+    "derive, results": (2, proofs),
     "solve, binomial trials": (500, trials),
     "solve, points": (20, lambda n: solved(normals(2, 2, n))),
     "solve, symbols": (2, symbols),
@@ -116,8 +179,9 @@ def seconds(work, size):
 
 
 if __name__ == "__main__":
-    for name, (size, work) in WORK.items():
+    for name, (size, work, *limit) in WORK.items():
         if not sys.argv[1:] or sys.argv[1] in name:
             work(size)
-            usual, large = seconds(work, size), seconds(work, 10 * size)
-            print(f"{name}: {size} in {usual:.2f} s, {10 * size} in {large:.2f} s", flush=True)
+            more = min([10 * size, *limit])
+            usual, large = seconds(work, size), seconds(work, more)
+            print(f"{name}: {size} in {usual:.2f} s, {more} in {large:.2f} s", flush=True)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 from symdiscrim.answers import Answers
 from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.problem import Problem
+from symdiscrim.core.progress import tracked
 from symdiscrim.core.writing.derivation import Depth, Derivation
 from symdiscrim.core.writing.steps import Document, Part, Step, say
 from symdiscrim.documents import Options, Published, phrase
@@ -31,11 +32,11 @@ from symdiscrim.methods.parts import (
 )
 from symdiscrim.methods.plan import asked, derive, named_answers, open_sheet
 from symdiscrim.methods.stepwise.selection import all_variables
-from symdiscrim.proving import Verification, verify
 from symdiscrim.reading.problem_file import read_problem
 from symdiscrim.reading.suffixes import TABLES
 
 if TYPE_CHECKING:
+    from symdiscrim.proving import Verification
     from symdiscrim.simulation import Report
 
 Source = str | PathLike[str] | Mapping[str, Any]
@@ -154,11 +155,13 @@ class Solution(Published):
                     s.problem, answers.for_check(), samples, seed, wider=wider, steps=steps
                 )
 
-        changed = (p for p in self.parts if p.answers and p.answers.sheet is not self.sheet)
+        changed = [p for p in self.parts if p.answers and p.answers.sheet is not self.sheet]
         report = checked(self.answers) if self.asked else Report(0, seed, ())
-        for label, answers in changed:
+        for label, answers in tracked(changed, "Checking in NumPy"):
             report = report.with_part(label, checked(answers))
         for part in (task.part for task in self.tasks if task.part.derive):
+            from symdiscrim.proving import verify
+
             self._proofs[part.label] = verified = verify(part.derive)
             report = report.with_part(part.label, verified.report())
         self.simulation = report

@@ -257,5 +257,5 @@ class Certain(Place):
     def coordinate(self, symbol: sp.Symbol) -> Any:
         return arb.nan()
 
-    def _by_sympy(self, value: sp.Basic) -> arb:
-        return arb.nan()
+    def _applied(self, value: sp.Basic) -> Ball:
+        return super()._applied(value) if isinstance(value, Phi) else arb.nan()

@@ -59,7 +59,8 @@ def _sum(*terms: Any) -> Any:
     if len(set(map(_shape, terms))) > 1:
         raise Undefined(why="terms of different sizes cannot be added")
     if not isinstance(terms[0], AnyMatrix):
-        return sp.Add(*terms)
+        is_quick = all(isinstance(term, sp.Rational) for term in terms)
+        return reduce(add, terms) if is_quick else sp.Add(*terms)
     return reduce(add, map(held if all(map(is_rational, terms)) else released, terms))
 
 
@@ -111,10 +112,15 @@ def _require_scalars(*values: Any) -> None:
 def _real(value: Any) -> Any:
     if isinstance(value, AnyMatrix) or value.is_Rational:
         return value
-    is_partial = isinstance(value, sp.Pow | sp.asin | sp.acos)
+    is_root = value.is_Pow and not (value.exp.is_Integer or _is_surd(value))
+    is_partial = is_root or isinstance(value, sp.asin | sp.acos)
     if value.has(sp.zoo, sp.nan, sp.I) or (is_partial and value.is_extended_real is False):
         raise Undefined(why="it is not a real number")
     return value
+
+
+def _is_surd(power: sp.Pow) -> bool:
+    return bool(power.exp.is_Rational and power.base.is_Rational and power.base.p > 0)
 
 
 def _on_scalars(function: Callable[..., sp.Expr]) -> Callable[..., sp.Expr]:

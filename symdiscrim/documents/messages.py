@@ -13,11 +13,12 @@ def _catalogues(lang: str) -> dict[str, dict[str, str]]:
     """A table in a file, such as [ask] or [slip], adds to the catalogue of that name."""
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for path in sorted((LOCALES / lang).glob("*.toml")):
+        own = found[path.stem]
         for name, entry in tomllib.loads(path.read_text(encoding="utf-8")).items():
             if isinstance(entry, dict):
                 found[name] |= entry
             else:
-                found[path.stem][name] = entry
+                own[name] = entry
     return found
 
 

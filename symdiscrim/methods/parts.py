@@ -10,6 +10,7 @@ from symdiscrim.core.errors import located
 from symdiscrim.core.forms import Chain, Form, Num
 from symdiscrim.core.givens import Entry, changed, givens
 from symdiscrim.core.problem import QuestionPart
+from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
 from symdiscrim.core.writing.derivation import Depth, Derivation, symbol
 from symdiscrim.core.writing.steps import Display, Inline, Step, say
@@ -47,7 +48,7 @@ class Working:
 def tasks_of(s: Sheet) -> list[Task]:
     """The parts that change no given share the problem's sheet."""
     tasks = []
-    for number, part in enumerate(all_variables(s).problem.parts, 1):
+    for number, part in enumerate(tracked(all_variables(s).problem.parts, "Solving the parts"), 1):
         with located(f"parts[{number}]"):
             own = open_sheet(part.problem, s.style.digits) if part.problem else s
             if part.problem:
@@ -85,7 +86,8 @@ def _value(s: Sheet, ref: Ref) -> object:
 
 def work_through(tasks: Sequence[Task], depth: Depth = "exam") -> list[Working]:
     earlier = _Earlier()
-    return [earlier.working(task, derive(task.sheet, task.asked, depth)) for task in tasks]
+    each = tracked(tasks, "Writing the working")
+    return [earlier.working(task, derive(task.sheet, task.asked, depth)) for task in each]
 
 
 class _Earlier:

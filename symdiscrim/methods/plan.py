@@ -6,6 +6,7 @@ from typing import Any
 
 from symdiscrim.core.errors import InputError, Unavailable, words
 from symdiscrim.core.problem import Problem
+from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import POINT, Quantity, Ref, Sheet, nested
 from symdiscrim.core.writing.derivation import Depth, Derivation
 from symdiscrim.core.writing.steps import say
@@ -68,7 +69,7 @@ def asked(s: Sheet) -> list[Quantity]:
 
 def named_answers(s: Sheet, names: Sequence[str]) -> list[Quantity]:
     named = [_named(s, name) for name in dict.fromkeys(names)]
-    for quantity in named:
+    for quantity in tracked(named, "Finding the answers"):
         read_answer(s, quantity)
     return named
 
@@ -79,7 +80,8 @@ def _wanted(s: Sheet) -> list[Quantity]:
     if rule_of(s).is_derived:
         _check_sample(s)
     found, refusals = [], {}
-    for quantity in (_named(s, name) for name in expected_answers(s) if name in ANSWERS):
+    expected = [_named(s, name) for name in expected_answers(s) if name in ANSWERS]
+    for quantity in tracked(expected, "Finding the answers"):
         try:
             read_answer(s, quantity)
             found.append(quantity)

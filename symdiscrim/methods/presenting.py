@@ -83,7 +83,7 @@ def _decimals_in(formula: Form, s: Sheet) -> Form:
         if not isinstance(node, Ref | Value):
             return None
         value = s.evaluate(node)
-        is_plain = value.is_Rational or value.is_zero or not value.is_number
+        is_plain = value.is_Rational or not value.is_number or (value.is_Float and value.is_zero)
         return (show if is_plain else rounded)(value, s.style)
 
     return rewrite(formula, number)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from symdiscrim.core.algebra.sampling import Point
 from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.forms import Chain
 from symdiscrim.core.problem import Problem
+from symdiscrim.core.progress import tracked
 from symdiscrim.simulation.classes import rules
 from symdiscrim.simulation.classes.model import Model
 from symdiscrim.simulation.general import SIZES, Instance
@@ -69,7 +71,8 @@ def check(
             Trial(model, answers, shares[i], (seed, i), wider or problem)
             for i, model in enumerate(models)
         ]
-        checks = [found for trial in trials for name in names for found in _checks(trial, name)]
+        each = tracked(list(product(trials, names)), "Checking in NumPy")
+        checks = [found for trial, name in each for found in _checks(trial, name)]
     witnessed = {found.name for found in checks}
     unchecked = tuple(name for name in asked if name not in witnessed)
     return Report(sum(trial.drawn for trial in trials), seed, tuple(checks), unchecked)

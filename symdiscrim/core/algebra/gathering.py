@@ -6,6 +6,7 @@ were numbers.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -20,6 +21,7 @@ def is_observation(factor: sp.Basic) -> bool:
     return isinstance(factor, sp.MatrixSymbol) and factor.name == "x"
 
 
+@lru_cache(maxsize=1024, typed=True)
 def gathered(value: Any) -> Any:
     """An equal value that is shorter. It is for showing, since it has left the normal form."""
     if algebra.is_matrix(value):
@@ -95,7 +97,7 @@ def _products(
     factors = [factor.as_base_exp() for factor in sp.Mul.make_args(factored(form))]
     sides = [base for base, power in factors if base.has(*vectors) for _ in range(power)]
     x = [letter for letter, vector in vectors.items() if is_observation(vector)]
-    by_degree = sp.sift(terms, lambda term: sp.degree(term, *x) if x else 0)
+    by_degree = sp.sift(terms, lambda term: term.as_powers_dict()[x[0]] if x else 0)
     is_plainer = len(terms) != 2 or len(sizes) == 1 or set(by_degree) == {1}
     has_two_roots = len(set(sides)) == 2 and all(side.has(*x) for side in sides)
     if len(sides) == 2 and is_plainer and not has_two_roots:
@@ -112,7 +114,7 @@ def _product(
 
     def as_vector(side: sp.Expr) -> tuple[sp.Expr, sp.MatrixExpr]:
         ordered = sorted(vectors, key=lambda letter: vectors[letter].name)
-        return _scale_outside({(vectors[v],): side.diff(v) for v in ordered if side.has(v)})
+        return _scale_outside({(vectors[v],): side.coeff(v) for v in ordered if side.has(v)})
 
     def place(side: sp.Expr) -> tuple[bool, bool]:
         has_x = any(is_observation(vectors[letter]) for letter in vectors if side.has(letter))

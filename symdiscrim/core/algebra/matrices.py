@@ -1,6 +1,7 @@
 """Exact matrix algebra, in FLINT for rationals and otherwise in SymPy's faster `DomainMatrix`."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from operator import mul
 from typing import Any
 
@@ -14,6 +15,10 @@ from symdiscrim.core.algebra.rationals import Rationals, held, released
 from symdiscrim.core.errors import Undefined
 
 AnyMatrix = Matrix | Rationals
+MOST_ENTRIES_CACHED = 9
+_small_matrix = lru_cache(maxsize=1024)(
+    lambda *given: Matrix(*given)
+)  # the same rows and scalars recur
 
 
 def as_matrix(value: Any) -> Matrix:
@@ -41,7 +46,9 @@ def vector(entries: Iterable[Any]) -> Matrix:
 
 def from_rows(rows: Sequence[Sequence[Any]]) -> Matrix:
     """Build a matrix of scalars. `Matrix(rows)` is slower, since it searches them for blocks."""
-    return Matrix(len(rows), len(rows[0]) if rows else 0, [entry for row in rows for entry in row])
+    entries = tuple([entry for row in rows for entry in row])
+    build = _small_matrix if len(entries) <= MOST_ENTRIES_CACHED else Matrix
+    return build(len(rows), len(rows[0]) if rows else 0, entries)
 
 
 def entrywise(function: Callable[[sp.Expr], sp.Expr], matrix: Matrix) -> Matrix:
@@ -77,10 +84,10 @@ def held_product(left: Any, right: Any) -> Any:
         return released(left) * released(right)
     if is_rational(left) and is_rational(right):
         return held(left).times(held(right))
+    rows, columns = table_of(left), list(zip(*table_of(right), strict=True))
     if any(map(divides_by_symbols, flat(left) + flat(right))):
         # `tidy` cancels fractions faster if they are not multiplied out.
-        return released(left) * released(right)
-    rows, columns = table_of(left), list(zip(*table_of(right), strict=True))
+        return from_rows([[sp.Add(*map(mul, r, c)) for c in columns] for r in rows])
     across, down = ([list(map(terms_of, line)) for line in lines] for lines in (rows, columns))
     return from_rows([[total(added(map(multiplied, r, c))) for c in down] for r in across])
 

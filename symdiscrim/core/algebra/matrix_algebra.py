@@ -6,7 +6,7 @@ A value is multiplied out into words, such as Σ⁻¹a, each with a scalar coeff
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import sympy as sp
@@ -98,6 +98,7 @@ def combined(terms: Iterable[tuple[Word, sp.Expr]], shape: tuple[Any, Any]) -> A
     return sp.MatAdd(*kept, evaluate=False)
 
 
+@lru_cache(maxsize=4096)
 def word_order(word: Word) -> tuple[Any, ...]:
     """The observation x sorts after the parameters, so that aᵀx is preferred to xᵀa."""
     names = [min(symbol.name for symbol in factor.atoms(sp.MatrixSymbol)) for factor in word]
@@ -314,7 +315,7 @@ MATRICES = Arithmetic(
 def are_equal(left: Any, right: Any) -> bool:
     """True if multiplying out proves it. Whatever has a logarithm is taken to be positive."""
     gap = _sum(left, times(sp.S.NegativeOne, right))
-    return all(map(_is_zero, terms_of(gap).values() if is_matrix(gap) else [gap]))
+    return gap == 0 or all(map(_is_zero, terms_of(gap).values() if is_matrix(gap) else [gap]))
 
 
 def _is_zero(value: sp.Expr) -> bool:

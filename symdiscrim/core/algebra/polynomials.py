@@ -21,9 +21,9 @@ def rational(number: fmpq) -> sp.Rational:
     return sp.Rational.from_coprime_ints(int(number.numerator), int(number.denominator))
 
 
-def split(term: sp.Expr) -> tuple[sp.Rational, sp.Expr]:
+def split(product: sp.Expr) -> tuple[sp.Rational, sp.Expr]:
     """The rational coefficient of a term, and the rest of it."""
-    return tuple(term.as_coeff_Mul(rational=True))
+    return tuple(product.as_coeff_Mul(rational=True))
 
 
 def joined(coefficient: sp.Rational, rest: sp.Expr) -> sp.Expr:
@@ -85,7 +85,19 @@ def _mapped(value: sp.Expr, function: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
 
 
 def total(terms: Terms) -> sp.Expr:
-    return sp.Add(*[rational(c) * monomial for monomial, c in terms.items()])
+    return sp.Add(*[term(c, monomial) for monomial, c in terms.items()])
+
+
+def term(coefficient: fmpq, monomial: sp.Expr) -> sp.Expr:
+    """The product. A rational merges with no symbol, so SymPy need not look for that."""
+    factors = sp.Mul.make_args(monomial)
+    if coefficient in (0, 1) or not all(map(_is_power_of_symbol, factors)):
+        return rational(coefficient) * monomial
+    return sp.Mul(rational(coefficient), *factors, evaluate=False)
+
+
+def _is_power_of_symbol(factor: sp.Expr) -> bool:
+    return bool((factor.base if factor.is_Pow else factor).is_Symbol)
 
 
 def substitute(value: sp.Expr, values: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import count, islice
 from typing import Any
 
 import sympy as sp
@@ -14,7 +15,9 @@ from flint import arb_mat, fmpq, fmpq_mat, fmpz, nmod_mat
 from sympy import ImmutableDenseMatrix as Matrix
 
 from symdiscrim.core.algebra.polynomials import fraction, rational
+from symdiscrim.core.progress import tracked
 
+PRIME_BITS = 59
 LARGEST_INVERTED = 12  # a larger system is solved for the columns that are needed
 
 
@@ -177,16 +180,14 @@ def _diagonal_of_inverse(matrix: Rationals) -> list[sp.Rational]:
     squares, size = whole * whole.transpose(), range(matrix.rows)
     bits = sum(squares[j, j].bit_length() for j in size) // 2 + 2
     determinant = (fraction(matrix.determinant) * scale**matrix.rows).numerator
-    cofactors, modulus, prime = [fmpz(0) for _ in size], fmpz(1), 2**59
-    while modulus.bit_length() <= bits:
-        prime = sp.nextprime(prime)
-        if residue := determinant % prime:
-            inverse, step = nmod_mat(whole, prime).inv(), pow(int(modulus % prime), -1, prime)
-            gaps = (int(inverse[j, j]) * residue - cofactors[j] for j in size)
-            cofactors = [
-                c + gap * step % prime * modulus for c, gap in zip(cofactors, gaps, strict=True)
-            ]
-            modulus *= prime
+    primes = (n for n in count(2**PRIME_BITS) if fmpz(n).is_prime() and determinant % n)
+    cofactors, modulus = [fmpz(0)] * matrix.rows, fmpz(1)
+    for prime in tracked(list(islice(primes, bits // PRIME_BITS + 1)), "Inverting a matrix"):
+        inverse, step = nmod_mat(whole, prime).inv(), pow(int(modulus % prime), -1, prime)
+        residue = determinant % prime
+        for j in size:
+            cofactors[j] += (int(inverse[j, j]) * residue - cofactors[j]) * step % prime * modulus
+        modulus *= prime
     signed = (c - modulus if 2 * c > modulus else c for c in cofactors)
     return [rational(fmpq(c * scale, determinant)) for c in signed]
 

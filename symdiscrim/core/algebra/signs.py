@@ -5,20 +5,22 @@ from __future__ import annotations
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, permutations
 from math import prod
 from typing import Literal
 
 import sympy as sp
+from flint import ctx
 
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.factoring import factored
 from symdiscrim.core.algebra.sampling import Point, Sampler
 from symdiscrim.core.algebra.symbols import Phi, by_name
+from symdiscrim.core.balls import Certain
 from symdiscrim.core.errors import InputError
 
-MOST_DIGITS = 3000
+QUICK_BITS, MOST_DIGITS = 128, 3000
 LARGEST_SIMPLIFIED = 60  # nodes
 MOST_DRAWS = 4000
 Kind = Literal["positive", "nonnegative", "nonzero", "zero"]
@@ -28,17 +30,21 @@ SIGNS: dict[Kind, set[int]] = {
     "nonzero": {-1, 1},
     "zero": {0},
 }
+shared = lru_cache(maxsize=4096)  # variants of a problem have equal assumptions
 
 
 def number_sign(value: sp.Expr) -> int | None:
     """Return -1, 0 or 1 for a real constant, or None if its sign cannot be proved."""
-    # Φ(z) is written 1 − Φ(−z) for z > 0, so that the ones cancel exactly and no digit is lost.
-    upper = (
-        [] if value.is_Rational else [tail for tail in value.atoms(Phi) if tail.args[0].is_positive]
-    )
-    value = tidy(value.xreplace({tail: 1 - Phi(-tail.args[0]) for tail in upper}))
     if value.is_Rational:
         return int(value.p > 0) - int(value.p < 0)
+    with ctx.workprec(QUICK_BITS):
+        if (ball := Certain({}).of(value)).is_finite() and not ball.contains(0):
+            return 1 if ball > 0 else -1
+    # Φ(z) is written 1 − Φ(−z) for z > 0, so that the ones cancel exactly and no digit is lost.
+    upper = [tail for tail in value.atoms(Phi) if tail.args[0].is_positive]
+    value = tidy(value.xreplace({tail: 1 - Phi(-tail.args[0]) for tail in upper}))
+    if value.is_Rational:
+        return number_sign(value)
     try:
         estimate = value.evalf(15, maxn=MOST_DIGITS, strict=True)
     except sp.PrecisionExhausted:
@@ -72,16 +78,9 @@ class Assumptions:
 
     def sign(self, value: sp.Expr) -> int | None:
         """The sign that `value` has wherever the assumptions hold, or None if none is proved."""
-        if value.is_number:
-            return number_sign(value)
-        if value not in self._known:
-            self._known[value] = self._symbolic_sign(value)
-        return self._known[value]
+        return number_sign(value) if value.is_number else self._symbolic_sign(value)
 
-    @cached_property
-    def _known(self) -> dict[sp.Expr, int | None]:
-        return {}
-
+    @shared
     def _symbolic_sign(self, value: sp.Expr) -> int | None:
         if value in self.positive:
             return 1
@@ -144,6 +143,7 @@ class Assumptions:
         return sorted({s for fact in facts for s in fact.free_symbols}, key=by_name)
 
     @cached_property
+    @shared
     def _eliminated(self) -> Point:
         """Each equation, such as π_A + π_B = 1, solved for one of its symbols."""
         solved: Point = {}
@@ -157,6 +157,7 @@ class Assumptions:
         return solved
 
     @cached_property
+    @shared
     def _inequalities(self) -> list[tuple[sp.Expr, bool]]:
         """Each expression known to be ≥ 0, and whether strictly."""
         stated = [(f, True) for f in self.positive]
@@ -166,6 +167,7 @@ class Assumptions:
         return facts + [(side, strict) for fact, strict in facts for side in _between_roots(fact)]
 
     @cached_property
+    @shared
     def _parametrisations(self) -> list[Point]:
         """Write the bounded symbols through new positive ones: 0 < p < 1 gives p = t/(1 + t).
 

@@ -42,7 +42,7 @@ def _shortfall(s: Sheet, numbers: Form, ref: Ref) -> int:
     """Return how many digits are lacking; 0 for symbols, or numbers beyond a calculator's range."""
     if not (is_rounded(numbers) and isinstance(s[ref], sp.Expr)) or s[ref].free_symbols:
         return 0
-    results = [rounded(entry, s.style) for entry in flat(s.matrix(ref))]
+    results = [rounded(entry, s.style) for entry in flat(s.held_matrix(ref))]
     nodes = [node for form in (numbers, *results) for node in walk(form)]
     if any(isinstance(n, Name) or abs(_last_place(n)) > LARGEST_EXPONENT for n in nodes):
         return 0

@@ -1,16 +1,22 @@
 """The kind of number that a problem is worked in, which is decided once, from its givens."""
 
 from collections.abc import Iterator
+from itertools import product
+from typing import Any
 
 import sympy as sp
 
-from symdiscrim.core.algebra.matrices import Matrix, determinant, flat, inverse, is_rational
+from symdiscrim.core.algebra.matrices import Matrix, as_matrix, flat, squeeze
+from symdiscrim.core.algebra.rationals import Rationals, held
 from symdiscrim.core.algebra.symbols import Quantile
+from symdiscrim.core.evaluation import evaluate_held
+from symdiscrim.core.forms import Value, add
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.writing.numerals import Style, is_readable
 
 # A sample with a decimal point was measured. A parameter such as 0.25 or the point 0.6 was not.
 FINEST_PARAMETER, FINEST_POINT = 4, 20  # denominators
+IN_DECIMALS = Style(decimals=True)
 
 
 def style_of(problem: Problem, digits: int) -> Style:
@@ -68,27 +74,30 @@ def _denominators(problem: Problem) -> Iterator[int | None]:
 
 def _is_short_at_each_stage(problem: Problem) -> Iterator[bool]:
     """Try fractions on the means, the covariances, their inverses and the squared distances."""
-    means = [g.mean if g.rows is None else g.rows.sums() / g.n for g in problem.groups]
-    centres = [mean for mean in means if mean is not None]
-    yield all(map(_is_hand_sized, centres))
+    sums = ((g.mean, 1) if g.rows is None else (g.rows.sums(), len(g.rows)) for g in problem.groups)
+    centres = [Value(evaluate_held(Value(total) / n)) for total, n in sums if total is not None]
+    yield all(_is_hand_sized(centre.value) for centre in centres)
     for spread in _inverted(problem):
         yield _is_hand_sized(spread)
-        if is_rational(spread) and determinant(spread) != 0:
-            precision = spread if spread is problem.precision else inverse(spread)
-            yield _is_hand_sized(precision)
-            yield all(is_readable((m.T * precision * m)[0]) for m in centres)
+        whole = held(spread if isinstance(spread, Rationals) else as_matrix(spread))
+        if isinstance(whole, Rationals) and not whole.is_singular:
+            precision = Value(squeeze(whole if spread is problem.precision else whole.inverse()))
+            yield _is_hand_sized(precision.value)
+            yield all(is_readable(evaluate_held(m.T * precision * m)) for m in centres)
 
 
-def _inverted(problem: Problem) -> list[Matrix]:
+def _inverted(problem: Problem) -> list[Any]:
     """The covariances that the model inverts, up to the choice of their divisors."""
     if not (problem.groups and problem.has_rows):
         return _given_spreads(problem)
-    held = [group.rows for group in problem.groups if group.rows is not None]
-    scatters = [rows.gram() - rows.sums() * rows.sums().T / len(rows) for rows in held]
+    own = [group.rows for group in problem.groups if group.rows is not None]
+    scatters = [Value(r.held_gram) - Value(r.sums()) * Value(r.sums()).T / len(r) for r in own]
     if problem.model == "quadratic":
-        return [w / max(len(rows) - 1, 1) for w, rows in zip(scatters, held, strict=True)]
-    return [sum(scatters[1:], scatters[0]) / max(problem.size - len(held), 1)]
+        return [evaluate_held(w / max(len(r) - 1, 1)) for w, r in zip(scatters, own, strict=True)]
+    return [evaluate_held(add(scatters) / max(problem.size - len(own), 1))]
 
 
-def _is_hand_sized(matrix: Matrix) -> bool:
-    return all(is_readable(entry, Style(decimals=True)) for entry in flat(matrix))
+def _is_hand_sized(value: Any) -> bool:
+    """A wide inverse is read an entry at a time, since its first is likely to be too long."""
+    matrix = value if isinstance(value, Rationals) else as_matrix(value)
+    return all(is_readable(matrix[at], IN_DECIMALS) for at in product(*map(range, matrix.shape)))

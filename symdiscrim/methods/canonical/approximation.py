@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 
 from symdiscrim.core.algebra.exact import tidy
-from symdiscrim.core.algebra.matrices import Matrix, entrywise, from_rows, is_rational, product
+from symdiscrim.core.algebra.matrices import Matrix, dot, entrywise, from_rows, is_rational, product
 from symdiscrim.core.algebra.rationals import held
 
 DIGITS = 50
@@ -56,4 +56,4 @@ def transform(matrix: Matrix, vector: Matrix) -> Matrix:
 
 def inner_product(left: Matrix, metric: Matrix, right: Matrix) -> sp.Expr:
     """leftᵀ metric right"""
-    return tidy(left.dot(transform(metric, right)))
+    return tidy(dot(left, transform(metric, right)))

@@ -81,7 +81,7 @@ class Quadric:
 
     def at(self, x: Matrix) -> sp.Expr:
         inner = matrices.product(self.square, x) + self.slope
-        return tidy(inner.dot(x) + self.constant)
+        return tidy(matrices.dot(inner, x) + self.constant)
 
     def gradient(self, x: Matrix) -> Matrix:
         return plain(2 * matrices.product(self.square, x) + self.slope)

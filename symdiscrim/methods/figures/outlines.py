@@ -61,6 +61,10 @@ def _along(lines: Sequence[float], number: float) -> float:
     return lines[i] + (number - i) * (lines[i + 1] - lines[i])
 
 
+def _on(scale: Scale, cells: float) -> float:
+    return scale.low + (scale.high - scale.low) * cells / CELLS
+
+
 class Tracing:
     """Regions of any shape, from a grid of choices.
 
@@ -73,7 +77,12 @@ class Tracing:
         self._choose, self._x, self._y = choose, x, y
         self._lines = _grid(x, [a for a, _ in marks]), _grid(y, [b for _, b in marks])
         nodes = [(i, j) for i in range(len(self._lines[0])) for j in range(len(self._lines[1]))]
-        self._taken = dict(zip(nodes, self._options(nodes), strict=True))
+        across, up = (
+            [_on(scale, _along(lines, i)) for i in range(len(lines))]
+            for scale, lines in zip((x, y), self._lines, strict=True)
+        )
+        taken = choose([a for a in across for _ in up], up * len(across))
+        self._taken = dict(zip(nodes, taken, strict=True))
         self._edges = [
             (node, other)
             for node, option in self._taken.items()
@@ -89,11 +98,7 @@ class Tracing:
         return _along(self._lines[0], point[0]), _along(self._lines[1], point[1])
 
     def _placed(self, point: Point) -> Point:
-        x, y = self._x, self._y
-        return (
-            x.low + (x.high - x.low) * point[0] / CELLS,
-            y.low + (y.high - y.low) * point[1] / CELLS,
-        )
+        return _on(self._x, point[0]), _on(self._y, point[1])
 
     def _options(self, points: Sequence[Point]) -> list[int]:
         places = [self._placed(self._in_cells(point)) for point in points]

@@ -61,7 +61,7 @@ def provisos(s: Sheet, answers: Iterable[Quantity]) -> tuple[Form, ...]:
     facts = s.problem.assumptions
     values = sp.Tuple(*[s[ref] for q in answers if q.kind != "label" for ref in s.refs(q)])
     parts = [p for p in sp.ordered(values.atoms(sp.Pow, sp.log)) if _is_parametric(s, p.args[0])]
-    if parts and is_linear_pair(s) and s.has(separation()):
+    if parts and is_linear_pair(s) and s.has(separation()) and s[separation()].free_symbols:
         facts = replace(facts, nonzero=(*facts.nonzero, sp.numer(factored(s[separation()]))))
     return tuple(dict.fromkeys(found for part in parts for found in _conditions(facts, part)))
 

@@ -2,6 +2,7 @@
 
 from symdiscrim.core.algebra.symbols import name_of
 from symdiscrim.core.forms import Name, Value, relate
+from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import Quantity, Ref
 from symdiscrim.core.writing.derivation import Derivation, boxed, iff, shown
 from symdiscrim.core.writing.topics import topics_for
@@ -45,7 +46,7 @@ def work_out(d: Derivation) -> None:
     d.need(*[from_joint_table] * ("joint" in d.sheet.problem.stated))
     if d.sheet.problem.is_fitted and (others := set(d.asked) - {prior}):
         d.need(maximum_likelihood, *[state_densities] * (others != {estimate}))
-    for quantity in d.asked:
+    for quantity in tracked(list(d.asked), "Writing the working"):
         if quantity not in aside:
             d.need(*topics_for(d.sheet, quantity))
     compare_with_best(d)

@@ -39,9 +39,8 @@ def lead_mean(s: Sheet, k: int, pair: Pair) -> sp.Expr:
 
 def lead_covariance(s: Sheet, k: int, first: Pair, second: Pair) -> sp.Expr:
     spread = s.matrix(true_covariance(s, k))
-    return tidy(
-        matrices.product(spread, s[linear_lead(first)].slope).dot(s[linear_lead(second)].slope)
-    )
+    left, right = (s[linear_lead(pair)].slope for pair in (first, second))
+    return tidy(matrices.dot(matrices.product(spread, left), right))
 
 
 @quantity(_moment_symbol("v"), CLASS, PAIR)
