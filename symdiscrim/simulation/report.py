@@ -25,7 +25,18 @@ Method = Literal[
 MOST_ROWS = 10
 FAILURE_DIGITS = 7
 COLUMNS = ("quantity", "derived", "simulated", "interval")
-LEVELS = {"max_error": "ratio_threshold", "risk_gap": "ratio_threshold"}  # the answers they test
+# The checks that are not named after an answer, and the answers that they test.
+TESTED = {
+    "max_error": "ratio_threshold",
+    "risk_gap": "ratio_threshold",
+    "sample_size": "class_errors",
+    "likelihoods": "posteriors",
+}
+# These have a caption of their own in a table. Any other check goes by the name of its answer.
+CAPTIONED = {
+    *("class_errors", "error", "expected_cost", "posteriors", "reject_rate", "weights", "cutoff"),
+    *("direction", "best_error", "best_cost", "roc", "roc_values", "auc", *TESTED),
+}
 
 
 @dataclass(frozen=True)
@@ -103,7 +114,7 @@ class Report:
             return say("simulation.nothing")
         if not self.failures:
             return say("simulation.agrees", checks=len(self.checks))
-        names = _answers(LEVELS.get(check.name, check.name) for check in self.failures)
+        names = _answers(TESTED.get(check.name, check.name) for check in self.failures)
         return say("simulation.disagrees", names=names)
 
     def part(self, in_full: bool = True) -> Part:
@@ -162,7 +173,10 @@ def _caption(check: Check) -> Inline:
         return say("simulation.dissents")
     if check.method == "recomputed":
         return check.quantity
-    return say(f"simulation.{check.name}", label=check.entry, entry=check.entry)
+    if check.name in CAPTIONED:
+        return say(f"simulation.{check.name}", label=check.entry, entry=check.entry)
+    name = say(f"ask.{check.name}")
+    return (name, check.entry) if check.entry else name
 
 
 def _number(value: float, style: Style) -> Form:
