@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.web.servers import served
+from tests.web.site.hosting import built_once, hosted
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 expect.set_options(timeout=60_000)  # the machine may be busy with other tests
@@ -38,3 +39,20 @@ def page(browser):
 def server():
     with served() as address:
         yield address
+
+
+@pytest.fixture(scope="package")
+def site_folder(tmp_path_factory):
+    return built_once(tmp_path_factory)
+
+
+@pytest.fixture(scope="package")
+def static_site(site_folder):
+    with hosted(site_folder) as address:
+        yield address
+
+
+@pytest.fixture(params=["server", "static_site"])
+def back_end(request):
+    """The address of each back end in turn."""
+    return request.getfixturevalue(request.param)

@@ -26,8 +26,8 @@ def saved(page, name="Save"):
     return download.value.path()
 
 
-def test_the_solution_follows_the_form_the_text_and_the_board(page, server):
-    open_solve(page, server)
+def test_the_solution_follows_the_form_the_text_and_the_board(page, back_end):
+    open_solve(page, back_end)
     readout, text = page.locator(".readout"), page.locator(".editor textarea.source")
     cell = page.get_by_label("Covariance, row 1, entry 2")
 
@@ -74,8 +74,8 @@ def test_the_solution_follows_the_form_the_text_and_the_board(page, server):
     expect(page.locator("article h1")).to_have_text("Later")
 
 
-def test_a_pasted_table_becomes_a_question_in_parts_and_an_exam(page, server):
-    page.goto(f"{server}#solve")
+def test_a_pasted_table_becomes_a_question_in_parts_and_an_exam(page, back_end):
+    page.goto(f"{back_end}#solve")
     press(page, "Paste a table")
     page.locator("dialog textarea").fill(ROWS)
     press(page, "Use this table")

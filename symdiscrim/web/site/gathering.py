@@ -120,7 +120,8 @@ def _download(arguments: list[str], folder: Path) -> None:
         [*command, *quietly, *arguments], capture_output=True, text=True, errors="replace"
     )
     if run.returncode:
-        raise _unreachable("pip", run.stderr.strip().rpartition("\n")[2])
+        errors = re.findall(r"^ERROR: (.*)", run.stderr, re.MULTILINE)
+        raise _unreachable("pip", errors[-1] if errors else run.stderr.strip()[-300:])
 
 
 def _download_deno(place: list[str], folder: Path) -> None:

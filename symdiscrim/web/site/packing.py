@@ -26,6 +26,8 @@ _UNUSED = re.compile(
     r"(^|/)(tests|benchmarks|__pycache__|f2py|include)/|\.(dist-info|data)/|(^|/)\."
     r"|\.(pyi|pyx|pxd|c|h|a)$|^symdiscrim/(cli|web/page|web/site)/"
 )
+# These stay as source, which is smaller. SymPy may import one, and the browser then compiles it.
+_RARE = re.compile(r"sympy/(physics|stats|vector|codegen|categories|holonomic|parsing/autolev)/")
 NOTICE = f"""This site holds the following works of others. Their licences are in this folder,
 or at the addresses given, where their source is too. Python files are compiled and tests are
 left out; nothing else is changed.
@@ -52,7 +54,7 @@ def python_files(downloads: Path) -> Python:
     libraries = {name: _used(files) for name, files in {**wheels, "symdiscrim": _own()}.items()}
     groups = {"pyodide": unzipped(pyodide[STANDARD]), **libraries}  # in the order of loading
     every = (file for files in groups.values() for file in files.items())
-    sources = {name: content for name, content in every if name.endswith(".py")}
+    sources = {n: content for n, content in every if n.endswith(".py") and not _RARE.match(n)}
     compiled = bytecode(sources, pyodide, deno)
     groups = {name: _with_bytecode(files, compiled) for name, files in groups.items()}
     runtime = {name: pyodide[name] for name in RUNTIME}

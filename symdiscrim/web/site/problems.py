@@ -11,7 +11,7 @@ from symdiscrim.documents import Options
 from symdiscrim.exams.output.problem_file import toml
 from symdiscrim.methods.outline.statement import is_assumption
 from symdiscrim.reading.problem_file import read_problem, read_source
-from symdiscrim.reading.suffixes import PACKAGES, TABLES, WORKBOOKS
+from symdiscrim.reading.suffixes import PACKAGES, WORKBOOKS
 from symdiscrim.reading.tables.grids import ReadOptions
 from symdiscrim.reading.tables.grids.text_files import text_of
 from symdiscrim.solution import Solution
@@ -25,9 +25,8 @@ class Offer(NamedTuple):
 
 
 def offered(path: Path, options: Options) -> Offer:
-    """Solve a problem file or a table, so that a student never meets its refusal."""
-    is_table = path.suffix.lower() in TABLES
-    keys = {"data": path.name} if is_table else read_source(path, options.lang)
+    """Solve the problem first, so that a student never meets its refusal."""
+    keys = read_source(path, options.lang)
     with located(str(path)):
         problem = read_problem(keys, folder=path.parent, lang=options.lang)
         Solution(problem, options).html()
