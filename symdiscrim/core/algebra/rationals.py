@@ -5,6 +5,7 @@ SymPy takes longer to build a matrix than FLINT takes to multiply two, so it is 
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import count, islice
@@ -17,7 +18,7 @@ from sympy import ImmutableDenseMatrix as Matrix
 from symdiscrim.core.algebra.polynomials import fraction, rational
 from symdiscrim.core.progress import tracked
 
-PRIME_BITS = 59
+PRIME_BITS = sys.maxsize.bit_length() - 4  # within a machine word, which in a browser has 32 bits
 LARGEST_INVERTED = 12  # a larger system is solved for the columns that are needed
 
 
