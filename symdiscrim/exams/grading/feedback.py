@@ -12,6 +12,7 @@ from symdiscrim.exams.grading.problem_marks import ProblemMarks
 from symdiscrim.exams.grading.results import PartMarks, Result
 from symdiscrim.marking.report import Report
 from symdiscrim.methods.outline.answer_key import bare_answer
+from symdiscrim.methods.outline.statement import question
 from symdiscrim.methods.parts import Task, written_marks
 
 Row = tuple[Inline, Fraction | None, Fraction]  # a name, the marks given, and the most
@@ -88,6 +89,10 @@ def _rows(marks: PartMarks, marked: Checked | None) -> Sequence[Row]:
     label = say("document.part", label=marks.part.label)
     key = "exam.to_be_marked" if marks.awarded is None else "exam.by_teacher"
     return [(say(key, part=label), marks.marks, marks.part.out_of)]
+
+
+def question_of(task: Task) -> Sequence[Inline]:
+    return task.part.text.paragraphs or ([question(task.sheet, task.asked)] if task.asked else [])
 
 
 def model_answer_of(task: Task) -> list[Inline]:

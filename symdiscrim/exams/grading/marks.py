@@ -109,7 +109,7 @@ def _mark(
     reader, taken = take(exam, handed, reviews)
     results = workers.each(Examiner(exam, reader.stored).mark, handed, "Marking scripts")
     marks = Marks(folder, {each.student: each for each in results}, exam.options, taken=taken)
-    origin = {"scripts": [str(path.resolve()) for path in scripts]}
+    origin = {"scripts": [str(path.resolve()) for path in scripts], "files": digests_of(handed)}
     written = results_files(exam, marks, origin, lambda result: document(exam, result.feedback))
     is_inside = folder.resolve().parent == exam.folder.resolve()
     with turn(exam.folder, "results") if is_inside else nullcontext():
@@ -117,6 +117,10 @@ def _mark(
         (folder / OUT_OF_DATE).unlink(missing_ok=True)
     edited = [*edited_reviews(exam), *[path for path in kept if path.stem.startswith(REVIEWS)]]
     return replace(marks, kept=kept, untaken=list(filter(reader.holds_news, edited)))
+
+
+def digests_of(handed: Sequence[HandIn]) -> list[str]:
+    return [file.digest for each in handed for file in each.files]
 
 
 def edited_reviews(exam: Exam) -> list[Path]:

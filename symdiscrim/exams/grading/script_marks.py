@@ -9,7 +9,7 @@ from symdiscrim.core.writing.steps import Inline, say
 from symdiscrim.documents import Options, phrase
 from symdiscrim.exams.folder import Exam
 from symdiscrim.exams.grading.decisions import Decisions
-from symdiscrim.exams.grading.feedback import checked, feedback, model_answer_of
+from symdiscrim.exams.grading.feedback import checked, feedback, model_answer_of, question_of
 from symdiscrim.exams.grading.hand_in import HandIn
 from symdiscrim.exams.grading.paper_parts import PaperPart, paper_parts
 from symdiscrim.exams.grading.problem_marks import ProblemMarks
@@ -18,6 +18,7 @@ from symdiscrim.exams.grading.uploads import reason_of
 from symdiscrim.exams.grading.variant_clues import hinted_variants, named_variants
 from symdiscrim.exams.grading.variant_fit import Fitted, Variants
 from symdiscrim.exams.workers import draft
+from symdiscrim.methods.parts import Task
 
 T = TypeVar("T")
 Examined = tuple[Result, Sequence[ProblemMarks]]
@@ -146,9 +147,17 @@ class Examiner:
         return replace(marks, model="\n".join(lines))
 
     def model(self, number: int | None, part: PaperPart) -> Sequence[Inline]:
+        return self._of_task(number, part, model_answer_of)
+
+    def question(self, number: int | None, part: PaperPart) -> Sequence[Inline]:
+        return self._of_task(number, part, question_of)
+
+    def _of_task(
+        self, number: int | None, part: PaperPart, said: Callable[[Task], Sequence[Inline]]
+    ) -> Sequence[Inline]:
         with suppress(Exception):  # a review can do without it, as when a problem file is damaged
             if number and (task := self.variants.models(number)[part.problem].task_of(part)):
-                return model_answer_of(task)
+                return said(task)
         return ()
 
 

@@ -1,0 +1,117 @@
+// The second step: one answer at a time, for all the students who gave it.
+//
+// A place is {part, students}. With `from` it is one student's, opened from that step.
+
+import { button, fill, h } from "../dom.js";
+import { t } from "../words.js";
+import { awarding } from "./awarding.js";
+import { refill } from "./notices.js";
+import { isOpen, nameOf, rowOf, store } from "./store.js";
+import { workAt, workView } from "./work.js";
+
+const MOST_NAMED = 6;
+const cellAt = ({ part, students }) => rowOf(students[0]).cells[part];
+const isOpenAt = (place) => isOpen(cellAt(place));
+
+/** Every doubt in the order of the paper, the commonest answers first. Other decisions part a group. */
+function doubts() {
+  const { parts, rows } = store.room;
+  return parts.flatMap((_, part) => {
+    const answers = Map.groupBy(rows.filter((row) => row.cells[part].same), (row) => row.cells[part].same);
+    const decided = (row) => JSON.stringify([row.cells[part].award, row.cells[part].comment]);
+    const groups = [...answers.values()].sort((a, b) => b.length - a.length).flatMap((same) => [...Map.groupBy(same, decided).values()]);
+    return groups.map((group) => ({ part, students: group.map((row) => row.id) }));
+  });
+}
+
+export const firstOpen = () => doubts().find(isOpenAt);
+
+/** The places before and after this one: among the doubts, or among the student's parts. */
+function around(place) {
+  const all = place.from ? store.room.parts.map((_, part) => ({ ...place, part })) : doubts();
+  const index = all.findIndex((each) => each.part === place.part && each.students.includes(place.students[0]));
+  return { before: all.slice(0, Math.max(index, 0)), after: all.slice(index + 1) };
+}
+
+function nextOpen(place) {
+  const { before, after } = around(place.from === "doubts" ? { ...place, from: undefined } : place);
+  return [...after, ...before].find(isOpenAt);
+}
+
+export function doubtsView(go, asked) {
+  const place = asked ?? doubts()[0];
+  if (!place) return nothingInDoubt(go);
+  const { name } = store.room.parts[place.part];
+  const script = (id) => rowOf(id)?.script;
+  const scripts = place.students.map(script).join();
+  const [strip, position, shown] = [h("div.parts"), h("span.faint"), h("div.shown", { "aria-busy": "true" })];
+  const heading = h("h2", { tabindex: -1 }, h("b", {}, name), " ", who(place));
+  const controls = awarding(place, moveOn, () => heading.focus({ preventScroll: true }));
+  const arrow = (key, sign, by) => button(sign, () => move(by), { "aria-label": t(key), title: t(key) });
+  const [back, forth] = [arrow("reviewing.previous", "←", -1), arrow("reviewing.next", "→", 1)];
+
+  function move(by) {
+    const { before, after } = around(place);
+    const target = by < 0 ? before.at(-1) : after[0];
+    if (target) go("doubts", target);
+  }
+
+  function moveOn() {
+    if (!element.isConnected) return;
+    const next = (place.from === "doubts" && doubts().find((each) => each.part === place.part && isOpenAt(each) && cellAt(each).same === cellAt(place).same)) || nextOpen(place);
+    go(next ? "doubts" : "marks", next ?? (place.from === "marks" ? place : undefined));
+  }
+
+  function onkeydown(event) {
+    if (event.target.closest("input, textarea") || event.ctrlKey || event.metaKey || event.altKey) return;
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (by) move(by);
+    else if (event.key === "Escape" && place.from) go(place.from, place.from === "marks" ? place : undefined);
+    else if (event.repeat || !controls.press(event)) return;
+    event.preventDefault();
+  }
+
+  function refresh() {
+    if (place.students.map(script).join() !== scripts) return go("doubts"); // a newer upload has come
+    const { before, after } = around(place);
+    [back.disabled, forth.disabled] = [!before.length, !after.length];
+    fill(position, t("reviewing.position", { number: before.length + 1, count: before.length + after.length + 1 }));
+    refill(strip, place.from ? button(`← ${t(`reviewing.${place.from}`)}`, () => go(place.from, place.from === "marks" ? place : undefined)) : partButtons(place, go));
+    controls.refresh();
+  }
+
+  const element = h("section.doubts", { onkeydown, tabindex: -1, "aria-label": t("reviewing.doubts") },
+    strip, h("div.title", {}, heading, h("div.arrows", {}, position, back, forth)), members(place, go), shown, controls.element);
+  workAt(place).then(
+    (work) => element.isConnected && fill(shown, workView(work, () => element.isConnected)),
+    (error) => fill(shown, h("p.notice.error", {}, error.message, " ", button(t("reviewing.again"), () => go("doubts", place)))),
+  ).then(() => {
+    shown.removeAttribute("aria-busy");
+    const next = element.isConnected && nextOpen(place);
+    if (next) workAt(next).catch(() => {});
+  });
+  return { element, refresh, leave: controls.saveComment, focus: () => (scrollTo(0, 0), heading.focus({ preventScroll: true })) };
+}
+
+const who = ({ students }) => (students.length > 1 ? t("reviewing.same", { count: students.length }) : nameOf(rowOf(students[0])));
+
+function members(place, go) {
+  if (place.students.length < 2) return undefined;
+  const alone = (id) => button(nameOf(rowOf(id)), () => go("doubts", { part: place.part, students: [id], from: "doubts" }), { class: "quiet" });
+  return h("details.members", { open: place.students.length <= MOST_NAMED }, h("summary.faint", {}, t("reviewing.members")), place.students.map(alone));
+}
+
+/** For each part in doubt, how many of its answers are decided. */
+function partButtons(place, go) {
+  return [...Map.groupBy(doubts(), (each) => each.part)].map(([part, places]) => {
+    const done = places.filter((each) => !isOpenAt(each)).length;
+    const open = () => go("doubts", doubts().find((each) => each.part === part && isOpenAt(each)) ?? places[0]);
+    const text = [store.room.parts[part].name, " ", h("small", {}, done === places.length ? "✓" : `${done}/${places.length}`)];
+    return button(text, open, { "aria-pressed": String(part === place.part), "data-key": part });
+  });
+}
+
+function nothingInDoubt(go) {
+  const next = button(t("reviewing.marks"), () => go("marks"), { class: "primary" });
+  return { element: h("section", {}, h("p", {}, t("reviewing.no_doubts")), next), refresh() {}, focus: () => next.focus() };
+}
