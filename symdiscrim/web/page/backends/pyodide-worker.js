@@ -15,9 +15,11 @@ onmessage = async ({ data }) => {
     else await (loading = load(new Map(filesOf(data.pack))));
     if (++installed === data.count) prepare(await loading);
   } catch (error) {
-    postMessage({ fault: String(error) });
+    fail(error);
   }
 };
+
+const fail = (error) => postMessage({ fault: String(error) });
 
 /** The name and the bytes of each file in a pack, whose form packing.py describes. */
 function filesOf(pack) {
@@ -27,10 +29,13 @@ function filesOf(pack) {
   return sizes.map(([name, size]) => [name, bytes.subarray(end, (end += size))]);
 }
 
-/** Pyodide fetches its own two files, and nothing after them. It gets them from the pack. */
 function load(files) {
+  // Pyodide fetches its own two files, and nothing after them. It gets them from the pack.
   const headers = { "Content-Type": "application/wasm" };
   self.fetch = async (address) => new Response(files.get(String(address).split("/").pop()), { headers });
+  // In a browser that is too old for its code, Pyodide would only log a warning and wait for ever.
+  const { instantiateStreaming } = WebAssembly;
+  WebAssembly.instantiateStreaming = (...given) => instantiateStreaming(...given).catch(fail);
   const lockFileContents = new TextDecoder().decode(files.get("pyodide-lock.json"));
   return loadPyodide({ indexURL: "../python/", createPyodideModule, lockFileContents });
 }
