@@ -6,7 +6,7 @@ import { language, t } from "./words.js";
 const PATIENCE = 400; // ms before a wait is shown
 const GRACE = 2000; // ms for which a call may run on, once a newer one waits for its turn
 
-export const settings = await (await fetch("settings.json")).json();
+export const settings = await (await fetch("settings.json", { cache: "no-cache" })).json();
 // A back end exports exchange(text, onLine, signal), which gives each line of the reply to onLine.
 const { exchange } = await import(`./backends/${settings.backend}.js`);
 
