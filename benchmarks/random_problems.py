@@ -1,6 +1,6 @@
 """Solve seeded random problems of every kind, and compare with independent numerical answers.
 
-    python benchmarks/random_problems.py [COUNT] [--first N] [--kind NAME] [--processes N] [--read-back]
+    python benchmarks/random_problems.py [COUNT] [--first N] [--kind NAME] [--read-back]
 
 Problem N is always the same, so `--first N 1` repeats one and prints it. Its answers meet three
 witnesses: the NumPy check, an oracle on SciPy that reads the numbers as they were generated, and
@@ -61,7 +61,7 @@ def usual_faults(number):
 
 
 def read_back(problem, printed, lines):
-    """Check every printed line as if a student had written it, and count the verdicts in `lines`."""
+    """Check every printed line as if it were a student's, and count the verdicts in `lines`."""
     for entry in symdiscrim.check(problem, text=printed).entries:
         lines[str(entry.verdict)] += 1
         if entry.verdict == "wrong":
