@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache, reduce
@@ -178,9 +178,9 @@ class Chain(Form):
         self.holds = reduce(or_, [operand.holds for operand in self.operands], 0)
 
 
-PI, EULER, INFINITY, DOTS = Name("π"), Name("e"), Name("∞"), Name("⋯")
+PI, EULER, INFINITY, DOTS, PHI = Name("π"), Name("e"), Name("∞"), Name("⋯"), Name("Φ")
 HALF = Op("frac", (Num(Decimal(1)), Num(Decimal(2))))
-QUANTILE = Op("power", (Name("Φ"), Op("neg", (Num(Decimal(1)),))))  # Φ⁻¹, to be applied
+QUANTILE = Op("power", (PHI, Op("neg", (Num(Decimal(1)),))))  # Φ⁻¹, to be applied
 
 
 def lift(item: object) -> Form:
@@ -220,6 +220,11 @@ def add(terms: Iterable[object]) -> Form:
 
 def multiply(factors: Iterable[object]) -> Form:
     return _joined("product", factors, empty=1)
+
+
+def tupled(entries: Sequence[object]) -> Form:
+    """(a, b) for several entries, and a single one without brackets."""
+    return op("tuple", *entries) if entries[1:] else lift(entries[0])
 
 
 def _joined(head: Head, items: Iterable[object], empty: int) -> Form:

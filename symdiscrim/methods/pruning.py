@@ -7,10 +7,21 @@ from itertools import pairwise
 
 from symdiscrim.core import forms
 from symdiscrim.core.evaluation import CONSTANTS
-from symdiscrim.core.forms import Chain, Form, Name, Num, Op, children, has_head, parts, rewrite
+from symdiscrim.core.forms import (
+    PHI,
+    Chain,
+    Form,
+    Name,
+    Num,
+    Op,
+    children,
+    has_head,
+    parts,
+    rewrite,
+)
 from symdiscrim.core.sheet import Sheet
 
-_NO_LETTERS = {*CONSTANTS, Name("Φ")}
+_NO_LETTERS = {*CONSTANTS, PHI}
 
 
 def without_zeros(s: Sheet, formula: Form) -> Form:

@@ -1,14 +1,9 @@
 """The short way to a rule set by its errors: a normal score, and the cut from the condition."""
 
-from symdiscrim.core.forms import QUANTILE, Form, Name, Value, op, relate
+from symdiscrim.core.forms import PHI, QUANTILE, Form, Value, op, relate
 from symdiscrim.core.writing.derivation import Derivation, equalities, iff, symbol
 from symdiscrim.methods.decision_rule import rule_of
-from symdiscrim.methods.decisions.boundary import (
-    is_bare,
-    named_score,
-    score_cut,
-    side,
-)
+from symdiscrim.methods.decisions.boundary import is_bare, named_score, score_cut, side
 from symdiscrim.methods.decisions.discriminant import weights
 from symdiscrim.methods.decisions.regions import thresholds
 from symdiscrim.methods.decisions.shift import shift
@@ -27,7 +22,7 @@ def explain_cut(d: Derivation) -> None:
     limits = [_in_numbers(d, standardised(s, k, cut)) for k in s.classes]
     errors = [op("Phi", z) for z in limits]
     lines = [relate(class_error(k), "=", errors[k]) for k in s.classes]
-    d.step("errors.classes", *lines, Phi=Name("Φ"), **sides(s))
+    d.step("errors.classes", *lines, Phi=PHI, **sides(s))
     left, right = (_in_numbers(d, each) for each in rule_of(s).condition(s, errors))
     inverted = _inverted(d, limits)
     d.step("level.equation", iff(relate(left, "=", right), *inverted))

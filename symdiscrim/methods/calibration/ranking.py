@@ -120,5 +120,5 @@ def explain_ranking(d: Derivation) -> None:
         rest = sp.Add(*[s[density_at(j, 0)] for j in points[points.index(i) :]])
         return [*[d.cell(density_at(i, k)) for k in s.classes], ratio, number(d, rest)]
 
-    header: list[Inline] = [density(0), density(1), RATIO, say("outcomes.cumulative", **sides(s))]
+    header: list[Inline] = [density(0), density(1), RATIO, say("outcomes.cumulative")]
     d.step("outcomes.ranked", outcome_table(s, header, points, row), **sides(s))

@@ -1,13 +1,12 @@
 """Categorical variables: every outcome that can occur, its decision, and the table of them all."""
 
 from collections.abc import Iterator, Sequence
-from functools import cmp_to_key
-from itertools import groupby, product
+from itertools import product
 from math import prod
 from typing import Any
 
 from symdiscrim.core.errors import words
-from symdiscrim.core.forms import DOTS, Form, Value, op
+from symdiscrim.core.forms import DOTS, Form, Value, op, tupled
 from symdiscrim.core.outcomes import MOST_OUTCOMES_LISTED, code_of, decoded
 from symdiscrim.core.sheet import Axis, Quantity, Sheet, quantity
 from symdiscrim.core.stand_ins import stands_in
@@ -32,12 +31,12 @@ from symdiscrim.methods.decisions.shift import shift
 from symdiscrim.methods.densities.densities import density_at, product_line
 from symdiscrim.methods.densities.factors import factors_at_points, name_unseen
 from symdiscrim.methods.densities.points import at_any_point, cells_at, first_outcome, point
-from symdiscrim.methods.kinds import is_bayes, is_calibrated, require, require_two_classes
+from symdiscrim.methods.kinds import is_bayes, require, require_two_classes
 from symdiscrim.methods.moments.columns import known_outcomes
 from symdiscrim.methods.notation import X, sides
 from symdiscrim.methods.presenting import as_typed
 from symdiscrim.methods.pruning import pruned
-from symdiscrim.methods.univariate.charts import sign
+from symdiscrim.methods.univariate.charts import in_groups, ratio_order
 
 MOST_OUTCOMES = 4096
 MOST_POINTS_REUSED = 200
@@ -92,13 +91,9 @@ def ranked_points(s: Sheet) -> tuple[tuple[int, ...], ...]:
     """The outcomes in groups of equal likelihood ratio, from the greatest ratio down."""
     require_two_classes(s)
     chances = {i: [s[density_at(i, k)] for k in s.classes] for i in s[listed_points()]}
-
-    def order(i: int, j: int) -> int:
-        (a, b), (c, d) = chances[i], chances[j]
-        return sign(s.problem.assumptions, c * b - a * d, "the order of the likelihood ratios")
-
-    key = cmp_to_key(order)
-    return tuple(tuple(group) for _, group in groupby(sorted(chances, key=key), key))
+    facts = s.problem.assumptions
+    groups = in_groups(chances, lambda i, j: ratio_order(facts, chances[j], chances[i]))
+    return tuple(map(tuple, groups))
 
 
 def chosen_at(s: Sheet, i: int) -> tuple[str, ...]:
@@ -119,15 +114,13 @@ def _owners(s: Sheet) -> list[Option]:
     return [*s.classes, *[owner for owner in others if points_of(s, owner)]]
 
 
-def _bare(entries: Sequence[Any]) -> Form:
-    return op("tuple", *entries) if entries[1:] else entries[0]
-
-
 def _show_outcomes(s: Sheet, outcomes: tuple[Any, ...]) -> Form:
     rows = [
         each if isinstance(each, tuple) else (each,) for each in outcomes[:MOST_OUTCOMES_LISTED]
     ]
-    listed = [_bare(list(map(Value, row))) for row in rows] + [DOTS] * (len(outcomes) > len(rows))
+    listed = [tupled(list(map(Value, row))) for row in rows]
+    if len(outcomes) > len(rows):
+        listed.append(DOTS)
     return op("list", *listed) if listed[1:] else next(iter(listed), EMPTY)
 
 
@@ -145,7 +138,7 @@ def outcome_table(s: Sheet, header: Sequence[Inline], points: Sequence[int], row
     """`row` gives the cells that follow the name of outcome i."""
 
     def line(i: int) -> tuple[Inline, ...]:
-        return _bare(as_typed(s, s.matrix(point(i)))), *row(i)
+        return tupled(as_typed(s, s.matrix(point(i)))), *row(i)
 
     if len(points) <= MOST_OUTCOMES_LISTED:
         return Table((X, *header), tuple(map(line, points)))
@@ -231,7 +224,7 @@ def _table(
 
 def every_outcome(d: Derivation) -> None:
     s = d.sheet
-    d.need(*topics_for(s, shift) if is_calibrated(s) else [])
+    d.need(*topics_for(s, shift))
     d.part("outcomes.title")
     has_points = _is_by_table(s) and _asks_at_points(d)
     points = range(s.problem.point_count if has_points else 0)
@@ -255,7 +248,7 @@ def points_in_one_table(d: Derivation) -> None:
     elif s.problem.point_count == 1 and is_bayes(s):
         d.need(*[ONE_BY_ONE[answer] for answer in d.asked if answer in ONE_BY_ONE])
     else:
-        d.need(*topics_for(s, shift) if is_calibrated(s) and decision in d.asked else [])
+        d.need(*topics_for(s, shift) if decision in d.asked else [])
         d.need(factors_at_points)
         _tabulate(d, range(s.problem.point_count), True)
 

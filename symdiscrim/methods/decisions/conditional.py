@@ -1,13 +1,13 @@
 """A decision that depends on a symbol: the values of it for which each option is the best."""
 
 from functools import reduce
-from operator import and_, or_
+from operator import or_
 
 import sympy as sp
 
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.signs import Assumptions
-from symdiscrim.core.forms import Form, Name, Value, op, relate
+from symdiscrim.core.forms import Form, Value, op, relate
 from symdiscrim.core.sheet import POINT, Sheet, quantity
 from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.core.writing.steps import Inline, Table, say
@@ -24,6 +24,7 @@ from symdiscrim.methods.decisions.options import (
     winners,
 )
 from symdiscrim.methods.decisions.posteriors import require_possible
+from symdiscrim.methods.decisions.regions import EMPTY
 from symdiscrim.methods.densities.points import open_points, point
 from symdiscrim.methods.kinds import NARROW, is_calibrated, is_pairwise, require
 from symdiscrim.methods.notation import sides
@@ -107,7 +108,7 @@ def _show(s: Sheet, condition: sp.Basic) -> Form:
         return span_form((low, high), False, Value(s[deciding_symbol()]))
 
     intervals = [written(each.atoms(sp.Rel)) for each in sp.Or.make_args(condition)]
-    return Name("∅") if condition is sp.false else op("list", *intervals)
+    return EMPTY if condition is sp.false else op("list", *intervals)
 
 
 @quantity(None, POINT, OPTION, kind="label", answer="decision_conditions", show=_show)
@@ -115,8 +116,8 @@ def decision_condition(s: Sheet, i: int, option: Option) -> sp.Basic:
     symbol = sp.Symbol(s[deciding_symbol()].name)
 
     def within(low: sp.Expr, high: sp.Expr) -> sp.Basic:
-        ends = [symbol > low] * (low != -sp.oo) + [symbol < high] * (high != sp.oo)
-        return reduce(and_, ends, sp.true)
+        above = sp.true if low == -sp.oo else symbol > low
+        return above if high == sp.oo else above & (symbol < high)
 
     return reduce(or_, [within(*span) for span in spans_of(s, i, option)], sp.false)
 

@@ -396,7 +396,7 @@ def discriminants_at_points(d: Derivation) -> None:
         return compared(s, chain, ref, lift(0))
 
     if by_distances:
-        d.need(*(topics_for(s, shift) if is_calibrated(s) else []), distances_at_points)
+        d.need(*topics_for(s, shift), distances_at_points)
         open_points(d)
         d.need(log_shift)
         work_at_points(d, "points.from_distances", discriminant_at, work, **sides(s))

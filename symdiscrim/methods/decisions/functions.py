@@ -67,15 +67,13 @@ def _case(own: Sequence[Law], low: sp.Expr, high: sp.Expr, heights: Sequence[sp.
         low, high = low + sp.S.Half, high - sp.S.Half
 
     def bound(end: sp.Expr, relation: str) -> sp.Basic:
-        pieces = [None if end.is_infinite else law.piece_at(end) for law in own]
+        if end.is_infinite:
+            return sp.true
+        pieces = [law.piece_at(end) for law in own]
         there = [
             0 if i is None else law.pieces[i].formula for law, i in zip(own, pieces, strict=True)
         ]
-        return (
-            sp.Rel(x, end, relation + "=" * (there == list(heights)))
-            if not end.is_infinite
-            else sp.true
-        )
+        return sp.Rel(x, end, f"{relation}=" if there == list(heights) else relation)
 
     return sp.And(bound(low, ">"), bound(high, "<"))
 

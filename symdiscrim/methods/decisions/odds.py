@@ -5,7 +5,7 @@ import sympy as sp
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.errors import words
 from symdiscrim.core.families.family import LINE
-from symdiscrim.core.forms import HALF, Form, Name, Value, exp, log, op, relate, sqrt
+from symdiscrim.core.forms import HALF, Form, Name, Value, add, exp, log, op, relate, sqrt
 from symdiscrim.core.sheet import CLASS, POINT, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities, iff, shown
 from symdiscrim.core.writing.steps import Table, say
@@ -32,7 +32,14 @@ from symdiscrim.methods.decisions.options import (
     verdict_of,
     winners,
 )
-from symdiscrim.methods.decisions.shift import UNFAIR, adds_constant, open_rule, shift, shift_term
+from symdiscrim.methods.decisions.shift import (
+    UNFAIR,
+    adds_constant,
+    first_wins,
+    open_rule,
+    shift,
+    shift_term,
+)
 from symdiscrim.methods.densities.densities import (
     densities_at_points,
     density,
@@ -161,7 +168,7 @@ def cut_ratio(s: Sheet, level: sp.Expr) -> Ref:
 def threshold_on_ratio(d: Derivation) -> None:
     s = d.sheet
     open_rule(d)
-    comparison = relate(stake(s, 0) * density(0), ">", stake(s, 1) * density(1))
+    comparison = first_wins(s)
     rule = iff(comparison, relate(RATIO, ">", ratio_threshold()))
     is_even = has_equal_priors(s) and not s.problem.has_costs
     found = pruned(d.chain(ratio_threshold(), numbers=not is_even))
@@ -204,7 +211,7 @@ def _risk(s: Sheet, option: Option) -> Form:
     if option == REJECT:
         return price(s, 0, option) * (prior(0) * density(0) + prior(1) * density(1))
     terms = [prior(k) * price(s, k, option) * density(k) for k in charged]
-    return op("sum", *terms) if len(terms) > 1 else terms[0] if terms else Value(sp.S.Zero)
+    return add(terms) if terms else Value(sp.S.Zero)
 
 
 @explains(reject_band)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 import sympy as sp
 
@@ -16,9 +15,6 @@ from symdiscrim.core.writing.steps import Inline, say
 from symdiscrim.methods.decision_rule import Decision
 from symdiscrim.methods.kinds import NARROW
 from symdiscrim.methods.moments.priors import cost, prior
-
-if TYPE_CHECKING:
-    pass
 
 REJECT, TIE = "reject", "tie"
 Option = int | str  # a class, or REJECT

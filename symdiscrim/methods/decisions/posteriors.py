@@ -116,7 +116,8 @@ def _(s: Sheet, i: int, k: int) -> Form | None:
     has_sizes = is_quadratic(s) and len({s[spread_size(s, j)] for j in s.classes}) > 1
 
     def weight(j: int) -> Form:
-        term = multiply([*[prior(j)] * has_priors, exp(-(HALF * distance_at(i, j)))])
+        height = exp(-(HALF * distance_at(i, j)))
+        term = multiply([prior(j), height]) if has_priors else height
         return term / sqrt(spread_size(s, j)) if has_sizes else term
 
     return weight(k) / add(map(weight, s.classes))

@@ -70,6 +70,11 @@ def _(s: Sheet) -> Form | None:
     return shift.rule(s) / log(10) if is_bayes(s) else None
 
 
+def first_wins(s: Sheet) -> Form:
+    """The condition under which the Bayes rule chooses the first of two classes."""
+    return relate(stake(s, 0) * density(0), ">", stake(s, 1) * density(1))
+
+
 def open_rule(d: Derivation, resume: bool = True) -> None:
     d.part(f"rule.title_{rule_of(d.sheet).key}", resume=resume)
 
@@ -83,6 +88,5 @@ def log_shift(d: Derivation) -> None:
     """The constant that the Bayes comparison of two weighted densities brings, if there is one."""
     s = d.sheet
     if is_bayes(s) and adds_constant(s) and isinstance(constant := d.chain(shift()), Chain):
-        comparison = relate(stake(s, 0) * density(0), ">", stake(s, 1) * density(1))
         key = "rule.shift_costs" if s.problem.has_costs else "rule.shift"
-        d.step(key, pruned(constant), comparison=comparison, first=label(s, 0))
+        d.step(key, pruned(constant), comparison=first_wins(s), first=label(s, 0))

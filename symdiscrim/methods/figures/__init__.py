@@ -15,6 +15,7 @@ from symdiscrim.methods.figures import canonical, curves, line, outcomes, plane,
 from symdiscrim.methods.figures.curves import CountErrors
 from symdiscrim.methods.figures.floats import Floats
 from symdiscrim.methods.kinds import has_bare_means, has_means, has_one_cut
+from symdiscrim.methods.moments.unscaled import OF_THE_CURVE
 
 Builder = Callable[[Floats], Plot]
 Choice = tuple[str, Builder, set[str]]  # a name, how to draw it, and the answers that it shows
@@ -23,7 +24,6 @@ _RULES = {
     *("thresholds", "regions", "decisions", "confusion"),
 }
 _AXES = {"canonical_coefficients", "centroids", "canonical_scores", "centroid_distances"}
-_CURVES = {"roc", "auc", "roc_values", "operating_point"}
 _ERRORS = {"class_errors", "error", "expected_cost"}
 
 
@@ -77,7 +77,7 @@ def _chosen(d: Derivation, count_errors: CountErrors | None) -> Iterator[Choice]
     has_score = has_one_cut(s) and has_means(s)
     if ratio := asked & {"ratio", "stationary_points"}:
         yield "ratio", curves.correlation_ratio, ratio
-    if shown := asked & _CURVES:
+    if shown := asked & OF_THE_CURVE:
         yield "roc", partial(roc.roc, asked=asked), shown
     if problem.is_categorical and (shown := errors or asked & {"regions"}):
         yield "outcomes", outcomes.bars, shown

@@ -1,6 +1,6 @@
 """Posteriors and error probabilities in any number of variables."""
 
-from symdiscrim.core.forms import HALF, Form, Name, Value, add, exp, op, relate, sqrt
+from symdiscrim.core.forms import HALF, PHI, Form, Name, Value, add, exp, op, relate, sqrt
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.derivation import Derivation, equalities
 from symdiscrim.methods.decisions.discriminant import cutoff, discriminant, weights
@@ -77,7 +77,7 @@ def class_errors(d: Derivation) -> None:
     for k in s.classes:
         z = _centre(s, k) / root_separation()
         lines.append(concluded(d, class_error(k), op("Phi", z if k else -z)))
-    d.step("general.standardise", *lines, value=discriminant(), Phi=Name("Φ"), **sides(s))
+    d.step("general.standardise", *lines, value=discriminant(), Phi=PHI, **sides(s))
 
 
 def curve(d: Derivation) -> None:
@@ -86,7 +86,7 @@ def curve(d: Derivation) -> None:
     d.part("roc.title")
     first, second = (op("Phi", (cut - _centre(s, k)) / root_separation()) for k in s.classes)
     chances = relate(level, "=", first), relate(CURVE, "=", second)
-    d.step("general.cut", *chances, value=discriminant(), cut=cut, Phi=Name("Φ"), **sides(s))
+    d.step("general.cut", *chances, value=discriminant(), cut=cut, Phi=PHI, **sides(s))
     d.step("general.eliminate", d.result(roc()), cut=cut, distance=root_separation())
 
 

@@ -3,13 +3,19 @@
 import sympy as sp
 
 from symdiscrim.core.algebra import matrix_algebra as algebra
-from symdiscrim.core.forms import HALF, PI, Form, Value, add, log, op, parts, relate
+from symdiscrim.core.forms import HALF, PI, Form, Value, add, log, op, parts
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.methods.decision_rule import rule_of
 from symdiscrim.methods.decisions.discriminant import cutoff, discriminant, from_distances, weights
 from symdiscrim.methods.decisions.odds import ratio_threshold
-from symdiscrim.methods.decisions.shift import adds_constant, open_rule, shift, shift_term
+from symdiscrim.methods.decisions.shift import (
+    adds_constant,
+    first_wins,
+    open_rule,
+    shift,
+    shift_term,
+)
 from symdiscrim.methods.densities.densities import density, spread_size
 from symdiscrim.methods.densities.distances import (
     distance,
@@ -18,17 +24,12 @@ from symdiscrim.methods.densities.distances import (
     root_separation,
     separation,
 )
-from symdiscrim.methods.densities.scores import (
-    quadratic_score,
-    score,
-    score_constant,
-    score_slope,
-)
+from symdiscrim.methods.densities.scores import quadratic_score, score, score_constant, score_slope
 from symdiscrim.methods.general.laws import checked, concluded, law, own_letters, product, proved
 from symdiscrim.methods.kinds import is_bayes, is_calibrated, is_linear, is_shifted
 from symdiscrim.methods.moments.inverses import inverse, precision
 from symdiscrim.methods.moments.means import mean
-from symdiscrim.methods.moments.priors import prior, stake
+from symdiscrim.methods.moments.priors import prior
 from symdiscrim.methods.moments.scatter import model_covariance
 from symdiscrim.methods.notation import label, observation, sides
 from symdiscrim.methods.pruning import pruned
@@ -95,13 +96,8 @@ def linear_difference(d: Derivation) -> None:
     d.need(expansion)
     d.part("distance.title", resume=True)
     ends, left = (product(s, a, a), -product(s, b, b)), distance_difference()
-    law(
-        d,
-        "cancel",
-        left,
-        add([-(2 * product(s, a, x)), 2 * product(s, b, x), *ends]),
-        term=product(s, x, x),
-    )
+    remaining = add([-(2 * product(s, a, x)), 2 * product(s, b, x), *ends])
+    law(d, "cancel", left, remaining, term=product(s, x, x))
     slope, crossed = -(2 * product(s, _gap(), x)), product(s, _gap(), a + b)
     law(d, "factor", left, add([slope, *ends]))
     law(d, "cross_terms", left, slope + crossed, product=crossed)
@@ -127,15 +123,15 @@ def between_means(d: Derivation) -> None:
 def level(d: Derivation) -> None:
     """The constant that the rule adds to the log ratio of the densities."""
     s = d.sheet
-    d.need(*[between_means] if is_calibrated(s) else [])
+    if is_calibrated(s):
+        d.need(between_means)
     open_rule(d)
     if is_calibrated(s):
         chain = d.result(shift())
         d.step(f"general.level_{rule_of(s).key}", chain, distance=root_separation(), **sides(s))
     elif is_bayes(s):
-        comparison = relate(stake(s, 0) * density(0), ">", stake(s, 1) * density(1))
         d.finds(shift())
-        d.step("general.comparison", comparison=comparison, first=label(s, 0))
+        d.step("general.comparison", comparison=first_wins(s), first=label(s, 0))
 
 
 def threshold(d: Derivation) -> None:
@@ -152,15 +148,10 @@ def _by_distances(d: Derivation) -> Form:
     if is_shifted(s):
         d.need(log_density)
     links = from_distances(d, discriminant.routes["distances"](s))
-    links = (
-        [discriminant.routes["densities"](s), *links[1:]]
-        if adds_constant(s) and is_bayes(s)
-        else links
-    )
-    if is_bayes(s) and not adds_constant(s):
-        links[0] = log(density(0) / density(1))
-    name = "log_ratio" if is_shifted(s) else "nearer"
-    key = f"general.{name}" if is_shifted(s) else "rule.nearer"
+    if is_bayes(s):
+        ratio = log(density(0) / density(1))
+        links[0] = discriminant.routes["densities"](s) if adds_constant(s) else ratio
+    key = "general.log_ratio" if is_shifted(s) else "rule.nearer"
     d.step(key, checked(d, discriminant(), *links), value=discriminant(), **sides(s))
     return links[-1]
 
@@ -216,17 +207,11 @@ def scores(d: Derivation) -> None:
     d.part("scores.title")
     d.need(log_density)
     if not is_linear(s):
-        d.step(
-            "scores.quadratic",
-            *[_score(d, k, quadratic_score(s, k, distance(k))) for k in s.classes],
-        )
+        lines = [concluded(d, score(k), quadratic_score(s, k, distance(k))) for k in s.classes]
+        d.step("scores.quadratic", *lines)
         return
     x, shared = observation(s), product(s, observation(s), observation(s))
     kept = product(s, mean(0), x) - HALF * product(s, mean(0), mean(0)) + log(prior(0))
     d.step("general.shared", proved(d, score(0), kept), term=shared, label=label(s, 0))
     d.finds(*s.refs(score_slope), *s.refs(score_constant))
     d.step("scores.linear", *[concluded(d, ref) for ref in s.refs(score)])
-
-
-def _score(d: Derivation, k: int, formula: Form) -> Form:
-    return concluded(d, score(k), formula)

@@ -334,12 +334,9 @@ def column_variances(d: Derivation) -> None:
     k, j = refs[0].index
     formula = d.written(s.formula(column_squares(k, j)) / class_divisor(s, k))
     if _is_worked(d):
-        links = [
-            [formula] * (ref == refs[0]) + [d.substituted(squares(*ref.index))] for ref in refs
-        ]
-        d.step(
-            "naive.variances", *[d.result(ref, *own) for ref, own in zip(refs, links, strict=True)]
-        )
+        first = d.result(refs[0], formula, d.substituted(squares(k, j)))
+        others = [d.result(ref, d.substituted(squares(*ref.index))) for ref in refs[1:]]
+        d.step("naive.variances", first, *others)
     else:
         example = d.result(refs[0], formula, *d.numbers(refs[0], column_variance.rule(s, k, j)))
         d.step("naive.variances", example, _by_variable(d, column_variance))
@@ -348,7 +345,10 @@ def column_variances(d: Derivation) -> None:
 def estimates(d: Derivation) -> None:
     """All that the rule of naive Bayes is built from."""
     s = d.sheet
-    d.need(*[chances] * any(s.problem.outcomes), *[column_variances] * bool(measured(s)))
+    if any(s.problem.outcomes):
+        d.need(chances)
+    if measured(s):
+        d.need(column_variances)
     if s.problem.priors == "proportional" and is_bayes(s):
         _open(d)
         d.step("naive.priors", abreast(*[pruned(d.chain(ref)) for ref in s.refs(prior)]))

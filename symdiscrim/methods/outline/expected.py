@@ -38,7 +38,8 @@ PREPARATIONS = (*GIVENS, "means", "covariances", "distances", "risks")  # which 
 def expected_answers(s: Sheet) -> list[str]:
     """In the order of the working. Those that the givens turn out not to determine are dropped."""
     first = ["unknowns"] if s.problem.solved else []
-    first += ["estimates"] * s.problem.is_fitted
+    if s.problem.is_fitted:
+        first.append("estimates")
     if s.problem.groups[0].assigned:
         return [*USUAL_MEASURES]
     if s.problem.space:

@@ -1,12 +1,12 @@
 """The problem restated: its story, the givens that the story leaves out, and its conventions."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import sympy as sp
 
 from symdiscrim.core.algebra.symbols import name_of
-from symdiscrim.core.forms import Form, Name, Relation, Value, op, relate, walk
+from symdiscrim.core.forms import Form, Name, Relation, Value, op, relate, tupled, walk
 from symdiscrim.core.givens import Entry, givens
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
@@ -246,17 +246,13 @@ def _rows(d: Derivation) -> None:
     elif is_worked(s) and not any(s.problem.outcomes):  # few observations are listed class by class
         d.found.update(dict.fromkeys(s.refs(size)))
         rows = [
-            (label(s, k), tuple(_tupled(observation(k, i)) for i in range(s[size(k)])))
+            (label(s, k), tuple(tupled(observation(k, i)) for i in range(s[size(k)])))
             for k in s.classes
         ]
-        d.step("statement.rows", Table((say("statement.class"), _tupled(header)), tuple(rows)))
+        d.step("statement.rows", Table((say("statement.class"), tupled(header)), tuple(rows)))
     else:
         d.found.update(dict.fromkeys(s.refs(size)))
         d.step("statement.rows", row_table(s, header, observation))
-
-
-def _tupled(entries: Sequence[Form]) -> Form:
-    return op("tuple", *entries) if entries[1:] else entries[0]
 
 
 def _test_rows(d: Derivation, told: Told) -> None:

@@ -40,7 +40,7 @@ def state_probabilities(d: Derivation) -> None:
         d.step("outcomes.given", _of_first_variable(s, s.refs(density), outcome_chance))
     elif has_one_table(problem) and not problem.variables:
         names = list(map(Value, coordinates(s)))
-        listed = op("list", *names[:2], *[DOTS] * (len(names) > 3), *names[2:][-1:])
+        listed = op("list", *names[:2], DOTS, names[-1]) if len(names) > 3 else op("list", *names)
         d.step("outcomes.repeated", _of_first_variable(s, within, outcome_chance), draws=listed)
     else:
         rows = (

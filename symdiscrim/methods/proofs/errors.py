@@ -1,6 +1,6 @@
 """How far apart two classes are, and how often the best rule confuses them."""
 
-from symdiscrim.core.forms import HALF, Form, Name, exp, log, op, relate, sqrt
+from symdiscrim.core.forms import HALF, PHI, Form, Name, exp, log, op, relate, sqrt
 from symdiscrim.core.proofs import Free
 from symdiscrim.methods.proofs.author import Author, define, proves
 from symdiscrim.methods.proofs.bayes import ANY_DENSITIES
@@ -104,7 +104,7 @@ def error_probability(by: Author) -> None:
     )
 
     by.section("claim")
-    by.step("error_claim", result, Phi=Name("Φ"))
+    by.step("error_claim", result, Phi=PHI)
 
     by.section("error_score")
     means = [given("E", Y, G[k]) for k in (1, 2)]
@@ -132,7 +132,7 @@ def error_probability(by: Author) -> None:
     by.step(
         "error_phi",
         [equal(MISSED, first), equal(FALSE, 1 - _phi(CUT / DELTA + DELTA / 2))],
-        Phi=Name("Φ"),
+        Phi=PHI,
     )
     by.step("error_symmetry", equal(FALSE, second))
     by.step("error_total", box(result))

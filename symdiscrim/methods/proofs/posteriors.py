@@ -180,5 +180,5 @@ def convex_regions(by: Author) -> None:
     spread = t * weights.k.T * u + (1 - t) * weights.k.T * v + constant.k
     by.step("multiply_out", equal(score.k.of(between), spread))
     by.step("convex_share", equal(score.k.of(between), own), constant=constant.k, rest=1 - t)
-    by.step("convex_add", relate(at_both_ends, "⇒", relate(own, "≥", rival)), rest=1 - t)
+    by.step("convex_add", relate(at_both_ends, "⇒", relate(own, "≥", rival)))
     by.step("convex_result", box(convex), z=between)

@@ -271,7 +271,8 @@ def bhattacharyya(d: Derivation) -> None:
         d.step("bounds.affinity_normal", *chains, **words)
     else:
         lines = [line for pair in PAIR.indices(s) for line in _affinity_lines(d, pair)]
-        d.step("bounds.affinity" + "_product" * (s.problem.dimension > 1), *lines, **words)
+        key = "bounds.affinity_product" if s.problem.dimension > 1 else "bounds.affinity"
+        d.step(key, *lines, **words)
     bound = bhattacharyya_bound()
     is_short = not any(s[ref].is_Add for ref in s.refs(affinity))
     d.step("bounds.bhattacharyya", d.chain(bound) if is_short else from_decimals(d, bound))
@@ -304,7 +305,7 @@ def chernoff(d: Derivation) -> None:
     words = {"bound": _weight((0, 1), t) * integral, "integral": integral}
     if s.problem.is_normal:
         exponent = normal_exponent(s, (0, 1), t)
-        numbers = [d.substituted(exponent)] * is_worked(s)
+        numbers = [d.substituted(exponent)] if is_worked(s) else []
         psi = equalities(Name("ψ").of(t), d.written(exponent), *numbers)
         d.step("bounds.exponent_normal", psi, relate(integral, "=", exp(-Name("ψ").of(t))), **words)
     else:
@@ -325,7 +326,7 @@ def _chernoff_integral(d: Derivation, integral: Form, words: dict[str, Form]) ->
     lines = _integrals(s, (0, 1), s.evaluate(_power(s)))
     if len(lines) == 1:
         lines[0].insert(0, integral)
-    key = "bounds.integral" + "_product" * (s.problem.dimension > 1)
+    key = "bounds.integral_product" if s.problem.dimension > 1 else "bounds.integral"
     d.step(key, *[equalities(*links) for links in lines if len(links) > 1], **words)
 
 

@@ -76,7 +76,8 @@ def box_chance(s: Sheet, true: int, option: Option) -> Form:
 @explains(class_error, when=is_boxed, is_sole=True)
 def box_errors(d: Derivation) -> None:
     s, (owner, tests) = d.sheet, d.sheet[box()]
-    d.need(*[true_spreads] * s.problem.is_normal)
+    if s.problem.is_normal:
+        d.need(true_spreads)
     d.part("errors.title")
     for j, test in tests.items():
         lines = []

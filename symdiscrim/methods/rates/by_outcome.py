@@ -5,12 +5,16 @@ from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.decisions.by_outcome import chosen_at, every_outcome, listed_points
-from symdiscrim.methods.decisions.options import Option, option_label, options
+from symdiscrim.methods.decisions.options import Option, option_label
 from symdiscrim.methods.densities.densities import density_at
 from symdiscrim.methods.kinds import has_two_classes, require
-from symdiscrim.methods.moments.priors import cost
 from symdiscrim.methods.rates.errors import assignment, class_error, finds_chances, name_rejection
-from symdiscrim.methods.rates.spans import MOST_CHANCES_WORKED, MOST_TERMS_WRITTEN, shared
+from symdiscrim.methods.rates.spans import (
+    MOST_CHANCES_WORKED,
+    MOST_TERMS_WRITTEN,
+    shared,
+    wanted_chances,
+)
 
 MOST_TERMS_NAMED = 3
 
@@ -35,8 +39,9 @@ def _(s: Sheet, true: int, option: Option) -> Form:
 def _line(d: Derivation, true: int, option: Option, is_worked: bool) -> Form:
     s, terms = d.sheet, _terms(d.sheet, true, option)
     d.finds(ref := assignment(true, option))
-    links = [add(terms)] * (len(terms) <= MOST_TERMS_NAMED and s.problem.dimension == 1)
-    links += [d.substituted(add(terms))] * (len(terms) <= MOST_TERMS_WRITTEN)
+    links = [add(terms)] if len(terms) <= MOST_TERMS_NAMED and s.problem.dimension == 1 else []
+    if len(terms) <= MOST_TERMS_WRITTEN:
+        links.append(d.substituted(add(terms)))
     result: Ref = class_error(true) if has_two_classes(s) and option == 1 - true else ref
     return d.result(result, *links if is_worked else [])
 
@@ -47,7 +52,7 @@ def summed_chances(d: Derivation) -> None:
     d.need(every_outcome)
     d.part("errors.title")
     d.need(name_rejection)
-    wanted = [(k, o) for k in s.classes for o in options(s) if o != k or s[cost(k, k)] != 0]
+    wanted = wanted_chances(s)
     is_worked = len(wanted) <= MOST_CHANCES_WORKED
     has_ties = any(chosen_at(s, i)[1:] for i in s[listed_points()])
     key = "chances.listed" if has_ties else "outcomes.summed"

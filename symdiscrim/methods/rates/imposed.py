@@ -9,21 +9,16 @@ import sympy as sp
 from symdiscrim.core.algebra.matrices import Matrix, flat
 from symdiscrim.core.conditions import Comparison, Condition
 from symdiscrim.core.errors import Unavailable, words
-from symdiscrim.core.forms import Form, Name, Value, add, op, relate, sqrt
+from symdiscrim.core.forms import PHI, Form, Name, Value, add, op, sqrt
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, called, quantity
-from symdiscrim.core.writing.derivation import Derivation, shown
+from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.core.writing.steps import Inline, Table, say
 from symdiscrim.core.writing.topics import explains
 from symdiscrim.methods.decision_rule import DecisionRule, is_imposed, rule_of
 from symdiscrim.methods.decisions.options import Option, Winners, verdict_of
 from symdiscrim.methods.decisions.shift import open_rule
 from symdiscrim.methods.densities.densities import laws
-from symdiscrim.methods.kinds import (
-    has_two_classes,
-    is_sample,
-    is_worked,
-    require,
-)
+from symdiscrim.methods.kinds import has_two_classes, is_sample, is_worked, require
 from symdiscrim.methods.moments.means import mean, means
 from symdiscrim.methods.moments.scatter import (
     class_covariances,
@@ -31,12 +26,13 @@ from symdiscrim.methods.moments.scatter import (
     covariance,
     true_covariance,
 )
-from symdiscrim.methods.notation import class_name, coordinates, inner, observation, subscript
+from symdiscrim.methods.notation import coordinates, inner, observation, subscript
 from symdiscrim.methods.presenting import abreast, from_decimals, is_short
 from symdiscrim.methods.pruning import pruned
 from symdiscrim.methods.rates.errors import assignment, class_error
 from symdiscrim.methods.rates.log_ratio import normal_between
-from symdiscrim.methods.rates.spans import LONGEST_RESULT, _standardised, shared
+from symdiscrim.methods.rates.one_cut import normal_law
+from symdiscrim.methods.rates.spans import LONGEST_RESULT, shared, standardised
 from symdiscrim.methods.univariate.charts import Chart
 from symdiscrim.methods.univariate.intervals import either, interval, span_form
 from symdiscrim.methods.univariate.laws import HALF, Law
@@ -127,7 +123,7 @@ def is_scored(s: Sheet) -> bool:
 def sole_variable(s: Sheet) -> int | None:
     """The position of the variable that is itself the score, if one is."""
     a = flat(s.matrix(score_axis()))
-    return a.index(1) if sorted(map(str, a)) == [*"0" * (len(a) - 1), "1"] else None
+    return a.index(1) if [entry for entry in a if entry != 0] == [1] else None
 
 
 def _score_symbol(s: Sheet) -> Form:
@@ -225,14 +221,7 @@ def _score_distribution(d: Derivation) -> None:
             if left := [ref for ref in refs if ref not in d.found]:
                 d.step(key, abreast(*[d.chain(ref, numbers=is_worked(s)) for ref in left]))
     d.finds(score_axis(), *centres, *s.refs(given_variance))
-    normals = [
-        relate(
-            op("given", given_score(), class_name(s, k)),
-            "~",
-            Name("N").of(shown(s, centres[k]), shown(s, given_variance(k))),
-        )
-        for k in s.classes
-    ]
+    normals = [normal_law(s, k, given_score(), centres[k], given_variance(k)) for k in s.classes]
     d.step("errors.estimated" if is_sample(s) else "errors.normal", op("list", *normals))
 
 
@@ -241,7 +230,7 @@ def _worked_chance(d: Derivation, k: int, option: int) -> Form:
     d.finds(ref)
     formula = imposed(s).chance(s, k, option)
     named = [formula] if sole_variable(s) is None else []
-    links = [*named, *d.numbers(ref, formula), *_standardised(d, ref, formula)]
+    links = [*named, *d.numbers(ref, formula), *standardised(d, ref, formula)]
     is_exact = is_short(d, s[ref], LONGEST_RESULT) or not s[ref].is_number
     return pruned(d.result(class_error(k) if has_two_classes(s) else ref, *links, exact=is_exact))
 
@@ -260,7 +249,7 @@ def scored_errors(d: Derivation) -> None:
         if _is_read(s, class_error(k), assignment(k, j))
     ]
     key = "chances.normal" if s.problem.is_normal else "given.one_variable"
-    d.step(key, *[_worked_chance(d, k, j) for k, j in wanted], Phi=Name("Φ"))
+    d.step(key, *[_worked_chance(d, k, j) for k, j in wanted], Phi=PHI)
     if not has_two_classes(s):
         d.step("chances.class_errors", *[from_decimals(d, ref) for ref in s.refs(class_error)])
 

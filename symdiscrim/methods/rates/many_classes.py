@@ -7,7 +7,7 @@ import sympy as sp
 
 from symdiscrim.core.algebra.estimates import Estimate
 from symdiscrim.core.algebra.exact import tidy
-from symdiscrim.core.forms import Form, Name, Value, lift, multiply, op, sqrt, walk
+from symdiscrim.core.forms import PHI, Form, Name, Value, lift, multiply, op, sqrt, walk
 from symdiscrim.core.sheet import Ref, Sheet, quantity
 from symdiscrim.core.writing.derivation import Derivation, table
 from symdiscrim.core.writing.steps import Inline, Table, say
@@ -154,7 +154,7 @@ def _by_polygons(d: Derivation) -> None:
         _moments(d)
         used = [ref for ref in s.refs(assignment) if _is_used(s, ref)]
         if closed := [d.chain(ref, exact=False) for ref in used if _is_closed(s, ref)]:
-            d.step("rates.independent", *closed, Phi=Name("Φ"))
+            d.step("rates.independent", *closed, Phi=PHI)
         if corners := [k for k in s.classes if _is_corner(s, k)]:
             _bivariate(d, corners)
     if any(s[ref].has(Estimate) for ref in s.refs(assignment)):

@@ -5,6 +5,7 @@ import sympy as sp
 from symdiscrim.core.algebra.exact import coefficients
 from symdiscrim.core.forms import (
     HALF,
+    PHI,
     PI,
     Form,
     Name,
@@ -52,7 +53,6 @@ from symdiscrim.methods.kinds import (
     has_means,
     has_one_cut,
     is_bayes,
-    is_calibrated,
     is_sample,
     is_shifted,
     is_worked,
@@ -205,6 +205,12 @@ def score_spread(d: Derivation) -> None:
     d.need(common_covariance if d.sheet.problem.precision is None else between_means)
 
 
+def normal_law(s: Sheet, k: int, score: Form, centre: Ref, variance: Ref) -> Form:
+    """y | A ~ N(m, v)"""
+    law = Name("N").of(shown(s, centre), shown(s, variance))
+    return relate(op("given", score, class_name(s, k)), "~", law)
+
+
 def score_distribution(d: Derivation) -> None:
     """Add the normal laws of the score to the current part."""
     s = d.sheet
@@ -212,14 +218,7 @@ def score_distribution(d: Derivation) -> None:
     if not is_bare(s):
         moments = [d.chain(ref, numbers=is_worked(s)) for ref in (*s.refs(score_mean), *variances)]
         d.step("errors.moments" if shares_variance(s) else "errors.own_moments", *moments)
-    laws = [
-        relate(
-            op("given", projection(), class_name(s, k)),
-            "~",
-            Name("N").of(shown(s, score_mean(k)), shown(s, score_variance(k))),
-        )
-        for k in s.classes
-    ]
+    laws = [normal_law(s, k, projection(), score_mean(k), score_variance(k)) for k in s.classes]
     key = "estimated" if is_sample(s) else "given_laws" if is_bare(s) else "normal"
     d.step(f"errors.{key}", op("list", *laws))
 
@@ -238,7 +237,7 @@ def class_errors(d: Derivation) -> None:
             d.step("errors.score", op("list", *named_score(d), d.result(score_cut())))
         d.need(score_distribution)
     else:
-        d.need(*topics_for(s, shift) if is_calibrated(s) else ())
+        d.need(*topics_for(s, shift))
         d.part("errors.title")
         if is_bayes(s):
             d.need(log_shift)
@@ -247,7 +246,7 @@ def class_errors(d: Derivation) -> None:
     if is_cut_by_errors(d):  # the errors were standardised on the way to the cut
         d.step("rates.class_errors", *chains)
     else:
-        d.step("errors.classes", *chains, Phi=Name("Φ"), **sides(s))
+        d.step("errors.classes", *chains, Phi=PHI, **sides(s))
 
 
 def _worked_error(d: Derivation, k: int) -> Form:
@@ -288,7 +287,7 @@ def least_error(d: Derivation) -> None:
     numbers = [link for link in [d.substituted(curve)] if not is_rounded(link)]
     line = pruned(equalities(error_curve(), d.written(curve), *numbers))
     d.step(f"errors.{kind}_curve", line, cut=t)
-    d.step("errors.slope", relate(error_slope(), "=", _slope(s)), Phi=Name("Φ"))
+    d.step("errors.slope", relate(error_slope(), "=", _slope(s)), Phi=PHI)
     d.meet(score_cut(), "least error")
     logged = without_zeros(s, log_slope_ratio.rule(s))
     conditions = [error_slope(), logged, shown(s, log_slope_ratio())]

@@ -28,13 +28,18 @@ from symdiscrim.methods.univariate.integrals import (
     landmarks,
     limit,
 )
-from symdiscrim.methods.univariate.laws import MOST_EXACT_TERMS, Law, has_symbols, side_by_side
+from symdiscrim.methods.univariate.laws import (
+    HALF,
+    MOST_EXACT_TERMS,
+    Law,
+    has_symbols,
+    side_by_side,
+)
 from symdiscrim.methods.univariate.solving import Span
 from symdiscrim.methods.univariate.terms import split, x
 
 Curve = Callable[[Any], Any]  # of t, in mpmath numbers
 Part = tuple[Span, sp.Expr, sp.Expr]  # where two smooth densities are both positive
-HALF = sp.S.Half
 DIGITS, SUM_DIGITS = 20, 50  # of quadrature, and of a formula in which large rates cancel
 RELATIVE_ERROR = 1e-12
 MOST_TERMS = 2000  # of an endless sum that has no closed form

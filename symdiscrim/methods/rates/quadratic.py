@@ -9,7 +9,7 @@ from sympy import ImmutableDenseMatrix as Matrix
 from symdiscrim.core.algebra import matrices
 from symdiscrim.core.algebra.estimates import estimate
 from symdiscrim.core.algebra.exact import lowest_terms, tidy
-from symdiscrim.core.forms import PI, Form, Name, Value, lift, log, op, relate, sqrt
+from symdiscrim.core.forms import PHI, PI, Form, Name, Value, lift, log, op, relate, sqrt
 from symdiscrim.core.sheet import CLASS, Sheet, quantity
 from symdiscrim.core.writing.derivation import Derivation
 from symdiscrim.core.writing.display import ONE, combination
@@ -17,10 +17,7 @@ from symdiscrim.core.writing.topics import explains, topics_for
 from symdiscrim.methods.decisions.discriminant import discriminant
 from symdiscrim.methods.decisions.odds import RATIO, odds_regions, tipping_ratio
 from symdiscrim.methods.decisions.options import REJECT, Option
-from symdiscrim.methods.decisions.quadratic import (
-    discriminant_square,
-    discriminant_terms,
-)
+from symdiscrim.methods.decisions.quadratic import discriminant_square, discriminant_terms
 from symdiscrim.methods.decisions.shift import shift_term
 from symdiscrim.methods.densities.quadrics import plain
 from symdiscrim.methods.geometry.conics import eigenvalue_pair
@@ -284,7 +281,7 @@ def _explain_settled(d: Derivation, true: int, wanted: list[int]) -> None:
 def _explain_normal(d: Derivation, true: int, wanted: list[int]) -> None:
     moments = op("list", d.result(lead_mean(true, BOTH)), d.result(lead_variance(true, BOTH)))
     chains = [_chance(d, true, k) for k in wanted]
-    d.step("rates.normal", moments, *chains, label=label(d.sheet, true), Phi=Name("Φ"))
+    d.step("rates.normal", moments, *chains, label=label(d.sheet, true), Phi=PHI)
 
 
 def _square(d: Derivation) -> None:

@@ -4,7 +4,7 @@ import sympy as sp
 
 from symdiscrim.core import forms
 from symdiscrim.core.errors import words
-from symdiscrim.core.forms import Form, Name, Value, add, op, relate, rewrite, sqrt
+from symdiscrim.core.forms import PHI, Form, Name, Value, add, op, relate, rewrite, sqrt
 from symdiscrim.core.sheet import CLASS, Ref, Sheet, called, quantity
 from symdiscrim.core.writing.derivation import Derivation, symbol
 from symdiscrim.core.writing.steps import Inline
@@ -143,12 +143,12 @@ def chances(d: Derivation) -> None:
         d.part("errors.title")
         key = explain_outcomes(d)
     d.need(name_rejection)
-    words: dict[str, Inline] = {"Phi": Name("Φ"), **_accuracy(s)}
+    words: dict[str, Inline] = {"Phi": PHI, **_accuracy(s)}
     if is_abridged(s):
         d.step(f"chances.{key}", *[_chance(d, k, k, k == 0) for k in s.classes], **words)
         d.step("rates.complements", errors_table(d))
         return
-    wanted = [(k, o) for k in s.classes for o in options(s) if o != k or s[cost(k, k)] != 0]
+    wanted = wanted_chances(s)
     is_worked = len(wanted) <= MOST_CHANCES_WORKED and key != "one_decision"
     lines = [_chance(d, k, o, is_worked) for k, o in wanted]
     d.step(f"chances.{key}", *lines, **words)
@@ -156,6 +156,11 @@ def chances(d: Derivation) -> None:
         sums = [add(assignment(k, j) for j in s.classes if j != k) for k in s.classes]
         totals = [_result(d, class_error(k), total) for k, total in enumerate(sums)]
         d.step("chances.class_errors", *totals)
+
+
+def wanted_chances(s: Sheet) -> list[tuple[int, Option]]:
+    """Each class with each option that is wrong for it, or that has a cost though it is right."""
+    return [(k, o) for k in s.classes for o in options(s) if o != k or s[cost(k, k)] != 0]
 
 
 def _on_line(d: Derivation) -> str:
@@ -186,7 +191,7 @@ def _links(d: Derivation, k: int, option: Option) -> list[Form]:
     if (formula := s.formula(assignment(k, option))) is None:
         return _listed_terms(s, k, option)
     if s.problem.is_normal or (own := true_law(s, k)).is_normal:
-        return [formula, *_standardised(d, assignment(k, option), formula)]
+        return [formula, *standardised(d, assignment(k, option), formula)]
     parts = [(n, part) for n, span in won_spans(s, option) for part in own.parts(span)]
     if not parts:
         return []
@@ -195,7 +200,7 @@ def _links(d: Derivation, k: int, option: Option) -> list[Form]:
     return [formula, *[add(link) for link in links if len(link) == len(parts)]]
 
 
-def _standardised(d: Derivation, ref: Ref, formula: Form) -> list[Form]:
+def standardised(d: Derivation, ref: Ref, formula: Form) -> list[Form]:
     """Rewrite the formula with each argument of Φ as a number, ready for a table."""
 
     def worked(node: Form) -> Form | None:

@@ -15,8 +15,8 @@ from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.decisions.contests import cells
 from symdiscrim.methods.densities.densities import log_quotient
 from symdiscrim.methods.kinds import require
-from symdiscrim.methods.roc.stages import ORIGIN, Chances, Stage, Sweep, in_groups, moved, with_cut
-from symdiscrim.methods.univariate.charts import compare
+from symdiscrim.methods.roc.stages import ORIGIN, Chances, Stage, Sweep, moved, with_cut
+from symdiscrim.methods.univariate.charts import compare, in_groups
 from symdiscrim.methods.univariate.integrals import antiderivative, integral, limit
 from symdiscrim.methods.univariate.intervals import span_form
 from symdiscrim.methods.univariate.inverting import HEIGHT, composed, inverse

@@ -8,7 +8,7 @@ import sympy as sp
 from symdiscrim.core.algebra.exact import coefficients
 from symdiscrim.core.algebra.matrices import flat
 from symdiscrim.core.families.family import LINE
-from symdiscrim.core.forms import Form, Value, op
+from symdiscrim.core.forms import Form, Value, tupled
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.decision_rule import rule_of
 from symdiscrim.methods.decisions.by_outcome import ranked_points
@@ -21,19 +21,16 @@ from symdiscrim.methods.moments.means import mean
 from symdiscrim.methods.notation import coordinates
 from symdiscrim.methods.presenting import as_typed, own_rows
 from symdiscrim.methods.rates.outcomes import Outcome, outcomes_listed, places
-from symdiscrim.methods.roc.stages import Stage, in_groups, ratio_order, straight
+from symdiscrim.methods.roc.stages import Stage, straight
+from symdiscrim.methods.univariate.charts import in_groups, ratio_order
 from symdiscrim.methods.univariate.intervals import span_form
 from symdiscrim.methods.univariate.laws import MOST_EXACT_TERMS
-
-
-def _named(entries: list[Form]) -> Form:
-    return op("tuple", *entries) if entries[1:] else entries[0]
 
 
 def stages_of_table(s: Sheet) -> tuple[Stage, ...]:
     return straight(
         (
-            [_named(as_typed(s, s.matrix(point(i)))) for i in group],
+            [tupled(as_typed(s, s.matrix(point(i)))) for i in group],
             [sum(s[density_at(i, k)] for i in group) for k in s.classes],
         )
         for group in reversed(s[ranked_points()])
@@ -50,7 +47,7 @@ def stages_of_counts(s: Sheet) -> tuple[Stage, ...]:
 
     def name(outcome: Outcome) -> Form:
         pairs = zip(outcome.places, map(Value, coordinates(s)), strict=True)
-        return _named([span_form(p, False, v) if type(p) is tuple else Value(p) for p, v in pairs])
+        return tupled([span_form(p, False, v) if type(p) is tuple else Value(p) for p, v in pairs])
 
     groups = in_groups(s[outcomes_listed()], lambda a, b: ratio_order(facts, a.chances, b.chances))
     return straight(

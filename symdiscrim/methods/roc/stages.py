@@ -1,10 +1,7 @@
 """An exact ROC curve as a run of stages, in each of which more goes to the second class."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cmp_to_key
-from itertools import groupby
-from typing import Any, TypeVar
 
 import sympy as sp
 
@@ -13,13 +10,12 @@ from symdiscrim.core.algebra.signs import Assumptions
 from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.notation import unknown
-from symdiscrim.methods.univariate.charts import compare, sign
+from symdiscrim.methods.univariate.charts import compare
 from symdiscrim.methods.univariate.integrals import antiderivative, integral
 from symdiscrim.methods.univariate.inverting import HEIGHT, composed, inverse
 from symdiscrim.methods.univariate.solving import Span
 from symdiscrim.methods.univariate.terms import x
 
-T = TypeVar("T")
 Chances = tuple[sp.Expr, sp.Expr]  # of choosing the second class, in the first and in the second
 ORIGIN: Chances = (sp.S.Zero, sp.S.Zero)
 LONGEST_INTEGRAND = 40  # operations; past this the area is found numerically
@@ -128,18 +124,6 @@ def straight(groups: Iterable[tuple[Sequence[Form], Iterable[sp.Expr]]]) -> tupl
         start = stages[-1].end if stages else ORIGIN
         stages.append(Stage(start, moved(start, masses), taken))
     return tuple(stages)
-
-
-def in_groups(items: Iterable[T], order: Callable[[T, T], int]) -> list[list[T]]:
-    """Sort the items, and keep together those that tie."""
-    key: Any = cmp_to_key(order)
-    return [list(group) for _, group in groupby(sorted(items, key=key), key)]
-
-
-def ratio_order(facts: Assumptions, one: Sequence[sp.Expr], other: Sequence[sp.Expr]) -> int:
-    """Negative if the first pair of chances speaks more strongly for the second class."""
-    lead = tidy(one[0] * other[1] - one[1] * other[0])
-    return sign(facts, lead, "the order of the likelihood ratios")
 
 
 def stage_at(facts: Assumptions, stages: Sequence[Stage], level: sp.Expr) -> Stage:

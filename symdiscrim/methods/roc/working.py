@@ -5,7 +5,19 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symdiscrim.core.algebra.exact import tidy
-from symdiscrim.core.forms import INFINITY, QUANTILE, Form, Name, Value, add, lift, op, relate
+from symdiscrim.core.forms import (
+    DOTS,
+    INFINITY,
+    PHI,
+    QUANTILE,
+    Form,
+    Name,
+    Value,
+    add,
+    lift,
+    op,
+    relate,
+)
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.derivation import Derivation, equalities, iff, substituted, table
 from symdiscrim.core.writing.steps import Inline, say
@@ -102,11 +114,11 @@ def _normal_score(d: Derivation) -> None:
     elif order := _order_of_means(s):
         lines = _cut_normal(s, s.refs(mean), [standard_deviation(0)] * 2, is_above=order > 0)
         key = "roc.normal_above" if order > 0 else "roc.normal_below"
-        d.step(key, *lines, x=X, Phi=Name("Φ"), **_names(s))
+        d.step(key, *lines, x=X, Phi=PHI, **_names(s))
     else:
         d.need(ratio_distribution)
         lines = _cut_normal(s, s.refs(ratio_mean), s.refs(ratio_deviation), is_above=False)
-        d.step("roc.normal", *lines, L=Name("L"), Phi=Name("Φ"), **_names(s))
+        d.step("roc.normal", *lines, L=Name("L"), Phi=PHI, **_names(s))
 
 
 def _cut_normal(
@@ -135,7 +147,7 @@ def _corners(d: Derivation) -> None:
         chances = [_chance(d, chance) for chance in stage.end]
         if is_rows:
             return [number(d, s.evaluate(stage.taken[0])), *chances]
-        more = [Name("⋯")] * (len(stage.taken) > MOST_NAMED)
+        more = [DOTS] if len(stage.taken) > MOST_NAMED else []
         ratio = number(d, tidy(stage.rise / stage.width)) if stage.width != 0 else INFINITY
         return [(*stage.taken[:MOST_NAMED], *more), ratio, *chances]
 

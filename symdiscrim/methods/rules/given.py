@@ -265,12 +265,13 @@ class Given(Imposed):
 
     def expected(self, s: Sheet) -> list[str]:
         problem = s.problem
-        has_rows, has_regions = problem.has_rows or problem.is_naive, problem.dimension == 1
-        names = ["regions"] * has_regions + ["decisions"] * (problem.point_count > 0)
-        if has_rows:
+        names = ["regions"] if problem.dimension == 1 else []
+        if problem.point_count:
+            names.append("decisions")
+        if problem.has_rows or problem.is_naive:
             names += ["confusion", "apparent_error"]
         else:
-            names += ["class_errors", "error", *["expected_cost"] * problem.has_costs]
+            names += ["class_errors", "error", *(["expected_cost"] if problem.has_costs else [])]
         return [*names, "test_confusion", "test_error"]
 
     def state(self, d: Derivation) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from symdiscrim.core.forms import Form, Name, Value
+from symdiscrim.core.forms import QUANTILE, Form, Value
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.steps import Say, say
@@ -26,7 +26,7 @@ class NeymanPearson(Calibrated):
         return errors[0], Value(s.problem.max_error)
 
     def linear_shift(self, s: Sheet) -> Form:
-        quantile = (Name("Φ") ** -1).of(1 - Value(s.problem.max_error))
+        quantile = QUANTILE.of(1 - Value(s.problem.max_error))
         return ratio_deviation(0) * quantile - ratio_mean(0)
 
     def statement(self, s: Sheet) -> Iterator[Say]:

@@ -225,11 +225,11 @@ class Projection(Imposed):
         return Chart((-sp.oo, *cuts, sp.oo), tuple(best))
 
     def expected(self, s: Sheet) -> list[str]:
-        names = ["projected_means", "cutoff", *["decisions"] * (s.problem.point_count > 0)]
+        names = ["projected_means", "cutoff", *(["decisions"] if s.problem.point_count else [])]
         names += ["confusion", "apparent_error", "test_confusion", "test_error"]
-        has_rates = not s.problem.has_rows and s.has(covariance())
-        rates = ["class_errors", "error", *["expected_cost"] * s.problem.has_costs]
-        return [*names, *rates * has_rates, "axis_criteria"]
+        if not s.problem.has_rows and s.has(covariance()):
+            names += ["class_errors", "error", *(["expected_cost"] if s.problem.has_costs else [])]
+        return [*names, "axis_criteria"]
 
     def state(self, d: Derivation) -> None:
         axes = d.sheet.refs(given_axis)
@@ -292,7 +292,9 @@ def projected_means(d: Derivation) -> None:
 @explains(axis_cut)
 def cut_on_axis(d: Derivation) -> None:
     is_weighted = is_cut_weighted(d.sheet)
-    d.need(*[overall_mean] * is_weighted, projected_means)
+    if is_weighted:
+        d.need(overall_mean)
+    d.need(projected_means)
     open_rule(d)
     d.step("rule.cutoff_weighted" if is_weighted else "rule.cutoff_midpoint", d.chain(axis_cut()))
 
@@ -327,7 +329,11 @@ def axis_criteria(d: Derivation) -> None:
     d.part("given.criterion_title")
     key = "given.criterion_pair" if is_pair else "given.criterion"
     spreads = [
-        equalities(d.written(each), *[d.substituted(each)] * is_worked(s), d.show(s.evaluate(each)))
+        equalities(
+            d.written(each),
+            *([d.substituted(each)] if is_worked(s) else []),
+            d.show(s.evaluate(each)),
+        )
         for j in GIVEN_AXIS.indices(s)
         for each in _spreads(s, j)
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from symdiscrim.core.algebra.exact import tidy
-from symdiscrim.core.forms import Form, Name, Value, add, log, op, relate
+from symdiscrim.core.forms import Form, Name, Value, add, log, op, relate, tupled
 from symdiscrim.core.givens import Entry
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.derivation import Derivation, equalities, table
@@ -64,8 +64,7 @@ def state_sample(d: Derivation, told: Collection[Entry]) -> None:
 
 
 def _observation(s: Sheet, i: int) -> Inline:
-    entries = list(map(Value, s.matrix(point(i))))
-    return op("tuple", *entries) if entries[1:] else entries[0]
+    return tupled(list(map(Value, s.matrix(point(i)))))
 
 
 def reduction(d: Derivation) -> None:

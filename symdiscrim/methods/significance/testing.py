@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from symdiscrim.core.forms import Form, Name
+from symdiscrim.core.forms import DOTS, Form
 from symdiscrim.core.sheet import Ref, Sheet
 from symdiscrim.core.writing.derivation import Derivation, equalities
 from symdiscrim.core.writing.steps import Inline
@@ -29,7 +29,7 @@ def require_rows_for_variables(s: Sheet) -> None:
 def all_equal(s: Sheet, letter: str) -> Form:
     names: list[Form] = [indexed(s, letter, k) for k in s.classes]
     if len(names) > MOST_CLASSES_EQUATED:
-        names[1:-1] = [Name("⋯")]
+        names[1:-1] = [DOTS]
     return equalities(*names)
 
 

@@ -14,12 +14,13 @@ from symdiscrim.methods.densities.scores import log_prior, score_at, score_const
 from symdiscrim.methods.kinds import has_two_classes, is_linear, is_quadratic
 from symdiscrim.methods.moments.inverses import divided
 from symdiscrim.methods.moments.means import mean
+from symdiscrim.methods.moments.priors import has_equal_priors
 from symdiscrim.methods.moments.scatter import covariance, model_covariance
 from symdiscrim.methods.notation import X, class_name, inner, label, subscript
 from symdiscrim.methods.presenting import definition, statistics
 from symdiscrim.methods.software.axes import explain_centre, prior_centre
 from symdiscrim.methods.software.displays import chains, coefficient_table, per_point
-from symdiscrim.methods.software.programs import has_equal_priors, require_like, sorted_classes
+from symdiscrim.methods.software.programs import require_like, sorted_classes
 
 
 def is_one_function(s: Sheet) -> bool:

@@ -11,7 +11,6 @@ from symdiscrim.core.errors import InputError, joined_by, words
 from symdiscrim.core.problem import Problem, Software
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.methods.kinds import is_linear, require
-from symdiscrim.methods.moments.priors import prior
 from symdiscrim.methods.moments.scatter import require_estimated_covariance
 
 STEPWISE_LIMITS = {"f_enter", "f_remove", "p_enter", "p_remove"}
@@ -89,10 +88,6 @@ def has_axes(s: Sheet) -> bool:
 def weighs_by_priors(s: Sheet) -> bool:
     """Whether priors, and not sizes, weight the classes in the centre and the between matrix."""
     return s.problem.like in ("mass", "sklearn")
-
-
-def has_equal_priors(s: Sheet) -> bool:
-    return len({s[ref] for ref in s.refs(prior)}) == 1
 
 
 def sorted_classes(s: Sheet) -> list[int]:

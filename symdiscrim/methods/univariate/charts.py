@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cmp_to_key
+from itertools import groupby
 from typing import Any, Generic, TypeVar
 
 import sympy as sp
 
+from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.signs import Assumptions
 from symdiscrim.core.errors import Unavailable, words
 from symdiscrim.methods.kinds import NARROW
@@ -61,6 +64,18 @@ def sign(facts: Assumptions, value: sp.Expr, what: str) -> int:
         why = words("{what} depends on the value of {names}", what=words(what), names=symbols)
         raise Unavailable("", why, NARROW)
     return found
+
+
+def in_groups(items: Iterable[T], order: Callable[[T, T], int]) -> list[list[T]]:
+    """Sort the items, and keep together those that tie."""
+    key: Any = cmp_to_key(order)
+    return [list(group) for _, group in groupby(sorted(items, key=key), key)]
+
+
+def ratio_order(facts: Assumptions, one: Sequence[sp.Expr], other: Sequence[sp.Expr]) -> int:
+    """Negative if the first pair of chances speaks more strongly for the second class."""
+    lead = tidy(one[0] * other[1] - one[1] * other[0])
+    return sign(facts, lead, "the order of the likelihood ratios")
 
 
 def compare(facts: Assumptions, a: sp.Expr, b: sp.Expr) -> int:

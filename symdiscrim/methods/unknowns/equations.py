@@ -296,7 +296,11 @@ def _bound(*two: Problem) -> str:
     first, second = (each.solved.values for each in two if each.solved)
     unknown = next(u for u in first if first[u] != second[u])
     middle = tidy((first[unknown] + second[unknown]) / 2)
-    return f"{unknown.name} > {f'{float(middle):.4g}' if middle.is_number else middle}"
+    if not middle.is_number:
+        return f"{unknown.name} > {middle}"
+    low, high = sorted(float(values[unknown]) for values in (first, second))
+    rounded = (f"{float(middle):.{digits}g}" for digits in range(4, 16))
+    return f"{unknown.name} > {next((r for r in rounded if low < float(r) < high), middle)}"
 
 
 def _what_to_check(problem: Problem) -> str:

@@ -12,7 +12,7 @@ from symdiscrim.core.algebra.matrices import as_matrix, flat
 from symdiscrim.core.algebra.symbols import Quantile
 from symdiscrim.core.conditions import PLACES, Observation, Solved
 from symdiscrim.core.errors import InputError, Unavailable
-from symdiscrim.core.forms import Form, Name, Value, op, relate
+from symdiscrim.core.forms import QUANTILE, Form, Value, relate, tupled
 from symdiscrim.core.sheet import Axis, Quantity, Ref, Rule, Sheet, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities, iff
 from symdiscrim.core.writing.steps import say
@@ -128,8 +128,7 @@ def state_unknowns(d: Derivation) -> None:
     if problem.unknowns:
         d.step("unknowns.names", names=tuple(map(Value, problem.unknowns)))
     for each in problem.observed:
-        entries = flat(as_matrix(each.value))
-        value = op("tuple", *entries) if entries[1:] else Value(entries[0])
+        value = tupled(list(map(Value, flat(as_matrix(each.value)))))
         if each.name in PLACES:
             d.step(f"unknowns.{each.name}", value=value)
         else:
@@ -184,6 +183,6 @@ def solved_unknowns(d: Derivation) -> None:
     d.add(*[replace(step, finds=()) for part in own.parts for step in part.steps])
     values = sp.Tuple(*solved.values.values())
     if values.has(Quantile):
-        d.step("unknowns.quantile", quantile=Name("Φ") ** -1)
+        d.step("unknowns.quantile", quantile=QUANTILE)
     lines = [d.result(ref, own.show(s[ref])) for ref in s.refs(unknown_value)]
     d.step("unknowns.numerical" if values.has(sp.Float) else "unknowns.solution", abreast(*lines))

@@ -25,7 +25,7 @@ from symdiscrim.methods.decisions.options import REJECT, TIE, verdict
 from symdiscrim.methods.decisions.regions import region
 from symdiscrim.methods.decisions.shift import shift
 from symdiscrim.methods.densities.points import point
-from symdiscrim.methods.kinds import is_calibrated, is_worked, require
+from symdiscrim.methods.kinds import is_worked, require
 from symdiscrim.methods.notation import coordinates, label
 from symdiscrim.methods.presenting import (
     as_typed,
@@ -151,7 +151,7 @@ def holdout_error(s: Sheet) -> Form:
 def explain_rule(d: Derivation) -> None:
     problem = d.sheet.problem
     if problem.is_naive or (rule_of(d.sheet).is_derived and not problem.is_normal):
-        d.need(*topics_for(d.sheet, shift) if is_calibrated(d.sheet) else [])
+        d.need(*topics_for(d.sheet, shift))
         if problem.groups[0].distributions and d.sheet.has(region(0)):
             d.need(*topics_for(d.sheet, region))
     elif is_by_sign(d.sheet):

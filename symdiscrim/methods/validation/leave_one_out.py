@@ -196,7 +196,7 @@ def _between_limits(d: Derivation, lacking: list[tuple[int, int]]) -> None:
     low, high = (lift(count) / s.problem.size for count in (wrong, wrong + len(lacking)))
     k, i = lacking[0]
     d.step(
-        "confusion.indispensable" + "_scalar" * s.problem.is_naive,
+        "confusion.indispensable_scalar" if s.problem.is_naive else "confusion.indispensable",
         row=i + 1,
         label=label(s, k),
         count=len(lacking),

@@ -182,7 +182,8 @@ def _explain(ref: Ref) -> None:
         else:
             d.step(f"measures.{ref.quantity.name}", pruned(from_decimals(d, ref)))
 
-    explains(ref.quantity, *[RECALL.quantity] * (ref == TPR))(measure)
+    synonyms = [RECALL.quantity] if ref == TPR else []
+    explains(ref.quantity, *synonyms)(measure)
 
 
 for _ref in (*RATES, *MIXED):

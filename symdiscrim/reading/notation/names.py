@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal, cast
 
 from symdiscrim.core.errors import words
-from symdiscrim.core.forms import EULER, PI, Form, Name, Op, Text, has_head
+from symdiscrim.core.forms import DOTS, EULER, INFINITY, PHI, PI, Form, Name, Op, Text, has_head
 from symdiscrim.reading.notation.brackets import read_arguments
 from symdiscrim.reading.notation.dialect import Ambiguous, Unreadable
 from symdiscrim.reading.notation.groups import (
@@ -22,8 +22,7 @@ from symdiscrim.reading.notation.scripts import read_script
 from symdiscrim.reading.notation.tokens import SET_APART, TIGHT
 
 Accent = Literal["bar", "hat", "tilde"]
-PHI = Name("Φ")
-NOT_FUNCTIONS = (PI, EULER, Name("∂"), Name("⋯"), Name("∞"))
+NOT_FUNCTIONS = (PI, EULER, Name("∂"), DOTS, INFINITY)
 
 
 def read_accent(accent: Item, cursor: Cursor) -> Form:

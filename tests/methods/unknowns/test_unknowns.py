@@ -79,3 +79,11 @@ def test_the_witness_tests_the_values_against_what_was_observed():
 def test_refusals(problem, why):
     with pytest.raises(InputError, match=why):
         solve(problem, simulate=False)
+
+
+def test_the_suggested_assumption_parts_solutions_that_are_close():
+    """The error is the same at equal distances on either side of the first mean."""
+    classes = {"A": {"mean": 1000.2}, "B": {"mean": "d"}}
+    problem = SHIFTED | {"variance": 0.01, "classes": classes, "observed": {"error": 0.3}}
+    with pytest.raises(InputError, match=r'"d > 1000\.2"'):
+        solve(problem, simulate=False)
