@@ -253,7 +253,10 @@ def _in_clause(lexicon: Lexicon, clause: str) -> tuple[Option, bool] | None:
     after = [m for m in mentions if ends and m.start >= ends[-1]]
     chosen = after[0] if after else mentions[-1]
     is_concluded = bool(after) and not lexicon.described(clause[ends[-1] :])
-    is_decided = is_concluded or bool(grammar.DECIDES.search(clause))
+    # One clause with two classes, as in "a member of A is assigned to B", may describe an error.
+    start = max((found.end() for found in grammar.THEREFORE.finditer(clause)), default=0)
+    is_of_two = len({m.option for m in mentions if m.start >= start}) > 1
+    is_decided = not is_of_two and (is_concluded or bool(grammar.DECIDES.search(clause)))
     if not grammar.is_denied(clause[: chosen.start] + clause[chosen.end :]):
         return chosen.option, is_decided
     if is_decided and len(lexicon.key.problem.groups) == 2 and isinstance(chosen.option, int):

@@ -9,6 +9,7 @@ from symdiscrim.core.forms import (
     Head,
     Name,
     Num,
+    Op,
     children,
     has_head,
     holding,
@@ -87,9 +88,15 @@ def is_distinctive(form: Form) -> bool:
 
 
 def with_rounded(form: Form, values: set[Decimal]) -> Form:
-    """The form with the numerals of these values marked as rounded."""
+    """The form with the numerals of these values marked as rounded.
+
+    The 2 of x² stays exact, though 2.00 is rounded.
+    """
 
     def mark(node: Form) -> Form | None:
+        match node:
+            case Op("power", (base, Num() as exponent)) if not is_decimal(exponent):
+                return Op("power", (rewrite(base, mark), exponent))
         return replace(node, rounded=True) if type(node) is Num and node.value in values else None
 
     return rewrite(form, mark) if values else form

@@ -83,7 +83,7 @@ class Section:
         first, *others = self.among(*keys) or [""]
         if others:
             why = words(
-                "{first} and {others} are both given, and either settles the other",
+                "{first} and {others} cannot both be given",
                 first=first,
                 others=others[0],
             )
