@@ -52,7 +52,11 @@ def bytecode(sources: Files, pyodide: Files, deno: Path | None) -> Files:
 
 
 def _compiled(sources: Files, pyodide: Files, deno: Path) -> Files:
-    with TemporaryDirectory(dir=cache()) as scratch, ZipFile(deno) as wheel:
+    # A virus scanner on Windows may still hold the program when the folder is removed.
+    with (
+        TemporaryDirectory(dir=cache(), ignore_cleanup_errors=True) as scratch,
+        ZipFile(deno) as wheel,
+    ):
         folder = Path(scratch).resolve()
         [member] = [name for name in wheel.namelist() if "/scripts/" in name]
         program = folder / Path(member).name

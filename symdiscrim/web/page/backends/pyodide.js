@@ -2,6 +2,7 @@
 
 import { language, t } from "../words.js";
 
+const STEPS = 40; // of the bar for the download, which is drawn anew at each
 const packs = new Map(); // by name, and kept for the next worker
 const waiting = []; // calls; the first of them is with Python while `running` is set
 let plan; // python/start.json
@@ -96,7 +97,9 @@ async function start() {
 }
 
 function show(key, progress) {
-  stage = JSON.stringify({ stage: key, progress });
+  const line = JSON.stringify({ stage: key, progress });
+  if (line === stage) return;
+  stage = line;
   for (const call of waiting) call.onLine(stage);
 }
 
@@ -117,7 +120,7 @@ async function supply(worker, report, signal) {
   const sizes = Object.entries(plan.packs);
   const total = sizes.reduce((sum, [, size]) => sum + size, 0);
   let done = 0;
-  const count = (bytes) => report("web.downloading_python", [(done += bytes), total]);
+  const count = (bytes) => report("web.downloading_python", [Math.floor((STEPS * (done += bytes)) / total), STEPS]);
   for (const [name, size] of sizes) {
     if (packs.has(name)) done += size;
     else packs.set(name, await download(name, size, count, signal));
