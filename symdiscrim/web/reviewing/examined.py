@@ -1,7 +1,8 @@
 """A script as we have marked it, with all that a reviewer sees of each part."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,9 +12,9 @@ from symdiscrim.core.forms import Form
 from symdiscrim.core.writing.steps import Inline, Prose
 from symdiscrim.exams.grading.feedback import Checked, checked, feedback
 from symdiscrim.exams.grading.hand_in import HandIn
-from symdiscrim.exams.grading.paper_parts import PaperPart
+from symdiscrim.exams.grading.paper_parts import TOTAL
 from symdiscrim.exams.grading.problem_marks import ProblemMarks
-from symdiscrim.exams.grading.results import Result
+from symdiscrim.exams.grading.results import PartMarks, Result
 from symdiscrim.exams.grading.script_marks import Examiner
 from symdiscrim.exams.output.sheets import after_prompt
 from symdiscrim.exams.workers import draft
@@ -60,34 +61,41 @@ class Examined(NamedTuple):
 
 
 def examined(examiner: Examiner, hand_in: HandIn) -> Examined:
-    return examiner.examine(hand_in, partial(_examined, examiner))
+    return examiner.examine(hand_in, partial(_examined, examiner, hand_in.work.text))
 
 
-def _examined(examiner: Examiner, ours: Result, problems: Sequence[ProblemMarks]) -> Examined:
+def _examined(
+    examiner: Examiner, text: str, ours: Result, problems: Sequence[ProblemMarks]
+) -> Examined:
     exam, checks = examiner.exam, list(map(checked, problems))
     if problems:  # as in `mark`, a script whose feedback cannot be written is left to a person
         draft(feedback(ours, checks), exam.format, exam.options)
+    entries = [entry for marked in problems for entry in marked.script.report.entries]
+    whole = _lines(dict(enumerate(text.split("\n"), 1)), entries)
     views = {
-        part.column: PartView(
-            examiner.question(ours.variant, part),
-            list(_lines(problems[part.problem], part)) if problems else (),
-            examiner.model(ours.variant, part),
+        marks.part.column: PartView(
+            examiner.question(ours.variant, marks.part),
+            _of_part(problems[marks.part.problem], marks) if problems else whole,
+            examiner.model(ours.variant, marks.part),
         )
-        for part in examiner.parts
+        for marks in ours.parts
     }
-    every = {line.number: line for marked in problems for line in _lines(marked, None)}
-    views[examiner.whole.column] = PartView(lines=[every[number] for number in sorted(every)])
     parts = [examiner.with_model(ours.variant, each) for each in ours.parts]
-    return Examined(replace(ours, parts=parts), checks, views)
+    return Examined(replace(ours, parts=parts), checks, views | {TOTAL: PartView(lines=whole)})
 
 
-def _lines(marked: ProblemMarks, part: PaperPart | None) -> Iterator[Line]:
-    """The work on a part, or with None on the whole problem."""
-    entries: dict[int, list[Entry]] = {}
-    for entry in marked.script.report.entries:
-        if not (part and entry.part) or entry.part == part.label:
-            entries.setdefault(entry.line, []).append(replace(entry, refs=()))
-    for run in marked.places(part) if part else [range(1, len(marked.lines) + 1)]:
-        for number in (number for number in run if number not in marked.script.copied):
-            if text := after_prompt(marked.lines[number - 1]):
-                yield Line(number, text, entries.get(number, ()))
+def _of_part(marked: ProblemMarks, marks: PartMarks) -> list[Line]:
+    """The work on the part, and any other line that our doubts are about."""
+    own = {n for run in marked.places(marks.part) for n in run if n not in marked.script.copied}
+    cited = {query.line for query in marks.queries if query.source} - own
+    texts = {n: after_prompt(marked.lines[n - 1]) for n in sorted(own | cited)}
+    entries, labels = marked.script.report.entries, ("", marks.part.label)
+    return _lines(texts, [each for each in entries if each.part in labels or each.line in cited])
+
+
+def _lines(texts: Mapping[int, str], entries: Sequence[Entry]) -> list[Line]:
+    """An entry leaves its cells behind, since they cannot be kept."""
+    on_line = defaultdict(list)
+    for entry in entries:
+        on_line[entry.line].append(replace(entry, refs=()))
+    return [Line(n, text.strip(), on_line[n]) for n, text in texts.items() if text.strip()]

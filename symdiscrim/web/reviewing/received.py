@@ -15,6 +15,7 @@ from pathlib import Path, PurePosixPath
 
 from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.files import file_stems, is_incidental, reason_for, write_whole
+from symdiscrim.core.progress import tracked
 from symdiscrim.exams.folder import reading_record
 from symdiscrim.exams.grading.turns import turn
 from symdiscrim.exams.grading.uploads import legible, uploads
@@ -116,7 +117,8 @@ def add(exam: Path, draft: Path, batch: str, folder: str, name: str) -> None:
 def add_copies(exam: Path, sources: list[Path], lang: str) -> None:
     """Take the scripts in these places, under the names that `mark` knows them by."""
     batch = os.urandom(8).hex()
-    for file in {file.path: file for file in uploads(sources, lang)}.values():
+    files = {file.path: file for file in uploads(sources, lang)}
+    for file in tracked(list(files.values()), "Copying scripts"):
         is_named = file.path == file.source
         draft = add_piece(exam, batch, 0, b"")
         with _storing(exam):

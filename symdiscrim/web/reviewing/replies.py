@@ -15,7 +15,7 @@ from symdiscrim.exams.grading.hand_in import HandIn
 from symdiscrim.exams.grading.paper_parts import PaperPart
 from symdiscrim.exams.grading.results import PartMarks, Result
 from symdiscrim.exams.grading.review import answer_of, earlier, reasons
-from symdiscrim.marking.verdicts import Entry, Verdict, note
+from symdiscrim.marking.verdicts import Entry, note
 from symdiscrim.methods.parts import plain_marks
 from symdiscrim.web.request import Reply
 from symdiscrim.web.reviewing import results
@@ -52,7 +52,13 @@ def overview(room: Classroom, lang: str) -> Reply:
 
 def _part(part: PaperPart) -> Reply:
     most, half = shown(part.out_of), shown(part.out_of / 2)
-    return {"name": part.name, "most": most, "half": half, "is_total": not part.items}
+    return {
+        "name": part.name,
+        "most": most,
+        "half": half,
+        "is_total": not part.items,
+        "is_prose": part.is_prose,
+    }
 
 
 def _script(room: Classroom, hand_in: HandIn, lang: str) -> Reply:
@@ -160,7 +166,6 @@ def work(room: Classroom, student: str, index: int, lang: str) -> Reply:
         "reasons": reasons(exam, marks),
         "earlier": earlier(exam, marks.outdated) if marks.outdated else "",
         "files": _files(room, room.handed[student]),
-        "text": room.handed[student].work.text,
         "has_solution": bool(result.variant) and solution_of(exam, result.variant).is_file(),
     }
 
@@ -176,15 +181,17 @@ def _paragraphs(writer: HtmlWriter, items: Sequence[Inline]) -> str:
 def _line(writer: HtmlWriter, line: Line) -> Reply:
     """Our reading of a formula is shown, unless the line itself is that formula, typeset."""
     typeset = line.typeset
-    is_set = len(line.entries) == 1 and any(isinstance(piece, Form) for piece in typeset.pieces)
+    is_set = any(isinstance(piece, Form) for piece in typeset.pieces)
+    is_set = is_set and sum(bool(entry.form) for entry in line.entries) < 2
     verdicts = [_verdict(writer, entry, not is_set) for entry in line.entries]
+    verdicts = [each for i, each in enumerate(verdicts) if each not in verdicts[:i]]
     return {"number": line.number, "html": writer.inline(typeset, ROOM), "verdicts": verdicts}
 
 
 def _verdict(writer: HtmlWriter, entry: Entry, with_reading: bool) -> Reply:
     verdict = entry.verdict
     return {
-        "kind": "right" if verdict.is_right else "wrong" if verdict is Verdict.WRONG else "doubt",
+        "kind": "right" if verdict.is_right else "doubt" if verdict.is_undecided else verdict,
         "name": phrase(note(verdict), writer.options),
         "reading": writer.inline(entry.form, ROOM) if entry.form and with_reading else "",
         "comment": writer.inline(paragraph(*entry.comment), ROOM) if entry.comment else "",

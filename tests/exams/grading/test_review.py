@@ -178,3 +178,15 @@ def test_bare_answers_of_another_variant_are_put_to_the_teacher(course):
     means = [line.rpartition(" = ")[2] for line in course.answers(2)[0]]
     course.hand_in("007.txt", f"(a) m_A = {means[0]}, m_B = {means[1]}")
     assert any("variant 2" in query.reason for query in course.mark().results["007"].queries)
+
+
+def test_a_comment_on_a_renamed_script_leaves_its_award(course):
+    course.set(ROSTER)
+    course.hand_in("who.txt", course.script())
+    row = {"part": "1c", "award": "", "comment": ""}
+    path = course.exam / "decided.csv"
+    course.mark(reviewed=course.save(path, [row | {"student": "who", "award": "2"}]))
+    (course.scripts / "who.txt").rename(course.scripts / "009.txt")
+    course.save(path, [row | {"student": "009", "comment": "Good."}])
+    prose = course.mark(reviewed=path).results["009"].parts[2]
+    assert (prose.marks, prose.comment, prose.is_open) == (2, ["Good."], False)

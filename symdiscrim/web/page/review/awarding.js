@@ -9,7 +9,7 @@ const MOST_BUTTONS = 6; // for whole marks. The digits up to 9 work without one
 
 /** Call `moveOn` after an award, and `giveBackFocus` when the keys should work again. */
 export function awarding(place, moveOn, giveBackFocus) {
-  const { most, half, is_total } = store.room.parts[place.part];
+  const { most, half, is_total, is_prose } = store.room.parts[place.part];
   const cell = () => rowOf(place.students[0])?.cells[place.part];
   const { ours } = cell();
   let said = cell().comment;
@@ -66,7 +66,7 @@ export function awarding(place, moveOn, giveBackFocus) {
     { key: "H", marks: half, isShown: !(digits.includes(half) && digits.length <= MOST_BUTTONS) && half !== "0" },
     { key: "F", marks: most, isShown: !(digits.includes(most) && digits.length <= MOST_BUTTONS) },
   ].sort((a, b) => a.marks - b.marks);
-  if (ours || is_total) choices.push({ key: "A", marks: "auto", isShown: true });
+  if ((ours && !is_prose) || is_total) choices.push({ key: "A", marks: "auto", isShown: true });
   const buttons = choices.filter((each) => each.isShown).map(({ key, marks }) => {
     const text = marks !== "auto" ? marks : is_total ? t("reviewing.sum") : t("reviewing.accept", { marks: ours });
     return button([text, key !== marks && [" ", h("kbd", { "aria-hidden": "true" }, key)]], () => award(marks), { "data-marks": marks, "aria-keyshortcuts": key });

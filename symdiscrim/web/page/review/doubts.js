@@ -6,42 +6,47 @@ import { button, fill, h } from "../dom.js";
 import { t } from "../words.js";
 import { awarding } from "./awarding.js";
 import { refill } from "./notices.js";
-import { isOpen, nameOf, rowOf, store } from "./store.js";
+import { isOpen, nameOf, partName, rowOf, store } from "./store.js";
 import { workAt, workView } from "./work.js";
 
 const MOST_NAMED = 6;
 const cellAt = ({ part, students }) => rowOf(students[0]).cells[part];
+const isWithin = (place, group) => group.part === place.part && group.students.includes(place.students[0]);
 const isOpenAt = (place) => isOpen(cellAt(place));
 
-/** Every doubt in the order of the paper, the commonest answers first. Other decisions part a group. */
+/** Every doubt in the order of the paper, the commonest answers first. A group shares its decision too. */
 function doubts() {
   const { parts, rows } = store.room;
   return parts.flatMap((_, part) => {
     const answers = Map.groupBy(rows.filter((row) => row.cells[part].same), (row) => row.cells[part].same);
-    const decided = (row) => JSON.stringify([row.cells[part].award, row.cells[part].comment]);
-    const groups = [...answers.values()].sort((a, b) => b.length - a.length).flatMap((same) => [...Map.groupBy(same, decided).values()]);
+    const groups = [...answers.values()].sort((a, b) => b.length - a.length).flatMap((same) => [...Map.groupBy(same, (row) => decided(row.cells[part])).values()]);
     return groups.map((group) => ({ part, students: group.map((row) => row.id) }));
   });
 }
 
-export const firstOpen = () => doubts().find(isOpenAt);
+export const openDoubts = () => doubts().filter(isOpenAt);
+const decided = ({ award, comment }) => JSON.stringify([award, comment]);
 
 /** The places before and after this one: among the doubts, or among the student's parts. */
 function around(place) {
   const all = place.from ? store.room.parts.map((_, part) => ({ ...place, part })) : doubts();
-  const index = all.findIndex((each) => each.part === place.part && each.students.includes(place.students[0]));
+  const index = all.findIndex((each) => isWithin(place, each));
   return { before: all.slice(0, Math.max(index, 0)), after: all.slice(index + 1) };
 }
 
+const groupOf = (place) => doubts().find((each) => isWithin(place, each));
+
+/** After one student of a group come the others. */
 function nextOpen(place) {
   const { before, after } = around(place.from === "doubts" ? { ...place, from: undefined } : place);
-  return [...after, ...before].find(isOpenAt);
+  const open = [...after, ...before].filter(isOpenAt);
+  return open.find((each) => each.part === place.part && cellAt(each).same === cellAt(place).same) ?? open[0];
 }
 
 export function doubtsView(go, asked) {
   const place = asked ?? doubts()[0];
   if (!place) return nothingInDoubt(go);
-  const { name } = store.room.parts[place.part];
+  const name = partName(place.part);
   const script = (id) => rowOf(id)?.script;
   const scripts = place.students.map(script).join();
   const [strip, position, shown] = [h("div.parts"), h("span.faint"), h("div.shown", { "aria-busy": "true" })];
@@ -58,32 +63,37 @@ export function doubtsView(go, asked) {
 
   function moveOn() {
     if (!element.isConnected) return;
-    const next = (place.from === "doubts" && doubts().find((each) => each.part === place.part && isOpenAt(each) && cellAt(each).same === cellAt(place).same)) || nextOpen(place);
-    go(next ? "doubts" : "marks", next ?? (place.from === "marks" ? place : undefined));
+    const next = nextOpen(place);
+    if (next) go("doubts", next);
+    else go("marks", place.from && place);
   }
+
+  const goBack = () => go(place.from, place.from === "marks" ? place : groupOf(place));
 
   function onkeydown(event) {
     if (event.target.closest("input, textarea") || event.ctrlKey || event.metaKey || event.altKey) return;
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (by) move(by);
-    else if (event.key === "Escape" && place.from) go(place.from, place.from === "marks" ? place : undefined);
+    else if (event.key === "Escape" && place.from) goBack();
     else if (event.repeat || !controls.press(event)) return;
     event.preventDefault();
   }
 
   function refresh() {
-    if (place.students.map(script).join() !== scripts) return go("doubts"); // a newer upload has come
+    // Another tab may have brought a newer script, or marked one of these students alone.
+    if (place.students.map(script).join() !== scripts) return go("doubts");
+    if (new Set(place.students.map((id) => decided(rowOf(id).cells[place.part]))).size > 1) return go("doubts");
     const { before, after } = around(place);
     [back.disabled, forth.disabled] = [!before.length, !after.length];
     fill(position, t("reviewing.position", { number: before.length + 1, count: before.length + after.length + 1 }));
-    refill(strip, place.from ? button(`← ${t(`reviewing.${place.from}`)}`, () => go(place.from, place.from === "marks" ? place : undefined)) : partButtons(place, go));
+    refill(strip, place.from ? button(`← ${t(`reviewing.${place.from}`)}`, goBack) : partButtons(place, go));
     controls.refresh();
   }
 
   const element = h("section.doubts", { onkeydown, tabindex: -1, "aria-label": t("reviewing.doubts") },
     strip, h("div.title", {}, heading, h("div.arrows", {}, position, back, forth)), members(place, go), shown, controls.element);
   workAt(place).then(
-    (work) => element.isConnected && fill(shown, workView(work, () => element.isConnected)),
+    (work) => element.isConnected && fill(shown, workView(work, place, () => element.isConnected)),
     (error) => fill(shown, h("p.notice.error", {}, error.message, " ", button(t("reviewing.again"), () => go("doubts", place)))),
   ).then(() => {
     shown.removeAttribute("aria-busy");
@@ -106,7 +116,7 @@ function partButtons(place, go) {
   return [...Map.groupBy(doubts(), (each) => each.part)].map(([part, places]) => {
     const done = places.filter((each) => !isOpenAt(each)).length;
     const open = () => go("doubts", doubts().find((each) => each.part === part && isOpenAt(each)) ?? places[0]);
-    const text = [store.room.parts[part].name, " ", h("small", {}, done === places.length ? "✓" : `${done}/${places.length}`)];
+    const text = [partName(part), " ", h("small", {}, done === places.length ? "✓" : `${done}/${places.length}`)];
     return button(text, open, { "aria-pressed": String(part === place.part), "data-key": part });
   });
 }

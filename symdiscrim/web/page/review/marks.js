@@ -4,7 +4,7 @@ import { button, h } from "../dom.js";
 import { download } from "../keeping.js";
 import { t } from "../words.js";
 import { refill } from "./notices.js";
-import { ask, attempt, isOpen, nameOf, send, store, update } from "./store.js";
+import { ask, attempt, isOpen, nameOf, partName, send, store, update } from "./store.js";
 
 /** `place` is the cell that the lecturer comes back from. */
 export function marksView(go, place) {
@@ -16,8 +16,8 @@ export function marksView(go, place) {
     writing = "busy";
     await send();
     const { fault } = store;
-    const isWritten = await attempt(() => update("mark"));
-    writing = isWritten ? "idle" : "failed";
+    await attempt(() => update("mark"));
+    writing = store.room.is_written ? "idle" : "failed";
     store.fault ||= fault;
     store.onChange();
   }
@@ -58,17 +58,15 @@ export function marksView(go, place) {
   return { element, refresh, focus };
 }
 
-const partName = ({ name, is_total }) => (is_total ? t("reviewing.total") : name);
-
 function head() {
-  const column = (part) => h("th", { scope: "col" }, partName(part), h("small", {}, `/${part.most}`));
+  const column = ({ most }, part) => h("th", { scope: "col" }, partName(part), h("small", {}, `/${most}`));
   return h("thead", {}, h("tr", {}, h("th", { scope: "col" }, t("reviewing.student")), store.room.parts.map(column), h("td")));
 }
 
 function tableRow(row, index) {
   const cell = (each, part) => {
     const kind = isOpen(each) ? "open" : each.award ? "yours" : "";
-    const label = [nameOf(row), partName(store.room.parts[part]), each.marks || "–", kind && t(`reviewing.cell_${kind}`)].filter(Boolean).join(", ");
+    const label = [nameOf(row), partName(part), each.marks || "–", kind && t(`reviewing.cell_${kind}`)].filter(Boolean).join(", ");
     const attributes = { type: "button", class: kind, "aria-label": label, title: each.comment || undefined, "data-key": JSON.stringify([part, row.id]), tabindex: index || part ? -1 : 0 };
     return h("td", {}, h("button", attributes, each.marks || "–", h("sup", {}, { open: "?", yours: "•" }[kind])));
   };

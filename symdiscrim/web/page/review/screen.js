@@ -2,11 +2,11 @@
 
 import { button, fill, h } from "../dom.js";
 import { t } from "../words.js";
-import { doubtsView, firstOpen } from "./doubts.js";
+import { doubtsView, openDoubts } from "./doubts.js";
 import { marksView } from "./marks.js";
 import { notices, refill } from "./notices.js";
 import { scriptsView } from "./scripts.js";
-import { attempt, isOpen, nameOf, rowOf, send, store, undo, unsentCount, update } from "./store.js";
+import { attempt, nameOf, partName, rowOf, send, store, undo, unsentCount, update } from "./store.js";
 
 // A view takes `go` and a place, and returns {element, refresh}. It may have `focus` and `leave`.
 const VIEWS = { scripts: scriptsView, doubts: doubtsView, marks: marksView };
@@ -24,7 +24,7 @@ export async function mount(root, linked, signal) {
     view = undefined;
     before?.leave?.();
     if (!store.room.rows.length) step = "scripts";
-    if (step === "doubts") place = place?.students.every(rowOf) ? place : firstOpen();
+    if (step === "doubts") place = place?.students.every(rowOf) ? place : openDoubts()[0];
     Object.assign(shown, { step, place });
     view = VIEWS[step](go, place);
     fill(body, view.element);
@@ -40,21 +40,21 @@ export async function mount(root, linked, signal) {
       fill(body, h("p.marking", { role: "status" }, t("reviewing.marking"), progress));
       const isMarked = await attempt(async () => (await send(), update("mark", {}, { bar: progress })));
       if (!isMarked) await update().catch(() => {}); // the marks may stand, though a file was not written
-      if (step === "doubts" && !firstOpen()) step = "marks";
+      if (step === "doubts" && !openDoubts().length) step = "marks";
     }
     if (!signal.aborted) show(step, place);
   }
 
   function stepButton(step) {
-    const { rows, scripts } = store.room;
-    const handed = scripts.filter((each) => each.files.length).length;
-    const count = { scripts: handed, doubts: rows.flatMap((row) => row.cells).filter(isOpen).length }[step];
+    const handed = store.room.scripts.filter((each) => each.files.length).length;
+    const count = { scripts: handed, doubts: openDoubts().length }[step];
     const attributes = { "aria-current": step === shown.step && "step", disabled: !handed && step !== "scripts", "data-key": step };
     return button([t(`reviewing.${step}`), count > 0 && h("small", {}, " ", count)], () => go(step), attributes);
   }
 
   function takeBack() {
-    if (store.made.length && store.room.rows.length) show("doubts", undo());
+    view?.leave?.(); // a comment that is being typed is the last decision
+    if (store.made.length) show("doubts", undo());
   }
 
   function refresh() {
@@ -65,14 +65,15 @@ export async function mount(root, linked, signal) {
     fill(title, store.room.title);
     refill(steps, Object.keys(VIEWS).map(stepButton));
     refill(news, notices(shown.step));
-    const made = shown.step !== "scripts" && store.made.at(-1);
+    const made = store.made.at(-1);
+    last.hidden = shown.step === "scripts";
     const undoButton = button([t("reviewing.undo"), " ", h("kbd", {}, "U")], takeBack, { "data-key": "undo" });
     refill(last, made && [h("span", { role: "status" }, told(made)), undoButton]);
     view?.refresh();
   }
 
   function onKey(event) {
-    const isTyping = event.target.closest("input, textarea, select") || event.isComposing;
+    const isTyping = event.target.closest("input, textarea, select");
     const isUndo = event.ctrlKey || event.metaKey ? event.code === "KeyZ" : event.code === "KeyU";
     if (isUndo && !isTyping && !event.repeat && !event.altKey && !event.shiftKey && shown.step !== "scripts") takeBack();
   }
@@ -84,15 +85,15 @@ export async function mount(root, linked, signal) {
   addEventListener("pagehide", () => view?.leave?.(), { signal });
   signal.addEventListener("abort", () => view?.leave?.());
   if (!(await attempt(update)) && !store.room) return;
-  if (!signal.aborted) show(shown.step ?? (firstOpen() ? "doubts" : "marks"), shown.place);
+  if (!signal.aborted) show(shown.step ?? (openDoubts().length ? "doubts" : "marks"), shown.place);
 }
 
 /** The last decision in words. */
 function told({ place, award }) {
-  const { name, most } = store.room.parts[place.part];
+  const { most } = store.room.parts[place.part];
   const [first] = place.students;
   const who = place.students.length > 1 ? t("reviewing.students", { count: place.students.length }) : nameOf(rowOf(first) ?? { id: first });
   const key = { undefined: "commented", "": "cleared", auto: "accepted" }[award] ?? "awarded";
   const state = t(unsentCount() ? "reviewing.saving" : "reviewing.saved");
-  return `${name} · ${who} · ${t(`reviewing.${key}`, { marks: award, most })} · ${state}`;
+  return `${partName(place.part)} · ${who} · ${t(`reviewing.${key}`, { marks: award, most })} · ${state}`;
 }

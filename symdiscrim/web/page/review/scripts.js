@@ -42,9 +42,9 @@ export function scriptsView(go) {
     refill(lists,
       section("unmatched", handed.filter((each) => !each.is_matched).map(scriptItem), t("reviewing.unmatched_advice")),
       handed.length > 0 && section("absent_list", absent.map((each) => h("li", {}, nameOf(each)))),
-      section("matched", handed.filter((each) => each.is_matched).map(scriptItem)),
       section("unused", unused.map(unusedItem)),
       section("uploads", uploads.map(uploadItem)),
+      section("matched", handed.filter((each) => each.is_matched).map(scriptItem)),
     );
   }
 

@@ -2,6 +2,7 @@
 
 import { call } from "../backend.js";
 import { recall, remember } from "../keeping.js";
+import { t } from "../words.js";
 
 const RETRY = 1500; // ms
 
@@ -9,12 +10,14 @@ const RETRY = 1500; // ms
 export const store = { room: undefined, fault: "", delay: "", made: [], onChange() {} };
 const unsent = [];
 const waiting = new Map(); // for each unsent decision, the function that tells how it ended
+const counted = new Map(); // for each part of a student, its decisions up to this tab's last
 let calls = Promise.resolve();
 let sending;
 
 export const rowOf = (id) => store.room.rows.find((row) => row.id === id);
 export const isOpen = (cell) => Boolean(cell.same) && !cell.award;
 export const unsentCount = () => unsent.length;
+export const partName = (part) => (store.room.parts[part].is_total ? t("reviewing.total") : store.room.parts[part].name);
 export const nameOf = ({ id, name }) => (name ? `${name} (${id})` : id);
 
 /** The calls go one at a time, so that none overtakes a decision. */
@@ -75,7 +78,7 @@ export function decide(place, change) {
 export function undo() {
   const { place, scripts } = store.made.pop();
   const back = ({ student, script, seen, before }) => {
-    return { student, script, seen: rowOf(student)?.cells[place.part].seen ?? 0, back_to: seen, restores: before };
+    return { student, script, seen: counted.get(`${place.part} ${student}`), back_to: seen, restores: before };
   };
   enqueue({ part: place.part, scripts: scripts.map(back) });
   return place;
@@ -84,6 +87,7 @@ export function undo() {
 function enqueue(values) {
   const { exam, parts } = store.room;
   const decision = { ...values, id: crypto.randomUUID(), exam, most: parts[values.part].most };
+  for (const { student, seen } of values.scripts) counted.set(`${values.part} ${student}`, seen + 1);
   unsent.push(decision);
   keep((list) => [...list, decision]);
   showAsMade(decision);

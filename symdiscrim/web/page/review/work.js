@@ -1,14 +1,14 @@
 // A student's work on one part, beside the model answer.
 
-import { button, h, typeset } from "../dom.js";
+import { button, fill, h, typeset } from "../dom.js";
 import { download } from "../keeping.js";
 import { language, t } from "../words.js";
-import { ask, attempt, rowOf } from "./store.js";
+import { ask, attempt, rowOf, store } from "./store.js";
 
 const MOST_KEPT = 20;
 const PICTURE = /\.(jpe?g|png|gif|webp|bmp|avif|heic)$/i;
 const WIDEST_PICTURE = 1800; // pixels
-const SIGNS = { right: "✓", wrong: "✗", doubt: "?" };
+const SIGNS = { right: "✓", wrong: "✗", follows: "→", doubt: "?" };
 const kept = new Map();
 
 /** Ask for it ahead of time, and it is there at once when its turn comes. */
@@ -25,7 +25,7 @@ export const saveButton = (text, name, values, attributes) =>
 
 export const fileButton = ({ id, name }) => saveButton(name, "script_file", { file: id }, { class: "quiet name", "data-key": `file ${id}` });
 
-export function workView(work, isCurrent) {
+export function workView(work, place, isCurrent) {
   const unread = work.files.filter((file) => file.is_unread);
   const pictures = h("div.pictures");
   showPictures(pictures, unread.filter((file) => PICTURE.test(file.name)), isCurrent);
@@ -40,13 +40,20 @@ export function workView(work, isCurrent) {
         work.lines.length > 0 ? h("ol.lines", {}, work.lines.map(lineItem)) : !unread.length && h("p.faint", {}, t("reviewing.no_work")),
         pictures,
         work.files.length > 0 && h("p.sources", {}, h("span.faint", {}, t("reviewing.handed_in")), work.files.map(fileButton)),
-        work.text.trim() && h("details", {}, h("summary.faint", {}, t("reviewing.whole")), h("pre", {}, work.text.trim()))),
+        unread.length < work.files.length && wholeScript(place)),
       h("section.card", {},
         h("h3", {}, work.variant ? t("reviewing.model_of", work) : t("reviewing.model")),
         work.model ? typeset(h("div"), work.model) : h("p.faint", {}, t("reviewing.no_model")),
         work.steps.length > 1 && h("table.earned", {}, h("caption.faint", {}, t("reviewing.our_steps")), work.steps.map(stepRow)),
         work.has_solution && h("p.sources", {}, saveButton(t("reviewing.solution"), "solution", { variant: work.variant }, { class: "quiet" })))),
   ];
+}
+
+function wholeScript({ part, students }) {
+  const total = store.room.parts.length - 1;
+  const lines = h("ol.lines");
+  const ontoggle = () => attempt(async () => fill(lines, (await workAt({ part: total, students })).lines.map(lineItem)));
+  return part < total && h("details", { ontoggle }, h("summary.faint", {}, t("reviewing.whole")), lines);
 }
 
 function lineItem({ number, html, verdicts }) {
