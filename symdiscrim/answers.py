@@ -8,6 +8,7 @@ from typing import Any
 
 import sympy as sp
 
+from symdiscrim.core.algebra import matrices
 from symdiscrim.core.algebra.estimates import Estimate, digits_of
 from symdiscrim.core.algebra.gathering import gathered, in_plain_sympy
 from symdiscrim.core.algebra.matrices import Matrix, as_matrix, is_rational
@@ -148,7 +149,9 @@ def _mapped(function: Any, value: Any) -> Any:
 
 def _listed(values: Any, flat: bool) -> Any:
     def unpack(value: Any) -> Any:
-        return (value.flat() if flat else value.tolist()) if isinstance(value, Matrix) else value
+        if not isinstance(value, Matrix):
+            return value
+        return list(matrices.flat(value)) if flat else list(map(list, matrices.table_of(value)))
 
     return _mapped(unpack, values)
 
@@ -195,5 +198,7 @@ class _Printer(sp.StrPrinter):  # type: ignore[misc]
 
 def _decimal(value: sp.Expr) -> float | str:
     """JSON has no infinity, so an unbounded end stays "oo"."""
+    if value.is_Rational and abs(value.p) < value.q << 1000:
+        return int(value.p) / int(value.q)
     number = float(str(value) if value.is_Float else value.evalf(25, maxn=1000))
     return number if isfinite(number) else str(value.evalf(17))

@@ -71,7 +71,8 @@ def is_unchanged(before: Sheet, after: Sheet, ref: Ref) -> bool:
         return True
     if before.problem.labels != after.problem.labels or not after.has(ref):
         return False
-    cells = (cell for cell in after.ancestors(ref) if cell.quantity.kind != "internal")
+    nearest_first = reversed(after.ancestors(ref))  # a change shows soonest in the cell itself
+    cells = (cell for cell in nearest_first if cell.quantity.kind != "internal")
     try:
         return all(
             before.has(c) == after.has(c) and _value(before, c) == _value(after, c) for c in cells
@@ -81,7 +82,7 @@ def is_unchanged(before: Sheet, after: Sheet, ref: Ref) -> bool:
 
 
 def _value(s: Sheet, ref: Ref) -> object:
-    return s[ref] if s.has(ref) else None
+    return s.held(ref) if s.has(ref) else None
 
 
 def work_through(tasks: Sequence[Task], depth: Depth = "exam") -> list[Working]:

@@ -10,7 +10,7 @@ from symdiscrim.core.sheet import Quantity, Sheet, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities, shown
 from symdiscrim.core.writing.steps import Table
 from symdiscrim.core.writing.topics import explains
-from symdiscrim.methods.canonical.approximation import chopped, manageable, transform
+from symdiscrim.methods.canonical.approximation import DIGITS, chopped, manageable, transform
 from symdiscrim.methods.canonical.axes import (
     AXIS,
     MOST_AXES_TABULATED,
@@ -29,8 +29,11 @@ from symdiscrim.methods.moments.scatter import common_covariance, covariance
 from symdiscrim.methods.presenting import number, variable_table
 
 
-def _deviations(s: Sheet) -> list[sp.Expr]:
-    return [sp.sqrt(manageable(variance)) for variance in s.held_matrix(covariance()).diagonal()]
+def _deviations(s: Sheet, j: int) -> list[sp.Expr]:
+    """Beside an axis in Floats they are Floats too, since a surd is slow and would not be kept."""
+    variances = s.held_matrix(covariance()).diagonal()
+    is_approximate = s.matrix(canonical_coefficients(j)).has(sp.Float) and not s.problem.symbols
+    return [sp.sqrt(v.evalf(DIGITS) if is_approximate else manageable(v)) for v in variances]
 
 
 def _without_units(s: Sheet, entries: list[sp.Expr]) -> Matrix:
@@ -41,7 +44,7 @@ def _without_units(s: Sheet, entries: list[sp.Expr]) -> Matrix:
 @quantity(numbered("β"), AXIS, kind="signless", answer="standardized_coefficients")
 def standardized_coefficients(s: Sheet, j: int) -> Matrix:
     """Each coefficient times its variable's standard deviation within the classes."""
-    pairs = zip(s.matrix(canonical_coefficients(j)), _deviations(s), strict=True)
+    pairs = zip(s.matrix(canonical_coefficients(j)), _deviations(s, j), strict=True)
     return _without_units(s, [a * deviation for a, deviation in pairs])
 
 
@@ -49,7 +52,7 @@ def standardized_coefficients(s: Sheet, j: int) -> Matrix:
 def structure_coefficients(s: Sheet, j: int) -> Matrix:
     """The correlation of each variable with the axis, within the classes."""
     covariances = transform(s.held_matrix(covariance()), s.matrix(canonical_coefficients(j)))
-    pairs = zip(covariances, _deviations(s), strict=True)
+    pairs = zip(covariances, _deviations(s, j), strict=True)
     return _without_units(s, [c / deviation for c, deviation in pairs])
 
 

@@ -98,7 +98,25 @@ def _eliminated(
     They are the resultants with one equation, in the unknown or in a function of it such as the
     log of a prior. Nothing that may be zero is divided by, so no solution is lost.
     """
-    spare, found = sp.Dummy(real=True), []
+    spare = sp.Dummy(real=True)
+    for degree, unknown, pivot, others in _pivots(gaps, unknowns, spare):
+        if degree == 1 and facts.sign(slope := pivot.diff(spare)):
+            value = -pivot.xreplace({spare: 0}) / slope
+            left = [each.xreplace({spare: value}) for each in others]
+        elif degree <= MOST_DEGREE and all(each.is_polynomial(spare) for each in others):
+            left = [sp.resultant(pivot, g, spare) if g.has(spare) else g for g in others]
+        else:
+            continue
+        if not sp.Tuple(*left).has(unknown):
+            return unknown, list(map(tidy, left))
+    raise Unavailable("unknowns", UNSOLVED, "Solve for fewer unknowns at once.")
+
+
+def _pivots(
+    gaps: Sequence[sp.Expr], unknowns: Sequence[sp.Symbol], spare: sp.Dummy
+) -> Iterator[tuple[int, sp.Symbol, sp.Expr, list[sp.Expr]]]:
+    """Yield each equation that is a polynomial in one part, called `spare`; lowest degree first."""
+    nonlinear = []
     for gap, unknown in product(sorted(gaps, key=sp.count_ops), unknowns):
         calls = [n for n in sp.ordered(gap.atoms(sp.Function, sp.Pow)) if n.has(unknown)]
         for part in (unknown, *calls):
@@ -111,18 +129,11 @@ def _eliminated(
                 and pivot.is_polynomial(spare)
                 and not sp.Tuple(*others).has(unknown)
             ):
-                found.append((sp.degree(pivot, spare), unknown, pivot, others))
-    for degree, unknown, pivot, others in sorted(found, key=itemgetter(0)):
-        if degree == 1 and facts.sign(slope := pivot.diff(spare)):
-            value = -pivot.xreplace({spare: 0}) / slope
-            left = [each.xreplace({spare: value}) for each in others]
-        elif degree <= MOST_DEGREE and all(each.is_polynomial(spare) for each in others):
-            left = [sp.resultant(pivot, g, spare) if g.has(spare) else g for g in others]
-        else:
-            continue
-        if not sp.Tuple(*left).has(unknown):
-            return unknown, list(map(tidy, left))
-    raise Unavailable("unknowns", UNSOLVED, "Solve for fewer unknowns at once.")
+                if (degree := sp.degree(pivot, spare)) == 1:
+                    yield degree, unknown, pivot, others
+                else:
+                    nonlinear.append((degree, unknown, pivot, others))
+    yield from sorted(nonlinear, key=itemgetter(0))
 
 
 def _range(facts: Assumptions, unknown: sp.Symbol) -> Span:
