@@ -14,6 +14,7 @@ BENCHMARKS = (
     "tables",
     "marking",
     "exams",
+    "browser",
     "scaling",
 )
 

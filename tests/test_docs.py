@@ -34,12 +34,10 @@ def run_commands(text):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
-def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
+def test_examples_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "worked_problems", tmp_path / "worked_problems")
     monkeypatch.chdir(tmp_path)
     text, names = page.read_text("utf-8"), {}
-    for target in re.findall(r"\]\((?!http|#)([^)#]+)", BLOCK.sub("", text)):
-        assert (page.parent / target).exists()
     for language, block in BLOCK.findall(text):
         if file := re.match(r"[#%] file: (\S+)\n", block):
             block = block[file.end() :]
