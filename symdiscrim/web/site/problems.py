@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from symdiscrim.core.errors import InputError, located, words
 from symdiscrim.core.files import file_stems
-from symdiscrim.core.writing.steps import Inline, paragraph
+from symdiscrim.core.writing.steps import Inline, paragraph, say
 from symdiscrim.documents import Options
+from symdiscrim.documents.refusals import translated
 from symdiscrim.exams.output.problem_file import toml
 from symdiscrim.methods.outline.statement import is_assumption
 from symdiscrim.reading.problem_file import read_problem, read_source
@@ -15,6 +16,8 @@ from symdiscrim.reading.suffixes import PACKAGES, WORKBOOKS
 from symdiscrim.reading.tables.grids import ReadOptions
 from symdiscrim.reading.tables.grids.text_files import text_of
 from symdiscrim.solution import Solution
+from symdiscrim.web.practising.exercise import exercise_of
+from symdiscrim.web.practising.numbers import as_set
 from symdiscrim.web.request import SentProblem
 
 
@@ -25,19 +28,25 @@ class Offer(NamedTuple):
 
 
 def offered(path: Path, options: Options) -> Offer:
-    """Solve the problem first, so that a student never meets its refusal."""
+    """Solve the problem and set it for practice, so that the lecturer meets any refusal first."""
     keys = read_source(path, options.lang)
     with located(str(path)):
         problem = read_problem(keys, folder=path.parent, lang=options.lang)
         Solution(problem, options).html()
-        tables = list(dict.fromkeys(problem.sources))
-        contents = [_content(table, keys, options.lang) for table in tables]
+        sent = _sent(keys, path.parent, list(dict.fromkeys(problem.sources)), options.lang)
+    remarks = [remark for remark in problem.remarks if not is_assumption(remark)]
+    try:
+        exercise_of(as_set(sent, options), options).paper()
+    except InputError as error:
+        remarks.append(say("site.only_solved", refusal=translated(error.message, options.lang)))
+    return Offer(problem.title or path.stem, sent, paragraph(*remarks) if remarks else "")
+
+
+def _sent(keys: dict[str, Any], folder: Path, tables: list[Path], lang: str) -> SentProblem:
     stems = file_stems(table.stem for table in tables)
     names = {table: stem + table.suffix for table, stem in zip(tables, stems, strict=True)}
-    text = toml(_renamed(keys, path.parent, names)).lstrip()
-    sent = SentProblem(text, tuple(zip(names.values(), contents, strict=True)))
-    remarks = [remark for remark in problem.remarks if not is_assumption(remark)]
-    return Offer(problem.title or path.stem, sent, paragraph(*remarks) if remarks else "")
+    contents = tuple((names[table], _content(table, keys, lang)) for table in tables)
+    return SentProblem(toml(_renamed(keys, folder, names)).lstrip(), contents)
 
 
 def _content(table: Path, keys: Mapping[str, Any], lang: str) -> bytes:

@@ -82,13 +82,24 @@ def test_a_table_in_the_lecturers_encoding_is_read_in_every_language(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["covariance = ", TWO.replace("= 1", "= -1"), "data = 'gone.csv'", f"ask = ['roc_']\n{TWO}"],
+    [
+        "covariance = ",
+        TWO.replace("= 1", "= -1"),
+        "data = 'gone.csv'",
+        f"ask = ['loo_error']\n{TWO}",
+    ],
 )
 def test_a_bad_problem_is_refused_by_name_and_nothing_is_written(tmp_path, text):
     problems = [write(tmp_path / "good.toml", TWO), write(tmp_path / "bad.toml", text)]
     with pytest.raises(InputError, match=r"bad\.toml"):
         symdiscrim.site(problems, "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_the_lecturer_is_told_of_a_problem_that_cannot_be_practised(tmp_path):
+    problems = [write(tmp_path / "a.toml", TWO), write(tmp_path / "b.toml", f"{TWO}[exam]\nzz = 1")]
+    [remark] = symdiscrim.site(problems, "out").remarks
+    assert remark.startswith("Problem 2: The Solve screen shows it, but Practise refuses it: exam")
 
 
 def test_a_table_that_no_browser_reads_is_refused(tmp_path):
