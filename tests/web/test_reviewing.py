@@ -49,7 +49,13 @@ class Page:
             if row["id"] in students
         ]
         most = room["parts"][part]["most"]
-        return {"exam": room["exam"], "part": part, "most": most, "scripts": scripts, **change}
+        return {
+            "exam_id": room["exam_id"],
+            "part": part,
+            "most": most,
+            "scripts": scripts,
+            **change,
+        }
 
     def decide(self, part, *students, **change):
         return self("decide", **self.decision(part, *students, **change))
@@ -235,7 +241,7 @@ def test_work_is_typeset_beside_its_own_variant_and_stays_text(tmp_path):
     course = Course(tmp_path)
     course.set(ROSTER, 2)
     page = Page(course)
-    page.upload({"s102.txt": course.script(2, prose=r"<img src=x> and $\sigma^2$")})
+    page.upload({"s102.txt": course.script(2, prose=r"<b onclick=x> and $\sigma^2$")})
     page("mark")
     means, prose = (page("work", student="s102", part=part) for part in (MEANS, PROSE))
     assert [[each["kind"] for each in line["verdicts"]] for line in means["lines"]] == [
@@ -244,7 +250,7 @@ def test_work_is_typeset_beside_its_own_variant_and_stays_text(tmp_path):
     assert means["variant"] == 2
     assert f">{course.answers(2)[0][0].rpartition(' = ')[2]}<" in means["model"]
     (line,) = prose["lines"]
-    assert "&lt;img src=x&gt; and <math>" in line["html"]
+    assert "&lt;b onclick=x&gt; and <math>" in line["html"]
     assert prose["reasons"] == ["This answer is in words, and a person must mark it."]
 
 

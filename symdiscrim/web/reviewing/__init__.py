@@ -86,7 +86,7 @@ def work(request: Request, exam: Path) -> Reply:
 def decide(request: Request, exam: Path) -> Reply:
     """Return the rows of the students concerned. After an error the page sends it again."""
     room = classroom(exam)
-    if request.get("exam", str) != room.id:
+    if request.get("exam_id", str) != room.id:
         raise InputError("", "symdiscrim now serves another exam", "Reload the page.")
     try:
         decisions = record(exam, room.digests, partial(new_decisions, room, request))

@@ -37,7 +37,7 @@ def overview(room: Classroom, lang: str) -> Reply:
     has_scripts, unmarked = any(each.files for each in room.handed.values()), room.unmarked
     is_marked = has_scripts and not unmarked
     return {
-        "exam": room.id,
+        "exam_id": room.id,
         "title": exam.folder.resolve().name,
         "has_roster": bool(exam.students),
         "parts": [_part(part) for part in room.parts],

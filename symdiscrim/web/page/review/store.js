@@ -48,7 +48,7 @@ export async function update(name = "overview", values = {}, options = {}) {
   send();
 }
 
-const storageName = () => `unsent ${store.room.exam}`;
+const storageName = () => `unsent ${store.room.exam_id}`;
 
 /** Other tabs keep their decisions in the same list. */
 function keep(change) {
@@ -85,8 +85,8 @@ export function undo() {
 }
 
 function enqueue(values) {
-  const { exam, parts } = store.room;
-  const decision = { ...values, id: crypto.randomUUID(), exam, most: parts[values.part].most };
+  const { exam_id, parts } = store.room;
+  const decision = { ...values, id: crypto.randomUUID(), exam_id, most: parts[values.part].most };
   for (const { student, seen } of values.scripts) counted.set(`${values.part} ${student}`, seen + 1);
   unsent.push(decision);
   keep((list) => [...list, decision]);
