@@ -58,10 +58,17 @@ def choices(
     if is_due and not reader.found:  # the last words of the script may hold the decision
         last = (each for each in reversed(sentences) if isinstance(each[-1], Remark))
         for sentence in islice(last, LAST_SENTENCES):
-            if not any(choice.option is not None for choice in reader.found):
+            is_near = reader.point is not None or _may_decide(lexicon, sentence[-1].part)
+            if is_near and not any(choice.option is not None for choice in reader.found):
                 reader.read(sentence, is_last=True)
     has_order = "no points" not in lexicon.key.problem.stated  # outcomes come in any order
     return [c for c in (*reader.found, *reader.shared()) if has_order or c.point is not None]
+
+
+def _may_decide(lexicon: Lexicon, part: int | None) -> bool:
+    """False under the label of a part that asks for other answers."""
+    asked = lexicon.key.asked_in_part[part] if lexicon.key.labels and part is not None else ()
+    return not asked or any(quantity.answer == "decisions" for quantity in asked)
 
 
 def _sentences(passages: Sequence[Passage], findings: Sequence[Finding]) -> list[list[Passage]]:

@@ -81,7 +81,8 @@ _SPELLINGS = {
     r"(?<=[&\s])(?!l[ngo]|pi|mu|exp|det|d[a-z])([a-z]{2,}) *\\[ >;:]": r"\\text{\1} ",
     r"\\cancelto\{([^{}]*)\}\{[^{}]*\}": r"{\1}",  # \cancelto{0}{x} → {0}
     r"(?<![\w)*])\*\*(?=\S)([^*\n]+)\*\*": r"\1",  # **B**。 → B。, bold that Markdown misses
-    r"(?<=[\s$~])---?(?=[\s$~])": "—",  # a -- b → a — b
+    # a -- b → a — b, but not in the rule under a table's head
+    r"(?<=[\s$~])(?!(?<=\| )-+ +\|)---?(?=[\s$~])": "—",
     r"\\langle([^,\n]+),([^,\n]+?)\\rangle": r"{\1}^T{\2}",  # \langle w, x \rangle → {w}^T{x}
     r"\((?=[-−]?\d[\d./]* +[-−]?\d[-−\d./ ]*;)([-−\d./ ;]+)\)": r"[\1]",  # (1 2; 3 4) → [1 2; 3 4]
     r"(?m)^([ \t]*)\|([-−\d./ \t]+)\|[ \t]*$": r" \1[\2]",  # | 1 2 | → [1 2], a row of a matrix

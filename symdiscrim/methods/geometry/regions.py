@@ -22,7 +22,7 @@ from symdiscrim.methods.geometry.polygons import (
     territory,
     where_positive,
 )
-from symdiscrim.methods.kinds import has_two_classes, is_pairwise
+from symdiscrim.methods.kinds import has_two_classes, is_pairwise, require
 from symdiscrim.methods.notation import Pair, coordinates, label, ordered
 from symdiscrim.methods.presenting import MOST_CLASSES_WORKED, in_brief
 
@@ -51,6 +51,7 @@ CORNER = Axis("corner", lambda s: range(len(s[meetings()])) if _is_drawn(s) else
     lambda s, i: Name("V", str(i + 1) if len(s[meetings()]) > 1 else ""), CORNER, kind="vector"
 )
 def corner(s: Sheet, i: int) -> Matrix:
+    require(i < len(s[meetings()]), "no such entry")  # a student's mistake may remove a corner
     return vector(list(s[meetings()])[i])
 
 

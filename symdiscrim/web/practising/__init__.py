@@ -17,7 +17,7 @@ from itertools import islice
 
 from symdiscrim.documents import phrase
 from symdiscrim.web.practising import hints, numbers
-from symdiscrim.web.practising.attempt import attempt_at
+from symdiscrim.web.practising.attempt import attempt_at, warm_up
 from symdiscrim.web.practising.echo import echoes
 from symdiscrim.web.practising.exercise import Exercise, Work, exercise_of
 from symdiscrim.web.request import Reply, Request, file_reply, malformed
@@ -67,7 +67,10 @@ def echo(request: Request) -> Reply:
 
 def judge(request: Request) -> Reply:
     exercise = _exercise(request)
-    return attempt_at(exercise, _work(request, exercise)).json()
+    work = _work(request, exercise)
+    if not any(work.texts):
+        warm_up(exercise)
+    return attempt_at(exercise, work).json()
 
 
 def hint(request: Request) -> Reply:
@@ -81,10 +84,11 @@ def hint(request: Request) -> Reply:
     else:
         ladder = hints.on_part(attempt, part)
     grade = _index(request, "grade", hints.MOST_GRADES)
-    if not (found := list(islice(ladder, grade, grade + 2))):
-        raise malformed("grade")
-    given, *later = found
-    return {"html": exercise.html(given.steps), "help": later[0].kind if later else None}
+    given, following = next(islice(ladder, grade, None), None), next(ladder, None)
+    return {
+        "html": exercise.html(given.steps if given else ()),
+        "help": following and following.kind,
+    }
 
 
 def save(request: Request) -> Reply:

@@ -16,7 +16,7 @@ from symdiscrim.marking.parts import ScriptInParts
 from symdiscrim.marking.verdicts import Verdict, merged
 from symdiscrim.web.practising import hints
 from symdiscrim.web.practising.echo import echoes
-from symdiscrim.web.practising.exercise import Exercise, Work
+from symdiscrim.web.practising.exercise import MOST_KEPT, Exercise, Work
 from symdiscrim.web.request import Reply
 
 MOST_CELLS_NAMED = 6
@@ -129,3 +129,9 @@ class Attempt:
 
 
 attempt_at = lru_cache(2)(Attempt)  # a hint is asked for on work that has just been judged
+
+
+@lru_cache(MOST_KEPT)
+def warm_up(exercise: Exercise) -> None:
+    """Mark a stray value while the student reads, which builds the key for their first line."""
+    Attempt(exercise, Work(exercise.labels, ("y = 1.2345", *[""] * (len(exercise.labels) - 1))))

@@ -78,7 +78,7 @@ class Stage:
         """The cell's rule in symbols. There is none if the rule holds the problem's own values."""
         s, rule = self.sheet, self.sheet.formula(ref)
         while isinstance(rule, Ref) and rule in self.finds:  # one cell is another name for the next
-            rule = s.formula(rule)
+            ref, rule = ref if ref.quantity.symbol else rule, s.formula(rule)
         if rule is None or not ref.quantity.symbol:
             return None
         leaves = list(_written_leaves(rule))

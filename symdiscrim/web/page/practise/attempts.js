@@ -11,7 +11,8 @@ const isText = (value) => typeof value === "string";
 export const isProblem = (value) => isText(value?.text);
 
 /** A starter is the same problem in every language, though its title differs. */
-export const identity = ({ text, tables }) => JSON.stringify([text.replace(/^title = .*$/m, ""), tables ?? {}]);
+const untitled = (text) => text.replace(/^title = .*$/m, "");
+export const identity = ({ text, tables }) => JSON.stringify([untitled(text), tables ?? {}]);
 
 function isSound(attempt) {
   const isWork = Array.isArray(attempt?.work) && attempt.work.every((lines) => Array.isArray(lines) && lines.every(isText));
@@ -29,13 +30,15 @@ export const attemptsAt = (problem) => attempts().filter((each) => identity(each
 /** The attempt at this variant, which is new unless one is kept. */
 export function attemptFor({ text, tables }, variant, isAsSet) {
   const earlier = attemptsAt({ text, tables });
-  const number = isAsSet ? 0 : Math.max(0, ...earlier.map((each) => each.number)) + 1;
-  const kept = earlier.find((each) => each.variant === variant || (isAsSet && each.number === 0));
+  const taken = earlier.map((each) => each.number);
+  const number = isAsSet && !taken.includes(0) ? 0 : Math.max(0, ...taken) + 1;
+  const kept = earlier.find((each) => untitled(each.variant) === untitled(variant));
   return kept ?? { problem: { text, tables }, variant, number, work: [], part: 0, draft: "" };
 }
 
-/** Return false if the browser has no room for it. */
+/** A problem that was only looked at is forgotten. Return false if the browser has no room for it. */
 export function keep(attempt) {
-  const others = attempts().filter((each) => each.variant !== attempt.variant);
+  const isOther = (each) => each.variant !== attempt.variant || identity(each.problem) !== identity(attempt.problem);
+  const others = attempts().filter((each) => isOther(each) && (each.work.flat().length || each.draft || each.number));
   return remember("practice", [...others, attempt].slice(-MOST_KEPT));
 }

@@ -17,7 +17,7 @@ export function help(first, ask) {
     if (!hint) return;
     grade += 1;
     const shown = typeset(h("div.hint", { tabindex: -1 }), hint.html);
-    more.before(shown);
+    if (hint.html) more.before(shown);
     if (hint.help) {
       more.textContent = t(`practise.help_${hint.help}`);
       announce(shown.innerText);

@@ -12,8 +12,8 @@ const marksOf = (marks, most) => t("practise.marks", { marks: decimal(marks), mo
 
 export const textsOf = (work) => work.map((lines) => lines.join("\n"));
 
-/** `on` has change(), which follows any change to the attempt, and fail(error). */
-export function parts(attempt, questions, on) {
+/** `reminder` stands under the editor. `onChange` is called after any change to the attempt. */
+export function parts(attempt, questions, reminder, onChange) {
   attempt.work = questions.map((_, part) => attempt.work[part] ?? []);
   attempt.part = questions[attempt.part] ? Number(attempt.part) : 0;
   const { work, variant } = attempt;
@@ -24,6 +24,9 @@ export function parts(attempt, questions, on) {
   const summary = h("p.summary");
   const field = editor({ echo, enter, input, back, cancel: () => edited !== null && move(attempt.part, null) });
   const views = questions.map(view);
+  const fault = h("p.notice.error", { role: "alert" });
+  const fail = (error) => fill(fault, error?.message);
+  const editorPlace = h("div", {}, field.element, fault, reminder);
 
   function view({ label, question }) {
     const [status, before, after, below] = [h("p.status"), h("ol.lines"), h("ol.lines"), h("div.below")];
@@ -48,12 +51,13 @@ export function parts(attempt, questions, on) {
   function input(text) {
     if (edited !== null) return;
     attempt.draft = text;
-    on.change();
+    onChange();
   }
 
+  /** Enter in an empty field goes on from an answered part, or asks again after a failure. */
   function enter(lines) {
     const { part } = attempt;
-    if (!lines.length && edited === null) return isAnswered(part) && goOn();
+    if (!lines.length && edited === null) return fault.textContent ? judge() : isAnswered(part) && goOn();
     entered = { part, start: edited ?? work[part].length, count: lines.length };
     work[part] = withLines(lines);
     if (edited === null) attempt.draft = "";
@@ -82,29 +86,31 @@ export function parts(attempt, questions, on) {
     placeEditor();
     show();
     field.focus();
-    on.change();
+    onChange();
   }
 
   function placeEditor() {
     const { part } = attempt;
     field.open(questions[part].label, edited === null ? attempt.draft : work[part][edited], edited !== null);
-    if (views[part].before.nextSibling !== field.element) views[part].before.after(field.element);
+    if (views[part].before.nextSibling !== editorPlace) views[part].before.after(editorPlace);
   }
 
   const judge = newestOnly(async (signal) => {
     const sent = structuredClone(work);
+    fail(null);
     try {
       judged = { work: sent, ...(await call("practising.judge", { variant, work: textsOf(sent) }, { signal })) };
     } catch (error) {
-      return signal.aborted || on.fail(error);
+      if (signal.aborted) return;
+      fail(error);
     }
-    on.fail(null);
     show();
     if (entered && isCurrent()) tell(entered);
   });
 
   const isCurrent = () => JSON.stringify(judged.work) === JSON.stringify(work);
 
+  /** Have a screen reader say the verdicts on the lines just entered, and how the part stands. */
   function tell({ part, start, count }) {
     const { before, status, below } = views[part];
     const verdicts = [...before.children].slice(start, start + count).map((line) => line.querySelectorAll(".verdict, .faults, .comment"));
@@ -116,7 +122,7 @@ export function parts(attempt, questions, on) {
   /** Help stays open for as long as the work that it rests on is unchanged. */
   function helpOn(place, kind, grounds) {
     const key = JSON.stringify([place.part, kind, grounds]);
-    const ask = (grade) => call("practising.hint", { variant, work: textsOf(judged.work), ...place, grade }).catch(on.fail);
+    const ask = (grade) => call("practising.hint", { variant, work: textsOf(judged.work), ...place, grade }).catch(fail);
     if (!helps.has(key)) helps.set(key, help(kind, ask));
     return helps.get(key);
   }
@@ -124,7 +130,7 @@ export function parts(attempt, questions, on) {
   function line(part, index) {
     const source = work[part][index];
     const result = judged.work[part][index] === source ? judged.parts[part].lines[index] : undefined;
-    const verdict = result ? result.verdict : "waiting";
+    const verdict = result ? result.verdict : fault.textContent ? "unchecked" : "waiting";
     const action = (key, onclick) => {
       const label = t("practise.on_line", { action: t(`practise.${key}`), number: index + 1 });
       return button(t(`practise.${key}`), onclick, { class: "quiet", "aria-label": label, "data-key": `${key} ${part} ${index}` });
@@ -132,7 +138,7 @@ export function parts(attempt, questions, on) {
     const grounds = [verdict, judged.work.slice(0, part), judged.work[part].slice(0, index + 1)];
     const isEdited = part === attempt.part && index === edited;
     return h(
-      `li.line.${verdict ?? "plain"}`,
+      `li.line.${verdict ?? "plain"}${isEdited ? ".edited" : ""}`,
       {},
       h("span.sign", { "aria-hidden": "true" }, SIGNS[verdict]),
       h("div.body", {}, reading(source, result)),
@@ -187,5 +193,5 @@ export function parts(attempt, questions, on) {
   placeEditor();
   show();
   judge();
-  return { elements: views.map((each) => each.element), summary, focus: field.focus };
+  return { elements: views.map((each) => each.element), summary };
 }

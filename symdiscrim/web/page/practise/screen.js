@@ -1,18 +1,20 @@
 // The Practise screen: choosing a problem and its numbers, and keeping and saving the work.
 
 import { call, settings } from "../backend.js";
-import { button, fill, h, labelled, select, typeset } from "../dom.js";
+import { announce, button, fill, h, labelled, select, typeset } from "../dom.js";
 import { download, linkButton } from "../keeping.js";
 import { language, t } from "../words.js";
 import { attemptFor, attempts, attemptsAt, identity, isProblem, keep } from "./attempts.js";
 import { parts, textsOf } from "./parts.js";
+
+const numbersName = (number) => (number ? t("practise.set_number", { number }) : t("practise.as_set"));
 
 export async function mount(root, linked, signal) {
   const offered = settings.problems.length ? settings.problems : language.examples;
   const [toolbar, sheet] = [h("div.toolbar"), h("div.sheet")];
   const [fault, notice] = [h("p.notice.error", { role: "alert" }), h("p.notice", { role: "status" })];
   const fail = (error) => fill(fault, error?.message);
-  let opening;
+  let opening, current;
   fill(root, toolbar, fault, notice, sheet);
 
   /** Show the attempt that `choose(ask)` resolves to, unless another is chosen meanwhile. */
@@ -25,7 +27,9 @@ export async function mount(root, linked, signal) {
       const question = await ask("question", { problem: attempt.problem, variant: attempt.variant });
       if (!wanted.aborted) show(attempt, question);
     } catch (error) {
-      if (!wanted.aborted) fail(error);
+      if (wanted.aborted) return;
+      fail(error);
+      showToolbar(); // so that its choices are again those of the attempt that stays
     }
   }
 
@@ -41,20 +45,23 @@ export async function mount(root, linked, signal) {
   function show(attempt, question) {
     const change = () => keep(attempt) || fill(notice, t("practise.not_kept"));
     const title = offered.find((each) => identity(each) === identity(attempt.problem))?.title ?? question.title;
-    const shown = parts(attempt, question.parts, { change, fail });
+    const shown = parts(attempt, question.parts, givens(question, "reminder"), change);
     fail(null);
     fill(notice);
     change();
-    showToolbar(attempt, question);
+    if (current) announce(`${title}, ${numbersName(attempt.number)}`);
+    current = { attempt, question };
+    showToolbar();
     fill(
       sheet,
       h("div.title", {}, h("h1", {}, title || t("practise.untitled")), shown.summary, question.fixed && h("p.faint", {}, question.fixed)),
-      givens(question),
+      givens(question, "givens"),
       h("div.parts", {}, shown.elements),
     );
   }
 
-  function showToolbar(attempt, question) {
+  function showToolbar() {
+    const { attempt, question } = current ?? {};
     const focused = [...toolbar.querySelectorAll("button, select")].indexOf(document.activeElement);
     fill(
       toolbar,
@@ -74,7 +81,7 @@ export async function mount(root, linked, signal) {
 
   function numbersChooser({ problem, number }) {
     const numbers = [...new Set([0, number, ...attemptsAt(problem).map((each) => each.number)])].sort((a, b) => a - b);
-    const options = numbers.map((each) => [each, each ? t("practise.set_number", { number: each }) : t("practise.as_set")]);
+    const options = numbers.map((each) => [each, numbersName(each)]);
     const choose = (chosen) => open((ask) => attemptsAt(problem).find((each) => each.number === Number(chosen)) ?? asSet(problem)(ask));
     return labelled(t("practise.numbers"), select(options, number, choose));
   }
@@ -94,14 +101,14 @@ export async function mount(root, linked, signal) {
   }
 
   await open(first);
-  if (!toolbar.children.length) showToolbar();
 }
 
-function givens({ givens: html, tables, files }) {
+/** On a phone the givens scroll out of sight, so a closed copy follows the editor as a "reminder". */
+function givens({ givens: html, tables, files }, kind) {
   if (!html) return null;
   return h(
-    "details.givens.card",
-    { open: true },
+    `details.card.${kind}`,
+    { open: kind === "givens" },
     h("summary", {}, t("practise.givens")),
     typeset(h("div"), html),
     files.map((file) => button(t("practise.save_data", file), () => download(file))),
