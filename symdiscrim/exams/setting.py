@@ -1,5 +1,6 @@
 """Setting an exam: from problem files to a folder of variants."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -23,11 +24,15 @@ from symdiscrim.exams.settings import Heading
 from symdiscrim.exams.variants.as_set import AsSet, SetProblem
 from symdiscrim.exams.variants.fairness import Signature
 from symdiscrim.exams.variants.search import Search
+from symdiscrim.exams.variants.variant import Variant
 from symdiscrim.exams.workers import Draft, draft, finished, portable
 from symdiscrim.methods.outline.statement import is_assumption
 from symdiscrim.methods.stepwise.selection import all_variables
 from symdiscrim.reading.problem_file import read_problem, read_source
 from symdiscrim.solution import Source
+
+Signatures = list[list[Signature]]  # for each problem, those of its variants so far
+MOST_HELD = 100  # papers that are drawn before any is written. Each takes a few megabytes
 
 
 @dataclass(frozen=True)
@@ -38,13 +43,6 @@ class Output:
     papers: dict[str, Document]  # by the id of their student
     answers: list[list[str]]
     questions: list[dict[str, moodle.Entry]]  # for Moodle, by the label of their part
-    signatures: list[Signature]
-
-    def differs_from(self, others: Sequence["Output"]) -> bool:
-        return all(
-            signature.differs_from(other.signatures[i] for other in others)
-            for i, signature in enumerate(self.signatures)
-        )
 
 
 @refuses_in_lang
@@ -86,13 +84,13 @@ def exam(
     inputs = [path for search in searches for path in search.problem.sources]
     inputs += [Path(roster)] if roster else []
     folder.check_room(made, inputs)
-    outputs = _distinct_outputs(made, heading, searches)
+    signatures: Signatures = [[] for _ in searches]
+    outputs = list(_outputs(made, heading, searches, signatures))
     drafts = [item for each in outputs for item in each.files.items()]
     files = {name: finished(d, format, options) for name, d in tracked(drafts, "Writing papers")}
     folder.store(made, files | _shared_files(made, searches, outputs), inputs, force)
-    return replace(
-        made, remarks=tuple(phrase(said, options) for said in _remarks(searches, outputs))
-    )
+    remarks = _remarks(searches, signatures)
+    return replace(made, remarks=tuple(phrase(said, options) for said in remarks))
 
 
 def _count(n: int | None, as_set: bool, students: int) -> int:
@@ -114,11 +112,11 @@ def _dealt(students: Sequence[Student], count: int) -> list[Student]:
     return [replace(each, variant=i % count + 1) for i, each in enumerate(students)]
 
 
-def _remarks(searches: Sequence[SetProblem], outputs: Sequence[Output]) -> Iterator[Inline]:
+def _remarks(searches: Sequence[SetProblem], signatures: Signatures) -> Iterator[Inline]:
     """How each problem was read, and where its variants fall short."""
     for i, search in enumerate(searches):
         read = [remark for remark in search.problem.remarks if not is_assumption(remark)]
-        if said := [*read, *search.remarks([each.signatures[i] for each in outputs])]:
+        if said := [*read, *search.remarks(signatures[i])]:
             yield say("console.of_problem", number=i + 1, remarks=paragraph(*said))
     if not sheets.can_write_word():
         yield say("console.no_word_sheets")
@@ -135,31 +133,24 @@ def _search(source: Source, options: Options, seed: str, as_set: bool) -> SetPro
     return AsSet(source, problem) if is_fixed else Search(source, problem, seed)
 
 
-def _distinct_outputs(made: Exam, heading: Heading, searches: Sequence[SetProblem]) -> list[Output]:
-    """Draw all variants at once, then draw again any that repeats an earlier one."""
-    kept: dict[int, Output] = {}
-    while waiting := [number for number in range(1, made.count + 1) if number not in kept]:
-        work = partial(_output, made, heading, searches, list(kept.values()))
-        drawn = workers.each(work, waiting, "Drawing variants")
-        fresh: dict[int, Output] = {}
-        for number, each in zip(waiting, drawn, strict=True):
-            if each.differs_from(list(fresh.values())):
-                fresh[number] = each
-        kept |= fresh
-    return [kept[number] for number in sorted(kept)]
+def _outputs(
+    made: Exam, heading: Heading, searches: Sequence[SetProblem], signatures: Signatures
+) -> Iterator[Output]:
+    """Variants are drawn in turn, since each must differ from all before it, and then written."""
+    for first in range(1, made.count + 1, MOST_HELD):
+        drawn: dict[int, list[Variant]] = defaultdict(list)
+        for number in tracked(range(first, made.count + 1)[:MOST_HELD], "Drawing variants"):
+            for search, earlier in zip(searches, signatures, strict=True):
+                drawn[number].append(variant := search.variant(number, earlier))
+                earlier.append(variant.signature)
+        write = partial(_output, made, heading, drawn)
+        yield from workers.each(write, list(drawn), "Writing solutions")
 
 
-def _output(
-    made: Exam,
-    heading: Heading,
-    searches: Sequence[SetProblem],
-    others: Sequence[Output],
-    number: int,
-) -> Output:
+def _output(made: Exam, heading: Heading, drawn: dict[int, list[Variant]], number: int) -> Output:
     options, questions, files = made.options, [], dict[str, Draft]()
     answers: list[list[str]] = []
-    for i, (search, items) in enumerate(zip(searches, made.schemes, strict=True)):
-        variant = search.variant(number, [other.signatures[i] for other in others])
+    for i, (variant, items) in enumerate(zip(drawn.pop(number), made.schemes, strict=True)):
         stem = made.stem(number, i)
         data = tables.data_files(all_variables(variant.sheet).problem, stem, options)
         questions.append(papers.Question(stem, variant, items, data))
@@ -176,13 +167,8 @@ def _output(
         blank = sheets.sheet_files(whole.title, whole.number, sitters[stem], spaces, options)
         files |= {f"sheets/{stem}{suffix}": content for suffix, content in blank.items()}
         named[sitters[stem].id or stem] = portable(paper)
-    return Output(
-        files,
-        named,
-        answers,
-        [moodle.questions(question, options, i) for i, question in enumerate(questions)],
-        [question.variant.signature for question in questions],
-    )
+    quiz = [moodle.questions(question, options, i) for i, question in enumerate(questions)]
+    return Output(files, named, answers, quiz)
 
 
 def _category(problem: str, label: str, title: str) -> str:

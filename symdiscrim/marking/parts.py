@@ -1,11 +1,10 @@
 """A script on a question in parts. Each part is marked against the key of its own givens."""
 
 from bisect import bisect
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, is_dataclass, replace
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
-from typing import Any
 
 from symdiscrim.core.instances import instance
 from symdiscrim.core.problem import Problem
@@ -14,6 +13,7 @@ from symdiscrim.core.writing.steps import Inline, say
 from symdiscrim.documents import phrase
 from symdiscrim.marking.identities import Identities
 from symdiscrim.marking.key.answer_key import Key
+from symdiscrim.marking.key.caching import cached_by_givens
 from symdiscrim.marking.marker import Script, Value
 from symdiscrim.marking.pieces import ChangedPart, Piece
 from symdiscrim.marking.report import Missing, Report
@@ -27,12 +27,15 @@ from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.stepwise.selection import all_variables
 
 MOST_KEYS_KEPT = 4
+SIZE = 3
 
 
 class Keys:
     """The key to a problem, and one more for each part that changes its givens."""
 
-    def __init__(self, problem: Problem | None, is_set_by_us: bool = False, size: int = 3) -> None:
+    def __init__(
+        self, problem: Problem | None, is_set_by_us: bool = False, size: int = SIZE
+    ) -> None:
         """Work in any number of variables is marked on an instance with `size` of them."""
         if problem and problem.space:
             names = tuple(quantity.answer or "" for quantity in asked(open_sheet(problem)))
@@ -58,36 +61,8 @@ class Keys:
         return task is None or (task.sheet is self.plain.sheet and bool(task.asked))
 
 
-def kept_keys(problem: Problem | None, bits: int, size: int = 3) -> Keys:
-    """The keys to a problem. The latest are kept, with all that they have worked out.
-
-    Their balls have the precision of their first script, so other `bits` need other keys.
-    """
-    return _kept_keys(_Stated(_content(problem), problem), bits, size)
-
-
-@dataclass(frozen=True)
-class _Stated:
-    """A problem that equals any other reading of the same givens."""
-
-    content: Hashable
-    problem: Problem | None = field(compare=False)
-
-
-@lru_cache(MOST_KEYS_KEPT)
-def _kept_keys(stated: _Stated, bits: int, size: int) -> Keys:
-    return Keys(stated.problem, size=size)
-
-
-def _content(value: Any) -> Hashable:
-    """The value with its records, mappings and arrays as tuples."""
-    if is_dataclass(value):
-        value = [type(value).__name__, *(getattr(value, each.name) for each in fields(value))]
-    elif isinstance(value, Mapping):
-        value = list(value.items())
-    elif hasattr(value, "tolist"):
-        value = value.tolist()
-    return tuple(map(_content, value)) if isinstance(value, list | tuple) else value
+# Keys hold balls of the precision of their first script, so other `bits` need other keys.
+kept_keys = cached_by_givens(lambda problem, size, bits: Keys(problem, size=size), MOST_KEYS_KEPT)
 
 
 class ScriptInParts:

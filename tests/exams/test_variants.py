@@ -11,7 +11,7 @@ from scipy import stats
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.documents import Options, phrase
 from symdiscrim.exams.variants.difficulty import arithmetic_gap, error_gap, point_gap
-from symdiscrim.exams.variants.fairness import Signature, distinct_counts
+from symdiscrim.exams.variants.fairness import Signature, Unfair, distinct_counts
 from symdiscrim.exams.variants.search import Search
 from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.reading.problem_file import read_problem
@@ -140,21 +140,16 @@ def test_shared_answers_are_reported():
     assert drawn(PROBLEMS["heights"], 3)[1] == []
 
 
-@pytest.mark.parametrize(
-    ("numbers", "own", "differs"),
-    [
-        ((1, 5, 6), "bc", True),
-        ((1, 2, 6), "bc", False),
-        ((1, 2, 6), "", True),
-        ((1, 2, 3.01), "", False),
-    ],
-)
-def test_answers_differ_if_they_do_to_three_digits(numbers, own, differs):
-    mine, other = (
-        {k: [{(): x}] for k, x in zip("abc", each, strict=True)} for each in (numbers, (1, 2, 3))
-    )
-    assert Signature(mine, frozenset(own)).differs_from([Signature(other)]) is differs
-    assert distinct_counts([Signature(mine), Signature(other)])["a"] == 1
+def test_answers_differ_if_they_do_to_three_digits():
+    def signature(*numbers):
+        return Signature({name: [{(): x}] for name, x in zip("abc", numbers, strict=True)})
+
+    others = [signature(1, 2, 3)]
+    assert signature(1, 5, 6).unshared(others) == {"b", "c"}
+    assert signature(1, 2, 3.02).unshared(others) == {"c"}
+    with pytest.raises(Unfair):
+        signature(1, 2, 3.01).unshared(others)
+    assert distinct_counts([signature(1, 5, 6), *others]) == {"a": 1, "b": 2, "c": 2}
 
 
 def sheet(**changes):

@@ -5,6 +5,7 @@ The rates are counted on a fixed sample in floating point. They only steer the d
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from math import inf, log10
 from typing import Any
@@ -16,6 +17,8 @@ from symdiscrim.core.algebra.matrices import Matrix
 from symdiscrim.core.errors import InputError
 from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Quantity, Ref, Sheet
+from symdiscrim.core.writing.derivation import MOST_TABLE_ROWS
+from symdiscrim.marking.key.caching import cached_by_givens
 from symdiscrim.simulation.classes import rules
 from symdiscrim.simulation.classes.model import Model
 from symdiscrim.simulation.classes.moments import Pencil
@@ -23,6 +26,7 @@ from symdiscrim.simulation.numerics.floats import Array, Setting, Uncheckable
 
 RATES = ("class_errors", "error", "expected_cost", "reject_rate")
 SAMPLE = 4000  # shared among the classes
+MOST_CLASSIFIERS_KEPT = 400
 NEGLIGIBLE_RATE, NEGLIGIBLE_LEAD, DECISIVE_LEAD = 0.01, 0.5, 20
 # Two problems are equally hard if these measures of them differ by no more than these factors.
 ODDS_FACTOR, LEAD_FACTOR, DIGITS_FACTOR, LONGEST_FACTOR = 1.5, 1.75, 1.3, 1.5
@@ -63,15 +67,6 @@ class Classifier:
         return np.asarray(np.log(NEGLIGIBLE_LEAD + lead) / np.log(LEAD_FACTOR))
 
     @cached_property
-    def point_leads(self) -> Array:
-        with np.errstate(all="ignore"), suppress(Uncheckable):
-            is_item = self.problem.has_likelihoods
-            return self.leads(
-                np.zeros((0, 1)) if is_item else self.model.local(self.problem.points)
-            )
-        return np.zeros(0)
-
-    @cached_property
     def rates(self) -> Array:
         """Each class's chances of a wrong class and of rejection, on the scale of tolerance.
 
@@ -107,9 +102,22 @@ def _setting(problem: Problem) -> Setting:
     return Setting()
 
 
+_kept_classifier = cached_by_givens(Classifier, MOST_CLASSIFIERS_KEPT)
+
+
 @lru_cache(maxsize=16)
 def classifier(s: Sheet) -> Classifier:
-    return Classifier(s.problem)
+    """Small classes are often drawn again, with the same points or others."""
+    is_large = s.problem.size > MOST_TABLE_ROWS
+    return (Classifier if is_large else _kept_classifier)(replace(s.problem, points=None))
+
+
+@lru_cache(maxsize=16)
+def point_leads(s: Sheet) -> Array:
+    with np.errstate(all="ignore"), suppress(Uncheckable):
+        rule, is_item = classifier(s), s.problem.has_likelihoods
+        return rule.leads(np.zeros((0, 1)) if is_item else rule.model.local(s.problem.points))
+    return np.zeros(0)
 
 
 def error_gap(s: Sheet, original: Sheet) -> float:
@@ -119,7 +127,7 @@ def error_gap(s: Sheet, original: Sheet) -> float:
 
 def point_gap(s: Sheet, original: Sheet) -> float:
     """How much nearer to the boundary, or farther from it, the points are than the original's."""
-    return _gap(classifier(s).point_leads, classifier(original).point_leads)
+    return _gap(point_leads(s), point_leads(original))
 
 
 def arithmetic_gap(s: Sheet, original: Sheet, asked: Sequence[Quantity]) -> float:

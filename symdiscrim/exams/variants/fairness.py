@@ -153,28 +153,27 @@ def _ranged(value: Any) -> list[Sequence[Any]]:
 
 
 class Signature(NamedTuple):
-    """The numbers in each answer of a variant, and the answers that no other variant may share."""
+    """The numbers in each answer of a variant, and those answers that are its own."""
 
     answers: dict[str, list[Components]]
     own: frozenset[str] = frozenset()
     gap: float = 0  # between its difficulty and the original's
+    stage: int = 0  # of the search, at which it was taken
 
     def shared_with(self, other: "Signature") -> set[str]:
         both = self.answers.keys() & other.answers.keys()
         return {name for name in both if all(map(alike, self.answers[name], other.answers[name]))}
 
-    def differs_from(self, others: Iterable["Signature"]) -> bool:
-        shared = map(self.shared_with, others if self.answers else ())  # no numbers, no variants
-        return not any(names & self.own or len(names) == len(self.answers) for names in shared)
+    def unshared(self, others: Iterable["Signature"]) -> frozenset[str]:
+        """The answers that no other has. Raises Unfair if one has them all."""
+        shared = list(map(self.shared_with, others if self.answers else ()))
+        demand(self.answers.keys() not in shared, "answers that differ from the others'")
+        return frozenset(self.answers).difference(*shared)
 
 
 def signature(s: Sheet, cells: dict[Quantity, list[Ref]]) -> Signature:
-    """Places become text, to pass between processes."""
-
-    def numbers(ref: Ref) -> Components:
-        return {(str(at),): x for at, x in components(s[ref], ref.quantity.kind).items()}
-
-    return Signature({q.answer or q.name: list(map(numbers, refs)) for q, refs in cells.items()})
+    named = {q.answer or q.name: refs for q, refs in cells.items()}
+    return Signature({k: [components(s[r], r.quantity.kind) for r in v] for k, v in named.items()})
 
 
 def distinct_counts(signatures: Sequence[Signature]) -> Counter[str]:

@@ -131,7 +131,7 @@ def _has_rational_roots(s: Sheet, steps: list[sp.Rational], means: Array) -> Arr
 
 def _drift(rng: VariantRandom, original: Sheet) -> Array:
     """The steps by which all the means move together."""
-    widths = deviations(original.problem) / np.array(grains(original), float)
+    widths = deviations(original) / np.array(grains(original), float)
     most = np.maximum(np.rint(widths * (0.7 + 0.2 * rng.reach)), 2 + rng.reach).astype(int)
     return np.asarray(rng.arrays.integers(-most, most + 1))
 
@@ -171,7 +171,7 @@ def _floors(problem: Problem) -> list[sp.Expr]:
     """The least value of each variable among the rows or means."""
     tables = [t for g in problem.groups for t in (g.rows, g.test_rows) if t is not None]
     vectors = [x for t in tables for x in as_vectors(t)] or [g.mean for g in problem.groups]
-    return [min(x[j] for x in vectors) for j in range(problem.dimension)]
+    return list(map(min, zip(*[x.flat() for x in vectors], strict=True)))
 
 
 def _kept_positive(rng: VariantRandom, original: Sheet, problem: Problem) -> Problem:

@@ -14,7 +14,7 @@ from symdiscrim.core.problem import Problem
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.exams.settings import Range, as_rows, as_vectors
 from symdiscrim.exams.variants.choices import VariantRandom, grain
-from symdiscrim.exams.variants.difficulty import Classifier, classifier
+from symdiscrim.exams.variants.difficulty import Classifier, classifier, point_leads
 from symdiscrim.simulation.numerics.floats import Array, Uncheckable
 
 CANDIDATES = 300
@@ -50,7 +50,7 @@ def _chosen(
     leads, winners = new.leads(local), new.merits(local)[: len(labels)].argmax(axis=0)
     faults = 100.0 * _is_unfit(new, original, places, old)
     chosen = []
-    for i, wanted in enumerate(classifier(original).point_leads):
+    for i, wanted in enumerate(point_leads(original)):
         label = rng.label if rng.label and i == 0 else rng.choice(labels)
         misses = np.maximum(np.abs(leads - wanted), LEAD_SLACK)
         best = (faults + misses + 0.3 * (winners != labels.index(label))).argmin()

@@ -28,7 +28,7 @@ CORRELATION_CHANGE = 0.25
 def grains(original: Sheet) -> list[sp.Rational]:
     """For each variable, the step in which its rows or means are written."""
     vectors = [x for group in original.problem.groups for x in places(group)]
-    rooms = deviations(original.problem) / 2
+    rooms = deviations(original) / 2
     return [grain([x[j] for x in vectors], room) for j, room in enumerate(rooms)]
 
 
@@ -37,8 +37,8 @@ def places(group: Group) -> list[Matrix]:
     return [group.mean] if group.rows is None else as_vectors(group.rows)
 
 
-def deviations(problem: Problem) -> Array:
-    return np.asarray(np.sqrt(classifier(Sheet(problem)).model.pooled.diagonal()))
+def deviations(s: Sheet) -> Array:
+    return np.asarray(np.sqrt(classifier(s).model.pooled.diagonal()))
 
 
 def with_new_deviations(rng: VariantRandom, original: Sheet, problem: Problem) -> Problem:

@@ -41,7 +41,7 @@ DRAWS_AT_EACH_STAGE = 80
 STAGES = ((0, 1), (1, 1), (2, 1.25), (3, 1.5), (4, 2), (5, 4), (5, inf))
 PATIENCE = 4  # sound draws at each stage but the last
 LAST_FUSSY_STAGE = 2  # from here on, a variant may share some of its answers
-VARIANTS_AT_A_STAGE = 4  # where answers repeat, later variants start at a wider stage
+FRUITLESS_VARIANTS = 4  # a stage is left out once so many in a row have had to pass it
 NOTABLE_GAP = 1.5
 Failures = Counter[str]  # how many draws broke each constraint
 Gap = Callable[[Sheet, Sheet], float]
@@ -72,7 +72,6 @@ class Search(SetProblem):
         self.sample = trials[0]
         counts = fairness.distinct_counts([trial.signature for trial in trials])
         self.varied = frozenset(name for name, count in counts.items() if count >= TRIALS - 1)
-        self.repeats = self.varied != counts.keys()
         self.visible_slips = self._visible_slips(trials[:SLIP_TRIALS])
 
     def variant(self, number: int, others: Sequence[Signature]) -> Variant:
@@ -81,18 +80,15 @@ class Search(SetProblem):
         label = Random(f"{self.seed}/{name}").choice(self.problem.labels)
         if any(self.as_set.reversals):  # new costs or priors can move a point one way only
             label = self.solved[decision(0)]
-        first = min((number - 1) // VARIANTS_AT_A_STAGE, LAST_FUSSY_STAGE) if self.repeats else 0
+        recent = [each.stage for each in others[-FRUITLESS_VARIANTS:]]
+        first = min(*recent, LAST_FUSSY_STAGE) if len(recent) == FRUITLESS_VARIANTS else 0
         waiting: list[Variant] = []
         for stage, (reach, slack) in list(enumerate(STAGES))[first:]:
             draws = self._candidates(f"{name}/{stage}", reach, slack, label, others, failures)
-            for draw in islice(draws, PATIENCE if slack < inf else None):
-                if slack < inf and (draw.signature.gap > 1 or draw.signature.own != self.varied):
-                    waiting.append(draw)
-                elif self._is_telling(draw, failures):
+            for draw in _best_first(draws, waiting, stage, self.varied):
+                if self._is_telling(draw, failures):
+                    draw.signature = draw.signature._replace(stage=stage)
                     return draw
-            while stage >= LAST_FUSSY_STAGE and (best := _taken_best(waiting, slack)):
-                if self._is_telling(best, failures):
-                    return best
         raise self._too_few(len(others), failures)
 
     def remarks(self, signatures: Sequence[Signature]) -> list[Say]:
@@ -211,8 +207,7 @@ class Search(SetProblem):
                     continue
                 demand(draw.shape == self.sample.shape, "the same shape of boundary")
                 self._check_answers(draw)
-                demand(draw.signature.differs_from(others), "answers that differ from the others'")
-                own = self.varied.difference(*map(draw.signature.shared_with, others))
+                own = self.varied & draw.signature.unshared(others)
                 draw.signature = draw.signature._replace(own=own, gap=self._gap(drawn, draw))
                 yield draw
 
@@ -304,13 +299,20 @@ class Search(SetProblem):
         return InputError(str(next(iter(self.problem.sources), "problem")), why, fix)
 
 
-def _taken_best(waiting: list[Variant], slack: float) -> Variant | None:
-    """Of the draws within the slack, remove and return the one that shares the fewest answers."""
-    fair = [draw for draw in waiting if draw.signature.gap <= slack]
-    best = min(fair, key=lambda draw: (-len(draw.signature.own), draw.signature.gap), default=None)
-    if best:
-        waiting.remove(best)
-    return best
+def _best_first(
+    draws: Iterator[Variant], waiting: list[Variant], stage: int, varied: frozenset[str]
+) -> Iterator[Variant]:
+    """Yield the flawless draws. The others wait, and at a late stage the least shared go first."""
+    _, slack = STAGES[stage]
+    for draw in islice(draws, PATIENCE if slack < inf else None):
+        if slack < inf and (draw.signature.gap > 1 or draw.signature.own != varied):
+            waiting.append(draw)
+        else:
+            yield draw
+    fair = [draw for draw in waiting if stage >= LAST_FUSSY_STAGE and draw.signature.gap <= slack]
+    for draw in sorted(fair, key=lambda draw: (-len(draw.signature.own), draw.signature.gap)):
+        waiting.remove(draw)
+        yield draw
 
 
 def _yardstick(original: Sheet, draws: Iterator[Sheet], gap: Gap) -> Sheet:
