@@ -23,11 +23,16 @@ from tests.web.site.hosting import hosted
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 EXAMPLES = ("Two normal classes with", "Three normal", "Unequal covariances", "Fisher's direction")
 # Resolves to the time from the next key press until this element has changed and been laid out.
-WATCH = """(selector) => { window.waited = new Promise((resolve) => addEventListener("keydown", () => {
-    const [start, element] = [performance.now(), document.querySelector(selector)];
+WATCH = """(selector) => {
+  const element = document.querySelector(selector);
+  function watch(resolve, start) {
     const changed = () => (element.offsetHeight, resolve(performance.now() - start));
     new MutationObserver(changed).observe(element, { childList: true });
-}, { once: true, capture: true })); }"""
+  }
+  const first = { once: true, capture: true };
+  window.waited = new Promise((resolve) =>
+    addEventListener("keydown", () => watch(resolve, performance.now()), first));
+}"""
 
 
 def waited(page, selector, key):
