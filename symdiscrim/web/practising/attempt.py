@@ -13,7 +13,7 @@ from symdiscrim.marking.credit import Credit
 from symdiscrim.marking.key.answer_key import whole_of
 from symdiscrim.marking.key.cells import cells_of
 from symdiscrim.marking.parts import ScriptInParts
-from symdiscrim.marking.verdicts import Verdict, merged
+from symdiscrim.marking.verdicts import Entry, Verdict, merged
 from symdiscrim.web.practising import hints
 from symdiscrim.web.practising.echo import echoes
 from symdiscrim.web.practising.exercise import MOST_KEPT, Exercise, Work
@@ -45,6 +45,12 @@ class Attempt:
         asked = (item for item in self.exercise.parts[part].items if item.answer and item.is_answer)
         return [award for item in asked if (award := self.marks.awards[item]).marks < item.marks]
 
+    def subjects(self, part: int, entry: Entry) -> list[Ref]:
+        """What a line was meant to give, and then the cells that its value may merely equal."""
+        findings = (f for f in self.credit(part).blame.findings if f.claim.line == entry.line)
+        meant = (f.subject for f in findings if not f.is_right or f.subject not in f.cells)
+        return [*(each for each in meant if isinstance(each, Ref)), *entry.refs]
+
     def json(self) -> Reply:
         read = echoes(self.exercise, self.work, self.script.plain.passages)
         return {
@@ -61,7 +67,8 @@ class Attempt:
         """`help` names the first hint on the line. A line that claims nothing has no verdict."""
         if not (entry := self.entries.get(line)):
             return {"verdict": None, "comment": "", "help": None}
-        said = [*hints.told_at_once(entry), *self._withheld(part, line)]
+        said = hints.told_at_once(entry)
+        said += self._withheld(part, line) if entry.verdict is not Verdict.WRONG else ()
         first = next(hints.on_line(self, part, line), None)
         return {
             "verdict": entry.verdict.value,

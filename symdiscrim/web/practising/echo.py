@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from symdiscrim.core.forms import Form
 from symdiscrim.core.writing.steps import Inline, Prose, Step, say
 from symdiscrim.marking.script import Grid, Passage, Remark, Statement
 from symdiscrim.web.practising.exercise import Exercise, Work
@@ -37,7 +38,7 @@ def _lines(passage: Passage) -> set[int]:
 def _reading(line: int, passages: Sequence[Passage]) -> Iterator[Step]:
     """A short number is both a word of its sentence and a value, and is shown once."""
     words = " ".join(each.text for each in passages if isinstance(each, Remark)).split()
-    pieces = []
+    pieces: list[str | Form] = []
     for passage in passages:
         text, form = passage.on_line(line)
         if isinstance(passage, Grid):
@@ -46,9 +47,16 @@ def _reading(line: int, passages: Sequence[Passage]) -> Iterator[Step]:
         elif not isinstance(passage, Statement):
             pieces += [" ", text]
         elif not (passage.is_mention and passage.source in words):
-            pieces += [JOINTS.get(passage.joint, " "), form or text]
+            pieces += [JOINTS.get(passage.joint, " "), *([form] if form else _sides(passage, line))]
     if pieces:
         yield Step(Prose(tuple(pieces if pieces[0] in (" ⇒ ", " ⇔ ") else pieces[1:])))
+
+
+def _sides(statement: Statement, line: int) -> Iterator[str | Form]:
+    """A statement that cannot be typeset whole, with each side that cannot be read as typed."""
+    for relation, side in zip(("", *statement.relations), statement.operands, strict=False):
+        if side.line == line:
+            yield from (f" {relation} " if relation else "", side.form or side.source)
 
 
 def _faults(work: Work, part: int, line: int, passages: Sequence[Passage]) -> Iterator[Inline]:

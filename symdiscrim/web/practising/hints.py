@@ -14,7 +14,7 @@ from symdiscrim.marking.key.answer_key import whole_of
 from symdiscrim.marking.key.cells import reachable
 from symdiscrim.marking.verdicts import Entry, Verdict
 from symdiscrim.methods.parts import model_answer
-from symdiscrim.web.practising.stages import stages_of
+from symdiscrim.web.practising.stages import stage_of, stages_of
 
 if TYPE_CHECKING:
     from symdiscrim.web.practising.attempt import Attempt
@@ -68,15 +68,14 @@ def on_line(attempt: Attempt, part: int, line: int) -> Iterator[Hint]:
     if is_wrong and (slips := _slips(entry)):
         yield Hint("slip", [Step(paragraph(*slips))])
     working = attempt.exercise.variant.workings[part]
-    stages = list(stages_of(working))
-    cells = map(whole_of, entry.refs)
-    found = next(((each, ref) for ref in cells for each in stages if ref in each.finds), None)
-    if found:
-        yield Hint("step", found[0].without_values([found[1]]))
+    cell = next(filter(working.task.sheet.has, map(whole_of, attempt.subjects(part, entry))), None)
+    stage = stage_of(working, cell) if cell else None
+    if cell and stage:
+        yield Hint("step", stage.without_values([cell]))
     if values := [each for each in entry.comment if _gives_value(each)]:
         yield Hint("value", [Step(paragraph(*values))])
-    elif found and is_wrong:
-        yield Hint("value", found[0].steps)
+    elif stage and is_wrong:
+        yield Hint("value", stage.steps)
 
 
 def _slips(entry: Entry) -> list[Say]:

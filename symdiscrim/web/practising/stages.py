@@ -8,10 +8,11 @@ import sympy as sp
 from symdiscrim.core.algebra.matrices import as_matrix, flat
 from symdiscrim.core.forms import Chain, Form, Num, Value, children, has_head, relate, walk
 from symdiscrim.core.sheet import Ref, Sheet
-from symdiscrim.core.writing.derivation import shown, symbol, written
+from symdiscrim.core.writing.derivation import Derivation, shown, symbol, written
 from symdiscrim.core.writing.steps import Inline, Say, Step, paragraph, say
 from symdiscrim.marking.key.cells import lineage
 from symdiscrim.marking.script.shapes import contains, numerals
+from symdiscrim.methods.outline.answer_key import equation
 from symdiscrim.methods.parts import Working
 
 MOST_FORMULAS = 3  # in one hint
@@ -104,6 +105,17 @@ def stages_of(working: Working) -> Iterator[Stage]:
             known = known.union(step.finds)
             yield Stage(working, steps, known)
             steps = []
+
+
+def stage_of(working: Working, cell: Ref) -> Stage:
+    """A line may be about a cell that its part does without, which then gets a stage to itself."""
+    if stage := next((each for each in stages_of(working) if cell in each.finds), None):
+        return stage
+    s = working.task.sheet
+    value = (
+        equation(s, cell) if cell.quantity.kind == "equation" else Derivation(s, ()).result(cell)
+    )
+    return Stage(working, [Step(None, (value,), (cell,))], frozenset(working.derivation.found))
 
 
 def _written_leaves(form: Form) -> Iterator[Form]:
