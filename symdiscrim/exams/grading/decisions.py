@@ -9,6 +9,7 @@ from pathlib import Path
 
 from symdiscrim.core.files import write_whole
 from symdiscrim.exams.folder import reading_record
+from symdiscrim.exams.grading.hand_in import HandIn
 from symdiscrim.exams.grading.turns import turn
 from symdiscrim.methods.parts import plain_marks
 
@@ -69,6 +70,7 @@ class Decisions:
         """A script that was renamed keeps its decisions. `scripts` holds each student's digest."""
         owners = {script: student for student, script in scripts.items()}
         sole = {script for script, count in Counter(scripts.values()).items() if count == 1}
+        sole -= {HandIn("").digest}  # an absence is no script
         return Decisions(
             replace(each, student=owners[each.script])
             if each.student not in scripts and each.script in sole

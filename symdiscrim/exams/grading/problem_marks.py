@@ -13,10 +13,10 @@ from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref, Sheet
 from symdiscrim.core.writing.derivation import symbol
 from symdiscrim.core.writing.steps import Inline, paragraph, say
-from symdiscrim.documents import Options, phrase
+from symdiscrim.documents import Options
 from symdiscrim.exams.grading.awards import Award, awards, marks_given, marks_pending
 from symdiscrim.exams.grading.paper_parts import PaperPart
-from symdiscrim.exams.grading.results import PartMarks, Query
+from symdiscrim.exams.grading.results import PartMarks, Query, reason
 from symdiscrim.exams.grading.sections import Section, preamble_length
 from symdiscrim.exams.output.sheets import after_prompt
 from symdiscrim.exams.scheme import Item, one_part_each, worked_cells
@@ -158,8 +158,8 @@ class ProblemMarks:
             self._ask(parts, [self._about(entry)])
 
     def _about(self, entry: Entry) -> Query:
-        reason = " ".join(phrase(said, self.options) for said in entry.comment)
-        return Query(entry.line, entry.source, reason)
+        said = paragraph(*entry.comment) if entry.comment else ""
+        return Query(entry.line, entry.source, reason(said, self.options))
 
     def _beside_proof(self, award: Award) -> Award:
         """Only a person withholds the marks of a part that asks for a proof."""
@@ -201,16 +201,16 @@ class ProblemMarks:
         """Marks are pending where a missing label or an earlier mistake puts them in doubt."""
         script = self.script
         if not script.is_placed and self._has_work:
-            reason = "parts.no_labels"
+            key = "parts.no_labels"
             if piece.script is not script.plain:
                 earned = [replace(award, marks=Fraction()) for award in earned]
         elif piece.carries_mistake and piece.entries:
-            reason = "exam.earlier_mistake"
+            key = "exam.earlier_mistake"
         else:
             return earned
         earned = [replace(award, pending=award.item.marks - award.marks) for award in earned]
         held = {self.part_of[award.item] for award in earned if award.pending}
-        self._ask(held, [Query(0, "", self._said(reason))])
+        self._ask(held, [Query(0, "", self._said(key))])
         return earned
 
     def _doubts(self, piece: Piece, credit: Credit) -> Iterator[Query]:
@@ -243,7 +243,7 @@ class ProblemMarks:
         }
 
     def _said(self, key: str, **args: Inline) -> str:
-        return phrase(say(key, **args), self.options)
+        return reason(say(key, **args), self.options)
 
     def steps(self, part: PaperPart) -> list[tuple[Inline, Fraction, Fraction]]:
         """The name of each item of the part, its marks, and the most that it can earn."""

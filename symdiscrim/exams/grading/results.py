@@ -3,10 +3,24 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from symdiscrim.core.writing.steps import Inline
+from symdiscrim.documents import Options, phrase
 from symdiscrim.exams.grading.decisions import Decision
 from symdiscrim.exams.grading.paper_parts import PaperPart
 from symdiscrim.exams.roster import Student
 from symdiscrim.exams.workers import Draft
+
+
+class Reason(str):
+    """A sentence in the exam's language. The page writes what was `said` in its own."""
+
+    said: Inline
+
+
+def reason(said: Inline, options: Options) -> Reason:
+    text = Reason(phrase(said, options))
+    text.said = said
+    return text
 
 
 @dataclass(frozen=True)

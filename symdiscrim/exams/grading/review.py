@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from symdiscrim.core.writing.steps import say
-from symdiscrim.documents import phrase
+from symdiscrim.documents import Options, phrase
 from symdiscrim.exams.folder import Exam
 from symdiscrim.exams.grading.decisions import Decision
 from symdiscrim.exams.grading.paper_parts import PaperPart
@@ -63,13 +63,13 @@ def _row(exam: Exam, entry: Entry, same: int) -> list[str]:
         "student": result.student,
         "line": Number(next((query.line for query in queries if query.line), "")),
         "work": marks.work,
-        "reason": "\n".join(reasons(exam, marks)),
+        "reason": "\n".join(_reason(exam, query) for query in queries[:MOST_REASONS]),
         "part": marks.part.name,
         "model_answer": marks.model if queries else "",
         "marks": marks_cell(marks.marks if marks.part.items else result.marks),
         "pending": marks_cell(marks.pending),
         "out_of": marks_cell(marks.part.out_of),
-        "earlier": earlier(exam, last) if last else "",
+        "earlier": earlier(exam.options, last) if last else "",
         "same": Number(same if same > 1 else ""),
         "name": result.enrolled.name if result.enrolled else "",
         "variant": exam.stem(result.variant) if result.variant else "",
@@ -83,19 +83,15 @@ def _short(cell: str) -> str:
     return cell if len(cell) <= LONGEST_CELL else f"{cell[:LONGEST_CELL]}…"
 
 
-def reasons(exam: Exam, marks: PartMarks) -> list[str]:
-    return [_reason(exam, query) for query in marks.queries[:MOST_REASONS]]
-
-
 def _reason(exam: Exam, query: Query) -> str:
     said = say("exam.at_line", line=query.line, work=query.source[:200], reason=query.reason)
     return phrase(said, exam.options) if query.source else query.reason
 
 
-def earlier(exam: Exam, decision: Decision) -> str:
+def earlier(options: Options, decision: Decision) -> str:
     most = plain_marks(Fraction(decision.out_of))
     said = say("exam.earlier", award=decision.shown or "?", most=most, comment=decision.comment)
-    return phrase(said, exam.options).strip()
+    return phrase(said, options).strip()
 
 
 def tag_of(student: str, part: PaperPart) -> str:

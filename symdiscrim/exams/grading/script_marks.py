@@ -13,7 +13,7 @@ from symdiscrim.exams.grading.feedback import checked, feedback, model_answer_of
 from symdiscrim.exams.grading.hand_in import HandIn
 from symdiscrim.exams.grading.paper_parts import PaperPart, paper_parts
 from symdiscrim.exams.grading.problem_marks import ProblemMarks
-from symdiscrim.exams.grading.results import PartMarks, Query, Result
+from symdiscrim.exams.grading.results import PartMarks, Query, Result, reason
 from symdiscrim.exams.grading.uploads import reason_of
 from symdiscrim.exams.grading.variant_clues import hinted_variants, named_variants
 from symdiscrim.exams.grading.variant_fit import Fitted, Variants
@@ -50,7 +50,7 @@ class Examiner:
         return self._said("unread_file", name=name, why=fault or say("exam.not_work"))
 
     def _said(self, key: str, **args: Inline) -> str:
-        return phrase(say(f"exam.{key}", **args), self.exam.options)
+        return reason(say(f"exam.{key}", **args), self.exam.options)
 
     def _clues(self, hand_in: HandIn) -> tuple[list[int], list[int]]:
         """The variants that the roster or the script names, and those that its name hints at."""
@@ -137,7 +137,7 @@ class Examiner:
         return replace(result, feedback=draft(told, exam.format, exam.options))
 
     def _of_author(self, hand_in: HandIn, number: int | None) -> Iterator[str]:
-        yield from (phrase(said, self.exam.options) for said in hand_in.doubts)
+        yield from (reason(said, self.exam.options) for said in hand_in.doubts)
         sitters = [student.id for student in self.exam.students if student.variant == number]
         if len(sitters) == 1 and not hand_in.student:
             yield self._said("variant_of", number=number or 0, student=sitters[0])
@@ -165,7 +165,7 @@ def decided(ours: Result, decisions: Decisions, options: Options) -> Result:
     """Set the decisions over our marks. One part marked for an absent student opens the others."""
     parts = [_decided(ours, each, decisions, options) for each in ours.parts]
     if not ours.files and any(each.decision for each in parts):
-        said = [phrase(say("exam.no_script"), options)]
+        said = [reason(say("exam.no_script"), options)]
         parts = [_doubted(each, said, is_pending=True) for each in parts]
     return replace(ours, parts=parts, whole=_decided(ours, ours.whole, decisions, options))
 
@@ -179,7 +179,7 @@ def _decided(ours: Result, marks: PartMarks, decisions: Decisions, options: Opti
     is_awarded = marks.decision and marks.decision.award
     if is_awarded or not (ours.files and (outdated := decisions.outdated(*about, ours.script))):
         return marks
-    said = [phrase(say("exam.script_changed"), options)]
+    said = [reason(say("exam.script_changed"), options)]
     return _doubted(replace(marks, outdated=outdated), said)
 
 
@@ -192,6 +192,6 @@ def _beside_unread(marks: PartMarks, reasons: Sequence[str]) -> PartMarks:
 
 def _doubted(marks: PartMarks, reasons: Sequence[str], is_pending: bool = False) -> PartMarks:
     """With `is_pending`, all that the part lacks may be due."""
-    added = tuple(Query(0, "", reason, marks.part.name) for reason in reasons)
+    added = tuple(Query(0, "", each, marks.part.name) for each in reasons)
     doubtful = marks.part.out_of - (marks.ours or 0) if is_pending and added else marks.doubtful
     return replace(marks, queries=marks.queries + added, doubtful=doubtful)

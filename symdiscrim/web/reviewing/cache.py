@@ -17,7 +17,7 @@ from symdiscrim.core.forms import Chain, Name, Num, Op, Text
 from symdiscrim.core.writing.steps import Part, Prose, Say, Step, Table
 from symdiscrim.exams.grading.feedback import Checked
 from symdiscrim.exams.grading.paper_parts import PaperPart
-from symdiscrim.exams.grading.results import PartMarks, Query, Result
+from symdiscrim.exams.grading.results import PartMarks, Query, Reason, Result
 from symdiscrim.exams.roster import Student
 from symdiscrim.exams.scheme import Item
 from symdiscrim.marking.script.files import Work
@@ -32,7 +32,19 @@ _RECORDS = {
     (kind.__module__, kind.__name__): kind
     for kind in (
         *(Decimal, Fraction, Chain, Name, Num, Op, Text, Part, Prose, Say, Step, Table),
-        *(Checked, PaperPart, PartMarks, Query, Result, Student, Item, Work, Entry, Verdict),
+        *(
+            Checked,
+            PaperPart,
+            PartMarks,
+            Query,
+            Reason,
+            Result,
+            Student,
+            Item,
+            Work,
+            Entry,
+            Verdict,
+        ),
         *(Examined, Line, PartView, Words),
     )
 }

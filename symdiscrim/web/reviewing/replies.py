@@ -6,15 +6,15 @@ from fractions import Fraction
 from pathlib import Path
 
 from symdiscrim.core.forms import Form
-from symdiscrim.core.writing.steps import Inline, paragraph
+from symdiscrim.core.writing.steps import Inline, paragraph, say
 from symdiscrim.documents import phrase
 from symdiscrim.documents.writers.html import HtmlWriter
 from symdiscrim.exams.folder import Exam
 from symdiscrim.exams.grading.decisions import AUTO, Decisions
 from symdiscrim.exams.grading.hand_in import HandIn
 from symdiscrim.exams.grading.paper_parts import PaperPart
-from symdiscrim.exams.grading.results import PartMarks, Result
-from symdiscrim.exams.grading.review import answer_of, earlier, reasons
+from symdiscrim.exams.grading.results import PartMarks, Query, Reason, Result
+from symdiscrim.exams.grading.review import MOST_REASONS, answer_of, earlier
 from symdiscrim.marking.verdicts import Entry, note
 from symdiscrim.methods.parts import plain_marks
 from symdiscrim.web.request import Reply
@@ -157,14 +157,17 @@ def work(room: Classroom, student: str, index: int, lang: str) -> Reply:
     part, writer = marks.part, HtmlWriter(replace(exam.options, lang=lang))
     view, is_checked = examined.views[part.column], examined.problems and part.items
     steps = examined.problems[part.problem].steps[part] if is_checked else ()
+    queries = sorted(
+        marks.queries, key=lambda query: bool(query.source)
+    )  # a line shows its own too
     return {
         "variant": result.variant,
         "question": _paragraphs(writer, view.question),
         "lines": [_line(writer, line) for line in view.lines],
         "model": _paragraphs(writer, view.model),
         "steps": [[writer.inline(name), shown(given), shown(most)] for name, given, most in steps],
-        "reasons": reasons(exam, marks),
-        "earlier": earlier(exam, marks.outdated) if marks.outdated else "",
+        "reasons": [_reason(writer, query) for query in queries[:MOST_REASONS]],
+        "earlier": earlier(writer.options, marks.outdated) if marks.outdated else "",
         "files": _files(room, room.handed[student]),
         "has_solution": bool(result.variant) and solution_of(exam, result.variant).is_file(),
     }
@@ -176,6 +179,12 @@ def solution_of(exam: Exam, variant: int | None) -> Path:
 
 def _paragraphs(writer: HtmlWriter, items: Sequence[Inline]) -> str:
     return "".join(f"<p>{writer.inline(item, ROOM)}</p>" for item in items)
+
+
+def _reason(writer: HtmlWriter, query: Query) -> str:
+    said = query.reason.said if isinstance(query.reason, Reason) else query.reason
+    at_line = say("reviewing.at_line", line=query.line, reason=said)
+    return writer.inline(at_line if query.source else said, ROOM)
 
 
 def _line(writer: HtmlWriter, line: Line) -> Reply:

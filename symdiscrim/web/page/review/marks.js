@@ -70,7 +70,8 @@ function tableRow(row, index) {
     const attributes = { type: "button", class: kind, "aria-label": label, title: each.comment || undefined, "data-key": JSON.stringify([part, row.id]), tabindex: index || part ? -1 : 0 };
     return h("td", {}, h("button", attributes, each.marks || "–", h("sup", {}, { open: "?", yours: "•" }[kind])));
   };
-  const standing = row.is_absent ? "absent" : !row.is_final && "cell_open";
+  const isStray = !store.room.scripts[index].is_matched;
+  const standing = isStray ? "unmatched" : row.is_absent ? "absent" : !row.is_final && "cell_open";
   return h("tr", {}, h("th", { scope: "row" }, row.name || row.id, row.name && h("small", {}, " ", row.id)), row.cells.map(cell),
     h("td.faint", {}, standing && t(`reviewing.${standing}`)));
 }

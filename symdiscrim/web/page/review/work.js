@@ -32,7 +32,7 @@ export function workView(work, place, isCurrent) {
   const stepRow = ([name, given, most]) => h("tr", {}, typeset(h("td"), name), h("td", {}, `${given} / ${most}`));
   return [
     work.question && typeset(h("div.question"), work.question),
-    work.reasons.length > 0 && h("ul.reasons", { "aria-label": t("reviewing.why") }, work.reasons.map((reason) => h("li", {}, reason))),
+    work.reasons.length > 0 && h("ul.reasons", { "aria-label": t("reviewing.why") }, work.reasons.map((reason) => typeset(h("li"), reason))),
     work.earlier && h("p.notice", {}, t("reviewing.earlier", work)),
     h("div.beside", {},
       h("section.card", {},
