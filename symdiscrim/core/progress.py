@@ -28,10 +28,10 @@ def show_progress(display: Display | None = _bar) -> None:
     _display.set(display)
 
 
-def tracked(items: Sequence[Item], description: str) -> Iterator[Item]:
+def tracked(items: Sequence[Item], description: str, patience: float = PATIENCE) -> Iterator[Item]:
     start = monotonic()
     for done, item in enumerate(items):
-        if (display := _display.get()) and monotonic() - start > PATIENCE:
+        if (display := _display.get()) and monotonic() - start >= patience:
             yield from _shown(items, done, description, display)
             return
         yield item

@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from symdiscrim.core.errors import InputError
-from symdiscrim.core.progress import tracked
+from symdiscrim.core.progress import show_progress, tracked
 from symdiscrim.core.writing.steps import Document
 from symdiscrim.documents import Options, render
 
@@ -32,7 +32,7 @@ def each(work: Callable[[Job], Result], jobs: Sequence[Job], description: str) -
     pool = ProcessPoolExecutor(min(cores, len(jobs)), context, _start, (work,))
     try:
         results = [pool.submit(_run, job) for job in jobs]
-        yield from (result.result() for result in tracked(results, description))
+        yield from (result.result() for result in tracked(results, description, patience=0))
     except BrokenProcessPool:
         why = "a process that shared the work was stopped, perhaps for want of memory"
         raise InputError("", why, "Nothing was written. Try again.") from None
@@ -42,6 +42,7 @@ def each(work: Callable[[Job], Result], jobs: Sequence[Job], description: str) -
 
 def _start(work: Callable[[Any], Any]) -> None:
     _work.append(work)
+    show_progress(None)  # the parent shows it
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -8,6 +8,7 @@ from itertools import groupby
 from flint import ctx
 
 from symdiscrim.core.forms import Form, Num
+from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import QUANTITIES, Ref
 from symdiscrim.marking import comments
 from symdiscrim.marking.binding import assignments, decisions, regions
@@ -75,6 +76,7 @@ class Script:
             claims = (c for c in _claims(self._lexicon, rest) if value_of(c) not in ignored)
             self._findings = bind_right(self._identifier, list(claims))
         self.right = [finding for finding in self._findings if finding.is_right]
+        self.unmatched = [finding.claim for finding in self._findings if not finding.match]
 
     @cached_property
     def blame(self) -> Blame:
@@ -139,7 +141,7 @@ def _claims(lexicon: Lexicon, passages: Sequence[Passage]) -> list[Claim]:
     statements = (passage for passage in passages if isinstance(passage, Statement))
     forms = (side.form for each in statements for side in each.operands if side.form)
     steps, claims = Steps(lexicon, variable_letter(forms) if len(lexicon.x) == 1 else None), []
-    for passage in passages:
+    for passage in tracked(passages, "Checking the steps"):
         if isinstance(passage, Statement):
             claims += steps.claims(passage)
         elif isinstance(passage, Grid):

@@ -13,8 +13,9 @@ from symdiscrim.marking.binding.findings import Finding
 from symdiscrim.marking.parts import ScriptInParts
 
 MOST_MODELS_KEPT = 16
-MOST_VARIANTS_TRIED = 6
-PLAIN_FIT = 3  # so many right values do not fit the wrong variant by chance
+MOST_VARIANTS_TRIED, MOST_RIVALS = 6, 2  # the second, if the variant named fits plainly
+PLAIN_FIT = 3  # a lead of so many right values does not come by chance
+SURE_FIT, FITS_TO_A_MISS = 12, 5
 SUSPECT_LEAD = 2
 
 
@@ -26,7 +27,13 @@ class Fitted(NamedTuple):
     scripts: list[ScriptInParts]
     fit: int  # the count of values that are right for this variant
     cells: int  # the same, with the short values that may be right by chance
+    misses: int  # the lines with a long value that is none of this variant's
     rival: int = 0  # another variant that fits better, though not plainly
+
+    @property
+    def is_sure(self) -> bool:
+        """Variants share some values, so a long script has many that fit the wrong one."""
+        return self.fit >= SURE_FIT and self.fit >= FITS_TO_A_MISS * self.misses
 
 
 class Variants:
@@ -55,17 +62,25 @@ class Variants:
         return best
 
     def _tried(self, text: str, named: Sequence[int], hinted: Sequence[int]) -> dict[int, Fitted]:
-        """The variants that it names, and the likeliest others if none of those plainly fits."""
+        """The variants that it names, and then the likeliest others until one surely fits."""
         tried = {number: self._fitted(number, text) for number in named[:MOST_VARIANTS_TRIED]}
-        if any(each.fit >= PLAIN_FIT for each in tried.values()):
-            return tried
-        untried = [n for n in dict.fromkeys([*hinted, *self._by_numbers(text)]) if n not in tried]
-        return tried | {n: self._fitted(n, text) for n in untried[:MOST_VARIANTS_TRIED]}
+        for number in self._others(text, dict(tried), hinted):
+            tried[number] = self._fitted(number, text)
+            if tried[number].is_sure:
+                break
+        return tried
 
-    def _by_numbers(self, text: str) -> list[int]:
-        """The variants, in order of how many of their givens the script holds."""
+    def _others(self, text: str, named: dict[int, Fitted], hinted: Sequence[int]) -> list[int]:
+        """The other variants worth trying, by how many of their givens the script holds."""
+        if any(each.is_sure for each in named.values()):
+            return []
         written = numbers_in(text)
-        return sorted(self._givens, key=lambda number: -len(self._givens[number] & written))
+        held = {number: len(givens & written) for number, givens in self._givens.items()}
+        likeliest = sorted(held, key=held.__getitem__, reverse=True)
+        if plain := [held[number] for number, each in named.items() if each.fit >= PLAIN_FIT]:
+            return [n for n in likeliest if held[n] > max(plain) and n not in named][:MOST_RIVALS]
+        untried = [n for n in dict.fromkeys([*hinted, *likeliest]) if n not in named]
+        return untried[:MOST_VARIANTS_TRIED]
 
     @cached_property
     def _givens(self) -> dict[int, set[str]]:
@@ -89,7 +104,13 @@ class Variants:
             len({f.cells for f in each.plain.right if _is_distinctive(f)}) for each in scripts
         )
         cells = sum(len({f.cells for f in each.plain.right if f.cells}) for each in scripts)
-        return Fitted(number, found, scripts, fit, cells)
+        misses = sum(len(set(_missed_lines(each))) for each in scripts)
+        return Fitted(number, found, scripts, fit, cells, misses)
+
+
+def _missed_lines(script: ScriptInParts) -> list[int]:
+    claims = (claim for claim in script.plain.unmatched if claim.values and not claim.is_general)
+    return [claim.line for claim in claims if claim.is_distinctive]
 
 
 def _is_distinctive(finding: Finding) -> bool:

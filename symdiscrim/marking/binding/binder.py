@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import Ref
 from symdiscrim.marking.binding.findings import Finding, Match
 from symdiscrim.marking.binding.identifying import Identifier
@@ -16,7 +17,7 @@ from symdiscrim.marking.steps.claims import Claim, Source
 def bind_right(identifier: Identifier, claims: Sequence[Claim]) -> list[Finding]:
     """Each claim with the cell that it rightly states, under any convention that is allowed."""
     author, findings = AuthorValues(identifier.key), []
-    for claim in claims:
+    for claim in tracked(claims, "Checking the values"):
         finding = Finding(claim, _right_match(identifier, author, claim), step=claim.step)
         record(identifier, author, finding)
         findings.append(finding)

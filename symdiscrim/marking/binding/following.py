@@ -6,6 +6,7 @@ from itertools import islice
 import sympy as sp
 
 from symdiscrim.core.forms import Name
+from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import Quantity
 from symdiscrim.marking.binding import derived, tracing
 from symdiscrim.marking.binding.binder import record
@@ -31,7 +32,7 @@ class Follower(MarkingState):
 
     def follow_all(self) -> None:
         presumed = []  # refuted, unless they turn out to be asides
-        for i, finding in enumerate(self.findings):
+        for i, finding in enumerate(tracked(self.findings, "Following the mistakes")):
             claim = finding.claim
             if (claim.values or claim.condition) and len(self.faults) < MOST_FAULTS:
                 if settle_step(self, finding):

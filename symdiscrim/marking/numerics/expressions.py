@@ -9,8 +9,9 @@ from symdiscrim.core.balls import Ball, free_symbols, require_scalars
 from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import Form, Num, Op, Value, has_head, rewrite, walk
 from symdiscrim.marking.numerics.balls import Measurable, Point
+from symdiscrim.marking.numerics.deadline import require_time
 
-# Work is limited by counting operations, never by the clock, so every machine gives one verdict.
+# Work is limited by counting operations, so every machine gives one verdict.
 MOST_OPERATIONS = 60_000  # for one value of one formula
 DEEPEST_DEFINITIONS = 30  # functions defined by way of one another
 
@@ -24,6 +25,7 @@ class Expression(Measurable):
     """Its form holds numerals, exact values and other Expressions."""
 
     def __init__(self, form: Form) -> None:
+        require_time()
         self.form = form
         self.symbols: frozenset[sp.Symbol] = frozenset()
         self.is_rough, self.cost, self.depth = False, 0, 0
