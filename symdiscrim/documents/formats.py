@@ -27,11 +27,8 @@ def render(
 ) -> str | bytes:
     """Return one file, as bytes for pdf and docx. Each document starts on a new page."""
     if format not in _WRITERS:
-        raise InputError(
-            "format",
-            words("{value} is unknown", value=repr(format)),
-            words("Use one of: {names}", names=" ".join(FORMATS)),
-        )
+        why = words("{value} is unknown", value=repr(format))
+        raise InputError("format", why, words("Use one of: {names}", names=" ".join(FORMATS)))
     module, name = _WRITERS[format]
     writer = getattr(import_module(f"{__package__}.writers.{module}"), name)(options)
     listed = [documents] if isinstance(documents, Document) else documents
@@ -56,9 +53,8 @@ def format_of(path: str | Path) -> str:
             if suffix
             else "the name has no suffix"
         )
-        raise InputError(
-            str(path), why, words("End the name with one of: {names}", names=" ".join(SUFFIXES))
-        )
+        fix = words("End the name with one of: {names}", names=" ".join(SUFFIXES))
+        raise InputError(str(path), why, fix)
     return SUFFIXES[suffix]
 
 

@@ -24,11 +24,8 @@ class Options:
         choices = {"lang": LANGUAGES, "log": LOGARITHMS, "transpose": TRANSPOSE_MARKS}
         for name, allowed in choices.items():
             if (value := getattr(self, name)) not in allowed:
-                raise InputError(
-                    name,
-                    words("{value} is unknown", value=repr(value)),
-                    words("Use one of: {names}", names=" ".join(allowed)),
-                )
+                why = words("{value} is unknown", value=repr(value))
+                raise InputError(name, why, words("Use one of: {names}", names=" ".join(allowed)))
 
 
 DEFAULTS = Options()

@@ -76,9 +76,8 @@ class DecisionRule:
 
     def losses(self, s: Sheet, i: int) -> dict[str, sp.Expr]:
         """Return what is minimised at point i, by the label of each option."""
-        raise Unavailable(
-            "", words("the {name} rule does not decide between these classes", name=self.name)
-        )
+        why = words("the {name} rule does not decide between these classes", name=self.name)
+        raise Unavailable("", why)
 
     def lead(self, s: Sheet, pair: tuple[int, int]) -> Form:
         """Return a function of x that is positive where the first of the pair is preferred."""

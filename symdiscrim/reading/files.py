@@ -46,9 +46,8 @@ def content_of(path: Path, most: int, fix: str) -> bytes:
         why = words("cannot be read ({reason})", reason=reason_for(error))
         raise InputError(str(path), why, "Check the name and the folder.") from None
     if len(content) > most:
-        raise InputError(
-            str(path), words("the file is larger than the limit of {most:,} bytes", most=most), fix
-        )
+        why = words("the file is larger than the limit of {most:,} bytes", most=most)
+        raise InputError(str(path), why, fix)
     return content
 
 
@@ -72,13 +71,11 @@ def decoded(
         try:
             return content.decode(encoding), encoding
         except UnicodeError:
-            raise InputError(
-                name, words("the file is not in the encoding {encoding}", encoding=encoding), fix
-            ) from None
+            why = words("the file is not in the encoding {encoding}", encoding=encoding)
+            raise InputError(name, why, fix) from None
         except (LookupError, ValueError):
-            raise InputError(
-                "encoding", words("{encoding} is not a known encoding", encoding=encoding), fix
-            ) from None
+            why = words("{encoding} is not a known encoding", encoding=encoding)
+            raise InputError("encoding", why, fix) from None
     from charset_normalizer import from_bytes
 
     considered = f"{UNICODE} {ENCODINGS.get(lang, ANY_LANGUAGE)}".split()

@@ -20,6 +20,7 @@ from symdiscrim.core.errors import Undefined
 from symdiscrim.core.evaluation import Arithmetic, evaluate
 from symdiscrim.core.forms import EULER, PI, Chain, Form, Name, children, has_head
 from symdiscrim.core.proofs import INDICES, Pairs, is_index, matches
+from symdiscrim.simulation.numerics.formulas import normal_cdf
 
 Array = NDArray[np.float64]
 TOLERANCE = 1e-6  # relative; differences are good to about 1e-8
@@ -91,7 +92,6 @@ def _on_scalars(function: Callable[..., Any]) -> Callable[..., Array]:
     return apply
 
 
-normal_cdf = np.vectorize(lambda z: math.erfc(-z / math.sqrt(2)) / 2)
 ARRAYS = Arithmetic(
     lambda numeral: as_array(numeral.value),
     as_array,

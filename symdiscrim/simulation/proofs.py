@@ -12,13 +12,8 @@ import numpy as np
 from symdiscrim.core.errors import Undefined
 from symdiscrim.core.forms import Chain, Form, Name, children, has_head, op, walk
 from symdiscrim.core.proofs import INDICES, Free, Letters
-from symdiscrim.simulation.identities import (
-    Array,
-    Scope,
-    as_array,
-    compare,
-    normal_cdf,
-)
+from symdiscrim.simulation.identities import Array, Scope, as_array, compare
+from symdiscrim.simulation.numerics.formulas import normal_cdf
 
 SIZES = ((3, 4), (2, 3), (4, 2), (1, 3))  # the numbers of variables and of classes
 DRAWS_FOR_AN_INEQUALITY = 24

@@ -45,6 +45,10 @@ class Trial:
     def labels(self) -> tuple[str, ...]:
         return self.model.problem.labels
 
+    @cached_property
+    def wider_model(self) -> Model:
+        return Model(self.wider, self.model.setting)
+
     def numbers(self, name: str) -> Array:
         return self.model.setting.array(self.answers[name])
 

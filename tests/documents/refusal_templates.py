@@ -19,7 +19,7 @@ SENTENCES = ("why", "fix", "what", "constraint")  # the parameters that take our
 PARTS = ("where", "why", "fix")
 BUILDERS = ("words", "joined_by")
 PROSE = re.compile(r"(?:^|[\s,(])[a-z]{2,}\s|\s[a-z]{2,}(?:[\s,.)]|$)")  # a word beside a space
-Function = ast.FunctionDef | ast.Lambda
+Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 
 class Survey:

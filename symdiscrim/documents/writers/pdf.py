@@ -63,9 +63,8 @@ class PdfWriter(Writer):
             return self._compiled(body, **_PDF_SETTINGS)
         except extra("typst").TypstError as error:
             if text := re.search(r'the text `?"(.*?)"`? could not be displayed', str(error)):
-                raise InputError(
-                    "", words("no font can show {text}", text=text[1]), _INSTALL_FONTS
-                ) from None
+                why = words("no font can show {text}", text=text[1])
+                raise InputError("", why, _INSTALL_FONTS) from None
             raise
 
     def _compiled(self, body: str, **settings: Any) -> bytes:

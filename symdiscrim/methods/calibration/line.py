@@ -238,9 +238,8 @@ def _jumps(s: Sheet) -> list[sp.Expr]:
 def _reach(s: Sheet) -> sp.Expr:
     """Return the end of the counts at which either class has any probability to speak of."""
     if (last := max(law(s, k).last_count for k in s.classes)) > MOST_COUNTS:
-        raise Unavailable(
-            "", words("the threshold is sought among at most {most} counts", most=MOST_COUNTS)
-        )
+        why = words("the threshold is sought among at most {most} counts", most=MOST_COUNTS)
+        raise Unavailable("", why)
     return last + HALF
 
 

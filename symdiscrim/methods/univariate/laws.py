@@ -104,11 +104,8 @@ class Law:
         if self.is_discrete and place > GREATEST_FACTORIAL:
             return _far_count(self.pieces[i].formula, place)
         if (value := at(self.pieces[i].formula, place)).has(sp.zoo, sp.nan, sp.oo):
-            raise InputError(
-                "points",
-                words("a density has no finite value at {place}", place=place),
-                "Remove it.",
-            )
+            why = words("a density has no finite value at {place}", place=place)
+            raise InputError("points", why, "Remove it.")
         return value
 
     def parts(self, span: Span) -> list[tuple[sp.Expr, sp.Expr, sp.Expr]]:
@@ -156,9 +153,8 @@ class Law:
 def _far_count(formula: sp.Expr, count: sp.Expr) -> sp.Expr:
     """Return the probability in decimals, for the factorial of the count is too long to write."""
     if has_symbols(formula):
-        raise Unavailable(
-            "", words("a count is past {most}", most=GREATEST_FACTORIAL), "Give numbers."
-        )
+        why = words("a count is past {most}", most=GREATEST_FACTORIAL)
+        raise Unavailable("", why, "Give numbers.")
     return in_decimals(enclosure(formula), arb(int(count)))
 
 
@@ -167,9 +163,8 @@ def _summed(formula: sp.Expr, first: sp.Expr, last: sp.Expr) -> sp.Expr:
     if not count.is_Integer:
         raise Unavailable("", "the number of trials is a symbol", "Give a number.")
     if has_symbols(formula) and (count > MOST_EXACT_TERMS or last > GREATEST_FACTORIAL):
-        raise Unavailable(
-            "", words("a probability is a sum of more than {most} terms", most=MOST_EXACT_TERMS)
-        )
+        why = words("a probability is a sum of more than {most} terms", most=MOST_EXACT_TERMS)
+        raise Unavailable("", why)
     if count < 1 or has_symbols(formula):
         return sp.Add(*[formula.xreplace({x: first + i}) for i in range(count)])
     step, before_last = _step(formula), range(first, last)

@@ -7,7 +7,6 @@ import sympy as sp
 
 from symdiscrim.core.algebra.exact import tidy
 from symdiscrim.core.algebra.matrices import Matrix, vector
-from symdiscrim.core.algebra.signs import Kind
 from symdiscrim.core.errors import InputError, joined_by, words
 from symdiscrim.core.families import member
 from symdiscrim.core.families.normal import Normal
@@ -21,7 +20,7 @@ from symdiscrim.reading.problem_file.outcomes import read_probabilities
 from symdiscrim.reading.problem_file.sections import CLASS_KEYS, Section
 from symdiscrim.reading.values.definiteness import check_matrix
 from symdiscrim.reading.values.entries import Entries
-from symdiscrim.reading.values.facts import Facts
+from symdiscrim.reading.values.facts import Facts, required_sign
 from symdiscrim.reading.values.typed import as_list, as_table, brief, did_you_mean, nearest, quoted
 
 DESCRIPTIONS = (
@@ -152,13 +151,11 @@ def _size(section: Section, counted: int | None, entries: Entries) -> int | None
     if (n := section.read("n", entries.number)) is None:
         return counted
     if not (n.is_Integer and n > 0):
-        raise InputError(
-            section.at("n"), words("{n} is not a count", n=brief(n)), "Write a whole number."
-        )
+        why = words("{n} is not a count", n=brief(n))
+        raise InputError(section.at("n"), why, "Write a whole number.")
     if n > limits.LARGEST_COUNT:
-        raise InputError(
-            section.at("n"), words("it is past the limit of {most:,}", most=limits.LARGEST_COUNT)
-        )
+        why = words("it is past the limit of {most:,}", most=limits.LARGEST_COUNT)
+        raise InputError(section.at("n"), why)
     if counted not in (None, n):
         why = words("n is {n}, but the class has {counted} rows", n=brief(n), counted=counted)
         raise InputError(section.at("n"), why, "Remove n: the rows are counted.")
@@ -172,20 +169,12 @@ def _likelihood(section: Section, entries: Entries, facts: Facts) -> sp.Expr | M
     if not typed:
         raise InputError(where, "the list is empty", "Fill it in, or remove the key.")
     if len(typed) > limits.MOST_ITEMS:
-        raise InputError(
-            where,
-            words("there are more than the limit of {most}", most=limits.MOST_ITEMS),
-            "List fewer.",
-        )
+        why = words("there are more than the limit of {most}", most=limits.MOST_ITEMS)
+        raise InputError(where, why, "List fewer.")
     values = [entries.number(each, where) for each in typed]
     for value in values:
-        facts.require(value, _required_sign(value), where, "a likelihood cannot be negative")
+        facts.require(value, required_sign(value), where, "a likelihood cannot be negative")
     return vector(values) if values[1:] else values[0]
-
-
-def _required_sign(value: sp.Expr) -> Kind:
-    """A likelihood or a cost may be the number 0, but one in symbols is assumed to be positive."""
-    return "nonnegative" if value.is_number else "positive"
 
 
 def _costs(
@@ -196,16 +185,13 @@ def _costs(
     where, costs = section.at("cost_if_assigned"), {}
     if not hasattr(section["cost_if_assigned"], "items"):
         why = "a cost belongs to the class that is assigned"
-        raise InputError(
-            where,
-            why,
-            words("Write such as cost_if_assigned = {{ {label} = 20 }}.", label=labels[-1]),
-        )
+        fix = words("Write such as cost_if_assigned = {{ {label} = 20 }}.", label=labels[-1])
+        raise InputError(where, why, fix)
     for label, typed in as_table(section["cost_if_assigned"], where).items():
         _check_label(label, labels, where)
         cost = costs[label] = entries.number(typed, f"{where}.{label}")
         why, fix = "a cost cannot be negative", "Add the same amount to every cost of this class."
-        facts.require(cost, _required_sign(cost), where, why, fix)
+        facts.require(cost, required_sign(cost), where, why, fix)
     return costs
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from symdiscrim.core.algebra.exact import tidy
-from symdiscrim.core.errors import InputError, words
+from symdiscrim.core.errors import words
 from symdiscrim.core.problem import Problem
 from symdiscrim.methods.catalogue import RULES
 from symdiscrim.methods.decision_rule import Clash
 from symdiscrim.methods.moments.unscaled import unscaled_clashes
 from symdiscrim.reading.problem_file.sampling import sampling_clashes
-from symdiscrim.reading.problem_file.sections import Section
+from symdiscrim.reading.problem_file.sections import Section, refuse_first
 from symdiscrim.reading.problem_file.tabled import naive_clashes
 from symdiscrim.reading.values.definiteness import check_matrix
 from symdiscrim.reading.values.facts import Facts
@@ -20,13 +20,11 @@ REGULARISERS = ("ridge", "shrinkage")
 
 
 def check_coherence(problem: Problem, top: Section, facts: Facts) -> None:
-    for where, why, fix in naive_clashes(problem, top):
-        raise InputError(where, why, fix)
+    refuse_first(naive_clashes(problem, top))
     for clashes in (_of_givens, _of_covariances, _of_rule, _of_sizes, _of_tables, _of_ridge):
-        for where, why, fix in clashes(problem, top):
-            raise InputError(where, why, fix)
-    for where, why, fix in (*unscaled_clashes(problem), *sampling_clashes(problem, top)):
-        raise InputError(where, why, fix)
+        refuse_first(clashes(problem, top))
+    refuse_first(unscaled_clashes(problem))
+    refuse_first(sampling_clashes(problem, top))
     _check_scatter(problem, facts)
 
 

@@ -92,9 +92,8 @@ def check_parameter(role: Role, value: sp.Expr, what: str, where: str, facts: Fa
             raise InputError(where, why, "Round it to fewer decimals.")
         if value.is_number and not least <= value <= most:
             limit = least if value < least else words("{most:,}", most=most)
-            raise InputError(
-                where, words("{what} is past the limit of {limit}", what=what, limit=limit)
-            )
+            why = words("{what} is past the limit of {limit}", what=what, limit=limit)
+            raise InputError(where, why)
 
 
 def check_scales(group: Group) -> None:
@@ -142,9 +141,8 @@ def read_density(section: Section, entries: Entries, facts: Facts) -> tuple[Piec
 
 def _check_count(pieces: int, where: str) -> None:
     if pieces > limits.MOST_PIECES:
-        raise InputError(
-            where, words("it has more pieces than the limit of {most}", most=limits.MOST_PIECES)
-        )
+        why = words("it has more pieces than the limit of {most}", most=limits.MOST_PIECES)
+        raise InputError(where, why)
 
 
 def _supports(section: Section, count: int, entries: Entries) -> list[tuple[sp.Expr, sp.Expr]]:

@@ -1,6 +1,5 @@
 """A problem in any number of variables, whose means and covariances are named and not listed."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -12,14 +11,13 @@ from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.evaluation import CONSTANTS, evaluate
 from symdiscrim.core.forms import Form, Name, children, has_head, walk
 from symdiscrim.core.problem import Problem, Space
-from symdiscrim.reading.problem_file.sections import CLASS_KEYS, Section
+from symdiscrim.reading.problem_file.sections import CLASS_KEYS, SPREADS, Section, without
 from symdiscrim.reading.values import formulas
 from symdiscrim.reading.values.entries import IDENTITY, Entries
 from symdiscrim.reading.values.facts import Facts
 from symdiscrim.reading.values.typed import as_table, is_list, quoted
 
 DECLARATIONS = ("dimension", "vectors", "matrices")
-SPREADS = ("covariance", "variance")
 TAKEN = (
     *("title", "story", "ask", "parts", "exam", "symbols", "assume", "decimal", "classes"),
     *("priors", "rule", "max_error", "route", "model", *SPREADS, *DECLARATIONS),
@@ -117,9 +115,8 @@ class General:
         if form in self._scope and form != Name("∞"):
             return self._scope[form]
         if not isinstance(form, Name):
-            raise InputError(
-                "", "this is not a single number or formula", 'Write such as "4 Sigma".'
-            )
+            why = "this is not a single number or formula"
+            raise InputError("", why, 'Write such as "4 Sigma".')
         name = "_".join(filter(None, (form.base, form.sub)))
         fix = "List it in `vectors`, `matrices` or `symbols`."
         raise InputError("", words("{name} is not a declared symbol", name=quoted(name)), fix)
@@ -155,10 +152,10 @@ class General:
 
     def stand_in(self) -> dict[str, Any]:
         """The same problem in one variable, with numbers that are equal where the givens are."""
-        keys = _without(self.top.values, (*DECLARATIONS, *SPREADS))
+        keys = without(self.top.values, (*DECLARATIONS, *SPREADS))
         keys["variance"] = None if self.common is None else 1
         keys["classes"] = {
-            label: _without(section.values, SPREADS)
+            label: without(section.values, SPREADS)
             | {"mean": k, "variance": None if own is None else 1 + self.own.index(own)}
             for k, ((label, section), own) in enumerate(
                 zip(self.classes.items(), self.own, strict=True)
@@ -204,9 +201,8 @@ def _distinct(names: list[str]) -> list[str]:
     seen = [name_of(name) for name in names]
     if twice := next((name for name in names if seen.count(name_of(name)) > 1), None):
         why = words("{name} names two things", name=quoted(twice))
-        raise InputError(
-            "dimension", why, "Give the dimension, vectors and symbols their own names."
-        )
+        fix = "Give the dimension, vectors and symbols their own names."
+        raise InputError("dimension", why, fix)
     return names
 
 
@@ -215,7 +211,3 @@ def _is_short(value: sp.MatrixExpr) -> bool:
     powers = [power.exp for power in value.atoms(sp.MatPow)]
     are_whole = all(n.is_Integer and abs(n) <= algebra.GREATEST_POWER for n in powers)
     return are_whole and len(terms) <= MOST_TERMS and all(len(w) <= MOST_FACTORS for w in terms)
-
-
-def _without(table: Mapping[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
-    return {key: value for key, value in table.items() if key not in keys}

@@ -8,7 +8,7 @@ from symdiscrim.core.problem import Problem
 from symdiscrim.methods.decision_rule import Clash
 from symdiscrim.methods.validation.measures import MEASURES
 from symdiscrim.reading import limits
-from symdiscrim.reading.problem_file.sections import Section
+from symdiscrim.reading.problem_file.sections import Section, refuse_first
 from symdiscrim.reading.values.entries import Entries
 from symdiscrim.reading.values.typed import as_table, as_text, brief, quoted
 
@@ -28,9 +28,8 @@ def read_assigned(section: Section, labels: Sequence[str], entries: Entries) -> 
     counts = {label: entries.number(typed[label], where) for label in labels}
     for n in counts.values():
         if not (n.is_Integer and 0 <= n <= limits.LARGEST_COUNT):
-            raise InputError(
-                where, words("{n} is not a count", n=brief(n)), "Write a whole number."
-            )
+            why = words("{n} is not a count", n=brief(n))
+            raise InputError(where, why, "Write a whole number.")
     if not any(counts.values()):
         raise InputError(where, "both counts are 0", "Leave out a class that never occurs.")
     return {label: int(n) for label, n in counts.items()}
@@ -40,8 +39,7 @@ def with_positive(problem: Problem, top: Section) -> Problem:
     typed = top.values.get("positive", "")
     label = str(typed) if isinstance(typed, int) else as_text(typed, "positive")
     problem = replace(problem, positive=label)
-    for where, why, fix in _clashes(problem, top):
-        raise InputError(where, why, fix)
+    refuse_first(_clashes(problem, top))
     return replace(problem, priors="proportional") if problem.groups[0].assigned else problem
 
 

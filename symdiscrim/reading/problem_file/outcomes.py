@@ -15,7 +15,7 @@ from symdiscrim.reading import limits
 from symdiscrim.reading.categories import Categories, are_words, check_count, spelt
 from symdiscrim.reading.problem_file.sections import Section
 from symdiscrim.reading.values.entries import Entries
-from symdiscrim.reading.values.facts import Facts
+from symdiscrim.reading.values.facts import Facts, required_sign
 from symdiscrim.reading.values.typed import (
     as_list,
     as_table,
@@ -103,7 +103,7 @@ def _chances(
     if len(found) < len(table):
         raise InputError(where, "two keys are spelt the same", "Keep one of them.")
     for chance in found.values():
-        kind: Any = "nonnegative" if chance.is_number else "positive"
+        kind = required_sign(chance)
         facts.require(chance, kind, where, "a probability cannot be negative")
     return tuple(found.get(outcome, sp.S.Zero) for outcome in outcomes)
 

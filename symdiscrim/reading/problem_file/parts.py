@@ -17,7 +17,7 @@ from symdiscrim.reading import limits
 from symdiscrim.reading.problem_file.classes import DESCRIPTIONS
 from symdiscrim.reading.problem_file.coherence import COMMON, REGULARISERS
 from symdiscrim.reading.problem_file.fitted import kept_together
-from symdiscrim.reading.problem_file.sections import PART_KEYS, TOP_KEYS, Section
+from symdiscrim.reading.problem_file.sections import PART_KEYS, SPREADS, TOP_KEYS, Section, without
 from symdiscrim.reading.problem_file.settings import read_marks
 from symdiscrim.reading.problem_file.wording import WordingReader
 from symdiscrim.reading.values.typed import as_list, as_table, quoted
@@ -25,7 +25,6 @@ from symdiscrim.reading.values.typed import as_list, as_table, quoted
 Keys = dict[str, Any]
 NOT_GIVENS = ("title", "story", "ask", "parts", "exam")
 GIVEN_KEYS = tuple(key for key in TOP_KEYS if key not in NOT_GIVENS)
-SPREADS = ("covariance", "variance")
 RIVALS = (COMMON, REGULARISERS, DESCRIPTIONS)  # a table holds one key of each at most
 LONGEST_LABEL = 8
 
@@ -169,20 +168,16 @@ def merged(keys: Mapping[str, Any], given: Mapping[str, Any]) -> Keys:
     elif set(stated) & set(SPREADS) and (common := [key for key in SPREADS if key in keys]):
         classes = {label: {**t, common[0]: keys[common[0]]} for label, t in classes.items()}
         top_level |= {*SPREADS, "model"}
-    kept = _without(keys, top_level)
+    kept = without(keys, top_level)
     if classes:
-        kept["classes"] = {label: _without(table, of_classes) for label, table in classes.items()}
+        kept["classes"] = {label: without(table, of_classes) for label, table in classes.items()}
     return _over(kept, {**given, **({"classes": new} if new else {})})
-
-
-def _without(table: Mapping[str, Any], dropped: set[str]) -> Keys:
-    return {key: value for key, value in table.items() if key not in dropped}
 
 
 def _over(old: Mapping[str, Any], new: Mapping[str, Any]) -> Keys:
     """Tables are merged key by key. A table of probabilities, like anything else, is replaced."""
     dropped = {key for rivals in RIVALS if set(new) & set(rivals) for key in rivals}
-    result = _without(old, dropped - kept_together(old, new))
+    result = without(old, dropped - kept_together(old, new))
     for key, value in new.items():
         is_table = isinstance(value, Mapping) and isinstance(old.get(key), Mapping)
         result[key] = _over(old[key], value) if is_table and key != "probabilities" else value

@@ -1,7 +1,7 @@
 """A table of the problem file: its keys, and the values that are words."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 from symdiscrim.core.errors import InputError, joined_by, words
@@ -27,6 +27,7 @@ TOP_KEYS = (
     *("categorical", "smoothing", "sample_size", "given_rule", "axes", "unknowns", "observed"),
     *("dimension", "vectors", "matrices", "roc_levels", "positive"),
 )
+SPREADS = ("covariance", "variance")
 CLASS_KEYS = (
     *("rows", "test_rows", "mean", "covariance", "variance", "n"),
     *("density", "support", "distribution", "probabilities", "likelihood"),
@@ -100,11 +101,8 @@ class Section:
             if not (text := as_text(item, self.at(key)).strip()):
                 raise InputError(self.at(key), "an entry is empty", "Remove it.")
             if text in found:
-                raise InputError(
-                    self.at(key),
-                    words("{name} is listed twice", name=quoted(text)),
-                    "List it once.",
-                )
+                why = words("{name} is listed twice", name=quoted(text))
+                raise InputError(self.at(key), why, "List it once.")
             found[text] = None
         return tuple(found)
 
@@ -116,11 +114,8 @@ class Section:
         word = re.sub(r"[\s_−–-]+", "-", word)
         if word not in options:
             listed = ", ".join(f'"{option}"' for option in options)
-            raise InputError(
-                self.at(key),
-                words("{typed} is not a choice", typed=quoted(typed)),
-                words("Write {listed}.", listed=listed),
-            )
+            why = words("{typed} is not a choice", typed=quoted(typed))
+            raise InputError(self.at(key), why, words("Write {listed}.", listed=listed))
         return cast(Word, word)
 
 
@@ -135,3 +130,13 @@ def _advice(key: str, keys: Collection[str]) -> str:
     if meant := meant or nearest(key, keys):
         return did_you_mean(meant)
     return words("The keys are {names}.", names=", ".join(keys))
+
+
+def without(table: Mapping[str, Any], dropped: Collection[str]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if key not in dropped}
+
+
+def refuse_first(clashes: Iterable[tuple[str, str, str]]) -> None:
+    """Each clash is the place, the reason and the remedy of a refusal."""
+    for where, why, fix in clashes:
+        raise InputError(where, why, fix)

@@ -73,9 +73,8 @@ def listing(table: Table) -> str:
 
 
 def _named_twice(table: Table, name: str) -> InputError:
-    return InputError(
-        table.grid.name, words("two columns are called {name}", name=quoted(name)), "Rename one."
-    )
+    why = words("two columns are called {name}", name=quoted(name))
+    return InputError(table.grid.name, why, "Rename one.")
 
 
 def _measurements(table: Table) -> list[Column]:

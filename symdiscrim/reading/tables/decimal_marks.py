@@ -102,17 +102,15 @@ class DecimalMarks:
         if is_usual and not _suggests_thousands(column):
             self._remark_on_point(column, cell)
             return "."
-        raise InputError(
-            self.table.where(column, i),
-            words(
-                "{cell} may mean {point} or {comma}", cell=quoted(cell), point=point, comma=comma
-            ),
-            words(
-                'State the decimal mark: decimal = "." for {point}, decimal = "," for {comma}.',
-                point=point,
-                comma=comma,
-            ),
+        why = words(
+            "{cell} may mean {point} or {comma}", cell=quoted(cell), point=point, comma=comma
         )
+        fix = words(
+            'State the decimal mark: decimal = "." for {point}, decimal = "," for {comma}.',
+            point=point,
+            comma=comma,
+        )
+        raise InputError(self.table.where(column, i), why, fix)
 
     def _marks_of(self, column: Column) -> set[str]:
         return {self.table.decimal} if self.table.decimal else _evident_marks(column)
@@ -157,8 +155,7 @@ def not_a_number(where: str, cell: str) -> InputError:
         "or delete the row, or leave the column out by listing the others in variables"
     )
     if is_missing(cell):
-        return InputError(
-            where, "the value is missing", words("Fill it in, {otherwise}.", otherwise=otherwise)
-        )
+        why = "the value is missing"
+        return InputError(where, why, words("Fill it in, {otherwise}.", otherwise=otherwise))
     fix = words("Write the number alone, {otherwise}.", otherwise=otherwise)
     return InputError(where, words("{cell} is not a number", cell=quoted(cell)), fix)

@@ -65,11 +65,8 @@ def _in_another_unit(column: Column, unit: str) -> str | None:
 
 def _other_unit(where: str, what: str, unit: str) -> InputError:
     fix = "Write the variable in one unit, or leave it out by listing the others in variables."
-    return InputError(
-        where,
-        words("{what} is not in the unit {unit} of the others", what=what, unit=quoted(unit)),
-        fix,
-    )
+    why = words("{what} is not in the unit {unit} of the others", what=what, unit=quoted(unit))
+    return InputError(where, why, fix)
 
 
 def _two_words(column: Column) -> tuple[str, ...]:

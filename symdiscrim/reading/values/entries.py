@@ -148,9 +148,8 @@ class Entries:
         try:
             form = read_form(text, self.notation)
         except Unreadable as error:
-            raise InputError(
-                where, words("in {text}, {why}", text=quoted(text), why=error.why), error.fix
-            ) from None
+            why = words("in {text}, {why}", text=quoted(text), why=error.why)
+            raise InputError(where, why, error.fix) from None
         numerals = (node.value for node in walk(form) if isinstance(node, Num))
         self.decimals = self.decimals or any(int(n.as_tuple().exponent) < 0 for n in numerals)
         return form

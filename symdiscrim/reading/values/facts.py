@@ -32,6 +32,11 @@ _OR = re.compile("(?<![A-Za-z])(l?or|vee)(?![A-Za-z])|или|或|または|∨")
 _UNSAFE_TO_SAMPLE = (sp.factorial, sp.binomial, sp.Min, sp.Max, sp.sin, sp.cos, sp.erf, Phi)
 
 
+def required_sign(value: sp.Expr) -> Kind:
+    """A likelihood or a cost may be the number 0, but one in symbols is assumed to be positive."""
+    return "nonnegative" if value.is_number else "positive"
+
+
 class Facts:
     """Collects the assumptions of a problem. Only the small ones are used here to decide signs."""
 
@@ -55,11 +60,8 @@ class Facts:
         if value.has(sp.oo) and not value.has(-sp.oo, sp.nan) and 1 in SIGNS[kind]:
             return
         if value.has(sp.oo, -sp.oo, sp.nan) or (value.is_number and _fails(value, kind)):
-            raise InputError(
-                "assume",
-                words("{claim} is never true", claim=f"{left} {relation} {right}"),
-                "Correct it.",
-            )
+            why = words("{claim} is never true", claim=f"{left} {relation} {right}")
+            raise InputError("assume", why, "Correct it.")
         if not value.is_number:
             self._assume(value, kind)
 

@@ -25,9 +25,8 @@ _SPELT = {letter: word for word, letter in GREEK.items()}
 def declare(spellings: Sequence[str]) -> dict[Form, sp.Symbol]:
     """Map each declared symbol's Name, which all its spellings share, to a SymPy symbol."""
     if len(spellings) > limits.MOST_SYMBOLS:
-        raise InputError(
-            "symbols", words("there are more than the limit of {most}", most=limits.MOST_SYMBOLS)
-        )
+        why = words("there are more than the limit of {most}", most=limits.MOST_SYMBOLS)
+        raise InputError("symbols", why)
     declared: dict[Form, sp.Symbol] = {}
     for spelling in spellings:
         name = _declared_name(spelling)
@@ -66,9 +65,8 @@ def _declared_name(spelling: str) -> Name:
             spelling=quoted(spelling),
             base=name.base,
         )
-        raise InputError(
-            "symbols", why, words('Choose another name, such as "{spelling}_1".', spelling=spelling)
-        )
+        fix = words('Choose another name, such as "{spelling}_1".', spelling=spelling)
+        raise InputError("symbols", why, fix)
     return name
 
 
@@ -103,9 +101,8 @@ def _looked_up(form: Form, scope: Scope) -> Any:
 
 def unknown_symbol(name: str, scope: Scope) -> InputError:
     if re.fullmatch(r"x_?\d*", name):
-        return InputError(
-            "", words("{name} cannot stand here", name=name), "Only a density may use x."
-        )
+        why = words("{name} cannot stand here", name=name)
+        return InputError("", why, "Only a density may use x.")
     close = nearest(name, [str(value) for value in scope.values() if value.is_Symbol])
     declare_it = words('Declare it: symbols = ["{name}"].', name=name[:40])
     fix = did_you_mean(close) if close else declare_it

@@ -28,21 +28,17 @@ def check_operation(head: Head, arguments: Sequence[Any]) -> None:
         exponent = sp.S.Half if head == "sqrt" else arguments[-1]
         _check_power(sp.E if head == "exp" else arguments[0], exponent)
     elif head in ("Phi", "erf") and _is_far_out(arguments[0]):
-        raise InputError(
-            "",
-            words(
-                "the argument of {head} is past the limit of ±{most}",
-                head=head,
-                most=limits.FARTHEST_TAIL,
-            ),
+        why = words(
+            "the argument of {head} is past the limit of ±{most}",
+            head=head,
+            most=limits.FARTHEST_TAIL,
         )
+        raise InputError("", why)
     elif head in ("min", "max") and sum(map(_costly_arguments, arguments)) > limits.MOST_COMPARED:
-        raise InputError(
-            "",
-            words(
-                "{head} is past the limit of {most} arguments", head=head, most=limits.MOST_COMPARED
-            ),
+        why = words(
+            "{head} is past the limit of {most} arguments", head=head, most=limits.MOST_COMPARED
         )
+        raise InputError("", why)
     elif head in ("factorial", "binomial") and not all(map(_may_be_whole, arguments)):
         raise InputError("", "a factorial or a binomial coefficient needs whole numbers")
 

@@ -20,9 +20,8 @@ def as_table(table: object, where: str) -> dict[str, Any]:
         fix = words(
             "Start it with the line [{where}], and put key = value lines below.", where=where
         )
-        raise InputError(
-            where, words("a table of keys is needed, not {table}", table=quoted(table)), fix
-        )
+        why = words("a table of keys is needed, not {table}", table=quoted(table))
+        raise InputError(where, why, fix)
     named = {str(key).strip(): value for key, value in table.items()}
     if len(named) < len(table):
         raise InputError(where, "two keys are spelt the same", "Keep one of them.")
@@ -35,9 +34,8 @@ def as_text(value: object, where: str, is_prose: bool = False) -> str:
     A line break before u or e is taken for \\nu or \\ne, except in prose.
     """
     if not isinstance(value, str):
-        raise InputError(
-            where, words("text is needed, not {value}", value=quoted(value)), "Put it in quotes."
-        )
+        why = words("text is needed, not {value}", value=quoted(value))
+        raise InputError(where, why, "Put it in quotes.")
     if found := _ESCAPED.search(value) or (not is_prose and _ESCAPED_BREAK.search(value)):
         letter = "abtnvfr"[ord(found[0]) - 7]
         what = words("a form feed") if letter == "f" else words("a control character")

@@ -109,7 +109,7 @@ class Model(Moments):
         refit = Model(self.problem, self.setting)
         refit.priors, refit.costs = self.priors, self.costs
         if self.problem.is_naive:
-            refit.rows = [np.delete(r, [i] * (j == k), axis=1) for j, r in enumerate(self.rows)]
+            refit.rows = [np.delete(r, i, axis=1) if j == k else r for j, r in enumerate(self.rows)]
             return refit
         sizes, means, scatters = self.sizes.copy(), self.means.copy(), self.scatters.copy()
         away = self.rows[k][:, i] - means[k]

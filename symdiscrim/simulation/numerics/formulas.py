@@ -17,6 +17,12 @@ Formula = Callable[[Array], Array]
 Terms = dict[tuple[int, ...], Decimal]  # by the indices of the variables multiplied
 
 _erfc = np.vectorize(math.erfc, otypes=[float])
+
+
+def normal_cdf(z: Array) -> Array:
+    return np.asarray(_erfc(-z / math.sqrt(2)) / 2)
+
+
 _log_gamma = np.vectorize(lambda x: math.lgamma(x) if x > 0 else np.inf, otypes=[float])
 
 
@@ -46,7 +52,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(np, name) for name in ("exp", "log", "sign", "sin", "cos", "tan", "atan")},
     **{name: getattr(np, name) for name in ("sinh", "cosh", "tanh", "asin", "acos")},
     "erf": lambda x: 1 - _erfc(x),
-    "Phi": lambda z: _erfc(-z / math.sqrt(2)) / 2,
+    "Phi": normal_cdf,
     "factorial": lambda k: np.exp(log_factorial(k)),
     "binomial": lambda n, k: np.exp(_log_binomial(n, k)),
     "StrictGreaterThan": np.greater,

@@ -25,16 +25,15 @@ def _log_ratios(model: Model, generator: np.random.Generator, k: int, n: int, co
 
 def _products(trial: Trial) -> Iterator[Check]:
     """Each class's share of a sample's likelihoods, from the densities of its observations."""
-    single = Model(trial.wider, trial.model.setting)
+    single = trial.wider_model
     heights = rules.log_densities(single, single.local(trial.wider.points))
     whole = heights.reshape(len(heights), trial.model.problem.point_count, -1).sum(axis=2)
     derived = rules.log_densities(trial.model, whole)
     shares = (np.exp(logs - np.logaddexp.reduce(logs)) for logs in (derived, whole))
     for label, ours, own in zip(trial.labels, *shares, strict=True):
         for value, share in zip(ours.tolist(), own.tolist(), strict=True):
-            yield Check(
-                "likelihoods", "recomputed", value, share, (share - NEAR, share + NEAR), label
-            )
+            interval = (share - NEAR, share + NEAR)
+            yield Check("likelihoods", "recomputed", value, share, interval, label)
 
 
 def sufficiency(trial: Trial) -> Iterator[Check]:
@@ -47,7 +46,7 @@ def sufficiency(trial: Trial) -> Iterator[Check]:
     n = trial.model.setting.number(trial.wider.sample_size)
     if n != int(n) or (count := min(SAMPLES, MOST_DRAWS // int(n))) < FEWEST_SAMPLES:
         raise Uncheckable
-    single, generator = Model(trial.wider, trial.model.setting), sampling.generator_of(trial.seed)
+    single, generator = trial.wider_model, sampling.generator_of(trial.seed)
     for k, label in enumerate(trial.labels):
         own = _log_ratios(single, generator, k, int(n), count).max(axis=0)
         reduced = _log_ratios(trial.model, generator, k, 1, SAMPLES).max(axis=0)

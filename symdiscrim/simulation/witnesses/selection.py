@@ -51,7 +51,7 @@ def _is_above(value: float, limit: float) -> bool:
 
 
 def _search(trial: Trial) -> Selection:
-    model = Model(trial.wider, trial.model.setting)
+    model = trial.wider_model
     inverse(model.within)  # variables that make W singular are beyond floating point
     direction = (model.problem.stepwise or Stepwise()).direction
     ways = {"both": (False, True), "forward": (True,), "backward": (False,)}[direction]

@@ -26,11 +26,8 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
-            raise InputError(
-                "decimal",
-                words("{decimal} is no decimal mark", decimal=self.decimal),
-                'Write "." or ",".',
-            )
+            why = words("{decimal} is no decimal mark", decimal=self.decimal)
+            raise InputError("decimal", why, 'Write "." or ",".')
 
 
 @dataclass(frozen=True)

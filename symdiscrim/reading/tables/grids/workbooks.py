@@ -37,9 +37,8 @@ def from_workbook(content: bytes, name: str, wanted: str | None, heading: str) -
             if wanted
             else "the workbook is empty"
         )
-        raise InputError(
-            name, why, words("Its sheets are {names}.", names=", ".join(book.sheet_names))
-        )
+        fix = words("Its sheets are {names}.", names=", ".join(book.sheet_names))
+        raise InputError(name, why, fix)
     check_size(name, height := sheet.total_height + 1, sheet.total_width + 1)
     remarks = (say("table.sheet", file=name, sheet=sheet.name),) if len(titles) > 1 else ()
     rows = _sheet_rows(sheet, merges, unsaved)
