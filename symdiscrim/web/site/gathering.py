@@ -6,6 +6,7 @@ import ssl
 import subprocess
 import sys
 from base64 import b64encode
+from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256, sha512
 from http.client import HTTPException
@@ -15,6 +16,7 @@ from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
 import certifi
+from platformdirs import user_cache_path
 
 from symdiscrim.core.errors import InputError, words
 from symdiscrim.core.progress import tracked
@@ -30,7 +32,7 @@ PYODIDE = f"pyodide-{VERSION}.tgz"
 LARGEST_PYODIDE = 50 * 2**20  # bytes
 DENO = "deno>=2.5,<3"
 NPM = "https://registry.npmjs.org"
-NOT_IN_BROWSER = ("certifi", "click", "rich", "starlette", "uvicorn")
+NOT_IN_BROWSER = ("certifi", "click", "platformdirs", "rich", "starlette", "uvicorn")
 PATIENCE = 60  # seconds for which a registry may be silent
 
 
@@ -50,7 +52,7 @@ def gather(source: Path | None, npm: str | None, pypi: str | None) -> Path:
     with TemporaryDirectory(dir=cache()) as scratch:
         draft = Path(scratch, "downloads")
         draft.mkdir()
-        steps = (
+        steps: tuple[Callable[[], object], ...] = (
             lambda: (draft / PYODIDE).write_bytes(_pyodide(source, npm)),
             lambda: _download([*place, *FOR_PYODIDE, *wanted], draft),
             lambda: _download_deno(place, draft),
@@ -68,11 +70,7 @@ def requirements() -> list[str]:
 
 
 def cache() -> Path:
-    usual = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
-    named = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    folder = Path(named or usual, "symdiscrim")
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
+    return user_cache_path("symdiscrim", appauthor=False, ensure_exists=True)
 
 
 def _listing(source: Path) -> list[tuple[str, int]]:
@@ -83,7 +81,8 @@ def _pyodide(source: Path | None, npm: str | None) -> bytes:
     if source:
         place, content = str(source / PYODIDE), content_of(source / PYODIDE, LARGEST_PYODIDE, "")
     else:
-        place = f"{(npm or _npm_setting('registry') or NPM).rstrip('/')}/pyodide/-/{PYODIDE}"
+        registry = _without_login(npm or _npm_setting("registry") or NPM)
+        place = f"{registry.rstrip('/')}/pyodide/-/{PYODIDE}"
         content = _fetched(place)
     if b64encode(sha512(content).digest()).decode() != INTEGRITY:
         why = "this is not the file that Pyodide's makers published"
@@ -121,12 +120,17 @@ def _download(arguments: list[str], folder: Path) -> None:
     )
     if run.returncode:
         errors = re.findall(r"^ERROR: (.*)", run.stderr, re.MULTILINE)
-        raise _unreachable("pip", errors[-1] if errors else run.stderr.strip()[-300:])
+        raise _unreachable("pip", _without_login(errors[-1] if errors else run.stderr.strip()))
 
 
 def _download_deno(place: list[str], folder: Path) -> None:
     with suppress(Unreachable):  # a site works without it, but starts more slowly
         _download([*place, DENO], folder)
+
+
+def _without_login(text: str) -> str:
+    """The text, with no user or password in any address."""
+    return re.sub(r"(?<=//)\S*@", "", text)
 
 
 def _unreachable(place: str, reason: str) -> Unreachable:

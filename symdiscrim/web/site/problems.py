@@ -1,24 +1,23 @@
-"""A lecturer's problem as it is published: with its tables, and without paths or comments."""
+"""A lecturer's problem as it is published: what it uses of its tables, and no paths or comments."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from symdiscrim.core.errors import InputError, located, words
-from symdiscrim.core.files import file_stems
+from symdiscrim.core.problem import Problem
 from symdiscrim.core.writing.steps import Inline, paragraph, say
 from symdiscrim.documents import Options
 from symdiscrim.documents.refusals import translated
-from symdiscrim.exams.output.problem_file import toml
+from symdiscrim.exams.output.problem_file import as_source, toml
 from symdiscrim.methods.outline.statement import is_assumption
 from symdiscrim.reading.problem_file import read_problem, read_source
-from symdiscrim.reading.suffixes import PACKAGES, WORKBOOKS
-from symdiscrim.reading.tables.grids import ReadOptions
-from symdiscrim.reading.tables.grids.text_files import text_of
+from symdiscrim.reading.problem_file.parts import GIVEN_KEYS, Keys, merged
 from symdiscrim.solution import Solution
 from symdiscrim.web.practising.exercise import exercise_of
 from symdiscrim.web.practising.numbers import as_set
 from symdiscrim.web.request import SentProblem
+
+OF_TABLES = {"data", "test", "variables", "class_column", "sheet", "encoding", "decimal"}
 
 
 class Offer(NamedTuple):
@@ -33,7 +32,7 @@ def offered(path: Path, options: Options) -> Offer:
     with located(str(path)):
         problem = read_problem(keys, folder=path.parent, lang=options.lang)
         Solution(problem, options).html()
-        sent = _sent(keys, path.parent, list(dict.fromkeys(problem.sources)), options.lang)
+        sent = _with_rows(problem, keys) if problem.sources else _sent(keys)
     remarks = [remark for remark in problem.remarks if not is_assumption(remark)]
     try:
         exercise_of(as_set(sent, options), options).paper()
@@ -42,29 +41,33 @@ def offered(path: Path, options: Options) -> Offer:
     return Offer(problem.title or path.stem, sent, paragraph(*remarks) if remarks else "")
 
 
-def _sent(keys: dict[str, Any], folder: Path, tables: list[Path], lang: str) -> SentProblem:
-    stems = file_stems(table.stem for table in tables)
-    names = {table: stem + table.suffix for table, stem in zip(tables, stems, strict=True)}
-    contents = tuple((names[table], _content(table, keys, lang)) for table in tables)
-    return SentProblem(toml(_renamed(keys, folder, names)).lstrip(), contents)
+def _sent(keys: Keys) -> SentProblem:
+    return SentProblem(toml(keys).lstrip())
 
 
-def _content(table: Path, keys: Mapping[str, Any], lang: str) -> bytes:
-    """Text becomes UTF-8, since a guess at its encoding would depend on the student's language."""
-    if kind := PACKAGES.get(table.suffix.lower()):
-        why = words("a browser cannot read {kind} files", kind=kind)
-        raise InputError(table.name, why, "Export the table as .csv.")
-    content = table.read_bytes()
-    if table.suffix.lower() in WORKBOOKS or keys.get("encoding"):
-        return content
-    heading = str(keys.get("class_column", ""))
-    return text_of(content, table.name, ReadOptions(lang=lang), heading)[0].encode()
+def _with_rows(problem: Problem, keys: Keys) -> SentProblem:
+    """Type the rows into the problem, as `exam` does. A table's other cells may be private."""
+    own = {key: keys.get(key) for key in ("ask", "exam")}
+    if problem.parts:
+        pairs = zip(keys["parts"], problem.parts, strict=True)
+        own["parts"] = [_part(table, part.problem, keys) for table, part in pairs]
+    sent = _sent(as_source(problem, keys, []) | own)
+    try:
+        with sent.opened() as path:
+            read_problem(path)
+    except InputError as error:
+        why = words(
+            "a site holds the rows in the problem itself, and so it cannot be read ({why})",
+            why=error.why,
+        )
+        raise InputError("", why, "Use fewer rows or variables.") from None
+    return sent
 
 
-def _renamed(value: Any, folder: Path, names: Mapping[Path, str]) -> Any:
-    """The value, with a bare name for each path to a table."""
-    if isinstance(value, dict):
-        return {key: _renamed(item, folder, names) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_renamed(item, folder, names) for item in value]
-    return names.get(folder / value, value) if isinstance(value, str) else value
+def _part(table: Keys, problem: Problem | None, keys: Keys) -> Keys:
+    """A part that reads another table, or other columns, gets its own rows."""
+    given = table.get("given", {})
+    if not (problem and (given.keys() & OF_TABLES or isinstance(given.get("points"), str))):
+        return table
+    typed = as_source(problem, merged(keys, given), [])
+    return table | {"given": {key: typed[key] for key in typed if key in GIVEN_KEYS}}

@@ -3,14 +3,15 @@
 import json
 import sys
 import tomllib
-from base64 import b64decode
 
 import pytest
 from click.testing import CliRunner
+from sympy import Integer
 
 import symdiscrim
 from symdiscrim import InputError
 from symdiscrim.cli import main
+from symdiscrim.reading import limits
 from symdiscrim.web.site import RECORD
 from symdiscrim.web.site.packing import Python
 from tests.web.servers import reply_to
@@ -49,26 +50,29 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_tables_go_with_a_problem_but_paths_and_comments_do_not(tmp_path):
-    training = write(tmp_path / "private" / "rows.csv", TABLE)
-    write(tmp_path / "secret" / "rows.csv", "x,kind\n5,a\n9,b\n")
-    write(tmp_path / "week" / "grades.csv", TABLE)
+def test_only_the_cells_that_a_problem_uses_are_published(tmp_path):
+    rows = "name,x,y,income,kind\nAsada,1,2,70001,a\nBelov,2,4,70002,a\nChen,3,3,70004,a\n"
+    rows += "Doi,6,1,70008,b\nEgorov,7,5,70016,b\nFang,8,0,70032,b\n"
+    training = write(tmp_path / "private" / "cohort.csv", rows)
+    write(tmp_path / "secret" / "later.csv", "name,x,kind\nGoto,4,a\nHan,5,a\nIto,9,b\nJin,7,b\n")
     text = f"""# confidential
 data = '{training}'
 class_column = "kind"
+variables = ["x", "y"]
+[[parts]]
+ask = ["means"]
 [[parts]]
 ask = ["test_error"]
-given = {{ test = "../secret/rows.csv" }}
+given = {{ variables = ["x"], test = "../secret/later.csv" }}
 """
     made = symdiscrim.site(write(tmp_path / "week" / "one.toml", text), "out")
     [problem] = published(made)
-    assert problem["title"] == "one"
-    assert list(problem["tables"]) == ["rows.csv", "rows (2).csv"]
-    assert b64decode(problem["tables"]["rows.csv"]).decode() == TABLE
-    assert tomllib.loads(problem["text"])["parts"][0]["given"] == {"test": "rows (2).csv"}
-    assert "solution" in reply_to("solving.solve", problem=problem)["result"]
+    assert (problem["title"], problem["tables"], made.remarks) == ("one", {}, ())
+    first, second = symdiscrim.solve(tomllib.loads(problem["text"]), simulate=False).parts
+    assert first.answers.json()["means"]["exact"] == {"a": ["2", "3"], "b": ["7", "2"]}
+    assert second.answers["test_error"] == 1 / Integer(4)  # the cut is at 4.5, so 5 is missed
     everything = b"".join(contents(made.folder).values())
-    for word in (tmp_path.name, "private/", "secret/", "grades.csv", "confidential"):
+    for word in (tmp_path.name, "cohort", "later.csv", "confidential", "Asada", "70001", "Goto"):
         assert word.encode() not in everything
 
 
@@ -102,11 +106,10 @@ def test_the_lecturer_is_told_of_a_problem_that_cannot_be_practised(tmp_path):
     assert remark.startswith("Problem 2: The Solve screen shows it, but Practise refuses it: exam")
 
 
-def test_a_table_that_no_browser_reads_is_refused(tmp_path):
-    rows = TABLE.partition("\n")[2]
-    arff = f"@relation r\n@attribute x numeric\n@attribute kind {{a,b}}\n@data\n{rows}"
-    with pytest.raises(InputError, match="a browser cannot read ARFF files"):
-        symdiscrim.site(about(tmp_path / "rows.arff", arff), "out")
+def test_too_many_rows_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LARGEST_FILE", 50)
+    with pytest.raises(InputError, match=r"rows\.toml: a site holds the rows in the problem"):
+        symdiscrim.site(about(tmp_path / "rows.csv", TABLE), "out")
 
 
 def test_a_folder_with_other_files_is_refused(tmp_path):

@@ -28,7 +28,8 @@ def registry(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("NPM_CONFIG_USERCONFIG", str(tmp_path / "npmrc"))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    (tmp_path / "cache").mkdir()
+    monkeypatch.setattr(gathering, "user_cache_path", lambda *name, **how: tmp_path / "cache")
     monkeypatch.setattr(gathering, "NPM", (tmp_path / "nowhere").as_uri())
     monkeypatch.setattr(gathering, "INTEGRITY", b64encode(sha512(b"runtime").digest()).decode())
     monkeypatch.setattr(gathering, "requirements", lambda: ["tiny"])
@@ -65,8 +66,9 @@ def test_a_changed_download_is_refused_and_not_kept(registry):
         (registry / "pyodide" / "-" / PYODIDE).write_bytes(b"other")
         with pytest.raises(InputError, match="not the file that Pyodide's makers published"):
             gather(None, address, address)
-        with pytest.raises(Unreachable, match=r"gone/pyodide.*404"):
-            gather(None, f"{address}gone", address)
+        with pytest.raises(Unreachable, match=r"gone/pyodide.*404") as refused:
+            gather(None, f"{address}gone".replace("//", "//me:secret@"), address)
+    assert "secret" not in str(refused.value)
     assert names(gathering.cache()) == []
 
 
@@ -79,5 +81,5 @@ def test_the_wheels_are_our_dependencies_less_those_of_the_terminal_and_the_serv
     project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text("utf-8"))
     stated = {line.partition(">")[0] for line in project["project"]["dependencies"]}
     wanted = {line.replace("<", ">").partition(">")[0] for line in requirements()}
-    assert stated - wanted == {"certifi", "click", "rich", "starlette", "uvicorn"}
+    assert stated - wanted == {"certifi", "click", "platformdirs", "rich", "starlette", "uvicorn"}
     assert wanted < stated
