@@ -205,7 +205,7 @@ def held(value: Any) -> Any:
     entries = matrix.args[2].args
     if not all(entry.is_Rational for entry in entries):
         return value
-    found = Rationals(fmpq_mat(*matrix.shape, list(map(fraction, entries))))
+    found = Rationals(fmpq_mat(matrix.rows, matrix.cols, list(map(fraction, entries))))
     found.matrix = matrix
     return found
 

@@ -100,4 +100,5 @@ def _inverted(problem: Problem) -> list[Any]:
 def _is_hand_sized(value: Any) -> bool:
     """A wide inverse is read an entry at a time, since its first is likely to be too long."""
     matrix = value if isinstance(value, Rationals) else as_matrix(value)
-    return all(is_readable(matrix[at], IN_DECIMALS) for at in product(*map(range, matrix.shape)))
+    places = product(range(matrix.rows), range(matrix.cols))
+    return all(is_readable(matrix[at], IN_DECIMALS) for at in places)
