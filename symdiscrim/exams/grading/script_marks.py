@@ -18,6 +18,7 @@ from symdiscrim.exams.grading.uploads import reason_of
 from symdiscrim.exams.grading.variant_clues import hinted_variants, named_variants
 from symdiscrim.exams.grading.variant_fit import Fitted, Variants
 from symdiscrim.exams.workers import draft
+from symdiscrim.marking.numerics.deadline import time_limit
 from symdiscrim.methods.parts import Task
 
 T = TypeVar("T")
@@ -36,12 +37,13 @@ class Examiner:
     def examine(self, hand_in: HandIn, finish: Callable[[Result, Sequence[ProblemMarks]], T]) -> T:
         """Pass our own marks to `finish`.
 
-        A fault of ours is reported for that script, so that the others are still marked.
+        A fault of ours or a long wait is reported for that script, and the others are still marked.
         """
         reasons = [self._about(file.upload.inside.name, file.fault) for file in hand_in.unread]
         if hand_in.read:
             try:
-                return finish(*self._marked(hand_in, reasons))
+                with time_limit():
+                    return finish(*self._marked(hand_in, reasons))
             except Exception as error:
                 reasons.append(reason_of(error, self.exam.options.lang))
         return finish(*self._unmarked(hand_in, reasons))
