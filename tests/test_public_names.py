@@ -19,7 +19,14 @@ DOCUMENTED_MODULES = {
     "rich.console",
     "rich.progress",
     "scipy.special",
+    "starlette.applications",
+    "starlette.middleware",
+    "starlette.middleware.trustedhost",
+    "starlette.requests",
+    "starlette.responses",
+    "starlette.routing",
     "sympy.polys.matrices",
+    "tomlkit.items",
 }
 
 
@@ -40,7 +47,8 @@ def own_names(tree):
     """The methods, fields and attributes of `self` that a file defines."""
     for node in ast.walk(tree):
         if isinstance(node, ast.ClassDef):
-            yield from (item.name for item in node.body if isinstance(item, ast.FunctionDef))
+            methods = ast.FunctionDef | ast.AsyncFunctionDef
+            yield from (item.name for item in node.body if isinstance(item, methods))
             stored = (item for item in node.body if isinstance(item, ast.Assign | ast.AnnAssign))
             yield from (n.id for item in stored for n in ast.walk(item) if isinstance(n, ast.Name))
         match node:

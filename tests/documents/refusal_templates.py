@@ -159,12 +159,13 @@ class Survey:
                 self._trace(origin, seen | {node})
 
     def _is_traced_elsewhere(self, node: ast.expr) -> bool:
-        """Whether it is built by `words`, or is a why or a fix that is only handed on."""
+        """Whether it is built by `words` or `message`, or is a why or a fix that is handed on."""
         if isinstance(node, ast.Name):
             return node.id in SENTENCES and not self._values(node)
         if isinstance(node, ast.Attribute):
             return node.attr in SENTENCES
-        return isinstance(node, ast.Call) and self._builds(node)
+        is_call = isinstance(node, ast.Call)
+        return is_call and (self._builds(node) or getattr(node.func, "id", "") == "message")
 
     def _origins(self, node: ast.expr) -> list[ast.expr]:
         if isinstance(node, ast.IfExp):
