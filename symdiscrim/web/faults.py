@@ -16,7 +16,7 @@ _MARKER = "a fault stands here"
 def fault(error: InputError, problem: SentProblem, lang: str) -> Reply:
     """A refusal, with its `place` in the form and its `line` in the text, where they are known."""
     where = translated(error.where, "en")
-    told = {"message": translated(error.message, lang), "place": [], "line": None}
+    told: Reply = {"message": translated(error.message, lang), "place": [], "line": None}
     if at_line := re.fullmatch(rf"{PROBLEM}, line (\d+)", where):
         return told | {"line": int(at_line[1])}
     try:

@@ -9,7 +9,7 @@ import tomllib
 from collections.abc import Mapping, MutableMapping
 from contextlib import suppress
 from decimal import Decimal
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import tomlkit
 from tomlkit.items import AoT, Table
@@ -91,8 +91,8 @@ def _update(table: MutableMapping[str, Any], old: Mapping[str, Any], new: Keys) 
         if isinstance(item, Table) and isinstance(value, dict) and _keeps_order(old[key], value):
             _update(item, old[key], value)
         elif isinstance(item, AoT) and _is_sections(value) and len(value) == len(item):
-            for each in zip(item, old[key], value, strict=True):
-                _update(*each)
+            for part, before, after in zip(item, old[key], value, strict=True):
+                _update(part, before, after)
         else:
             table[key] = _section(key, value, isinstance(table, tomlkit.TOMLDocument))
 
@@ -103,7 +103,7 @@ def _keeps_order(old: Mapping[str, Any], new: Keys) -> bool:
     return bool(new) and kept == list(new)[: len(kept)]
 
 
-def _is_sections(value: Value) -> bool:
+def _is_sections(value: Value) -> TypeGuard[list[Keys]]:
     return isinstance(value, list) and all(isinstance(each, dict) for each in value)
 
 
