@@ -10,8 +10,8 @@ def enter(page, text):
     page.get_by_label(ENTRY).press("Enter")
 
 
-def test_a_slip_is_helped_followed_through_mended_and_saved(page, back_end):
-    page.goto(f"{back_end}#practise")
+def test_a_slip_is_helped_followed_through_mended_and_saved(page, server):
+    page.goto(f"{server}#practise")
     field, lines = page.get_by_label(ENTRY), page.locator(".line")
     field.fill("Σ^-1 = 1/5 ")
     page.get_by_role("button", name="Matrix…").click()
@@ -46,13 +46,18 @@ def test_a_slip_is_helped_followed_through_mended_and_saved(page, back_end):
         page.get_by_role("button", name="Save my work").click()
     assert "(b)\nmu_A - mu_B = (2, -1)\nw = (7/5, -4/5)\n" in saved.value.path().read_text("utf-8")
 
+    enter(page, "a = 1\nb = 2")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Remove all its lines").click()
+    expect(lines).to_have_count(2)
+
 
 def test_a_link_restores_new_numbers_and_earlier_work_stays(page, back_end):
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(f"{back_end}#practise")
     page.get_by_label("Problem").select_option(label="A test result, with unequal costs")
     givens = page.locator(".givens")
-    expect(givens).to_contain_text("0.95")
+    expect(page.get_by_role("heading")).to_contain_text("unequal costs")
     enter(page, "k = 0.98/(0.02*50) = 0.98")
     expect(page.get_by_text("Parts complete: 1 of 4")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 375

@@ -222,6 +222,12 @@ def test_the_echo_typesets_and_locates_a_fault_but_never_judges():
     assert "part (d)" in text_of(astray["faults"])
 
 
+def test_a_line_that_ends_the_script_is_pointed_out():
+    ending, later, *_ = Student(SHORT).writes("\\end{document}", "w = (1.4, -0.8)")
+    assert verdicts([later]) == [None]
+    assert "other lines are not read" in ending["lines"][0]["faults"]
+
+
 def test_new_numbers_follow_the_seed_and_keep_the_authors_settings():
     student = Student(IN_PARTS.replace("[[parts]]", '[exam]\nfixed = ["covariance"]\n[[parts]]', 1))
     sent = {"problem": student.problem, "variant": student.sent["variant"]}

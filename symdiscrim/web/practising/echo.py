@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from symdiscrim.core.forms import Form
 from symdiscrim.core.writing.steps import Inline, Prose, Step, say
 from symdiscrim.marking.script import Grid, Passage, Remark, Statement
+from symdiscrim.marking.script.files import opens_scheme
 from symdiscrim.web.practising.exercise import Exercise, Work
 from symdiscrim.web.request import Reply
 
@@ -60,10 +61,12 @@ def _sides(statement: Statement, line: int) -> Iterator[str | Form]:
 
 
 def _faults(work: Work, part: int, line: int, passages: Sequence[Passage]) -> Iterator[Inline]:
+    if opens_scheme(text := work.lines[line - 1]) or "{document}" in text:
+        yield say("practise.hides")
     statements = (each for each in passages if isinstance(each, Statement))
     for side in (side for each in statements for side in each.operands if side.line == line):
         if side.why and side.source:
             key = "practise.guessed" if side.readings else "practise.unreadable"
             yield say(key, text=side.source, why=side.why)
-    for other in {each.part for each in passages} - {part, None}:
+    for other in {each.part for each in passages if each.part is not None} - {part}:
         yield say("practise.other_part", label=work.labels[other])

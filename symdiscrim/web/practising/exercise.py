@@ -41,9 +41,13 @@ class Work:
         return [[f"({label})", *lines, ""] for label, lines in zip(self.labels, own, strict=True)]
 
     @cached_property
+    def lines(self) -> list[str]:
+        return [line for block in self._blocks for line in block]
+
+    @cached_property
     def script(self) -> str:
         """The text that is marked here, and saved for `mark`."""
-        return normalised("\n".join(line for block in self._blocks for line in block), "work")
+        return normalised("\n".join(self.lines), "work")
 
     def lines_of(self, part: int) -> range:
         """The numbers, in the script, of the student's lines in this part."""

@@ -43,14 +43,14 @@ def as_set(sent: SentProblem, options: Options) -> str:
 
 
 def drawn(sent: SentProblem, seed: int, shown: Sheet | None, options: Options) -> str:
-    """A fair variant, whose answers are not those of the problem that is `shown`."""
+    """A fair variant, whose answers are neither the author's nor those that are `shown`."""
     if why := why_fixed(sent, options):
         raise InputError("", why)
     with sent.opened():
         search = copy(_search(sent, options.lang))
         search.seed = str(seed)
-        others = [Variant({}, shown, search.asked).signature] if shown else []
-        return _file(search, search.variant(1, others), options)
+        seen = [search.as_set, *([Variant({}, shown, search.asked)] if shown else [])]
+        return _file(search, search.variant(1, [each.signature for each in seen]), options)
 
 
 @lru_cache(MOST_KEPT)

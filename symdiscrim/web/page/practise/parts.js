@@ -65,8 +65,8 @@ export function parts(attempt, questions, reminder, onChange) {
     judge();
   }
 
-  function remove(part, index) {
-    work[part].splice(index, 1);
+  function remove(part, index, count = 1) {
+    work[part].splice(index, count);
     entered = { part, start: 0, count: 0 };
     move(part, null);
     judge();
@@ -159,6 +159,7 @@ export function parts(attempt, questions, reminder, onChange) {
     const lines = work[part].map((_, index) => line(part, index));
     const cut = isOpen && edited !== null ? edited + 1 : lines.length;
     const { label } = questions[part];
+    const clear = () => confirm(t("practise.confirm_clear", { label })) && remove(part, 0, Infinity);
     const next = isOpen && isAnswered(part) && questions[nextPart()];
     element.className = `part ${result?.state ?? "open"}${isOpen ? " current" : ""}`;
     fill(status, isAnswered(part) && h("b", {}, t(`practise.${result.state}`)), " ", result?.out_of > 0 && h("span", {}, marksOf(result.marks, result.out_of)));
@@ -170,6 +171,7 @@ export function parts(attempt, questions, reminder, onChange) {
       isOpen && result?.help && helpOn({ part }, result.help, result.help === "model" || judged.work),
       !isOpen && button(t("practise.answer", { label }), () => move(part, null), { class: "quiet", "data-key": `answer ${part}` }),
       next && button(t("practise.go_to", next), goOn, { "data-key": "next" }),
+      isOpen && lines.length > 2 && button(t("practise.clear"), clear, { class: "quiet clear", "data-key": "clear" }),
     );
   }
 
