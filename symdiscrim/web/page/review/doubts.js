@@ -54,6 +54,23 @@ export function doubtsView(go, asked) {
   const controls = awarding(place, moveOn, () => heading.focus({ preventScroll: true }));
   const arrow = (key, sign, by) => button(sign, () => move(by), { "aria-label": t(key), title: t(key) });
   const [back, forth] = [arrow("reviewing.previous", "←", -1), arrow("reviewing.next", "→", 1)];
+  let isMissing = false;
+
+  async function load() {
+    isMissing = false;
+    try {
+      const work = await workAt(place);
+      if (!element.isConnected) return;
+      fill(shown, workView(work, place, () => element.isConnected));
+      const next = nextOpen(place);
+      if (next) workAt(next).catch(() => {});
+    } catch (error) {
+      isMissing = true;
+      fill(shown, h("p.notice.error", {}, error.message, " ", button(t("reviewing.again"), load)));
+    } finally {
+      shown.removeAttribute("aria-busy");
+    }
+  }
 
   function move(by) {
     const { before, after } = around(place);
@@ -88,18 +105,12 @@ export function doubtsView(go, asked) {
     fill(position, t("reviewing.position", { number: before.length + 1, count: before.length + after.length + 1 }));
     refill(strip, place.from ? button(`← ${t(`reviewing.${place.from}`)}`, goBack) : partButtons(place, go));
     controls.refresh();
+    if (isMissing && !store.delay) load();
   }
 
   const element = h("section.doubts", { onkeydown, tabindex: -1, "aria-label": t("reviewing.doubts") },
     strip, h("div.title", {}, heading, h("div.arrows", {}, position, back, forth)), members(place, go), shown, controls.element);
-  workAt(place).then(
-    (work) => element.isConnected && fill(shown, workView(work, place, () => element.isConnected)),
-    (error) => fill(shown, h("p.notice.error", {}, error.message, " ", button(t("reviewing.again"), () => go("doubts", place)))),
-  ).then(() => {
-    shown.removeAttribute("aria-busy");
-    const next = element.isConnected && nextOpen(place);
-    if (next) workAt(next).catch(() => {});
-  });
+  load();
   return { element, refresh, leave: controls.saveComment, focus: () => (scrollTo(0, 0), heading.focus({ preventScroll: true })) };
 }
 
