@@ -1,6 +1,7 @@
 """Slow work that is kept in the exam folder, so that it outlasts a worker and the server."""
 
 import hashlib
+import io
 import pickle
 from collections.abc import Collection
 from contextlib import suppress
@@ -55,6 +56,13 @@ def key_of(*sources: object) -> str:
     return hashlib.sha256(repr((RELEASE, sources)).encode()).hexdigest()[:24]
 
 
+def pack(value: object) -> bytes:
+    """It fails for a value that could not be read back."""
+    packed = pickle.dumps(value)
+    _Unpickler(io.BytesIO(packed)).load()
+    return packed
+
+
 class Cache:
     def __init__(self, exam: Path) -> None:
         self.folder = exam / FOLDER
@@ -66,8 +74,8 @@ class Cache:
             return _loaded(path, path.stat().st_mtime_ns)
         return None
 
-    def put(self, key: str, value: object) -> None:
-        write_whole(self.folder / f"{key}.kept", pickle.dumps(value))
+    def put(self, key: str, packed: bytes) -> None:
+        write_whole(self.folder / f"{key}.kept", packed)
 
     def keep_only(self, keys: Collection[str]) -> None:
         for path in (path for path in self.folder.glob("*.kept") if path.stem not in keys):
@@ -77,8 +85,7 @@ class Cache:
 
 @lru_cache(MOST_IN_MEMORY)
 def _loaded(path: Path, written: int) -> Any:
-    with path.open("rb") as file:
-        return _Unpickler(file).load()
+    return _Unpickler(io.BytesIO(path.read_bytes())).load()
 
 
 class _Unpickler(pickle.Unpickler):

@@ -11,9 +11,10 @@ from symdiscrim.exams.folder import RECORD, open_exam
 from symdiscrim.exams.grading.decisions import Decisions, read_decisions
 from symdiscrim.exams.grading.hand_in import HandIn
 from symdiscrim.exams.grading.paper_parts import paper_parts
+from symdiscrim.exams.grading.problem_marks import ProblemMarks
 from symdiscrim.exams.grading.results import Result
 from symdiscrim.exams.grading.script_marks import Examiner, decided
-from symdiscrim.web.reviewing.cache import Cache, key_of
+from symdiscrim.web.reviewing.cache import Cache, key_of, pack
 from symdiscrim.web.reviewing.examined import Examined, examined
 from symdiscrim.web.reviewing.received import FOLDER, LIST, read_received
 from symdiscrim.web.reviewing.scripts import Scripts
@@ -48,7 +49,10 @@ class Classroom:
         )
 
     def _mark(self, examiner: Examiner, hand_in: HandIn) -> None:
-        self.cache.put(self.keys[hand_in.id], examined(examiner, hand_in))
+        def packed(ours: Result, problems: Sequence[ProblemMarks]) -> bytes:
+            return pack(examined(examiner, hand_in, ours, problems))
+
+        self.cache.put(self.keys[hand_in.id], examiner.examine(hand_in, packed))
 
     def examined(self, student: str) -> Examined:
         if (found := self.cache.get(self.keys.get(student, ""))) is None:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from symdiscrim.core.forms import Form
@@ -60,18 +59,14 @@ class Examined(NamedTuple):
     views: Mapping[str, PartView]  # by the part's column
 
 
-def examined(examiner: Examiner, hand_in: HandIn) -> Examined:
-    return examiner.examine(hand_in, partial(_examined, examiner, hand_in.work.text))
-
-
-def _examined(
-    examiner: Examiner, text: str, ours: Result, problems: Sequence[ProblemMarks]
+def examined(
+    examiner: Examiner, hand_in: HandIn, ours: Result, problems: Sequence[ProblemMarks]
 ) -> Examined:
     exam, checks = examiner.exam, list(map(checked, problems))
     if problems:  # as in `mark`, a script whose feedback cannot be written is left to a person
         draft(feedback(ours, checks), exam.format, exam.options)
     entries = [entry for marked in problems for entry in marked.script.report.entries]
-    whole = _lines(dict(enumerate(text.split("\n"), 1)), entries)
+    whole = _lines(dict(enumerate(hand_in.work.text.split("\n"), 1)), entries)
     views = {
         marks.part.column: PartView(
             examiner.question(ours.variant, marks.part),

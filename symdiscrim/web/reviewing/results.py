@@ -30,7 +30,7 @@ from symdiscrim.exams.grading.marks_folder import KEPT, holds_results, store_res
 from symdiscrim.exams.grading.results import Result
 from symdiscrim.exams.grading.reviewed import Reviews
 from symdiscrim.exams.grading.turns import turn
-from symdiscrim.web.reviewing.cache import key_of
+from symdiscrim.web.reviewing.cache import key_of, pack
 from symdiscrim.web.reviewing.classroom import Classroom
 from symdiscrim.web.reviewing.received import FOLDER
 from symdiscrim.web.reviewing.scripts import reading_keys
@@ -128,7 +128,7 @@ def _feedback(room: Classroom, result: Result) -> Written:
     written: Written | None = room.cache.get(key)
     if written is None:
         written = document(room.exam, feedback(result, room.examined(result.student).problems))
-        room.cache.put(key, written)
+        room.cache.put(key, pack(written))
     return written
 
 

@@ -20,7 +20,7 @@ from symdiscrim.exams.grading.uploads import (
     uploads,
 )
 from symdiscrim.marking.script.files import Work
-from symdiscrim.web.reviewing.cache import Cache, key_of
+from symdiscrim.web.reviewing.cache import Cache, key_of, pack
 from symdiscrim.web.reviewing.received import FOLDER, Received, Sent
 
 Reading = tuple[tuple[int, ...], str, str, Work | None, str]  # members, name, digest, work, fault
@@ -61,7 +61,7 @@ def script_files(exam: Exam, received: Received) -> list[ScriptFile]:
     read = iter(list(workers.each(partial(_read, exam.options.lang), jobs, "Reading scripts")))
     for sent, files in new.items():
         found[sent] = [next(read) for _ in files]
-        cache.put(keys[sent], found[sent])
+        cache.put(keys[sent], pack(found[sent]))
     return [_labelled(sent, each) for sent in found for each in found[sent]]
 
 

@@ -25,13 +25,13 @@ export function changeButton(text, name, values = {}, attributes = {}) {
 }
 
 export function notices(step) {
-  const { other, untaken, kept = [] } = store.room;
+  const { folder, other, uploads, untaken, kept = [] } = store.room;
   const notice = (...children) => h("p.notice", {}, ...children);
   const sources = other?.sources.join(", ");
   return [
     step !== "doubts" && other && notice(
-      t("reviewing.other_folder", other), " ",
-      sources ? [t("reviewing.other_sources", { sources }), " ", changeButton(t("reviewing.bring_in"), "bring_in")] : t("reviewing.other_lost"),
+      t("reviewing.other_folder", { other: other.folder, folder }), " ",
+      sources ? [t("reviewing.other_sources", { sources }), " ", changeButton(t("reviewing.bring_in"), "bring_in")] : !uploads.length && t("reviewing.other_lost"),
     ),
     untaken.length > 0 && notice(t("reviewing.untaken", { files: untaken.join(", ") }), " ", changeButton(t("reviewing.take"), "take")),
     kept.length > 0 && notice(t("reviewing.kept", { files: kept.join(", ") })),
