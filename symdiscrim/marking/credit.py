@@ -13,16 +13,22 @@ from flint import ctx
 from symdiscrim.core.forms import Form, Num, rewrite
 from symdiscrim.core.sheet import CLASS, POINT, Ref
 from symdiscrim.marking.binding.findings import Finding, Match
+from symdiscrim.marking.binding.identifying import ROOTS
 from symdiscrim.marking.binding.reach import closure, stated_by
 from symdiscrim.marking.blame import Blame
 from symdiscrim.marking.key.answer_key import whole_of
 from symdiscrim.marking.key.cells import attempt, cells_of, is_at_points, lineage
-from symdiscrim.marking.key.equivalents import PROJECTED
+from symdiscrim.marking.key.equivalents import PROJECTED, given_by, pooled_inverse
 from symdiscrim.marking.numerics.agreement import agrees_by_table, is_within
 from symdiscrim.marking.numerics.balls import USUAL_BITS
 from symdiscrim.marking.numerics.expressions import Expression
 from symdiscrim.marking.script import Remark, Statement, grammar
-from symdiscrim.marking.script.shapes import DISTINCTIVE_DIGITS, is_distinctive, significant_digits
+from symdiscrim.marking.script.shapes import (
+    DISTINCTIVE_DIGITS,
+    contains,
+    is_distinctive,
+    significant_digits,
+)
 from symdiscrim.marking.steps.claims import Claim, Step
 from symdiscrim.marking.verdicts import Verdict
 from symdiscrim.methods.decisions.conditional import decision_condition
@@ -114,7 +120,20 @@ class Credit:
             return "few_digits"  # too many mistakes give 0 for it to show which was made
         if any(_is_bare(rival.claim) for rival in self._rivals(finding)) or self._is_listed(claim):
             return "hedged"
+        if self._is_bare_root(finding):
+            return "only_root"
         return "" if self._is_accurate(claim, match) else "few_digits"
+
+    def _is_bare_root(self, finding: Finding) -> bool:
+        """Whether it is a distance whose square our paper asks for, and no line shows."""
+        claim, roots = finding.claim, (ref for ref in finding.cells if ref.quantity in ROOTS)
+        squares = {ref for root in roots for ref in given_by(self.key.sheet, root)}
+        if not self.key.is_set_by_us or squares.isdisjoint(self.key.answers):
+            return False
+        shown = stated_by(f for f in self.blame.findings if f is not finding)
+        shown = {ref: f for ref, f in shown.items() if ref.quantity not in ROOTS}
+        has_radicand = any(contains(side.expression.form, "sqrt") for side in claim.values)
+        return not has_radicand and squares.isdisjoint(closure(self.key, shown))
 
     def _rivals(self, finding: Finding) -> list[Finding]:
         """Other values that the script gives for the same thing."""
@@ -202,22 +221,29 @@ class Credit:
         return Mistake(origin, cells, list(followers), is_sole, self._skipped(finding))
 
     def _twins(self, ref: Ref) -> list[Ref]:
-        """Cells that fall with this one: Δ² with Δ, and an equal error rate that has no line."""
+        """Cells that fall with this one: Δ² with Δ, S⁻¹ with W⁻¹, an equal error with no line."""
         s, shown = self.key.sheet, {*self.earned, ref}
         if ref.quantity is root_separation:
             return [separation()]
+        if found := pooled_inverse(s, ref):
+            return [found[0]]
         if ref.quantity is not class_error:
             return []
         others = (cell for cell in cells_of(s, class_error) if cell not in shown)
         return [cell for cell in others if attempt(s, cell) == attempt(s, ref)]
 
     def _skipped(self, finding: Finding) -> set[Ref]:
-        """The steps that its slip does without, as Euclid's distance does without an inverse."""
+        """The steps that its slip does without, as Euclid's distance does without an inverse.
+
+        A repeat of the slip may take them: each undivided posterior takes its own class's steps.
+        """
         if not (finding.diagnosis.slips and finding.expected):
             return set()
-        slip, on = finding.diagnosis.slips[0], finding.expected
-        made = on.slipped(slip.at, slip.rule, slip.cell)
-        return set(lineage(on.sheet, [slip.cell])) - set(lineage(made.sheet, [slip.cell]))
+        slip = finding.diagnosis.slips[0]
+        alike = (f for f in self.blame.proofs if slip.name in [s.name for s in f.diagnosis.slips])
+        return set(lineage(finding.expected.sheet, [slip.cell])).difference(
+            *map(_steps_taken, alike)
+        )
 
     def _slipped(self, finding: Finding) -> list[Ref]:
         """The cells of its likeliest slip. A slip in a whole quantity is in each cell not right."""
@@ -289,6 +315,14 @@ def _is_unexplained(proof: Finding) -> bool:
 def _follows_or(claim: Claim) -> bool:
     statement = claim.passage
     return isinstance(statement, Statement) and bool(grammar.OR.search(statement.before))
+
+
+def _steps_taken(finding: Finding) -> list[Ref]:
+    """The cells that its likeliest slip works from."""
+    if not (finding.diagnosis.slips and finding.expected):
+        return []
+    slip = finding.diagnosis.slips[0]
+    return lineage(finding.expected.slipped(slip.at, slip.rule, slip.cell).sheet, [slip.cell])
 
 
 def _magnitude(claim: Claim) -> int:

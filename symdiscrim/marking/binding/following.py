@@ -167,6 +167,8 @@ class Follower(MarkingState):
         is_unexplained = not finding.diagnosis.is_known
         if is_unexplained and (self._is_near(finding) or tracing.by_suspects(self, finding)):
             return
+        if tracing.by_own_corners(self, finding):
+            return
         if finding.subject is None:
             self.subjects.by_slip_or_repair(finding, self.author.current)
         if finding.is_faulty and not tracing.on_trust(self, finding):

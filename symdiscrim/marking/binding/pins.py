@@ -14,7 +14,7 @@ from symdiscrim.marking.key import alternates as other
 from symdiscrim.marking.key.answer_key import Key
 from symdiscrim.marking.key.cells import attempt, cells_of, lineage, refs_in
 from symdiscrim.marking.key.conditions import linear_margin
-from symdiscrim.marking.key.equivalents import given_by, unshifted, weighted_sum
+from symdiscrim.marking.key.equivalents import given_by, pooled_inverse, unshifted, weighted_sum
 from symdiscrim.marking.key.hypothesis import Hypothesis
 from symdiscrim.marking.numerics.exact import exact_value
 from symdiscrim.marking.numerics.expressions import Expression, constant
@@ -62,6 +62,8 @@ def _by_quantity(on: Hypothesis, ref: Ref, value: CellValue) -> Pins:
     if quantity is ratio_threshold and is_bayes(s) and sp.S(value).is_positive:
         logged = exact_value(on.samples, Expression(-log(Value(value))))
         return {ref: value} | pins_for(on, shift(), logged)
+    if found := pooled_inverse(s, ref):
+        return {ref: value, found[0]: found[1] * value}
     if isinstance(alias := s.formula(ref), Ref):
         return pins_for(on, alias, value)
     if quantity.name in QUANTITIES and quantity is not score_cut:

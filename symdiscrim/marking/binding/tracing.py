@@ -1,5 +1,9 @@
 """Tracing a value back to faults that are not pinned. Each function says whether it succeeds."""
 
+from itertools import pairwise
+
+import sympy as sp
+
 from symdiscrim.core.forms import Form, Num, Value, rewrite
 from symdiscrim.core.sheet import Ref
 from symdiscrim.marking.binding.faults import MarkingState, diagnose, record_fault
@@ -7,8 +11,10 @@ from symdiscrim.marking.binding.findings import Finding, Match
 from symdiscrim.marking.key.answer_key import whole_of
 from symdiscrim.marking.key.cells import refs_in
 from symdiscrim.marking.numerics.agreement import fit
+from symdiscrim.marking.numerics.exact import exact_value
 from symdiscrim.marking.numerics.expressions import Expression
 from symdiscrim.marking.steps.claims import Claim, Step
+from symdiscrim.methods.roc.curve import auc, roc
 
 MOST_SUSPECTS = 4  # earlier values that a failed answer is traced back to
 MOST_ROLES = 16  # cells that each of those is tried as
@@ -51,6 +57,36 @@ def _right_number(state: MarkingState, fault: Finding) -> Form | None:
     if is_numeral and right and key.is_number(right) and key.is_number(claim.written):
         return Value(abs(right.at(state.samples.first, is_rough=True)))
     return None
+
+
+def by_own_corners(state: MarkingState, finding: Finding) -> bool:
+    """Whether it is the area under the author's ROC curve, which may have any number of corners."""
+    claim = finding.claim
+    is_meant = auc() in (*claim.named, *claim.described, *claim.labelled) or claim.is_distinctive
+    if not (is_meant and state.key.has_curve and state.reach.is_unanswered(auc())):
+        return False
+    corners = {f: point for f in state.earlier if (point := _corner(state, f))}
+    ends = pairwise(sorted([(0, 0), *corners.values(), (1, 1)]))
+    area = sum((c - a) * (b + d) / 2 for (a, b), (c, d) in ends)
+    on = state.author.current.fork({auc(): area}) if corners else None
+    if not (match := on and state.matcher.first(claim, [auc()], on)):
+        return False
+    finding.subject, finding.causes = None, [fault for fault in state.faults if fault in corners]
+    if finding.causes:
+        finding.match = match._replace(is_named=True)
+    else:  # no line is to blame for a corner that is left out
+        claim.failure = ("own-curve", "")
+    return True
+
+
+def _corner(state: MarkingState, finding: Finding) -> tuple[sp.Expr, ...] | None:
+    """The point of the unit square that it gives, unless it is known to be something else."""
+    claim, target = finding.claim, finding.target
+    is_other = target is not None and not (isinstance(target, Ref) and whole_of(target) == roc())
+    if is_other or not claim.values or state.samples.size(claim.written) != (1, 2):
+        return None
+    point = exact_value(state.samples, claim.written)
+    return tuple(point) if point and all(0 <= chance <= 1 for chance in point) else None
 
 
 def by_suspects(state: MarkingState, finding: Finding) -> bool:

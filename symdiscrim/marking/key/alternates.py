@@ -170,23 +170,23 @@ def between_averaged(s: Sheet) -> Form:
     return between() / s.problem.size
 
 
-def _spreads(s: Sheet) -> list[Form]:
+def spreads(s: Sheet) -> list[Form]:
     """The matrices that books use in the denominator of Fisher's criterion."""
     require(has_two_classes(s) and s.problem.has_sizes, "it is defined for two samples")
     return [within(), covariances_added(), covariance()]
 
 
-SPREAD = Axis("spread", lambda s: range(len(_spreads(s))))
+SPREAD = Axis("spread", lambda s: range(len(spreads(s))))
 
 
 @alternate(SPREAD, kind="matrix")
 def spread_inverse(s: Sheet, which: int) -> Form:
-    return _spreads(s)[which] ** -1
+    return spreads(s)[which] ** -1
 
 
 @alternate(SPREAD)
 def spread_determinant(s: Sheet, which: int) -> Form:
-    return op("det", _spreads(s)[which])
+    return op("det", spreads(s)[which])
 
 
 @alternate(SPREAD, kind="matrix", is_foreign=True)

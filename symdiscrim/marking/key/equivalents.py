@@ -1,6 +1,7 @@
 """Which values say the same: what may be rescaled, and which cells another cell gives."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from symdiscrim.core.forms import Form
 from symdiscrim.core.sheet import QUANTITIES, Quantity, Ref, Sheet
@@ -34,7 +35,8 @@ from symdiscrim.methods.densities.scores import score, score_at, score_constant,
 from symdiscrim.methods.fisher.direction import direction
 from symdiscrim.methods.geometry.boundaries import pair_boundary
 from symdiscrim.methods.kinds import has_two_classes, is_linear_pair
-from symdiscrim.methods.moments.scatter import between, within
+from symdiscrim.methods.moments.inverses import inverse
+from symdiscrim.methods.moments.scatter import between, covariance, within
 from symdiscrim.methods.sampling.reduction import mean_threshold, observed_mean
 
 weighted_sum, unshifted = function_of(other.weighted_sum_at), function_of(other.unshifted_at)
@@ -105,6 +107,18 @@ def given_by(s: Sheet, ref: Ref) -> Iterator[Ref]:
         yield cutoff()
     if s.has(ref) and isinstance(alias := s.formula(ref), Ref):
         yield alias
+
+
+def pooled_inverse(s: Sheet, ref: Ref) -> tuple[Ref, Any] | None:
+    """For the inverse of a multiple of S, such as W: the cell S⁻¹, and the factor that gives it."""
+    if ref.quantity is not other.spread_inverse and ref != inverse(within()):
+        return None
+    spread = within() if ref.quantity is inverse else other.spreads(s)[ref.index[0]]
+    if not (s.has(spread) and s.has(inverse(covariance()))):
+        return None
+    own, pooled = s.matrix(spread), s.matrix(covariance())
+    factor = own[0, 0] / pooled[0, 0]
+    return (inverse(covariance()), factor) if own == factor * pooled else None
 
 
 def combinations(s: Sheet) -> Iterator[tuple[list[Ref], Ref]]:
