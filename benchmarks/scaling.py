@@ -83,7 +83,9 @@ def worded(rows, variables):
     """Naive Bayes on columns of words."""
     drawn = RANDOM.choice(["low", "mid", "high"], (2, rows // 2, variables)).tolist()
     groups = {label: {"rows": own} for label, own in zip("AB", drawn, strict=True)}
-    return solved({"classes": groups, "points": drawn[0][:1], "model": "naive-bayes", "smoothing": 1})
+    return solved(
+        {"classes": groups, "points": drawn[0][:1], "model": "naive-bayes", "smoothing": 1}
+    )
 
 
 def roc(scores):

@@ -27,6 +27,8 @@ def fault(error: InputError, problem: SentProblem, lang: str) -> Reply:
     within = [place for name, place in places if f"{where}.".startswith((f"{name}.", f"{name},"))]
     in_classes = [place for _, place in places if place[-1] == where]  # such as the sum of priors
     place = max(within or in_classes[-1:], key=len, default=())
+    if (where, place) in places:  # beside its entry it needs no address
+        told["beside"] = translated(InputError("", error.why, error.fix).message, lang)
     return told | {"place": list(place), "line": _line(text, keys, place) if place else None}
 
 

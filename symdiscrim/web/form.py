@@ -15,7 +15,7 @@ import tomlkit
 from tomlkit.items import AoT, Table
 
 from symdiscrim.reading import limits
-from symdiscrim.web.fields import TEXT_KEYS
+from symdiscrim.web.fields import SHAPES, TEXT_KEYS
 from symdiscrim.web.request import malformed
 
 Value: TypeAlias = "str | list[Value] | Keys"
@@ -35,18 +35,18 @@ def as_form(value: Any) -> Any:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def from_form(sent: Any, depth: int = 0) -> Any:
+def from_form(sent: Any, depth: int = 0, key: str = "") -> Any:
     """The keys that the form states. A field or a last row that is left blank states nothing."""
     match sent if depth < limits.DEEPEST_NESTING else None:
         case str():
             return sent.strip() if _NUMBER.fullmatch(sent.strip()) else sent
         case list():
             items = [from_form(each, depth + 1) for each in sent]
-            while items and isinstance(items[-1], list) and _is_blank(items[-1]):
+            while SHAPES.get(key) == "rows" and items and _is_blank(items[-1]):
                 items.pop()
             return items
         case {"table": list(pairs)} if all(map(_is_pair, pairs)):
-            read = ((key, from_form(each, depth + 1)) for key, each in pairs)
+            read = ((key, from_form(each, depth + 1, key)) for key, each in pairs)
             return {key: each for key, each in read if not _is_blank(each)}
     raise malformed("form")
 

@@ -53,6 +53,11 @@ def test_a_new_top_level_key_goes_above_the_classes():
     )
 
 
+def test_a_half_filled_matrix_keeps_its_rows():
+    reply = edited("", lambda keys: keys.update(covariance=[["2", ""], ["", ""]]))
+    assert reply["text"] == 'covariance = [[2, ""], ["", ""]]\n'
+
+
 def tables_in(value):
     if isinstance(value, dict):
         yield value

@@ -33,9 +33,7 @@ def test_the_solution_follows_the_form_the_text_and_the_board(page, back_end):
 
     cell.fill("1+")
     expect(cell).to_have_attribute("aria-invalid", "true")
-    expect(cell).to_have_accessible_description(
-        "covariance, row 1, entry 2: in “1+”, nothing follows “+”"
-    )
+    expect(cell).to_have_accessible_description("in “1+”, nothing follows “+”")
     expect(page.locator("article")).to_contain_text("Two normal classes")
 
     cell.fill("0")  # Σ⁻¹(μ_A − μ_B) = (1, −1/3)

@@ -110,5 +110,12 @@ export function createBoard(editor, changed) {
 
   editor.element.addEventListener("input", () => (heldView = undefined), { capture: true });
   editor.element.addEventListener("click", () => (heldView = undefined), { capture: true });
-  return { element, show, refit: () => (heldView = undefined), wanted: () => ({ view: heldView, is_dragged: isDragged }) };
+  return {
+    element,
+    show,
+    clear: () => ((heldView = undefined), show(null)),
+    /** An out-of-date board must not change the problem, unless it is to undo its own fault. */
+    lock: (isFaulty) => (element.lastChild.inert = isFaulty && !heldView),
+    wanted: () => ({ view: heldView, is_dragged: isDragged }),
+  };
 }

@@ -75,8 +75,8 @@ export function createEditor(changed) {
     text.style.setProperty("--line", fault?.line ?? -9);
     const field = form.mark(form.element.inert ? undefined : fault?.place, message.id);
     if (!text.hidden) text.after(message);
-    else if (field) field.append(message);
-    else form.element.before(message);
+    else if (!field) form.element.before(message);
+    else field.append(Object.assign(message, { textContent: fault.beside ?? fault.message }));
   }
 
   view(recall("view") === "text" ? "text" : "form");

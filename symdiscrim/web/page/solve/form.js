@@ -138,12 +138,14 @@ export function createForm(changed) {
     return [h("ul.asked", {}, names.map(chip)), adder(t("form.add_answer"), options, (name) => (set([...names, name]), reshaped(place)))];
   }
 
-  /** A field for the name of a key. A name that is empty or taken is put back as it was. */
+  /** A field for the name of a key. */
   function namer(place, label, tables) {
     const [holder, old] = [place.slice(0, -1), place.at(-1)];
     function onchange({ target }) {
       const name = target.value.trim();
-      if (!name || valueAt(keys, holder).has(name)) return void (target.value = old);
+      const isFree = name && (name === old || !valueAt(keys, holder).has(name));
+      target.setCustomValidity(isFree ? "" : t("form.name_taken", { name: old }));
+      if (!isFree) return void target.reportValidity();
       for (const table of tables()) rename(table, old, name);
       setTimeout(() => {
         const next = JSON.parse(document.activeElement.dataset.place ?? "null") ?? place;

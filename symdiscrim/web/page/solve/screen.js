@@ -17,6 +17,8 @@ export function mount(root, linked, closed) {
   let problem = stored ?? asProblem(settings.problems[0] ?? language.examples[0]);
   let depth = [linked?.depth, recall("depth"), "exam"].find((each) => DEPTHS.includes(each));
   let changes = 0;
+  let opened = 0; // the count of changes at which this problem was opened
+  let due; // the problem that waits to be solved, and the count of changes that it holds
   let checkTimer;
 
   const solution = h("article");
@@ -28,35 +30,48 @@ export function mount(root, linked, closed) {
   function changed() {
     changes += 1;
     clearTimeout(checkTimer);
-    update();
+    settle();
+    solve(); // this gives notice to a long solution, which may hold up the editor
   }
 
   function open(next) {
     keepRecent(problem);
     problem = next;
     editor.open(problem);
-    board.refit();
+    board.clear();
+    fill(solution);
+    fill(status);
     changed();
+    opened = changes;
   }
 
-  const update = newestOnly(async (signal) => {
+  const failed = (signal) => (error) => void (signal.aborted || show({ fault: { message: error.message } }, true));
+
+  const settle = newestOnly(async (signal) => {
     const seen = changes;
-    try {
-      const edited = await editor.settle(signal);
-      if (closed.aborted || !edited) return;
-      problem = edited.problem;
-      fill(unsaved, !remember("problem", problem) && t("form.not_kept"));
-      const reply = edited.fault ? edited : await call("solving.solve", { problem, depth, ...board.wanted() }, { signal });
-      if (!closed.aborted) show(reply, seen === changes);
-    } catch (error) {
-      if (!signal.aborted) show({ fault: { message: error.message, place: [] } }, true);
-    }
+    const edited = await editor.settle(signal).catch(failed(signal));
+    if (closed.aborted || !edited) return;
+    problem = edited.problem;
+    fill(unsaved, !remember("problem", problem) && t("form.not_kept"));
+    if (edited.fault) return show(edited, seen === changes);
+    due = { problem, seen };
+    solve();
   });
 
-  /** A fault that a later change may have mended is not shown. */
+  const solve = newestOnly(async (signal) => {
+    const job = due;
+    if (!job) return;
+    due = undefined;
+    const values = { problem: job.problem, depth, ...board.wanted() };
+    const reply = await call("solving.solve", values, { signal }).catch(failed(signal));
+    if (reply && !closed.aborted && job.seen >= opened) show(reply, job.seen === changes);
+  });
+
+  /** Only the reply to the last change can mark a fault, or clear one. */
   function show({ fault, solution: html, board: drawn, asked }, isCurrent) {
-    if (fault && !isCurrent) return;
+    if (!isCurrent && (fault || root.classList.contains("is-stale"))) return;
     editor.mark(fault);
+    board.lock(Boolean(fault));
     root.classList.toggle("is-stale", Boolean(fault));
     status.classList.remove("disagrees");
     fill(status, fault ? solution.hasChildNodes() && t("form.stale") : t("form.unchecked"));

@@ -7,6 +7,7 @@ import { language, t } from "../words.js";
 import { dialog } from "./dialog.js";
 
 const MOST_RECENT = 8;
+const BLANK = "[classes.A]\n\n[classes.B]\n";
 const isText = (value) => typeof value === "string";
 const offered = () => [...settings.problems, ...language.examples];
 
@@ -21,7 +22,7 @@ export const titleOf = ({ text }) => (text.match(/^title\s*=\s*["']+(.*?)["']+\s
 
 /** Opening another problem never loses the user's own. */
 export function keepRecent(problem) {
-  if (!problem.text.trim() || offered().some(({ text }) => text === problem.text)) return;
+  if (!problem.text.trim() || problem.text === BLANK || offered().some(({ text }) => text === problem.text)) return;
   const others = storedProblems("recent").filter(({ text }) => text !== problem.text);
   remember("recent", [problem, ...others].slice(0, MOST_RECENT)) || remember("recent", [{ text: problem.text }, ...others]);
 }
@@ -56,7 +57,7 @@ export function sources(current, open) {
   function choose() {
     const item = (problem) => h("li", {}, button(problem.title ?? titleOf(problem), () => (shown.close(), open(asProblem(problem))), { class: "quiet" }));
     const group = (name, problems) => problems.length > 0 && [h("h3", {}, name), h("ul.choices", {}, problems.map(item))];
-    const blank = { title: t("form.blank"), text: "" };
+    const blank = { title: t("form.blank"), text: BLANK };
     const shown = dialog(t("form.start"), [group(t("form.recent"), storedProblems("recent")), group(t("form.examples"), [...offered(), blank])]);
   }
 
