@@ -1,6 +1,7 @@
 """The review as a spreadsheet: a row for each part, for a person to fill in."""
 
 import hashlib
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,9 @@ COLUMNS = [
 ]
 LONGEST_CELL = 30_000  # Excel holds 32,767 characters
 MOST_REASONS = 5
+_WIDE = re.compile("[\uff00-\uffef]+")
+_WORD = re.compile(r"(?<![\\\w])[^\W\d_]{2,}")  # and no command of LaTeX
+_IDLE_SPACE = re.compile(r"(?<!\d) | (?![-\d])")  # one between two numbers keeps them apart
 Entry = tuple[Result, PartMarks]
 Answer = tuple[str, str, str]
 
@@ -48,12 +52,17 @@ def every_row(exam: Exam, results: Sequence[Result]) -> Iterator[list[str]]:
 
 
 def answer_of(result: Result, marks: PartMarks) -> Answer:
-    """Equal for identical answers. The same numbers mean something else in another variant."""
-    text = "".join(unicodedata.normalize("NFKC", marks.work).split())
-    if marks.part.is_prose:
-        text = text.casefold().rstrip(".。")
+    """Equal for identical answers. The same words may mean something else in another variant.
+
+    They cannot if the model answer is the same.
+    """
+    text = _WIDE.sub(lambda sign: unicodedata.normalize("NFKC", sign[0]), marks.work)
+    if marks.part.is_prose:  # a letter by itself keeps its case, for Σ is not σ
+        text = _WORD.sub(lambda word: word[0].casefold(), text).rstrip(".。")
+    text = _IDLE_SPACE.sub("", " ".join(text.split()))
     is_read = text and marks.ours is not None and not result.has_unread
-    return marks.part.column, text, marks.model if is_read else result.student
+    model = marks.model or str(result.variant)
+    return marks.part.column, text, model if is_read else result.student
 
 
 def _row(exam: Exam, entry: Entry, same: int) -> list[str]:

@@ -1,6 +1,5 @@
 """The Review screen. Each call gets the exam folder, which holds all that outlasts the call."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +7,6 @@ from symdiscrim.core.errors import InputError
 from symdiscrim.documents.refusals import translated
 from symdiscrim.exams.grading import marks
 from symdiscrim.exams.grading.decisions import record
-from symdiscrim.exams.grading.marks_folder import is_edited
 from symdiscrim.reading.files import content_of
 from symdiscrim.web.assets import LARGEST_REQUEST
 from symdiscrim.web.request import Reply, Request, file_reply, malformed
@@ -27,9 +25,8 @@ def upload(request: Request, exam: Path) -> Reply:
     """One piece of a file, which `token` tells from others that are on their way."""
     token, batch = request.get("token", str), request.get("batch", str)[:40]
     folder, name = request.get("folder", str, ""), request.get("name", str)
-    draft = received.add_piece(
-        exam, token, request.get("offset", int, 0), request.content("content")
-    )
+    offset, content = request.get("offset", int, 0), request.content("content")
+    draft = received.add_piece(exam, token, offset, content)
     if request.get("is_last", bool, True):
         received.add(exam, draft, batch, folder, name)
         results.flag_own(exam, request.options.lang)
@@ -77,10 +74,8 @@ def _marked(exam: Path) -> Classroom:
 
 
 def work(request: Request, exam: Path) -> Reply:
-    room = classroom(exam)
-    return replies.work(
-        room, request.get("student", str), part_index(room, request), request.options.lang
-    )
+    room, student = classroom(exam), request.get("student", str)
+    return replies.work(room, student, part_index(room, request), request.options.lang)
 
 
 def decide(request: Request, exam: Path) -> Reply:
@@ -113,16 +108,9 @@ def download(request: Request, exam: Path) -> Reply:
     names |= {"report": [f"report{room.exam.suffix}", "report.html"], "feedback": ["marks.csv"]}
     if what not in names:
         raise malformed("what")
-
-    def intact() -> Path | None:
-        folder = results.own_folder(room)
-        paths = (folder / name for name in names[what] if (folder / name).is_file())
-        is_current = results.is_current(room, folder, room.decisions())
-        return next((path for path in paths if is_current and not is_edited(path)), None)
-
-    if not intact():
+    if not results.current_file(room, names[what]):
         results.write(room)
-    if not (path := intact()):
+    if not (path := results.current_file(room, names[what])):
         raise changed_meanwhile()
     if what == "feedback":
         return file_reply("feedback.zip", results.feedback_zip(room))
@@ -141,7 +129,7 @@ def solution(request: Request, exam: Path) -> Reply:
     return file_reply(path.name, content_of(path, LARGEST_REQUEST, ""))
 
 
-CALLS: tuple[Callable[[Request, Path], Reply], ...] = (
+CALLS = (
     *(overview, upload, bring_in, arrange, mark),
     *(work, decide, take, download, script_file, solution),
 )

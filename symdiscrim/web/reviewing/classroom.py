@@ -31,12 +31,7 @@ class Classroom:
         self.handed = {each.id: each for each in self.scripts.handed}
         self.digests = {id: each.digest for id, each in self.handed.items()}
         paper = key_of([path.read_bytes() for path in (folder / RECORD, *_problems(folder))])
-        self.keys = {
-            id: key_of(
-                paper, id, each.doubts, [(f.upload.place, f.digest, f.fault) for f in each.files]
-            )
-            for id, each in self.handed.items()
-        }
+        self.keys = {id: key_of(paper, *_marked_from(each)) for id, each in self.handed.items()}
 
     @property
     def unmarked(self) -> list[HandIn]:
@@ -44,9 +39,8 @@ class Classroom:
 
     def mark(self) -> None:
         """Each script is kept as soon as it is marked, so a run that is cut short can go on."""
-        list(
-            workers.each(partial(self._mark, Examiner(self.exam)), self.unmarked, "Marking scripts")
-        )
+        work = partial(self._mark, Examiner(self.exam))
+        list(workers.each(work, self.unmarked, "Marking scripts"))
 
     def _mark(self, examiner: Examiner, hand_in: HandIn) -> None:
         def packed(ours: Result, problems: Sequence[ProblemMarks]) -> bytes:
@@ -65,6 +59,11 @@ class Classroom:
 
     def results(self, students: Iterable[str], decisions: Decisions) -> list[Result]:
         return [decided(self.examined(id).ours, decisions, self.exam.options) for id in students]
+
+
+def _marked_from(hand_in: HandIn) -> list[object]:
+    files = ((file.upload.place, file.digest, file.fault) for file in hand_in.files)
+    return [hand_in.id, hand_in.doubts, *files]
 
 
 def changed_meanwhile() -> InputError:

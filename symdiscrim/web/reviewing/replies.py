@@ -157,9 +157,8 @@ def work(room: Classroom, student: str, index: int, lang: str) -> Reply:
     part, writer = marks.part, HtmlWriter(replace(exam.options, lang=lang))
     view, is_checked = examined.views[part.column], examined.problems and part.items
     steps = examined.problems[part.problem].steps[part] if is_checked else ()
-    queries = sorted(
-        marks.queries, key=lambda query: bool(query.source)
-    )  # a line shows its own too
+    # The doubts about single lines come last, since the lines show them too.
+    queries = sorted(marks.queries, key=lambda query: bool(query.source))
     return {
         "variant": result.variant,
         "question": _paragraphs(writer, view.question),

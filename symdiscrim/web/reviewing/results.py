@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -26,7 +27,13 @@ from symdiscrim.exams.grading.marks import (
     edited_reviews,
     results_files,
 )
-from symdiscrim.exams.grading.marks_folder import KEPT, holds_results, store_results, unused_folder
+from symdiscrim.exams.grading.marks_folder import (
+    KEPT,
+    holds_results,
+    is_edited,
+    store_results,
+    unused_folder,
+)
 from symdiscrim.exams.grading.results import Result
 from symdiscrim.exams.grading.reviewed import Reviews
 from symdiscrim.exams.grading.turns import turn
@@ -85,7 +92,19 @@ def _origin(room: Classroom, decisions: Decisions) -> dict[str, str]:
 
 
 def is_current(room: Classroom, folder: Path, decisions: Decisions) -> bool:
-    return origin(folder) == _origin(room, decisions) and not (folder / OUT_OF_DATE).exists()
+    is_sound = is_intact(folder / "marks.csv") and not (folder / OUT_OF_DATE).exists()
+    return is_sound and origin(folder) == _origin(room, decisions)
+
+
+def is_intact(path: Path) -> bool:
+    return path.is_file() and not is_edited(path)
+
+
+def current_file(room: Classroom, names: Sequence[str]) -> Path | None:
+    """The first of these results that is up to date, and as we wrote it."""
+    folder = own_folder(room)
+    paths = (folder / name for name in names if is_current(room, folder, room.decisions()))
+    return next(filter(is_intact, paths), None)
 
 
 def flag_out_of_date(outdated: list[Path], lang: str) -> None:

@@ -4,6 +4,10 @@ import openpyxl
 import pytest
 
 import symdiscrim
+from symdiscrim.exams.grading.paper_parts import PaperPart
+from symdiscrim.exams.grading.results import PartMarks, Result
+from symdiscrim.exams.grading.review import answer_of
+from symdiscrim.exams.scheme import Item
 
 ROSTER = "id,name\n007,Ann\n008,Bo\n009,Cy\n"
 
@@ -190,3 +194,21 @@ def test_a_comment_on_a_renamed_script_leaves_its_award(course):
     course.save(path, [row | {"student": "009", "comment": "Good."}])
     prose = course.mark(reviewed=path).results["009"].parts[2]
     assert (prose.marks, prose.comment, prose.is_open) == (2, ["Good."], False)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "model", "is_same"),
+    [
+        ("Both have ｎ = １２.", "both have n=12", "Equal sizes.", True),
+        ("Both have n = 12.", "Both have n = 12.", "", False),  # the variants may differ in it
+        ("They share Σ.", "They share σ.", "One covariance.", False),
+        (r"They share \Sigma", r"They share \sigma", "One covariance.", False),
+        ("w = (1 23)", "w = (12 3)", "A normal.", False),
+        ("It is 10².", "It is 102.", "A hundred.", False),
+    ],
+)
+def test_only_answers_that_mean_the_same_stand_together(first, second, model, is_same):
+    part = PaperPart(0, "a", "1a", 2, (Item("", "", 2, "a"),))
+    marks = [PartMarks(part, ours=0, work=work, model=model) for work in (first, second)]
+    results = [Result(f"s{n}", None, "", (), marks, marks[0], variant=n) for n in (1, 2)]
+    assert (len(set(map(answer_of, results, marks))) == 1) == is_same
