@@ -49,6 +49,9 @@ def test_from_a_folder_of_scripts_to_the_marks(page, course):
         expect(page.get_by_role("alert").last).to_contain_text("not a number from 0 to 2")
         page.keyboard.type("0.25\n")
         expect(heading).to_have_text("1c Di (s104)")
+        page.keyboard.type(".2")  # as if left over from a 1.2, and so no award
+        expect(page.get_by_label("Other mark")).to_have_value(".2")
+        page.keyboard.press("Escape")
         page.keyboard.type("0")
 
         page.get_by_role("button", name="Ann (s101), 1a, 4").click()

@@ -72,10 +72,15 @@ export function awarding(place, moveOn, giveBackFocus) {
     return button([text, key !== marks && [" ", h("kbd", { "aria-hidden": "true" }, key)]], () => award(marks), { "data-marks": marks, "aria-keyshortcuts": key });
   });
 
-  /** Return whether the key means anything. A letter counts by its place, under any layout. */
+  /** Return whether the key is used up. A letter counts by its place, under any layout. */
   function press({ code, key }) {
     const [, letter, digit, onPad] = /^(?:Key(\w)|Digit(\d)|Numpad(\d))$/.exec(code) ?? [];
     const name = letter ? (/^[a-z]$/i.test(key) ? key.toUpperCase() : letter) : (digit ?? (key === onPad && onPad));
+    // Someone who types 15 or 1.5 does not mean the 5 for the next student.
+    if ((/^[.,]$/.test(key) && !letter) || (Number(most) >= 10 && /^\d$/.test(name))) {
+      typed.focus();
+      return false;
+    }
     const choice = choices.find((each) => each.key === name);
     const field = { M: typed, C: comment }[name];
     if (choice) award(choice.marks);
@@ -99,6 +104,6 @@ export function awarding(place, moveOn, giveBackFocus) {
       h("div.choices", { role: "group", "aria-label": t("reviewing.award", { most }) }, buttons),
       h("div.other", {}, labelled(withKey(t("reviewing.other_mark"), "M"), typed), button(t("reviewing.give_mark"), awardTyped)),
       labelled(withKey(t("reviewing.comment"), "C"), comment)),
-    h("p.faint.keys", {}, t("reviewing.keys")));
+    h("p.faint.keys", {}, t(Number(most) >= 10 ? "reviewing.keys_typed" : "reviewing.keys")));
   return { element, press, refresh, saveComment };
 }
