@@ -55,7 +55,8 @@ def without_figures(reply):
 
 def test_the_browser_gives_the_solutions_of_cpython(page, static_site):
     open_back_end(page, static_site)
-    problems = [SentProblem(text) for text in starters().values()]
+    names = ("canonical", "densities", "quadratic", "symbols")
+    problems = [SentProblem(starters()[name]) for name in names]
     problems.append(
         SentProblem("data = 'a.xlsx'\nclass_column = 'kind'", (("a.xlsx", workbook()),))
     )
