@@ -286,3 +286,10 @@ def test_saved_work_gets_the_same_verdicts_from_check_and_the_same_marks_from_ma
     (result,) = symdiscrim.mark(tmp_path / "exam", script).results.values()
     assert [part.marks for part in result.parts] == [part["marks"] for part in parts]
     assert 0 < result.marks < sum(part["out_of"] for part in parts) == 20
+
+
+def test_a_true_step_is_not_wrong_for_being_the_last_so_far():
+    student = Student('ask = ["discriminant"]\n' + starters()["naive-bayes"])
+    term = "log(0.7^x1 * 0.3^(1 - x1)/(0.1^x1 * 0.9^(1 - x1))) = x1 log 21 - log 3"
+    assert verdicts(student.writes(term)) == ["differs"]
+    assert verdicts(student.writes(term.replace("21", "22"))) == ["wrong"]

@@ -1,6 +1,7 @@
 """A student's work as `mark` judges it, told without giving a value away."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from symdiscrim.core.sheet import QUANTITIES, Ref, Sheet
@@ -9,10 +10,13 @@ from symdiscrim.core.writing.steps import Inline, Step, paragraph, say
 from symdiscrim.exams.grading.awards import Award, marks_given
 from symdiscrim.exams.grading.problem_marks import ProblemMarks
 from symdiscrim.exams.grading.sections import sections
+from symdiscrim.marking.binding.findings import Finding
 from symdiscrim.marking.credit import Credit
 from symdiscrim.marking.key.answer_key import whole_of
 from symdiscrim.marking.key.cells import cells_of
 from symdiscrim.marking.parts import ScriptInParts
+from symdiscrim.marking.script import Grid
+from symdiscrim.marking.steps.claims import Step as Link
 from symdiscrim.marking.verdicts import Entry, Verdict, merged
 from symdiscrim.web.practising import hints
 from symdiscrim.web.practising.echo import echoes
@@ -22,6 +26,15 @@ from symdiscrim.web.request import Reply
 MOST_CELLS_NAMED = 6
 
 
+def _may_be_a_step(finding: Finding) -> bool:
+    """Whether it is more than a bare value, and only its part's label takes it for the answer."""
+    claim = finding.claim
+    is_shown = finding.is_surely_meant or finding.diagnosis or finding.step is Link.REFUTED
+    is_bare = not (claim.name or claim.before or claim.is_worked or isinstance(claim.passage, Grid))
+    is_by_label = finding.subject in claim.labelled and finding.subject not in claim.described
+    return is_by_label and not (is_shown or is_bare)
+
+
 class Attempt:
     def __init__(self, exercise: Exercise, work: Work) -> None:
         self.exercise, self.work, model = exercise, work, exercise.model
@@ -29,6 +42,15 @@ class Attempt:
         self.script = ScriptInParts(model.keys, section.work)
         self.marks = ProblemMarks(model, exercise.parts, section, self.script, exercise.options)
         self.entries = {entry.line: entry for entry in merged(self.script.report.entries)}
+        for line in self._on_the_way() & self.entries.keys():
+            doubt = (say("practise.on_the_way"),)
+            self.entries[line] = replace(self.entries[line], verdict=Verdict.DIFFERS, comment=doubt)
+
+    def _on_the_way(self) -> set[int]:
+        """The lines that are wrong only if their part ends there, which a student's may not."""
+        proofs = [f for piece in self.script.pieces.values() for f in piece.script.blame.proofs]
+        sure = {f.claim.line for f in proofs if not _may_be_a_step(f)}
+        return {f.claim.line for f in proofs} - sure
 
     @cached_property
     def _credits(self) -> dict[Sheet, Credit]:

@@ -24,7 +24,7 @@ MOST_GRADES = 1000
 AT_ONCE = {
     *("check.under", "check.same-slip", "check.as-before", "check.nearly", "check.unsure-names"),
     *("check.undefined", "check.singular", "check.unplaced", "check.unread-decision"),
-    *("check.too-hard", "parts.may_follow", "proofs.other_letters"),
+    *("check.too-hard", "parts.may_follow", "proofs.other_letters", "practise.on_the_way"),
 }
 # Those that name a slip with no value, besides all of the catalogue `slip`.
 SLIPS = {

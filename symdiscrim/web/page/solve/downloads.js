@@ -35,7 +35,8 @@ function examDialog(current) {
   }
   keep(kept);
 
-  const heading = Object.fromEntries(["course", "date", "time"].map((name) => [name, h("input", { value: String(recall(name, "")) })]));
+  const remembered = (name) => h("input", { value: String(recall(name, "")), oninput: ({ target }) => remember(name, target.value) });
+  const heading = Object.fromEntries(["course", "date", "time"].map((name) => [name, remembered(name)]));
   const count = h("input", { type: "number", min: 1, value: 4, required: true });
   const seed = h("input", { type: "number", min: 0, max: 1e9, value: 1 + Math.floor(Math.random() * 99999), required: true });
   const roster = h("input", { type: "file" });
@@ -47,7 +48,7 @@ function examDialog(current) {
 
   async function set(bar) {
     const [file] = roster.files;
-    const said = Object.entries(heading).map(([name, { value }]) => (remember(name, value), [name, value]));
+    const said = Object.entries(heading).map(([name, { value }]) => [name, value]);
     const values = {
       ...Object.fromEntries(said),
       problems: paper(),
