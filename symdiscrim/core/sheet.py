@@ -164,6 +164,7 @@ class Sheet:
         self.symbols: dict[Ref, Form] = {}  # the memory of `derivation.symbol`
         self.displayed: dict[Ref, Form] = {}  # and of `derivation.shown`
         self._cells: dict[Ref, _Cell] = {}
+        self._supposed: tuple[dict[Ref, Any], Sheet] | None = None
         self._reading: list[dict[Ref, None]] = []
 
     @cached_property
@@ -255,8 +256,11 @@ class Sheet:
 
         Pins of another kind of number come with their arithmetic, which must keep the rest exact.
         """
-        fork = self.fork(pins)
-        fork.arithmetic = arithmetic or self.arithmetic
+        if arithmetic:
+            fork = self.fork(pins)
+            fork.arithmetic = arithmetic
+        else:
+            fork = self._fork_for(dict(pins))
         value, affected = fork[ref], set(pins)
         for used in fork.ancestors(ref):
             cell = fork._cells[used]
@@ -267,6 +271,12 @@ class Sheet:
                 if self._reading:
                     self._reading[-1][used] = None
         return value
+
+    def _fork_for(self, pins: dict[Ref, Any]) -> Sheet:
+        """The last fork is kept, since marking reads many cells under the same pins."""
+        if self._supposed is None or self._supposed[0] != pins:
+            self._supposed = pins, self.fork(pins)
+        return self._supposed[1]
 
     def _cell(self, ref: Ref) -> _Cell:
         if self._reading:
