@@ -81,7 +81,11 @@ class ChangedPart(Piece):
 
         self.script = read(key, keeps)
         right = {value_of(finding.claim) for finding in self.script.right if finding.cells}
-        values = (value_of(finding.claim) for finding in self._old if self._is_quoted(finding))
+        quoted = list(filter(self._is_quoted, self._old))
+        if any(finding.causes for finding in quoted):  # it may follow a mistake on these givens too
+            followed = (f for f in self.findings if f.causes and f.is_verified)
+            right |= {value_of(f.claim) for f in followed if f.match and f.match.is_named}
+        values = (value_of(finding.claim) for finding in quoted)
         if ignored := {value for value in values if value and value not in right}:
             self.script = read(key, keeps, ignored)
         label, answers = key.labels[part], set(key.answers)

@@ -110,3 +110,26 @@ def test_a_mistake_is_followed_from_one_changed_part_into_another():
     work = "(a) threshold = 12 - log 4 = 10.614\n(b) 11 > 10.614, so assign to D."
     entries = symdiscrim.check(problem, text=work).entries
     assert [entry.line for entry in entries if entry.verdict == "wrong"] == [1]
+
+
+def test_a_value_that_follows_on_the_new_givens_is_not_taken_for_a_quotation():
+    # The right inverse has −2 off its diagonal. From w = (1, 0), f(x₀) = 0 + log(π_A/π_B).
+    classes = {"A": {"mean": [5, 2], "prior": 0.7}, "B": {"mean": [1, 4]}}
+    parts = [
+        {"ask": "discriminant"},
+        {"ask": "decisions", "given": {"classes": {"A": {"prior": 0.1}}}},
+    ]
+    problem = {
+        "covariance": [[4, 2], [2, 3]],
+        "points": [[3, 2]],
+        "classes": classes,
+        "parts": parts,
+    }
+    first = "(a)\nΣ^-1 = (1/8)[[3,2],[2,4]]\nw = (1, 0)\nf(x) = x1 - 3 + ln(7/3)\nf(x0) = 0.847\n"
+    report = symdiscrim.check(
+        problem, text=f"{first}(b)\nf(x0) = 0 + ln(1/9) = -2.197\nassign to B"
+    )
+    assert [entry.verdict for entry in report.entries if entry.part == "b"] == [
+        "follows",
+        "correct",
+    ]

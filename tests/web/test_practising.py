@@ -292,4 +292,4 @@ def test_a_true_step_is_not_wrong_for_being_the_last_so_far():
     student = Student('ask = ["discriminant"]\n' + starters()["naive-bayes"])
     term = "log(0.7^x1 * 0.3^(1 - x1)/(0.1^x1 * 0.9^(1 - x1))) = x1 log 21 - log 3"
     assert verdicts(student.writes(term)) == ["differs"]
-    assert verdicts(student.writes(term.replace("21", "22"))) == ["wrong"]
+    assert verdicts(student.writes("f(x) = x1 log 21 - log 3")) == ["wrong"]

@@ -232,13 +232,15 @@ class Identifier:
         return {*refs, *[formula for formula in formulas if isinstance(formula, Ref)]}
 
     def _best(self, matches: Iterable[Match]) -> Match | None:
-        """Prefer an answer that is not yet stated, then an exact match, then the first."""
+        """Prefer an answer that is not yet stated, then an exact match of the same sign."""
 
         def rank(match: Match) -> tuple[bool, ...]:
             is_new = match.target not in self.stated
             is_wanted, is_needed = self._is_answer(match), match.target in self.key.needed
             is_exact = not match.fit.is_rounded
-            return is_wanted and is_new, is_exact, is_new and bool(match.cells), is_needed
+            is_own_sign = not match.fit.scale < 0
+            is_fresh = is_new and bool(match.cells)
+            return is_wanted and is_new, is_exact, is_own_sign, is_fresh, is_needed
 
         found = list(matches)
         if any(m.cells and self.key.is_given(m.cells[0]) and not m.fit.is_rounded for m in found):

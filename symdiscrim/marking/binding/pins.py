@@ -210,7 +210,7 @@ class AuthorValues:
         for values in (pins, self.roundings | pins):
             yield from (self._fork(values, swaps), self._fork(values, rerouted))
         if pins and swaps:  # a slip in one step need not be made in the next
-            yield self._fork(pins, {})
+            yield from (self._fork(pins, {}), self._fork(pins, self._rerouted(pins)))
         for ref in (ref for ref in self.key.cells if ref.quantity.routes and ref not in pins):
             for route, reads in self.key.routes(ref).items():
                 if not pins.keys().isdisjoint(reads) and ref not in lineage(self.key.sheet, reads):

@@ -46,7 +46,8 @@ def _refute_by_formula(state: MarkingState, finding: Finding, formula: Finding) 
     if match is None or not isinstance(match.target, Ref) or state.faults:
         return False
     is_needed = not state.key.needed.isdisjoint(state.twins(match.target, match.hypothesis))
-    if not (is_needed and _is_surely_read(formula, match.target)) or _is_used(state, match.target):
+    is_read = is_needed and _is_surely_read(formula, match.target)
+    if not is_read or _is_used(state, match.target, finding):
         return False
     finding.step = Step.REFUTED
     if claim.expected and (right := match.hypothesis.value(match.target)):
@@ -63,11 +64,12 @@ def _is_surely_read(formula: Finding, target: Ref) -> bool:
     return is_read and is_fixed and source <= Source.USUAL
 
 
-def _is_used(state: MarkingState, target: Ref) -> bool:
-    """Whether its right value is stated, or shows in a later value."""
+def _is_used(state: MarkingState, target: Ref, doubted: Finding) -> bool:
+    """Whether its right value is stated, or shows in a value other than the one in doubt."""
     return state.reach.is_reached(target) or any(
         later.claim.condition is None or later.match is None or later.match.states_target
         for later in state.reach.dependents(target)
+        if later is not doubted
     )
 
 
