@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from statistics import quantiles
 
 from student_work import script
 from student_work.variations import renamed, with_asides
@@ -119,7 +120,21 @@ def speed_with_a_problem():
     print(f"against an open key {1000 * (time.process_time() - start) / lines:.2f} ms a line")
 
 
+def speed_while_typing():
+    """Scripts of 5 to 20 lines, half with a mistake, checked again after each new line."""
+    seconds = []
+    for work in (work for work in map(script, range(28)) if work.problem):
+        lines = work.text.splitlines()
+        for count in range(1, len(lines) + 1) if 5 <= len(lines) <= 20 else ():
+            start = time.process_time()
+            check(work.problem, text="\n".join(lines[:count]))
+            seconds += [time.process_time() - start] if count >= 5 else []
+    cuts = quantiles(seconds, n=10)
+    print(f"after each new line {1000 * cuts[4]:.0f} ms, and 1 in 10 over {1000 * cuts[8]:.0f} ms")
+
+
 if __name__ == "__main__":
     speed()
     speed_with_a_problem()
+    speed_while_typing()
     accuracy(*[int(a) for a in [*sys.argv[1:], *[1000, 0][len(sys.argv) - 1 :]]])

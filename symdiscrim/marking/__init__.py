@@ -25,7 +25,7 @@ from symdiscrim.documents.refusals import refuses_in_lang
 from symdiscrim.marking.key.answer_key import Key
 from symdiscrim.marking.marker import Script
 from symdiscrim.marking.numerics.balls import precision
-from symdiscrim.marking.parts import SIZE, ScriptInParts, kept_keys
+from symdiscrim.marking.parts import ScriptInParts, kept_keys
 from symdiscrim.marking.places import add_places
 from symdiscrim.marking.report import Report
 from symdiscrim.marking.script.files import (
@@ -64,7 +64,7 @@ def check(
     lines = list(takewhile(lambda line: not opens_scheme(line), read.text.split("\n")))
     script = "\n".join(lines)
     name = Path(work).name if work else ""
-    keys = kept_keys(problem, SIZE, precision(script))
+    keys = kept_keys(problem, 3, precision(script))
     report = ScriptInParts(keys, script, name).report
     if problem and problem.space:  # two variables give the plainer counter-example
         small = kept_keys(problem, 2, precision(script))

@@ -27,15 +27,12 @@ from symdiscrim.methods.plan import asked, open_sheet
 from symdiscrim.methods.stepwise.selection import all_variables
 
 MOST_KEYS_KEPT = 4
-SIZE = 3
 
 
 class Keys:
     """The key to a problem, and one more for each part that changes its givens."""
 
-    def __init__(
-        self, problem: Problem | None, is_set_by_us: bool = False, size: int = SIZE
-    ) -> None:
+    def __init__(self, problem: Problem | None, is_set_by_us: bool = False, size: int = 3) -> None:
         """Work in any number of variables is marked on an instance with `size` of them."""
         if problem and problem.space:
             names = tuple(quantity.answer or "" for quantity in asked(open_sheet(problem)))

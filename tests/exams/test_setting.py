@@ -65,9 +65,11 @@ def test_papers_hold_questions_and_a_table_but_no_answers(bayes):
     assert (bayes / "papers.tex").read_text().count("Find the decision boundary") == 10
 
 
-def test_the_same_seed_gives_the_same_files(bayes, tmp_path):
-    assert contents(symdiscrim.exam(BAYES, 10, tmp_path / "a", seed=1).folder) == contents(bayes)
-    assert problems(symdiscrim.exam(BAYES, 2, tmp_path / "b", seed=2).folder) != problems(bayes)[:2]
+def test_the_same_seed_gives_the_same_variants_however_many_are_asked_for(bayes, tmp_path):
+    first, again = (contents(symdiscrim.exam(BAYES, 4, tmp_path / n, seed=1).folder) for n in "ac")
+    own = {path: content for path, content in first.items() if path.stem.startswith("v0")}
+    assert first == again and len(own) >= 12 and own.items() <= contents(bayes).items()
+    assert problems(symdiscrim.exam(BAYES, 1, tmp_path / "b", seed=2).folder) != problems(bayes)[:1]
 
 
 def test_means_of_rows_are_whole_where_the_originals_are(tmp_path):
@@ -201,7 +203,8 @@ def test_a_large_table_is_sampled(tmp_path):
     ],
 )
 def test_refusals_write_nothing(changes, count, message, tmp_path, monkeypatch):
-    monkeypatch.setattr(search, "DRAWS_AT_EACH_STAGE", 12)  # a hopeless search uses them all
+    for draws in ("DRAWS_AT_EACH_STAGE", "TRIAL_DRAWS", "PILOT_DRAWS"):
+        monkeypatch.setattr(search, draws, 12)  # a hopeless search uses them all
     with pytest.raises(symdiscrim.InputError, match=message):
         symdiscrim.exam(BAYES | changes, count, tmp_path / "exam")
     assert not (tmp_path / "exam").exists()

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from symdiscrim.core.errors import InputError, joined_by, words
 from symdiscrim.core.givens import changed
 from symdiscrim.core.problem import Problem
+from symdiscrim.core.progress import tracked
 from symdiscrim.core.sheet import Sheet
 from symdiscrim.core.writing.steps import Say, say
 from symdiscrim.exams.variants import fairness
@@ -176,7 +177,7 @@ class Search(SetProblem):
         slack: float = inf,
     ) -> Iterator[Sheet]:
         """Draw classes with error rates `like` these, and then points to suit their boundary."""
-        for attempt in range(count):
+        for attempt in tracked(range(count), "Trying numbers"):
             rng = VariantRandom(f"{self.seed}/{name}/{attempt}", self.settings, reach, label)
             with _counted(failures):
                 drawn = Sheet(way(rng, self.problem))

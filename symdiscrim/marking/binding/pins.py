@@ -1,6 +1,6 @@
 """The author's own values, pinned on a sheet so that later lines can be worked out from them."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 import sympy as sp
@@ -152,7 +152,6 @@ class AuthorValues:
         self.pins: list[tuple[Finding, Pins]] = []
         self.slips: dict[Quantity | Ref, tuple[Rule, Finding]] = {}
         self.roundings: Pins = {}
-        self._forks: dict[Hashable, Hypothesis] = {}
 
     def pin(self, pins: Pins, finding: Finding) -> None:
         if pins:
@@ -170,16 +169,17 @@ class AuthorValues:
     def without(self, subject: Form | None) -> Hypothesis:
         """With all the author's values but the one for this subject."""
         pins, swaps = self._made_by(self._faults)
-        return self._fork({ref: value for ref, value in pins.items() if ref != subject}, swaps)
+        return self.base.fork({ref: value for ref, value in pins.items() if ref != subject}, swaps)
 
     def apart_from(self, fault: Finding) -> Hypothesis:
-        return self._fork(*self._made_by([other for other in self._faults if other is not fault]))
+        others = [other for other in self._faults if other is not fault]
+        return self.base.fork(*self._made_by(others))
 
     def with_only(self, faults: Sequence[Finding]) -> list[Hypothesis]:
         """The hypothesis with just these faults, and the same with the author's roundings."""
         pins, swaps = self._made_by(faults)
-        rounded = [self._fork(self.roundings | pins, swaps)] if faults and self.roundings else []
-        return [self._fork(pins, swaps), *rounded]
+        tried = [pins, self.roundings | pins] if faults and self.roundings else [pins]
+        return [self.base.fork(each, swaps) for each in tried]
 
     @property
     def _faults(self) -> list[Finding]:
@@ -208,28 +208,23 @@ class AuthorValues:
         pins, swaps = self._made_by(faults)
         rerouted = self._rerouted(pins) | swaps
         for values in (pins, self.roundings | pins):
-            yield from (self._fork(values, swaps), self._fork(values, rerouted))
+            yield from (self.base.fork(values, swaps), self.base.fork(values, rerouted))
         if pins and swaps:  # a slip in one step need not be made in the next
-            yield from (self._fork(pins, {}), self._fork(pins, self._rerouted(pins)))
+            yield from (self.base.fork(pins, {}), self.base.fork(pins, self._rerouted(pins)))
         for ref in (ref for ref in self.key.cells if ref.quantity.routes and ref not in pins):
             for route, reads in self.key.routes(ref).items():
                 if not pins.keys().isdisjoint(reads) and ref not in lineage(self.key.sheet, reads):
-                    yield self._fork(pins, {ref: route} | swaps)
+                    yield self.base.fork(pins, {ref: route} | swaps)
         answers = filter(self.key.sheet.has, self.key.answers)
         last_steps = (ref for each in answers for ref in (each, *self.key.sheet.reads(each)))
         for quantity in dict.fromkeys(ref.quantity for ref in last_steps):
-            yield from (self._fork(pins, {quantity: r} | swaps) for r in quantity.routes.values())
+            for route in quantity.routes.values():
+                yield self.base.fork(pins, {quantity: route} | swaps)
 
     def rounded(self) -> list[Hypothesis]:
         """The hypotheses with the author's rounded values and no fault."""
         tried = [{}, self._rerouted(self.roundings)] if self.roundings else []
-        return list(dict.fromkeys(self._fork(self.roundings, swaps) for swaps in tried))
-
-    def _fork(self, pins: Pins, swaps: Swaps) -> Hypothesis:
-        name = (self.base, frozenset(pins.items()), frozenset(swaps.items()))
-        if name not in self._forks:
-            self._forks[name] = self.base.fork(pins, swaps) if pins or swaps else self.base
-        return self._forks[name]
+        return list(dict.fromkeys(self.base.fork(self.roundings, swaps) for swaps in tried))
 
     def _rerouted(self, pins: Pins) -> Swaps:
         """For each cell, a route that uses a pin which its usual rule does not."""
@@ -240,7 +235,7 @@ class AuthorValues:
         """The faults that bear on a target, also through values that were rounded after them."""
         pinned = on.sheet.pins
         owners = {r: f for f, pins in self.pins for r, v in pins.items() if pinned.get(r) == v}
-        unrounded = self._fork({ref: pinned[ref] for ref in owners}, dict(on.sheet.swaps))
+        unrounded = self.base.fork({ref: pinned[ref] for ref in owners}, dict(on.sheet.swaps))
         used = lineage(unrounded.sheet, refs_in(target))
         places = (at for ref in used for at in (ref, ref.quantity) if at in on.sheet.swaps)
         slipped = [self.slips[at][1] for at in places if at in self.slips]

@@ -17,7 +17,7 @@ from symdiscrim.marking.numerics.exact import PIN_ERROR, exact_value
 from symdiscrim.marking.numerics.expressions import Expression, constant
 
 Swaps = Mapping[Quantity | Ref, Rule]
-MOST_FORKS_KEPT = 64
+MOST_FORKS_KEPT = 256
 
 
 class Convention(NamedTuple):
@@ -35,29 +35,28 @@ class Hypothesis:
     ) -> None:
         self.sheet, self.samples, self.conventions = sheet, samples, conventions
         self._values: dict[Form, Expression | None] = {}
-        self._slipped: dict[tuple[Quantity | Ref, Rule], Hypothesis] = {}
 
     def fork(self, pins: Mapping[Ref, Any], swaps: Swaps | None = None) -> "Hypothesis":
         """The latest forks are kept, since a script that has grown repeats its own values."""
-        return self._forks(tuple(pins.items()), tuple((swaps or {}).items()))
+        if not (pins or swaps):
+            return self
+        return self._forks(frozenset(pins.items()), frozenset((swaps or {}).items()))
 
     @cached_property
     def _forks(self) -> Callable[..., "Hypothesis"]:
         return lru_cache(MOST_FORKS_KEPT)(self._fork)
 
-    def _fork(self, pins: tuple[Any, ...], swaps: tuple[Any, ...]) -> "Hypothesis":
+    def _fork(self, pins: frozenset[Any], swaps: frozenset[Any]) -> "Hypothesis":
         return Hypothesis(self.sheet.fork(dict(pins), dict(swaps)), self.samples, self.conventions)
 
     def slipped(self, at: Quantity | Ref, rule: Rule, cell: Ref) -> "Hypothesis":
         """Make one slip. Surds in a matrix are slow to follow, so fractions stand in for them."""
-        if (at, rule) not in self._slipped:
-            made = self.fork({}, {at: rule})
-            value, before = attempt(made.sheet, cell), attempt(self.sheet, cell)
-            has_surds = isinstance(value, Matrix) and not is_rational(value)
-            if has_surds and isinstance(before, Matrix) and is_rational(before):
-                made = self.fork({cell: exact_value(self.samples, constant(value))})
-            self._slipped[at, rule] = made
-        return self._slipped[at, rule]
+        made = self.fork({}, {at: rule})
+        value, before = attempt(made.sheet, cell), attempt(self.sheet, cell)
+        has_surds = isinstance(value, Matrix) and not is_rational(value)
+        if has_surds and isinstance(before, Matrix) and is_rational(before):
+            return self.fork({cell: exact_value(self.samples, constant(value))})
+        return made
 
     def value(self, target: Form) -> Expression | None:
         """The value of a cell, or of a formula in cells; None if it has none that is a number."""
