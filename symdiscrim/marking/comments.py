@@ -218,7 +218,8 @@ def _odd_one_out(samples: Samples, theirs: Expression, ours: Expression) -> Iter
     odd = [(i,) if is_vector else divmod(i, width) for i in differing]
     is_mirrored = len(odd) == 2 and odd[0] == odd[1][::-1]
     if len(pairs) > 1 and (len(odd) == 1 or is_mirrored):
-        yield note("entry-wrong", place=tuple(i + 1 for i in odd[0]))
+        key = "pair-wrong" if is_mirrored else "entry-wrong"
+        yield note(key, place=tuple(i + 1 for i in odd[0]))
 
 
 def _condition(s: Sheet, border: Border, condition: Condition) -> Inline | None:

@@ -13,7 +13,7 @@ from symdiscrim.methods.proofs.author import title_of
 from symdiscrim.reading.problem_file import sections
 from symdiscrim.reading.problem_file.observations import MODELS
 from symdiscrim.reading.problem_file.parts import GIVEN_KEYS
-from symdiscrim.reading.problem_file.settings import CHOICES
+from symdiscrim.reading.problem_file.settings import CHOICES, rule_names
 
 _SHAPES = {  # any other key holds one number, or one of its choices
     "prose": "story text answer",
@@ -46,7 +46,7 @@ def described(options: Options) -> dict[str, Any]:
     names = catalogue(options.lang, "choices")
     choices = {
         key: [(each, names.get(each, each)) for each in own]
-        for key, own in (CHOICES | {"model": MODELS}).items()
+        for key, own in (CHOICES | {"model": MODELS, "rule": rule_names()}).items()
     }
     choices["derive"] = [(each, phrase(title_of(each), options)) for each in library.names()]
     tables = {name: list(keys) for name, keys in TABLES.items()}

@@ -9,6 +9,7 @@ from tests.web.servers import served
 from tests.web.site.hosting import built_once, hosted
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+SEEDED = "{ let n = 1; Math.random = () => (n = (n * 48271) % 2147483647) / 2147483647; }"
 expect.set_options(timeout=60_000)  # the machine may be busy with other tests
 
 
@@ -26,6 +27,7 @@ def page(browser):
     faults = []
     with browser.new_context(locale="en-GB") as context:
         context.set_default_timeout(60_000)
+        context.add_init_script(SEEDED)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on(
             "request",

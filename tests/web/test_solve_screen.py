@@ -56,9 +56,14 @@ def test_the_solution_follows_the_form_the_text_and_the_board(page, back_end):
     expect(page.locator("article h1")).to_contain_text(MARKUP)
     expect(page.locator(".status")).to_contain_text("The simulation agrees")
 
+    press(page, "Form")
+    press(page, "Remove: Class B")
+    expect(page.get_by_role("group", name="Class B")).to_have_count(0)
+    press(page, "Undo")
+    expect(page.get_by_role("group", name="Class B")).to_be_visible()
+
     press(page, "Copy link")
     link = page.get_by_role("textbox", name="Link").input_value()
-    press(page, "Form")
     page.get_by_role("textbox", name="Title").fill("Later")
     expect(page.locator("article h1")).to_have_text("Later")
     page.goto(link)

@@ -17,7 +17,6 @@ SETTINGS = ("priors", "model", "rule", "share", "alpha", "like")
 MOST_MARKS = 1000
 CHOICES: dict[str, tuple[str, ...]] = {
     "priors": ("equal", "proportional"),
-    "rule": tuple(name for name in RULES if not RULES[name].set_by),
     "like": get_args(Software),
     "route": get_args(Route),
     "divisor": ("n-1", "n", "none"),
@@ -25,6 +24,10 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "between": ("weighted", "unweighted"),
     "direction": ("both", "forward", "backward"),
 }
+
+
+def rule_names() -> tuple[str, ...]:
+    return tuple(name for name in RULES if not RULES[name].set_by)
 
 
 def read_settings(top: Section) -> dict[str, Any]:
@@ -35,7 +38,7 @@ def read_settings(top: Section) -> dict[str, Any]:
     usual_rule = "fisher" if divisor == "none" and not _has_stakes(top) else "bayes"
     return {
         "priors": _priors(top),
-        "rule": top.choice("rule", CHOICES["rule"], usual_rule),
+        "rule": top.choice("rule", rule_names(), usual_rule),
         "like": top.choice("like", CHOICES["like"], "") or None,
         "route": top.choice("route", CHOICES["route"], "") or None,
         "conventions": Conventions(*(_chosen(conventions, key) for key in CONVENTION_KEYS)),

@@ -75,7 +75,7 @@ export async function mount(root, linked, signal) {
 
   function problemChooser(problem, title) {
     const index = problem ? offered.findIndex((each) => identity(each) === identity(problem)) : -1;
-    const options = [...(index < 0 ? [[-1, title || t("practise.untitled")]] : []), ...offered.map((each, i) => [i, each.title])];
+    const options = [...(index < 0 ? [[-1, problem ? title || t("practise.untitled") : ""]] : []), ...offered.map((each, i) => [i, each.title])];
     return labelled(t("practise.problem"), select(options, index, (i) => offered[i] && open(resumed(offered[i]))));
   }
 

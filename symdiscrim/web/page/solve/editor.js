@@ -8,7 +8,7 @@ import { t } from "../words.js";
 import { createForm } from "./form.js";
 import { fromSent, toSent } from "./keys.js";
 
-export function createEditor(changed) {
+export function createEditor(changed, undo) {
   let fields;
   let tables = {};
   let lead; // "text" or "form", until the other has caught up
@@ -25,7 +25,7 @@ export function createEditor(changed) {
   });
   const message = h("p.notice.error", { id: "fault" });
   const tabs = ["form", "text"].map((name) => button(t(`form.${name}`), () => view(name), { "data-view": name }));
-  const element = h("div.editor", {}, h("div.tabs", { role: "group", "aria-label": t("form.problem") }, tabs), message, form.element, text);
+  const element = h("div.editor", {}, h("div.tabs", { role: "group", "aria-label": t("form.problem") }, tabs, undo), message, form.element, text);
   let fault;
 
   function view(name) {

@@ -9,7 +9,7 @@ import { downloads } from "./downloads.js";
 import { createEditor } from "./editor.js";
 import { asProblem, keepRecent, sources } from "./sources.js";
 
-const PAUSE = 800; // ms without a change, after which the NumPy check runs
+const PAUSE = 800; // ms without a change, which end a run of changes. The NumPy check then starts
 const DEPTHS = ["answers", "exam", "full"];
 
 export function mount(root, linked, closed) {
@@ -24,7 +24,10 @@ export function mount(root, linked, closed) {
   const solution = h("article");
   const status = h("p.status.faint");
   const unsaved = h("p.notice");
-  const editor = createEditor(changed);
+  const earlier = []; // the problem as it stood before each run of changes
+  let lastChange = 0;
+  const undo = button(t("form.undo"), () => earlier.length && load(earlier.pop()), { class: "undo", disabled: true });
+  const editor = createEditor(changed, undo);
   const board = createBoard(editor, changed);
 
   function changed() {
@@ -36,7 +39,13 @@ export function mount(root, linked, closed) {
 
   function open(next) {
     keepRecent(problem);
+    earlier.push(problem);
+    load(next);
+  }
+
+  function load(next) {
     problem = next;
+    lastChange = 0;
     editor.open(problem);
     board.clear();
     fill(solution);
@@ -51,7 +60,12 @@ export function mount(root, linked, closed) {
     const seen = changes;
     const edited = await editor.settle(signal).catch(failed(signal));
     if (closed.aborted || !edited) return;
+    if (edited.problem.text !== problem.text) {
+      if (Date.now() - lastChange > PAUSE) earlier.push(problem);
+      lastChange = Date.now();
+    }
     problem = edited.problem;
+    undo.disabled = !earlier.length;
     fill(unsaved, !remember("problem", problem) && t("form.not_kept"));
     if (edited.fault) return show(edited, seen === changes);
     due = { problem, seen };
