@@ -181,7 +181,7 @@ def test_odd_names_do_not_stop_the_feedback(tmp_path):
 
 @pytest.mark.parametrize("lang", ["en", "ja"])
 def test_a_title_about_rejection_is_no_decision(lang, tmp_path):
-    exam = symdiscrim.exam(WORKED / "reject-option.toml", 1, tmp_path, lang=lang)
+    exam = symdiscrim.exam(WORKED / "reject-option.toml", 1, tmp_path, as_set=True, lang=lang)
     result = symdiscrim.mark(tmp_path, tmp_path / "solutions").results["v01"]
     assert (result.marks, result.queries) == (sum(item.marks for item in exam.schemes[0]), [])
 

@@ -98,15 +98,14 @@ def test_without_labels_the_changed_parts_are_left_to_the_teacher(midterm, tmp_p
     assert {"2c", "3c"} <= {query.part for query in result.queries}
 
 
-@pytest.mark.parametrize(("lang", "format"), [("ja", "md"), ("ru", "tex")])
-def test_variants_in_parts_are_marked_by_their_own_solutions(lang, format, tmp_path):
-    symdiscrim.exam(MIDTERM, 2, tmp_path, format=format, lang=lang)
+@pytest.mark.parametrize(("lang", "format", "seed"), [("ja", "md", 0), ("ru", "tex", 1)])
+def test_variants_in_parts_are_marked_by_their_own_solutions(lang, format, seed, tmp_path):
+    symdiscrim.exam(MIDTERM, 1, tmp_path, seed, format=format, lang=lang)
     results = symdiscrim.mark(tmp_path, tmp_path / "solutions").results.values()
-    assert [(result.marks, result.pending) for result in results] == [(27, 3)] * 2
+    assert [(result.marks, result.pending) for result in results] == [(27, 3)]
     assert symdiscrim.mark(tmp_path, tmp_path / "papers").results["v01"].marks == 0
-    for number in ("01", "02"):  # the new priors reverse the decision, as they do in the original
-        first, _, third = symdiscrim.solve(tmp_path / "problems" / f"v{number}-3.toml").parts
-        assert first.answers["decisions"] != third.answers["decisions"]
+    first, _, third = symdiscrim.solve(tmp_path / "problems" / "v01-3.toml", simulate=False).parts
+    assert first.answers["decisions"] != third.answers["decisions"]  # as in the original
 
 
 def test_moodle_asks_each_part_with_its_own_givens(midterm):
