@@ -42,7 +42,7 @@ def _with_prior(keys: dict[str, Any], slid: Request) -> Keys:
     is_sound = isinstance(classes, dict) and all(isinstance(c, dict) for c in classes.values())
     if not (is_sound and k in priors and 0 < len(shares) < 50 and min(shares.values()) > 0):
         raise malformed("prior")
-    own = min(max(round(100 * min(slid.get("value", float), 1)), 1), 100 - len(shares))
+    own = round(min(max(100 * slid.get("value", float), 1), 100 - len(shares)))
     hundredths, rest = {k: own}, 100 - own
     while shares:
         label, share = shares.popitem()

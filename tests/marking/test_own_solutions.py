@@ -86,6 +86,12 @@ AWKWARD = {
 }
 
 
+def test_a_deviation_is_not_blamed_for_an_entry_of_a_later_table():
+    problem = normal([[1, 0], [0, 1]], {"A": [0, 0], "B": [4, 0], "C": [0, 6]}, points=[[2, 1]])
+    report = check(problem | {"ask": "distances"}, text="Take (7.25, 3.75, 9.5).\nz = 7.25")
+    assert report.first_error is None
+
+
 @pytest.mark.parametrize("lang", ["en", "zh"])
 @pytest.mark.parametrize("name", AWKWARD)
 def test_an_awkward_solution_is_not_accused_and_lacks_no_answer(name, lang):

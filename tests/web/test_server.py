@@ -3,6 +3,7 @@
 import asyncio
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -81,6 +82,7 @@ def test_a_heavy_problem_is_stopped_and_the_next_is_answered(monkeypatch):
         await workers.close()
         return heavy, light
 
-    heavy, light = asyncio.run(both())
+    with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop
+        heavy, light = thread.submit(asyncio.run, both()).result()
     assert "the work was stopped after" in heavy["error"]["message"]
     assert "<math" in light["result"]["solution"]

@@ -8,6 +8,7 @@ from symdiscrim.core.forms import Form, Num, Value, rewrite
 from symdiscrim.core.sheet import Ref
 from symdiscrim.marking.binding.faults import MarkingState, diagnose, record_fault
 from symdiscrim.marking.binding.findings import Finding, Match
+from symdiscrim.marking.key.alternates import array
 from symdiscrim.marking.key.answer_key import whole_of
 from symdiscrim.marking.key.cells import refs_in
 from symdiscrim.marking.numerics.agreement import fit
@@ -116,7 +117,8 @@ def _match_in_role(
         return None
     trial = own.fork(pins)
     match = state.subjects.failed_match(finding, trial)
-    if match is None or whole_of(role) in map(whole_of, refs_in(match.target)):
+    copies = {whole_of(role), *(pins if role.quantity is array else ())}
+    if match is None or not copies.isdisjoint(map(whole_of, refs_in(match.target))):
         return None
     value = trial.value(match.target)
     is_changed = value and not fit(state.samples, value, own.value(match.target) or value)
