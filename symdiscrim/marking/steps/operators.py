@@ -1,5 +1,7 @@
 """Derivatives, integrals, series, limits and evaluation bars, turned into Expressions."""
 
+from functools import lru_cache
+
 import sympy as sp
 
 from symdiscrim.core.algebra.symbols import Variable
@@ -63,6 +65,7 @@ def _between(function: Expression, low: Expression, high: Expression) -> Express
     return Expression(ends[0] - ends[1])
 
 
+@lru_cache(maxsize=64)
 def components(value: Expression, samples: Samples) -> list[Expression]:
     """The entries of a vector; a number is its own only entry."""
     smaller, count = samples.size(value)
