@@ -41,7 +41,8 @@ class Numerals:
         """Mark the rounded numerals of a calculation. Givens and exact results are not rounded."""
         long = (n.value for n in numerals(form) if is_decimal(n) and significant_digits(n) > 1)
         visible = {value for value in long if not _is_quarters(value)}
-        return with_rounded(form, (visible - self._exact) | self._rounded)
+        exact = {value for value in visible if value in self._exact and not _is_padded(value)}
+        return with_rounded(form, (visible - exact) | self._rounded)
 
     def record(self, claim: Claim, result: Form, is_rounded: bool) -> None:
         """Remember a result's numbers. A later line that copies them draws on its claim."""
@@ -64,6 +65,11 @@ class Numerals:
 def _is_quarters(value: Decimal) -> bool:
     """1.5 and 0.25 are far more often exact than rounded."""
     return len(value.as_tuple().digits) <= 2 and 4 * value % 1 == 0 and value % 1 != 0
+
+
+def _is_padded(value: Decimal) -> bool:
+    """The zeros of 1.00 show a rounding, even if 1 is also a given."""
+    return value.as_tuple().digits[2:][-1:] == (0,)
 
 
 def _is_long(numeral: Num, least: int) -> bool:
