@@ -22,12 +22,22 @@ from tests.web.site.hosting import hosted
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 EXAMPLES = ("Two normal classes with", "Three normal", "Unequal covariances", "Fisher's direction")
-# Resolves to the time from the next key press until this element has changed and been laid out.
+# The first example, part by part, with a slip in the inverse that the later lines carry.
+WORK = (
+    ("det Σ = 2*3 - 1*1 = 5", "Σ^-1 = (1/5)[[3, 1], [1, 2]]"),
+    ("mu_A - mu_B = (2, -1)", "w = (1, 0)"),
+    ("(mu_A + mu_B)/2 = (2, 3/2)", "c = 2 - log(3/2)"),
+    ("f(x) = x1 - 2 + log(3/2)",),
+    ("x1 = 2 - log(3/2)",),
+)
+# Resolves to the time from the next key press until this element has changed, no line waits for
+# its verdict, and the page has been laid out.
 WATCH = """(selector) => {
   const element = document.querySelector(selector);
   function watch(resolve, start) {
-    const changed = () => (element.offsetHeight, resolve(performance.now() - start));
-    new MutationObserver(changed).observe(element, { childList: true });
+    const done = () => (element.offsetHeight, resolve(performance.now() - start));
+    const changed = () => document.querySelector(".line.waiting") || done();
+    new MutationObserver(changed).observe(element, { childList: true, subtree: true });
   }
   const first = { once: true, capture: true };
   window.waited = new Promise((resolve) =>
@@ -62,6 +72,17 @@ def redraws(page, draw):
         yield title, statistics.median(typed), statistics.median(dragged)
 
 
+def verdicts(page):
+    page.get_by_role("link", name="Practise").click()
+    for label, lines in zip("abcde", WORK, strict=True):
+        if label != "a":
+            page.get_by_role("button", name=f"Answer ({label})").click()
+        for line in lines:
+            page.locator(".practise textarea").fill(line)
+            page.locator(".echo .read").wait_for()
+            yield waited(page, ".parts", "Enter")
+
+
 def visit(browser, name, address):
     page = browser.new_context(locale="en").new_page()
     start = time.perf_counter()
@@ -70,6 +91,8 @@ def visit(browser, name, address):
     print(f"{name}: first solution in {time.perf_counter() - start:.1f} s")
     for title, typed, dragged in redraws(page, Random()):
         print(f"  {title:26} typed {typed:5.0f} ms   dragged {dragged:5.0f} ms")
+    times = list(verdicts(page))
+    print(f"  a verdict: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms")
     page.context.close()
 
 

@@ -30,7 +30,16 @@ from symdiscrim.methods.rates.errors import class_error
 from symdiscrim.methods.rates.log_ratio import ratio_deviation
 from symdiscrim.methods.roc.line import NO_FORMULA, stages_of_line
 from symdiscrim.methods.roc.listed import stages_of_counts, stages_of_rows, stages_of_table
-from symdiscrim.methods.roc.stages import ORIGIN, Chances, Stage, alpha, area_under, stage_at, total
+from symdiscrim.methods.roc.stages import (
+    ORIGIN,
+    Chances,
+    Stage,
+    alpha,
+    area_under,
+    compact,
+    stage_at,
+    total,
+)
 from symdiscrim.methods.univariate.intervals import interval
 from symdiscrim.methods.univariate.inverting import HEIGHT, inverse
 from symdiscrim.methods.univariate.terms import x
@@ -116,7 +125,7 @@ def _height(s: Sheet, stage: Stage, level: sp.Expr) -> sp.Expr | None:
     facts = s.problem.assumptions
     if not level.is_number:
         facts = replace(facts, positive=(*facts.positive, level, 1 - level))
-    return tidy(facts.refine(height.xreplace({HEIGHT: level})))
+    return compact(tidy(facts.refine(height.xreplace({HEIGHT: level}))))
 
 
 @quantity(kind="internal")

@@ -58,7 +58,9 @@ class Stage:
         if self.sweep is None:
             slope = tidy(self.rise / self.width)
             return tidy(self.start[1] + slope * (HEIGHT - self.start[0]))
-        return None if self.sweep.cut is None else composed(self.sweep.chances[1], self.sweep.cut)
+        if self.sweep.cut is None:
+            return None
+        return compact(composed(self.sweep.chances[1], self.sweep.cut))
 
     def integrand(self) -> tuple[sp.Expr, Span, bool] | None:
         """What gives the area in closed form, over which span, and True if that is one of α."""
@@ -79,6 +81,16 @@ class Stage:
             return self.width * (self.start[1] + self.end[1]) / 2
         found = self.integrand()
         return None if found is None else integral(facts, *found[:2])
+
+
+def compact(height: sp.Expr) -> sp.Expr:
+    """Write 1 − (1 − α)⁶⁴ so. Multiplied out, its huge terms cancel and cannot be rounded."""
+    if len(height.free_symbols) != 1 or not height.is_polynomial():
+        return height
+    (level,) = height.free_symbols
+    by_rest = tidy(height.xreplace({level: 1 - level}))
+    terms, others = (len(sp.Add.make_args(each)) for each in (height, by_rest))
+    return by_rest.xreplace({level: 1 - level}) if others < terms else height
 
 
 def area_under(facts: Assumptions, height: sp.Expr, level: sp.Symbol) -> sp.Expr | None:

@@ -35,6 +35,12 @@ def test_a_formula_and_its_area(first, second, level, height, area):
     assert found["auc"] == sp.S(area)
 
 
+def test_a_high_power_is_not_multiplied_out():
+    # α = 1 − exp(−u²/32), and the height is 1 − exp(−2u²).
+    found = answers("distribution", "Rayleigh(4)", "Rayleigh(0.5)")
+    assert (found["roc"], found["auc"]) == (1 - (1 - alpha) ** 64, sp.Rational(64, 65))
+
+
 def test_a_curve_with_no_formula():
     found = answers("distribution", "Gamma(2, 2)", "Gamma(2, 1)")
     levels, heights = np.array(found["roc"], float).T
