@@ -227,7 +227,12 @@ class Fit:
             savings = costs[:, None, :] - costs[:, :, None]
             logs = np.where(savings != 0, self.log_joints(x)[:, :, None, None], -np.inf)
             level = np.nan_to_num(logs.max(axis=1, keepdims=True))
-            return options, (np.exp(logs - level) * savings).sum(axis=1)
+            shares = np.exp(logs - level)
+            leads = (shares * savings).sum(axis=1)
+            is_faint = ((savings != 0) & (shares < TIE * 10)).any(axis=1)
+            if (is_faint & (np.abs(leads) < TIE)).any():
+                raise Undecided  # the large terms cancel, and rounding hides the one that decides
+            return options, leads
         leads = np.zeros((len(x), *[len(self.labels)] * 2))
         if self.rule == "pairwise":
             for i, j in combinations(range(len(self.labels)), 2):
