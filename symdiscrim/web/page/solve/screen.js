@@ -12,6 +12,16 @@ import { asProblem, keepRecent, sources } from "./sources.js";
 const PAUSE = 800; // ms without a change, which end a run of changes. The NumPy check then starts
 const DEPTHS = ["answers", "exam", "full"];
 
+/** Blocks out of sight are not laid out. Each keeps its element, which remembers its height. */
+function renew(article, html) {
+  const blocks = [...typeset(document.createElement("div"), html).children];
+  while (article.children.length > blocks.length) article.lastChild.remove();
+  blocks.forEach((block, i) => {
+    const holder = article.children[i] ?? article.appendChild(h("div.held"));
+    if (!block.isEqualNode(holder.firstChild)) fill(holder, block);
+  });
+}
+
 export function mount(root, linked, closed) {
   const stored = asProblem(recall("problem"));
   let problem = stored ?? asProblem(settings.problems[0] ?? language.examples[0]);
@@ -21,7 +31,7 @@ export function mount(root, linked, closed) {
   let due; // the problem that waits to be solved, and the count of changes that it holds
   let checkTimer;
 
-  const solution = h("article");
+  const solution = h("article.symdiscrim");
   const status = h("p.status.faint");
   const unsaved = h("p.notice");
   const earlier = []; // the problem as it stood before each run of changes
@@ -93,7 +103,7 @@ export function mount(root, linked, closed) {
     editor.suggest(asked);
     board.show(drawn);
     if (!html) return;
-    typeset(solution, html);
+    renew(solution, html);
     if (isCurrent) checkTimer = setTimeout(check, PAUSE);
   }
 
@@ -101,7 +111,7 @@ export function mount(root, linked, closed) {
     const seen = changes;
     const reply = await call("solving.simulate", { problem, depth }, { signal, isQuiet: true }).catch((error) => error);
     if (seen !== changes || closed.aborted) return;
-    if (reply.solution) typeset(solution, reply.solution);
+    if (reply.solution) renew(solution, reply.solution);
     status.classList.toggle("disagrees", reply.agrees === false);
     fill(status, reply.verdict ?? reply.message);
     announce(status.textContent);
