@@ -191,7 +191,8 @@ def _wave_faults(problem, answers):
     tables = list(problem["classes"].values())
     masses = _masses(tables)
     merits = np.log(masses) + sum(_log_priors_and_costs(tables))[:, None]
-    cuts = (np.flatnonzero(np.diff(merits.argmax(axis=0))) + 1) * np.pi / CELLS
+    clear = np.flatnonzero(np.abs(merits[0] - merits[1]) > 1e-6)  # densities may only touch
+    cuts = (clear[:-1][np.diff(merits.argmax(axis=0)[clear]) != 0] + 1) * np.pi / CELLS
     if len(cuts) != len(answers["thresholds"]):
         return [f"thresholds: {answers['thresholds']}, but the oracle has {cuts}"]
     pairs = [("threshold", *both) for both in zip(answers["thresholds"], cuts, strict=True)]

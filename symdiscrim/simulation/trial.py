@@ -22,6 +22,7 @@ from symdiscrim.simulation.numerics.formulas import Formula
 from symdiscrim.simulation.report import Check
 
 T = TypeVar("T")
+NOISE = 1e-10  # of a density, relative to the greatest
 UNREACHED_LEVEL = 1e300
 
 
@@ -135,7 +136,15 @@ class Trial:
         """Points far and wide, and close to either side of the boundary."""
         discrete, generator = self.model.populations[0].discrete, sampling.generator_of(self.seed)
         close = sampling.approaches(self.scattered, self.merits, discrete, generator)
-        return np.hstack([self.scattered, close])
+        return self.without_noise(np.hstack([self.scattered, close]))
+
+    def without_noise(self, points: Array) -> Array:
+        """Where waves cancel in every density, as 1 + cos x does at π, only rounding is left."""
+        pieces = (piece for group in self.model.problem.groups for piece in group.density)
+        if not any(piece.formula.has(sp.sin, sp.cos) for piece in pieces):
+            return points
+        highest = np.max([law.log_density(points) for law in self.model.populations], axis=0)
+        return points[:, highest >= highest.max() + np.log(NOISE)]
 
     @cached_property
     def printed_rule(self) -> tuple[str, sampling.Dissent] | None:

@@ -1,7 +1,6 @@
 """Thresholds and regions in one variable, against decisions all along the line."""
 
 import numpy as np
-import sympy as sp
 
 from symdiscrim.simulation import printed
 from symdiscrim.simulation.numerics.floats import Array, Uncheckable
@@ -10,7 +9,6 @@ from symdiscrim.simulation.report import Check
 from symdiscrim.simulation.trial import Trial, Witness, none_of
 
 NUDGE = 1e-13  # relative: a threshold is only known as well as a double holds it
-NOISE = 1e-10  # of a density, relative to the greatest
 
 
 def _places(trial: Trial, cuts: Array) -> Array:
@@ -22,16 +20,7 @@ def _places(trial: Trial, cuts: Array) -> Array:
     places = np.union1d(line.places, around)
     gaps = np.abs(np.subtract.outer(cuts, places))
     places = places[(gaps > NUDGE * np.abs(cuts)[:, None]).all(axis=0)]
-    return np.asarray(places[~_is_noise(trial, places)])
-
-
-def _is_noise(trial: Trial, places: Array) -> Array:
-    """Where waves cancel in every density, as 1 + cos x does at π, only rounding is left."""
-    pieces = (piece for group in trial.model.problem.groups for piece in group.density)
-    if not any(piece.formula.has(sp.sin, sp.cos) for piece in pieces):
-        return np.zeros(len(places), bool)
-    highest = np.max([law.log_density(places[None]) for law in trial.line.populations], axis=0)
-    return np.asarray(highest < highest.max() + np.log(NOISE))
+    return np.asarray(trial.without_noise(places[None])[0])
 
 
 def thresholds(trial: Trial) -> list[Check]:

@@ -20,3 +20,11 @@ def test_thresholds_and_the_first_error(first, second, end, thresholds, error):
     found = symdiscrim.solve({"classes": classes, "ask": ask}, simulate=False).answers
     assert found["thresholds"] == sp.S(thresholds)
     assert found["class_errors"]["A"] == sp.S(error)
+
+
+def test_the_check_passes_over_rounding_where_both_densities_vanish():
+    # Just below π, 1 + cos x is the larger density, though a float makes it 0.
+    densities = {"P": "3 sin(x)^3/4", "Q": "(1 + cos(x))/pi"}
+    classes = {k: {"density": f, "support": [0, "pi"]} for k, f in densities.items()}
+    solution = symdiscrim.solve({"classes": classes, "ask": "thresholds"}, simulate=False)
+    assert solution.simulate(20_000, 1202101).agrees
