@@ -88,7 +88,7 @@ def change_at_random(keys, draw):
 
 
 DOTTED = 'classes.A.mean = 1\ntitle = "t"\nclasses.B.mean = 2\n[[parts]]\ngiven.classes.A.n = 3\n'
-SCATTERED = "[classes.A]\nn = 1\n[conventions]\ndivisor = 'n'\n[classes.B]\nn = 2\n[classes.A.assigned]\nA = 1\n"
+SCATTERED = "[classes.A]\nn = 1\n[stepwise]\n[classes.B]\nn = 2\n[classes.A.assigned]\nA = 1\n"
 INLINE = "classes = { A = { mean = 1 }, B = { mean = 2 } }\nparts = [{ text = 'a' }]"
 
 
