@@ -10,7 +10,7 @@ from symdiscrim.core.algebra.estimates import digits_of
 
 from .oracle import Fit, NamedFit, Undecided, numbers
 
-RAYS = 4000
+RAYS = 32_000  # a small, distant region meets few of them
 LEVELS = stats.norm.cdf(np.linspace(-8, 8, 161))  # quantiles at which decisions are compared
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(12)
 RAY_ERROR, LINE_ERROR, PLANE_ERROR = 3e-4, 1e-7, 1e-2  # relative
