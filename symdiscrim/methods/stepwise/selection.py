@@ -14,6 +14,7 @@ from symdiscrim.core.sheet import Axis, Sheet, quantity
 from symdiscrim.core.writing.derivation import Derivation, equalities
 from symdiscrim.core.writing.steps import Inline, Table, say
 from symdiscrim.core.writing.topics import explains
+from symdiscrim.methods.kinds import require
 from symdiscrim.methods.moments.priors import class_count
 from symdiscrim.methods.moments.scatter import covariance, total, within
 from symdiscrim.methods.moments.singular import variable_names
@@ -57,6 +58,12 @@ def moves(s: Sheet) -> list[Move]:
     return [stage.made for stage in s[stages()] if stage.made]
 
 
+def _move(s: Sheet, i: int) -> Move:
+    """After a student's mistake the selection may end sooner."""
+    require(i < len(moves(s)), "the selection has no such step")
+    return moves(s)[i]
+
+
 STEP = Axis("step", lambda s: range(len(moves(s))))
 
 
@@ -68,12 +75,12 @@ def selected(s: Sheet) -> tuple[str, ...]:
 
 @quantity(lambda s, i: Name("Λ", "step").of(i + 1), STEP, answer="selection_wilks")
 def selection_wilks(s: Sheet, i: int) -> sp.Expr:
-    return moves(s)[i].wilks
+    return _move(s, i).wilks
 
 
 @quantity(lambda s, i: Name("F", "step").of(i + 1), STEP, answer="selection_f")
 def selection_f(s: Sheet, i: int) -> sp.Expr:
-    return moves(s)[i].f
+    return _move(s, i).f
 
 
 def narrowed(s: Sheet) -> Sheet:

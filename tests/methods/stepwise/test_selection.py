@@ -5,6 +5,7 @@ import pytest
 from scipy.special import fdtrc
 
 import symdiscrim
+from symdiscrim.methods.stepwise.selection import selection_wilks
 from tests.methods.samples import assert_close, by_class, floats, sample, scatter, solved, within
 
 ASK = ["selected", "selection_wilks", "selection_f"]
@@ -105,3 +106,11 @@ def test_nothing_selected():
     assert "No variable is selected" in solution.text()
     with pytest.raises(symdiscrim.InputError, match="no variable is selected"):
         by_class(["weights"], rows, stepwise={})
+
+
+def test_a_step_past_the_last_has_no_value():
+    """`check` asks for one where a mistake makes the selection end sooner."""
+    rows = {"A": [[1, 2], [2, 1], [3, 3]], "B": [[7, 2], [8, 3], [9, 1]]}
+    problem = {"classes": {k: {"rows": own} for k, own in rows.items()}, "stepwise": {}}
+    sheet = symdiscrim.solve(problem, simulate=False).sheet
+    assert [sheet.has(selection_wilks(i)) for i in (0, 1)] == [True, False]  # x₂ has equal means
